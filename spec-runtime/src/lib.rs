@@ -1,0 +1,5 @@
+//! Write a spec with `spec!`, model-check it, and validate real logs against it.
+
+mod value;
+
+pub use value::Value;

@@ -1,0 +1,78 @@
+//! A value as an untyped tree. Reports hold these; steps never do.
+
+use std::fmt::{self, Display, Formatter};
+
+/// Any value, for display and comparison in reports.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Datum {
+    /// A `bool`.
+    Bool(bool),
+    /// An integer of any type, so that the sign and all 128 bits fit.
+    Int {
+        /// Whether it is below zero.
+        negative: bool,
+        /// Its distance from zero.
+        magnitude: u128,
+    },
+    /// A `char`.
+    Char(char),
+    /// A `String`.
+    Text(String),
+    /// A symmetric id: its type's name, and its index.
+    Id(&'static str, u32),
+    /// A tuple struct or variant, a unit one, or, with an empty name, a tuple.
+    Tuple(&'static str, Vec<Datum>),
+    /// A struct or variant with named fields.
+    Record(&'static str, Vec<(&'static str, Datum)>),
+    /// A sequence or array.
+    Seq(Vec<Datum>),
+    /// A set's elements, ascending.
+    Set(Vec<Datum>),
+    /// A bag's elements, ascending, each as often as it is held.
+    Bag(Vec<Datum>),
+    /// A map's entries, ascending.
+    Map(Vec<(Datum, Datum)>),
+}
+
+/// Reads as Rust's `Debug` does. Text is quoted and escaped, so it can't act on a terminal.
+impl Display for Datum {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(value) => write!(f, "{value}"),
+            Self::Int {
+                negative,
+                magnitude,
+            } => {
+                write!(f, "{}{magnitude}", if *negative { "-" } else { "" })
+            }
+            Self::Char(value) => write!(f, "{value:?}"),
+            Self::Text(value) => write!(f, "{value:?}"),
+            Self::Id(name, index) => write!(f, "{name}({index})"),
+            Self::Tuple(name, items) if items.is_empty() && !name.is_empty() => f.write_str(name),
+            Self::Tuple(name, items) => write!(f, "{name}({})", Commas(items)),
+            Self::Record(name, fields) if fields.is_empty() => f.write_str(name),
+            Self::Record(name, fields) => {
+                let fields: Vec<_> = fields.iter().map(|(k, v)| format!("{k}: {v}")).collect();
+                write!(f, "{name} {{ {} }}", Commas(&fields))
+            }
+            Self::Seq(items) => write!(f, "[{}]", Commas(items)),
+            Self::Set(items) | Self::Bag(items) => write!(f, "{{{}}}", Commas(items)),
+            Self::Map(entries) => {
+                let entries: Vec<_> = entries.iter().map(|(k, v)| format!("{k}: {v}")).collect();
+                write!(f, "{{{}}}", Commas(&entries))
+            }
+        }
+    }
+}
+
+/// Displays items with commas between them.
+pub(crate) struct Commas<'a, T>(pub(crate) &'a [T]);
+
+impl<T: Display> Display for Commas<'_, T> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        for (index, item) in self.0.iter().enumerate() {
+            write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,124 @@
+//! What a state is made of: values with one canonical form.
+
+pub(crate) mod codec;
+pub(crate) mod datum;
+pub(crate) mod scalars;
+pub(crate) mod symmetry;
+
+use std::fmt::Debug;
+
+use datum::Datum;
+use symmetry::{Outline, Renaming};
+
+/// A type that can be part of a spec's state.
+///
+/// `bool`, the integers, `char`, `String`, tuples, arrays, `Option`, `Result`, `Box`, this crate's
+/// collections and std's ordered ones are values, and so is every enum and struct declared in a
+/// spec. A type declared elsewhere derives it:
+///
+/// ```
+/// use spec_runtime::prelude::*;
+///
+/// #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value)]
+/// struct Envelope<T> {
+///     to: u8,
+///     body: T,
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be part of a spec's state",
+    label = "not a state value",
+    note = "for your own type, add `#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value)]`",
+    note = "use an integer for a float, `Map` or `Set` for a hash table, and `String` or an enum for `&str`"
+)]
+pub trait Value: Repr {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Repr> Value for T {}
+
+/// The largest number of ranks that a type may have: a set keeps ranked elements in one `u64`.
+pub const MAX_RANKS: u32 = 64;
+
+/// The methods behind [`Value`]. They are in a trait of their own so that importing `Value` can't
+/// make a user's `encode` or `rank` ambiguous.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` can't be part of a spec's state",
+    label = "not a state value",
+    note = "for your own type, add `#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value)]`",
+    note = "use an integer for a float, `Map` or `Set` for a hash table, and `String` or an enum for `&str`"
+)]
+pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
+    /// How many of this type's values have a rank, at most [`MAX_RANKS`]. Ranks number some small
+    /// values from 0 without gaps, in ascending order; the other values may fall anywhere between.
+    const RANKS: u32 = 0;
+
+    /// The ranked values, by rank. A set keeps elements as bits only if there is a table to lend
+    /// them from, and a generic type can't have one, since Rust has no generic statics.
+    const TABLE: Option<fn() -> &'static [Self]> = None;
+
+    /// This value's rank, if it has one.
+    #[inline]
+    fn rank(&self) -> Option<u32> {
+        None
+    }
+
+    /// The value with this rank, or `None` from [`Self::RANKS`] on.
+    fn unrank(_rank: u32) -> Option<Self> {
+        None
+    }
+
+    /// Appends the canonical encoding: equal values give equal bytes, and no value's bytes are a
+    /// prefix of another's.
+    fn encode(&self, out: &mut Vec<u8>);
+
+    /// Reads what [`Self::encode`] wrote, and may panic on any other bytes.
+    fn decode(input: &mut &[u8]) -> Self;
+
+    /// As [`Self::decode`], reusing this value's allocations.
+    #[inline]
+    fn decode_into(&mut self, input: &mut &[u8]) {
+        *self = Self::decode(input);
+    }
+
+    /// Becomes equal to `other`, by copying into allocations that this value doesn't share, so
+    /// that a later write needn't allocate.
+    #[inline]
+    fn assign(&mut self, other: &Self) {
+        self.clone_from(other);
+    }
+
+    /// Encodes each item in turn; bytes override this with one copy.
+    #[inline]
+    fn encode_all(items: &[Self], out: &mut Vec<u8>) {
+        for item in items {
+            item.encode(out);
+        }
+    }
+
+    /// Decodes into each item in turn; bytes override this with one copy.
+    #[inline]
+    fn decode_all_into(items: &mut [Self], input: &mut &[u8]) {
+        for item in items {
+            item.decode_into(input);
+        }
+    }
+
+    /// Assigns to each item from a slice of the same length; scalars override this with one copy.
+    #[inline]
+    fn assign_all(items: &mut [Self], others: &[Self]) {
+        for (item, other) in items.iter_mut().zip(others) {
+            item.assign(other);
+        }
+    }
+
+    /// This value as a tree, for reports.
+    fn datum(&self) -> Datum;
+
+    /// Renames every symmetric id within this value.
+    #[inline]
+    fn rename(&mut self, _renaming: &Renaming) {}
+
+    /// A hash of this value that renaming ids doesn't change. It also tells `outline` of each id
+    /// within, and of the `place` that it was met in.
+    fn outline(&self, place: u64, outline: &mut Outline) -> u64;
+}
