@@ -1,8 +1,12 @@
 //! What a state is made of: values with one canonical form.
 
+pub(crate) mod choice;
 pub(crate) mod codec;
+mod compound;
 pub(crate) mod datum;
+pub(crate) mod items;
 pub(crate) mod scalars;
+mod std_collections;
 pub(crate) mod symmetry;
 
 use std::fmt::Debug;

@@ -16,9 +16,7 @@ impl Renaming {
     #[inline]
     pub fn apply<T: 'static>(&self, index: u32) -> u32 {
         let listed = self.types.iter().find(|(id, _)| *id == TypeId::of::<T>());
-        listed
-            .and_then(|(_, to)| to.get(index as usize))
-            .map_or(index, |to| *to)
+        listed.and_then(|(_, to)| to.get(index as usize)).map_or(index, |to| *to)
     }
 }
 
@@ -44,15 +42,9 @@ impl Outline {
     #[inline]
     pub fn id<T: 'static>(&mut self, index: u32, place: u64) -> u64 {
         let id_type = TypeId::of::<T>();
-        self.occurrences.push(Occurrence {
-            id_type,
-            index,
-            place,
-        });
+        self.occurrences.push(Occurrence { id_type, index, place });
         let listed = self.colours.iter().find(|(id, _)| *id == id_type);
-        listed
-            .and_then(|(_, colours)| colours.get(index as usize))
-            .map_or(0, |colour| *colour)
+        listed.and_then(|(_, colours)| colours.get(index as usize)).map_or(0, |colour| *colour)
     }
 
     /// Outlines the part at `position` of an ordered whole, and folds it into the whole's `hash`.

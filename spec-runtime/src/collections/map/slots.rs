@@ -1,0 +1,158 @@
+//! Finding where an entry is, and reaching it by that position.
+//!
+//! A slot is an index into the flat tier. In a tree it is always 0, and the key does its job.
+
+use std::cmp::Ordering;
+
+use super::Map;
+use crate::Value;
+use crate::collections::key::Key;
+
+const OCCUPIED: &str = "the key was just found";
+
+impl<K: Value, V: Clone> Map<K, V> {
+    /// Searches the flat tier alone, as `binary_search` does.
+    #[inline]
+    fn search_flat<Q: Key<K> + ?Sized>(&self, key: &Q) -> Result<usize, usize> {
+        let flat = self.tiers.flat.as_slice();
+        // Most maps are total on a run of small keys, such as `0..n` or `1..=n`.
+        if K::RANKS > 0
+            && let Some(rank) = key.key_rank()
+        {
+            let guess = rank as usize;
+            if guess < flat.len() && key.is_key(&flat[guess].0) {
+                return Ok(guess);
+            }
+            if let [(first, _), ..] = flat
+                && let Some(first_rank) = first.rank()
+            {
+                let guess = guess.wrapping_sub(first_rank as usize);
+                if guess < flat.len() && key.is_key(&flat[guess].0) {
+                    return Ok(guess);
+                }
+            }
+        }
+        let (mut low, mut high) = (0, flat.len());
+        while low < high {
+            let middle = low + (high - low) / 2;
+            match key.cmp_key(&flat[middle].0) {
+                Ordering::Less => high = middle,
+                Ordering::Equal => return Ok(middle),
+                Ordering::Greater => low = middle + 1,
+            }
+        }
+        Err(low)
+    }
+
+    #[cold]
+    fn search_tree<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<(usize, &K, &V)> {
+        let (key, value) = self.tiers.tree.as_ref()?.get(&key.to_key())?;
+        Some((0, key, value))
+    }
+
+    /// The slot and the entry for `key`.
+    #[inline]
+    pub(crate) fn position<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<(usize, &K, &V)> {
+        match self.search_flat(key) {
+            Ok(slot) => {
+                let (key, value) = &self.tiers.flat.as_slice()[slot];
+                Some((slot, key, value))
+            }
+            Err(_) if self.tiers.tree.is_none() => None,
+            Err(_) => self.search_tree(key),
+        }
+    }
+
+    /// The slot that holds `key`, or else the one that it would go in.
+    #[inline]
+    pub(in crate::collections) fn slot<Q: Key<K> + ?Sized>(&self, key: &Q) -> Result<usize, usize> {
+        match self.search_flat(key) {
+            Err(_) if self.tiers.tree.is_some() && self.search_tree(key).is_some() => Ok(0),
+            found => found,
+        }
+    }
+
+    /// The value in the slot that holds `key`.
+    #[inline]
+    pub(in crate::collections) fn slot_mut<Q>(&mut self, slot: usize, key: &Q) -> &mut V
+    where
+        Q: Key<K> + ?Sized,
+    {
+        if self.tiers.writes_flat() {
+            &mut self.tiers.flat.make_mut()[slot].1
+        } else {
+            self.tree_value_mut(key)
+        }
+    }
+
+    #[cold]
+    fn tree_value_mut<Q: Key<K> + ?Sized>(&mut self, key: &Q) -> &mut V {
+        let tree = self.tiers.tree_mut();
+        tree.get_mut(&key.to_key()).expect(OCCUPIED)
+    }
+
+    /// Inserts an entry into the slot that its missing key goes in.
+    #[inline]
+    pub(in crate::collections) fn fill_slot(&mut self, slot: usize, key: K, value: V) {
+        if self.tiers.shifts_flat() {
+            self.tiers.flat.insert(slot, (key, value));
+        } else {
+            self.tiers.tree_mut().insert(key, value);
+        }
+    }
+
+    /// Removes the entry from the slot that holds `key`.
+    #[inline]
+    pub(in crate::collections) fn take_slot<Q>(&mut self, slot: usize, key: &Q) -> (K, V)
+    where
+        Q: Key<K> + ?Sized,
+    {
+        if self.tiers.shifts_flat() {
+            self.tiers.flat.remove(slot)
+        } else {
+            self.take_from_tree(key)
+        }
+    }
+
+    #[cold]
+    pub(super) fn take_from_tree<Q: Key<K> + ?Sized>(&mut self, key: &Q) -> (K, V) {
+        let removed = self.tiers.shrink_tree(|tree| tree.remove(&key.to_key()));
+        removed.expect(OCCUPIED)
+    }
+
+    /// The value of the entry at `index` in key order. In a tree this takes O(index).
+    #[inline]
+    pub(crate) fn value_at(&self, index: usize) -> &V {
+        let flat = self.tiers.flat.as_slice();
+        if index < flat.len() { &flat[index].1 } else { self.tree_value_at(index) }
+    }
+
+    #[cold]
+    fn tree_value_at(&self, index: usize) -> &V {
+        self.values().nth(index).expect("the index is of an entry")
+    }
+
+    /// The value of the entry at `index` in key order. This flattens a tree.
+    #[inline]
+    pub(crate) fn value_at_mut(&mut self, index: usize) -> &mut V {
+        &mut self.flat_mut()[index].1
+    }
+
+    /// The value for `key`, which [`Self::position`] found at `index`. This never changes the tier,
+    /// so a flat map's positions stay exact.
+    #[inline]
+    pub(crate) fn instance_mut(&mut self, index: usize, key: &K) -> &mut V {
+        if self.tiers.tree.is_some() {
+            return self.tree_value_mut(key);
+        }
+        let entry = &mut self.tiers.flat.make_mut()[index];
+        debug_assert!(entry.0 == *key, "the map changed since `position`");
+        &mut entry.1
+    }
+
+    /// Every entry, in key order, which the caller must keep or restore. This flattens a tree.
+    #[inline]
+    pub(crate) fn flat_mut(&mut self) -> &mut [(K, V)] {
+        self.tiers.flatten().make_mut()
+    }
+}

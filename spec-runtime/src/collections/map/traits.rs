@@ -1,0 +1,154 @@
+//! A map as a state value, and its standard traits.
+
+use std::cmp::Ordering;
+use std::fmt::{self, Debug, Formatter};
+use std::ops::{Index, IndexMut};
+
+use ecow::EcoVec;
+
+use super::Map;
+use super::iter::MapIter;
+use crate::collections::key::Key;
+use crate::value::datum::Datum;
+use crate::value::symmetry::{Outline, Renaming};
+use crate::value::{Repr, Value, items};
+
+collection_traits!(Map<K: Value, V: Clone> of (K, V), lends (&'a K, &'a V), by MapIter);
+
+impl<K: Repr, V: Repr> Repr for Map<K, V> {
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        match self.tiers.tree {
+            None => self.tiers.encode_flat(out),
+            Some(_) => encode_tree(self, out),
+        }
+    }
+
+    #[inline]
+    fn decode(input: &mut &[u8]) -> Self {
+        let mut map = Self::new();
+        map.decode_into(input);
+        map
+    }
+
+    #[inline]
+    fn decode_into(&mut self, input: &mut &[u8]) {
+        self.tiers.decode_into(input);
+    }
+
+    #[inline]
+    fn assign(&mut self, other: &Self) {
+        self.tiers.assign(&other.tiers);
+    }
+
+    fn datum(&self) -> Datum {
+        items::map_datum(self.iter())
+    }
+
+    fn rename(&mut self, renaming: &Renaming) {
+        let entries = self.flat_mut();
+        for entry in &mut *entries {
+            entry.rename(renaming);
+        }
+        // Unlike the stable sort, this never allocates.
+        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    }
+
+    fn outline(&self, place: u64, outline: &mut Outline) -> u64 {
+        items::outline_entries(self.iter(), place, outline)
+    }
+}
+
+#[cold]
+fn encode_tree<K: Repr, V: Repr>(map: &Map<K, V>, out: &mut Vec<u8>) {
+    items::encode_entries(map.iter(), out);
+}
+
+impl<K: Value, V: Clone + Debug> Debug for Map<K, V> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self).finish()
+    }
+}
+
+impl<K: Value, V: Clone + Eq> PartialEq for Map<K, V> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.tiers.equals(&other.tiers, || self.iter().eq(other))
+    }
+}
+
+impl<K: Value, V: Clone + Ord> Ord for Map<K, V> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        match self.tiers.both_flat(&other.tiers) {
+            Some((ours, theirs)) => ours.cmp(theirs),
+            None => self.iter().cmp(other),
+        }
+    }
+}
+
+impl<K: Value, V: Clone, Q: Key<K>> Index<Q> for Map<K, V> {
+    type Output = V;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, key: Q) -> &V {
+        match self.position(&key) {
+            Some((_, _, value)) => value,
+            None => missing_key(&key),
+        }
+    }
+}
+
+impl<K: Value, V: Clone, Q: Key<K>> IndexMut<Q> for Map<K, V> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, key: Q) -> &mut V {
+        match self.slot(&key) {
+            Ok(slot) => self.slot_mut(slot, &key),
+            Err(_) => missing_key(&key),
+        }
+    }
+}
+
+#[cold]
+#[track_caller]
+fn missing_key(key: &dyn Debug) -> ! {
+    panic!("the map has no key {key:?}")
+}
+
+/// Of two entries with one key, the later is kept.
+impl<K: Value, V: Clone> FromIterator<(K, V)> for Map<K, V> {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
+        let mut flat = EcoVec::from_iter(entries);
+        if !flat.is_sorted_by(|a, b| a.0 < b.0) {
+            let entries = flat.make_mut();
+            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            let mut last_kept = 0;
+            for index in 1..entries.len() {
+                if entries[index].0 != entries[last_kept].0 {
+                    last_kept += 1;
+                }
+                entries.swap(last_kept, index);
+            }
+            flat.truncate(last_kept + 1);
+        }
+        Self::from_sorted(flat)
+    }
+}
+
+impl<K: Value, V: Clone> Extend<(K, V)> for Map<K, V> {
+    #[inline]
+    fn extend<I: IntoIterator<Item = (K, V)>>(&mut self, entries: I) {
+        for (key, value) in entries {
+            self.insert(key, value);
+        }
+    }
+}
+
+impl<'a, K: Value, V: Clone> Extend<(&'a K, &'a V)> for Map<K, V> {
+    #[inline]
+    fn extend<I: IntoIterator<Item = (&'a K, &'a V)>>(&mut self, entries: I) {
+        self.extend(entries.into_iter().map(|(k, v)| (k.clone(), v.clone())));
+    }
+}

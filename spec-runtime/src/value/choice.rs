@@ -1,0 +1,69 @@
+//! What an iterator may yield where state values are to be chosen.
+
+use super::Value;
+use crate::Seq;
+
+/// An item that stands for a state value of type `T`: the value, or a borrowed form of it.
+///
+/// `T` is a parameter rather than an associated type so that the integers of `0..2` can take their
+/// type from where the choice is used.
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "choices must be state values, and `{Self}` isn't one of the expected type",
+    label = "this yields `{Self}`",
+    note = "each choice must be a state value or a reference to one",
+    note = "for your own type, add `#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value)]`"
+)]
+pub trait Choice<T> {
+    /// The value that this item stands for.
+    fn into_value(self) -> T;
+}
+
+impl<T: Value> Choice<T> for T {
+    #[inline]
+    fn into_value(self) -> T {
+        self
+    }
+}
+
+impl<T: Value> Choice<T> for &T {
+    #[inline]
+    fn into_value(self) -> T {
+        self.clone()
+    }
+}
+
+impl<K: Value, V: Value> Choice<(K, V)> for (&K, &V) {
+    #[inline]
+    fn into_value(self) -> (K, V) {
+        (self.0.clone(), self.1.clone())
+    }
+}
+
+impl<K: Value, V: Value> Choice<(K, V)> for (K, &V) {
+    #[inline]
+    fn into_value(self) -> (K, V) {
+        (self.0, self.1.clone())
+    }
+}
+
+impl<K: Value, V: Value> Choice<(K, V)> for (&K, V) {
+    #[inline]
+    fn into_value(self) -> (K, V) {
+        (self.0.clone(), self.1)
+    }
+}
+
+impl Choice<String> for &str {
+    #[inline]
+    fn into_value(self) -> String {
+        self.to_owned()
+    }
+}
+
+impl<T: Value> Choice<Seq<T>> for &[T] {
+    #[inline]
+    fn into_value(self) -> Seq<T> {
+        Seq::from(self)
+    }
+}

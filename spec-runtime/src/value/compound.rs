@@ -1,0 +1,317 @@
+//! Tuples, arrays, `Option`, `Result` and `Box` as values.
+
+use super::codec::read_byte;
+use super::datum::Datum;
+use super::symmetry::{Outline, Renaming};
+use super::{MAX_RANKS, Repr, items};
+
+/// A type with too many ranks has none.
+const fn ranks_if_few(count: u32) -> u32 {
+    if count <= MAX_RANKS { count } else { 0 }
+}
+
+impl Repr for () {
+    const RANKS: u32 = 1;
+
+    #[inline]
+    fn rank(&self) -> Option<u32> {
+        Some(0)
+    }
+
+    fn unrank(rank: u32) -> Option<Self> {
+        (rank == 0).then_some(())
+    }
+
+    #[inline]
+    fn encode(&self, _: &mut Vec<u8>) {}
+
+    #[inline]
+    fn decode(_: &mut &[u8]) -> Self {}
+
+    fn datum(&self) -> Datum {
+        Datum::Tuple("", Vec::new())
+    }
+
+    #[inline]
+    fn outline(&self, _: u64, _: &mut Outline) -> u64 {
+        0
+    }
+}
+
+/// Implements `Repr` for the tuple of the bracketed fields, and for each longer one.
+macro_rules! tuples {
+    ([$($done:tt)*]) => {};
+    ([$($done:tt)*] $field:ident $index:tt $($rest:tt)*) => {
+        tuples!(impl $($done)* $field $index);
+        tuples!([$($done)* $field $index] $($rest)*);
+    };
+    (impl $($field:ident $index:tt)+) => {
+        // A rank has one digit for each field, and the first field's is the most significant.
+        impl<$($field: Repr),+> Repr for ($($field,)+) {
+            const RANKS: u32 = ranks_if_few(1u32$(.saturating_mul($field::RANKS))+);
+
+            #[inline]
+            fn rank(&self) -> Option<u32> {
+                if Self::RANKS == 0 {
+                    return None;
+                }
+                let mut rank = 0;
+                $(rank = rank * $field::RANKS + self.$index.rank()?;)+
+                Some(rank)
+            }
+
+            fn unrank(rank: u32) -> Option<Self> {
+                if rank >= Self::RANKS {
+                    return None;
+                }
+                let mut weight = Self::RANKS;
+                Some(($({
+                    weight /= $field::RANKS;
+                    $field::unrank(rank / weight % $field::RANKS)?
+                },)+))
+            }
+
+            #[inline]
+            fn encode(&self, out: &mut Vec<u8>) {
+                $(self.$index.encode(out);)+
+            }
+
+            #[inline]
+            fn decode(input: &mut &[u8]) -> Self {
+                ($($field::decode(input),)+)
+            }
+
+            #[inline]
+            fn decode_into(&mut self, input: &mut &[u8]) {
+                $(self.$index.decode_into(input);)+
+            }
+
+            #[inline]
+            fn assign(&mut self, other: &Self) {
+                $(self.$index.assign(&other.$index);)+
+            }
+
+            fn datum(&self) -> Datum {
+                Datum::Tuple("", vec![$(self.$index.datum()),+])
+            }
+
+            #[inline]
+            fn rename(&mut self, renaming: &Renaming) {
+                $(self.$index.rename(renaming);)+
+            }
+
+            #[inline]
+            fn outline(&self, place: u64, outline: &mut Outline) -> u64 {
+                let mut hash = 0;
+                $(hash = outline.part(hash, place, $index, &self.$index);)+
+                hash
+            }
+        }
+    };
+}
+
+tuples!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+
+impl<T: Repr, const N: usize> Repr for [T; N] {
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        T::encode_all(self, out);
+    }
+
+    #[inline]
+    fn decode(input: &mut &[u8]) -> Self {
+        std::array::from_fn(|_| T::decode(input))
+    }
+
+    #[inline]
+    fn decode_into(&mut self, input: &mut &[u8]) {
+        T::decode_all_into(self, input);
+    }
+
+    #[inline]
+    fn assign(&mut self, other: &Self) {
+        T::assign_all(self, other);
+    }
+
+    fn datum(&self) -> Datum {
+        Datum::Seq(items::data(self))
+    }
+
+    #[inline]
+    fn rename(&mut self, renaming: &Renaming) {
+        for item in self {
+            item.rename(renaming);
+        }
+    }
+
+    #[inline]
+    fn outline(&self, place: u64, outline: &mut Outline) -> u64 {
+        items::outline_sequence(self.iter(), place, outline)
+    }
+}
+
+impl<T: Repr> Repr for Option<T> {
+    const RANKS: u32 = ranks_if_few(1 + T::RANKS);
+
+    #[inline]
+    fn rank(&self) -> Option<u32> {
+        match self {
+            _ if Self::RANKS == 0 => None,
+            None => Some(0),
+            Some(value) => Some(1 + value.rank()?),
+        }
+    }
+
+    fn unrank(rank: u32) -> Option<Self> {
+        match rank {
+            _ if rank >= Self::RANKS => None,
+            0 => Some(None),
+            _ => T::unrank(rank - 1).map(Some),
+        }
+    }
+
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        out.push(u8::from(self.is_some()));
+        if let Some(value) = self {
+            value.encode(out);
+        }
+    }
+
+    #[inline]
+    fn decode(input: &mut &[u8]) -> Self {
+        match read_byte(input) {
+            0 => None,
+            _ => Some(T::decode(input)),
+        }
+    }
+
+    #[inline]
+    fn decode_into(&mut self, input: &mut &[u8]) {
+        match (read_byte(input), self) {
+            (0, this) => *this = None,
+            (_, Some(value)) => value.decode_into(input),
+            (_, this) => *this = Some(T::decode(input)),
+        }
+    }
+
+    #[inline]
+    fn assign(&mut self, other: &Self) {
+        match (self, other) {
+            (Some(value), Some(other)) => value.assign(other),
+            (this, _) => this.clone_from(other),
+        }
+    }
+
+    fn datum(&self) -> Datum {
+        let name = if self.is_some() { "Some" } else { "None" };
+        Datum::Tuple(name, items::data(self))
+    }
+
+    #[inline]
+    fn rename(&mut self, renaming: &Renaming) {
+        if let Some(value) = self {
+            value.rename(renaming);
+        }
+    }
+
+    #[inline]
+    fn outline(&self, place: u64, outline: &mut Outline) -> u64 {
+        match self {
+            None => 0,
+            Some(value) => outline.part(1, place, 0, value),
+        }
+    }
+}
+
+impl<T: Repr, E: Repr> Repr for Result<T, E> {
+    #[inline]
+    fn encode(&self, out: &mut Vec<u8>) {
+        out.push(u8::from(self.is_err()));
+        match self {
+            Ok(value) => value.encode(out),
+            Err(error) => error.encode(out),
+        }
+    }
+
+    #[inline]
+    fn decode(input: &mut &[u8]) -> Self {
+        match read_byte(input) {
+            0 => Ok(T::decode(input)),
+            _ => Err(E::decode(input)),
+        }
+    }
+
+    #[inline]
+    fn decode_into(&mut self, input: &mut &[u8]) {
+        match (read_byte(input), self) {
+            (0, Ok(value)) => value.decode_into(input),
+            (0, this) => *this = Ok(T::decode(input)),
+            (_, Err(error)) => error.decode_into(input),
+            (_, this) => *this = Err(E::decode(input)),
+        }
+    }
+
+    #[inline]
+    fn assign(&mut self, other: &Self) {
+        match (self, other) {
+            (Ok(value), Ok(other)) => value.assign(other),
+            (Err(error), Err(other)) => error.assign(other),
+            (this, _) => this.clone_from(other),
+        }
+    }
+
+    fn datum(&self) -> Datum {
+        match self {
+            Ok(value) => Datum::Tuple("Ok", vec![value.datum()]),
+            Err(error) => Datum::Tuple("Err", vec![error.datum()]),
+        }
+    }
+
+    #[inline]
+    fn rename(&mut self, renaming: &Renaming) {
+        match self {
+            Ok(value) => value.rename(renaming),
+            Err(error) => error.rename(renaming),
+        }
+    }
+
+    #[inline]
+    fn outline(&self, place: u64, outline: &mut Outline) -> u64 {
+        match self {
+            Ok(value) => outline.part(0, place, 0, value),
+            Err(error) => outline.part(1, place, 1, error),
+        }
+    }
+}
+
+// A box has no ranks: those of a recursive type would be defined by themselves.
+impl<T: Repr> Repr for Box<T> {
+    fn encode(&self, out: &mut Vec<u8>) {
+        T::encode(self, out);
+    }
+
+    fn decode(input: &mut &[u8]) -> Self {
+        Self::new(T::decode(input))
+    }
+
+    fn decode_into(&mut self, input: &mut &[u8]) {
+        T::decode_into(self, input);
+    }
+
+    fn assign(&mut self, other: &Self) {
+        T::assign(self, other);
+    }
+
+    fn datum(&self) -> Datum {
+        T::datum(self)
+    }
+
+    fn rename(&mut self, renaming: &Renaming) {
+        T::rename(self, renaming);
+    }
+
+    fn outline(&self, place: u64, outline: &mut Outline) -> u64 {
+        T::outline(self, place, outline)
+    }
+}
