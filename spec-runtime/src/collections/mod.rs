@@ -15,6 +15,8 @@ mod map;
 mod seq;
 mod serialize;
 mod set;
+#[cfg(test)]
+mod tests;
 mod tiers;
 mod tree;
 

@@ -31,7 +31,7 @@ use crate::value::choice::Choice;
 #[derive(Clone)]
 pub struct Map<K, V> {
     /// The flat tier is sorted by key.
-    tiers: Tiers<(K, V), MapTree<K, V>>,
+    pub(super) tiers: Tiers<(K, V), MapTree<K, V>>,
 }
 
 impl<K, V> Map<K, V> {

@@ -32,7 +32,7 @@ use iter::SeqIntoIter;
 /// that shares its items with clones. Taking a slice of one, which the slice methods do, copies it.
 #[derive(Clone)]
 pub struct Seq<T> {
-    tiers: Tiers<T, SeqTree<T>>,
+    pub(super) tiers: Tiers<T, SeqTree<T>>,
 }
 
 impl<T> Seq<T> {
