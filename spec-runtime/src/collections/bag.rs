@@ -101,7 +101,9 @@ impl<T: Value> Bag<T> {
     /// Every copy, in ascending order.
     #[inline]
     pub fn iter(&self) -> BagIter<'_, T> {
-        BagIter(Copies::new(self.counts.iter(), self.len, |(x, count)| repeat_n(x, *count)))
+        BagIter(Copies::new(self.counts.iter(), self.len, |(x, count)| {
+            repeat_n(x, *count)
+        }))
     }
 
     /// Each element once, in ascending order.

@@ -40,7 +40,10 @@ impl<T, R> Tiers<T, R> {
 impl<T: Clone, R> Clone for Tiers<T, R> {
     #[inline]
     fn clone(&self) -> Self {
-        Self { flat: self.flat.clone(), tree: self.tree.clone() }
+        Self {
+            flat: self.flat.clone(),
+            tree: self.tree.clone(),
+        }
     }
 }
 
@@ -81,7 +84,10 @@ impl<T: Clone, R: Tree<T>> Tiers<T, R> {
     #[cold]
     pub(super) fn tree_mut(&mut self) -> &mut R {
         let flat = std::mem::take(&mut self.flat);
-        Arc::make_mut(self.tree.get_or_insert_with(|| Arc::new(R::from_flat(&flat))))
+        Arc::make_mut(
+            self.tree
+                .get_or_insert_with(|| Arc::new(R::from_flat(&flat))),
+        )
     }
 
     /// Removes items from the tree, and flattens it if few are left.

@@ -157,7 +157,11 @@ impl<'a, K: Ord + Clone, V: Clone> Iterator for Walk<'a, K, V> {
 impl<K: Ord + Clone, V: Clone> Clone for Walk<'_, K, V> {
     fn clone(&self) -> Self {
         let start = self.front.map_or(Unbounded, |(key, _)| Excluded(key));
-        Self { ahead: self.tree.walk_from(start), listed: Vec::new(), ..*self }
+        Self {
+            ahead: self.tree.walk_from(start),
+            listed: Vec::new(),
+            ..*self
+        }
     }
 }
 

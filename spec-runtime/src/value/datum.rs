@@ -39,7 +39,10 @@ impl Display for Datum {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bool(value) => write!(f, "{value}"),
-            Self::Int { negative, magnitude } => {
+            Self::Int {
+                negative,
+                magnitude,
+            } => {
                 write!(f, "{}{magnitude}", if *negative { "-" } else { "" })
             }
             Self::Char(value) => write!(f, "{value:?}"),

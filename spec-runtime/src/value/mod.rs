@@ -4,6 +4,8 @@ pub(crate) mod choice;
 pub(crate) mod codec;
 mod compound;
 pub(crate) mod datum;
+pub(crate) mod derived;
+pub(crate) mod id;
 pub(crate) mod items;
 pub(crate) mod scalars;
 mod std_collections;
@@ -89,6 +91,13 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
     #[inline]
     fn assign(&mut self, other: &Self) {
         self.clone_from(other);
+    }
+
+    /// `!=`, under a name that generated code can call through this trait, so that a type which
+    /// isn't a value gives one error.
+    #[inline(always)]
+    fn differs(&self, other: &Self) -> bool {
+        self != other
     }
 
     /// Encodes each item in turn; bytes override this with one copy.

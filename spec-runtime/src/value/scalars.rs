@@ -49,6 +49,7 @@ impl Repr for bool {
     }
 }
 
+// One body serves every width, so some of its casts change nothing.
 macro_rules! integers {
     ($($int:ty),+ => $codec:tt) => {$(integers!($int: $codec);)+};
     ($int:ty: { $($codec:tt)* }) => {
@@ -59,6 +60,7 @@ macro_rules! integers {
             }
         }
 
+        #[allow(clippy::unnecessary_cast)]
         impl Repr for $int {
             const RANKS: u32 = SMALL_RANKS;
             const TABLE: Option<fn() -> &'static [Self]> =

@@ -16,7 +16,9 @@ impl Renaming {
     #[inline]
     pub fn apply<T: 'static>(&self, index: u32) -> u32 {
         let listed = self.types.iter().find(|(id, _)| *id == TypeId::of::<T>());
-        listed.and_then(|(_, to)| to.get(index as usize)).map_or(index, |to| *to)
+        listed
+            .and_then(|(_, to)| to.get(index as usize))
+            .map_or(index, |to| *to)
     }
 }
 
@@ -42,9 +44,15 @@ impl Outline {
     #[inline]
     pub fn id<T: 'static>(&mut self, index: u32, place: u64) -> u64 {
         let id_type = TypeId::of::<T>();
-        self.occurrences.push(Occurrence { id_type, index, place });
+        self.occurrences.push(Occurrence {
+            id_type,
+            index,
+            place,
+        });
         let listed = self.colours.iter().find(|(id, _)| *id == id_type);
-        listed.and_then(|(_, colours)| colours.get(index as usize)).map_or(0, |colour| *colour)
+        listed
+            .and_then(|(_, colours)| colours.get(index as usize))
+            .map_or(0, |colour| *colour)
     }
 
     /// Outlines the part at `position` of an ordered whole, and folds it into the whole's `hash`.
@@ -68,7 +76,7 @@ impl Outline {
 
 /// Combines two hashes. A collision only leaves ids tied, which costs time, never soundness.
 #[inline]
-pub(crate) fn mix(a: u64, b: u64) -> u64 {
+pub fn mix(a: u64, b: u64) -> u64 {
     let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
     product as u64 ^ (product >> 64) as u64
 }

@@ -124,7 +124,11 @@ impl<K: Value, V: Clone> Map<K, V> {
     #[inline]
     pub(crate) fn value_at(&self, index: usize) -> &V {
         let flat = self.tiers.flat.as_slice();
-        if index < flat.len() { &flat[index].1 } else { self.tree_value_at(index) }
+        if index < flat.len() {
+            &flat[index].1
+        } else {
+            self.tree_value_at(index)
+        }
     }
 
     #[cold]

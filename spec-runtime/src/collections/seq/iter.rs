@@ -52,7 +52,11 @@ pub struct SeqIter<'a, T> {
 impl<'a, T: Clone> SeqIter<'a, T> {
     #[inline]
     fn item(&self, index: usize) -> Option<&'a T> {
-        if index < self.flat.len() { Some(&self.flat[index]) } else { self.tree?.get(index) }
+        if index < self.flat.len() {
+            Some(&self.flat[index])
+        } else {
+            self.tree?.get(index)
+        }
     }
 }
 

@@ -36,7 +36,10 @@ impl<T: Value> IntoIterator for Set<T> {
 
     #[inline]
     fn into_iter(self) -> SetIntoIter<T> {
-        SetIntoIter { bits: self.bits, rest: self.rest.into_iter().0 }
+        SetIntoIter {
+            bits: self.bits,
+            rest: self.rest.into_iter().0,
+        }
     }
 }
 

@@ -76,7 +76,8 @@ impl<T: Repr> Repr for Set<T> {
         if !self.rest.is_empty() {
             self.rest.rename(renaming);
             if Self::HAS_BITS {
-                self.rest.retain(|element, ()| sift(element, &mut self.bits));
+                self.rest
+                    .retain(|element, ()| sift(element, &mut self.bits));
             }
         }
         while let Some(element) = bits::pop_least::<T>(&mut old_bits, None) {

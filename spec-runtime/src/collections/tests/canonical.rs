@@ -51,7 +51,11 @@ where
 {
     (numbers(), any::<bool>()).prop_map(move |(numbers, shared)| {
         let items = numbers.into_iter().map(item_of);
-        if shared { grown_while_shared(items) } else { items.collect() }
+        if shared {
+            grown_while_shared(items)
+        } else {
+            items.collect()
+        }
     })
 }
 
@@ -142,7 +146,11 @@ fn compound_ranks_ascend_without_gaps() {
 
 #[test]
 fn data_read_as_debug_does() {
-    let value = (map![1 => set![Some('a'), None]], seq![Ok(()), Err([2, 3])], Box::new(bag![4, 4]));
+    let value = (
+        map![1 => set![Some('a'), None]],
+        seq![Ok(()), Err([2, 3])],
+        Box::new(bag![4, 4]),
+    );
     assert_eq!(value.datum().to_string(), format!("{value:?}"));
 }
 

@@ -9,7 +9,9 @@ use crate::collections::Entry;
 fn apply<K: Repr>(
     map: &mut Map<K, i32>,
     model: &mut BTreeMap<K, i32>,
-    Step { operation, a, b, .. }: Step,
+    Step {
+        operation, a, b, ..
+    }: Step,
     key_of: fn(i32) -> K,
 ) {
     let key = key_of(a);
@@ -120,7 +122,10 @@ fn every_range_of_a_deep_tree_starts_and_ends_in_the_right_place() {
             assert_same_items(map.range(range), model.range(range));
         }
     }
-    assert_eq!(map.range((Bound::Included(9), Bound::Included(3))).count(), 0);
+    assert_eq!(
+        map.range((Bound::Included(9), Bound::Included(3))).count(),
+        0
+    );
 }
 
 #[test]

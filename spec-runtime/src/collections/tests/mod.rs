@@ -21,8 +21,12 @@ use crate::value::symmetry::Outline;
 
 /// Runs `test` on the same `cases` inputs every time.
 fn for_all<S: Strategy>(cases: u32, inputs: S, test: impl Fn(S::Value)) {
-    let config =
-        Config { cases, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
+    let config = Config {
+        cases,
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Config::default()
+    };
     let rng = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
     let outcome = TestRunner::new_with_rng(config, rng).run(&inputs, |input| {
         test(input);
@@ -48,7 +52,12 @@ fn for_histories(operations: u8, test: impl Fn(i32, &[Step])) {
     for (size, cases) in [(0, 30), (12, 20), (33, 20), (150, 8), (1500, 2), (6000, 1)] {
         let number = move || prop_oneof![-4..20, -4..size + 24];
         let step = (0..operations, number(), number(), any::<bool>());
-        let step = step.prop_map(|(operation, a, b, shared)| Step { operation, a, b, shared });
+        let step = step.prop_map(|(operation, a, b, shared)| Step {
+            operation,
+            a,
+            b,
+            shared,
+        });
         let steps = prop::collection::vec(step, 100..150);
         for_all(cases, steps, |steps| test(size, &steps));
     }

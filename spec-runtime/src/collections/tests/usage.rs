@@ -85,7 +85,10 @@ fn all_maps_and_subsets() {
     assert_eq!(Map::all(0..0, 0..0), set![map![]]);
     assert_eq!(Map::all(0..2, 0..0), set![]);
     assert_eq!(Map::all(0..100, [0]).len(), 1);
-    assert_eq!(Map::from_fn(&keys, |key| key.is_lowercase()), both(true, true));
+    assert_eq!(
+        Map::from_fn(&keys, |key| key.is_lowercase()),
+        both(true, true)
+    );
     assert_eq!(set![-1, 0, 99].subsets().len(), 8);
     assert_eq!(Set::<u8>::new().subsets(), set![set![]]);
 }

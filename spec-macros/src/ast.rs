@@ -1,0 +1,145 @@
+//! A parsed spec. Step code is syn's tree, with our own statements in it as [`crate::marker`]s.
+
+use syn::{Attribute, Block, Expr, Ident, Item, Signature, Stmt, Type, Visibility};
+
+use crate::derive::Symmetric;
+
+pub struct Spec {
+    /// Those that apply to the Rust module.
+    pub attributes: Vec<Attribute>,
+    pub fairness: Option<Fairness>,
+    pub visibility: Visibility,
+    pub name: Ident,
+    /// Types, `use`s and `impl`s.
+    pub rust_items: Vec<Item>,
+    pub ids: Vec<Symmetric>,
+    /// Parameters first, then derived constants.
+    pub constants: Vec<Constant>,
+    pub assumptions: Vec<Expr>,
+    pub globals: Vec<Variable>,
+    pub processes: Vec<Process>,
+    /// These three hold the processes' too.
+    pub functions: Vec<Function>,
+    pub procedures: Vec<Procedure>,
+    pub actions: Vec<Action>,
+    pub properties: Vec<Property>,
+}
+
+#[derive(Clone, Default)]
+pub struct Attributes {
+    pub docs: Vec<Attribute>,
+    pub lints: Vec<Attribute>,
+    pub fairness: Option<Fairness>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fairness {
+    Unfair,
+    Weak,
+    Strong,
+}
+
+pub struct Constant {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub ty: Type,
+    pub value: Expr,
+    /// Declared with `let`.
+    pub derived: bool,
+}
+
+pub struct Variable {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub ty: Type,
+    pub initial: Initial,
+}
+
+pub enum Initial {
+    Value(Expr),
+    Choices(Expr),
+}
+
+/// `name: Type in choices`.
+pub struct Parameter {
+    pub name: Ident,
+    pub ty: Type,
+    pub choices: Expr,
+    /// Written `in sample(choices)`.
+    pub sampled: bool,
+}
+
+pub struct Process {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub id: Option<Parameter>,
+    pub variables: Vec<Variable>,
+    pub body: Option<Body>,
+}
+
+/// Labelled code.
+pub struct Body {
+    pub statements: Vec<Stmt>,
+    /// Some of it didn't parse, so labels and jumps may be missing.
+    pub damaged: bool,
+}
+
+/// A `fn` or a `macro`.
+pub struct Function {
+    pub attributes: Vec<Attribute>,
+    pub process: Option<usize>,
+    pub is_macro: bool,
+    pub is_public: bool,
+    pub signature: Signature,
+    pub block: Block,
+}
+
+pub struct Procedure {
+    pub attributes: Attributes,
+    pub process: Option<usize>,
+    pub name: Ident,
+    pub parameters: Vec<(Ident, Type)>,
+    pub variables: Vec<Variable>,
+    pub body: Body,
+}
+
+impl Procedure {
+    /// Its parameters, then its variables.
+    pub fn frame(&self) -> impl Iterator<Item = (&Ident, &Type)> {
+        let variables = self
+            .variables
+            .iter()
+            .map(|variable| (&variable.name, &variable.ty));
+        self.parameters
+            .iter()
+            .map(|(name, ty)| (name, ty))
+            .chain(variables)
+    }
+}
+
+pub struct Action {
+    pub attributes: Attributes,
+    pub process: Option<usize>,
+    pub name: Ident,
+    pub parameters: Vec<Parameter>,
+    pub statements: Vec<Stmt>,
+}
+
+pub struct Property {
+    pub attributes: Attributes,
+    pub kind: PropertyKind,
+    pub name: Ident,
+    pub parameters: Vec<Parameter>,
+    pub condition: Expr,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PropertyKind {
+    Invariant,
+    Reachable,
+    Transition,
+    Temporal,
+    Constraint,
+}
+
+pub const TEMPORAL_OPERATORS: [&str; 3] = ["always", "eventually", "leads_to"];

@@ -1,0 +1,225 @@
+//! `#[derive(Value)]`.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote_spanned;
+use syn::ext::IdentExt;
+use syn::{Data, DeriveInput, Fields, Ident, Member, parse_quote};
+
+use crate::tokens::{start, temporary};
+
+/// What is known of a type's `Ord`.
+#[derive(PartialEq)]
+pub enum Order {
+    /// We derived it, so ranks that follow the declaration agree with it.
+    Derived,
+    Unknown,
+}
+
+/// A variant, or the one shape of a struct.
+pub(super) struct Shape<'a> {
+    name: &'a Ident,
+    path: TokenStream,
+    fields: &'a Fields,
+}
+
+pub(super) struct Field {
+    member: Member,
+    pub(super) binding: Ident,
+    /// `<Type as Repr>`, spelt the same at each use so that a type that isn't one is one error.
+    pub(super) repr: TokenStream,
+}
+
+impl Shape<'_> {
+    pub(super) fn fields(&self) -> Vec<Field> {
+        let field = |(index, (member, field)): (usize, (Member, &syn::Field))| {
+            let ty = &field.ty;
+            let repr = quote_spanned!(start(ty)=> <#ty as __rt::Repr>);
+            Field {
+                member,
+                binding: temporary(&format!("__{index}"), Span::call_site()),
+                repr,
+            }
+        };
+        self.fields
+            .members()
+            .zip(self.fields)
+            .enumerate()
+            .map(field)
+            .collect()
+    }
+
+    /// The shape as a pattern or an expression, with `part` for each field.
+    pub(super) fn with(&self, part: impl Fn(&Field) -> TokenStream) -> TokenStream {
+        let fields = self.fields();
+        let (path, members) = (&self.path, fields.iter().map(|field| &field.member));
+        let parts = fields.iter().map(part);
+        code!(#path { #(#members: #parts),* })
+    }
+
+    pub(super) fn pattern(&self) -> TokenStream {
+        self.with(|Field { binding, .. }| code!(#binding))
+    }
+
+    fn each(&self, statement: impl Fn(usize, &Field) -> TokenStream) -> TokenStream {
+        self.fields()
+            .iter()
+            .enumerate()
+            .map(|(index, field)| statement(index, field))
+            .collect()
+    }
+
+    fn datum(&self) -> TokenStream {
+        let name = self.name.unraw().to_string();
+        let parts = self.each(
+            |_,
+             Field {
+                 member,
+                 binding,
+                 repr,
+             }| match member {
+                Member::Named(field) => {
+                    let field = field.unraw().to_string();
+                    let field = if field == "__stack" { "calls" } else { &field };
+                    code!((#field, #repr::datum(#binding)),)
+                }
+                Member::Unnamed(_) => code!(#repr::datum(#binding),),
+            },
+        );
+        match self.fields {
+            Fields::Named(_) => code!(__rt::Datum::Record(#name, ::std::vec![#parts])),
+            _ => code!(__rt::Datum::Tuple(#name, ::std::vec![#parts])),
+        }
+    }
+}
+
+pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
+    let (shapes, has_discriminants) = match &input.data {
+        Data::Struct(data) => (
+            vec![Shape {
+                name: &input.ident,
+                path: code!(Self),
+                fields: &data.fields,
+            }],
+            false,
+        ),
+        Data::Enum(data) => {
+            let shapes = data
+                .variants
+                .iter()
+                .map(|syn::Variant { ident, fields, .. }| Shape {
+                    name: ident,
+                    path: code!(Self::#ident),
+                    fields,
+                });
+            (
+                shapes.collect(),
+                data.variants
+                    .iter()
+                    .any(|variant| variant.discriminant.is_some()),
+            )
+        }
+        Data::Union(data) => {
+            let message = "a union can't be part of a state; use an enum";
+            return syn::Error::new_spanned(data.union_token, message).into_compile_error();
+        }
+    };
+    let mut generics = input.generics.clone();
+    for parameter in generics.type_params_mut() {
+        parameter.bounds.push(parse_quote!(__rt::Repr));
+    }
+    let is_ranked = order == Order::Derived && generics.params.is_empty() && !has_discriminants;
+    let name = &input.ident;
+    let ranks = is_ranked.then(|| super::ranks::items(name, &shapes));
+    let (codec, reflection) = (codec(&shapes), reflection(&shapes));
+    let in_place = matches!(input.data, Data::Struct(_)).then(|| in_place(&shapes[0]));
+    let (parameters, arguments, bounds) = generics.split_for_impl();
+    let (offsets, ranks) = ranks.unzip();
+    code!(const _: () = {
+        use ::spec_runtime::__private as __rt;
+        #offsets
+        #[automatically_derived]
+        impl #parameters __rt::Repr for #name #arguments #bounds { #ranks #codec #in_place #reflection }
+    };)
+}
+
+/// A `match` on `self`, which may be of a type without values.
+pub(super) fn for_each_shape(
+    shapes: &[Shape<'_>],
+    arm: impl Fn(usize, &Shape<'_>) -> TokenStream,
+) -> TokenStream {
+    let arms = shapes.iter().enumerate().map(|(index, shape)| {
+        let (pattern, body) = (shape.pattern(), arm(index, shape));
+        code!(#pattern => { #body })
+    });
+    if shapes.is_empty() {
+        code!(match *self {})
+    } else {
+        code!(match self { #(#arms)* })
+    }
+}
+
+fn codec(shapes: &[Shape<'_>]) -> TokenStream {
+    let is_tagged = shapes.len() != 1;
+    let tag = for_each_shape(shapes, |index, _| code!(#index as u64));
+    let tag = is_tagged.then(|| code!(__rt::write_number(#tag, out);));
+    let encode = for_each_shape(shapes, |_, shape| {
+        shape.each(|_, Field { binding, repr, .. }| code!(#repr::encode(#binding, out);))
+    });
+    let decoded = shapes
+        .iter()
+        .map(|shape| shape.with(|Field { repr, .. }| code!(#repr::decode(input))));
+    let tags = 0..shapes.len() as u64;
+    let read_tag = if is_tagged {
+        code!(__rt::read_number(input))
+    } else {
+        code!(0)
+    };
+    code!(
+        #[inline]
+        fn encode(&self, out: &mut __rt::Vec<u8>) { #tag #encode }
+
+        #[inline]
+        fn decode(input: &mut &[u8]) -> Self {
+            match #read_tag { #(#tags => #decoded,)* _ => __rt::unknown_variant() }
+        }
+    )
+}
+
+fn in_place(shape: &Shape<'_>) -> TokenStream {
+    let decode = shape
+        .each(|_, Field { member, repr, .. }| code!(#repr::decode_into(&mut self.#member, input);));
+    let assign = shape.each(
+        |_, Field { member, repr, .. }| code!(#repr::assign(&mut self.#member, &other.#member);),
+    );
+    code!(
+        #[inline]
+        fn decode_into(&mut self, input: &mut &[u8]) { #decode }
+
+        #[inline]
+        fn assign(&mut self, other: &Self) { #assign }
+    )
+}
+
+fn reflection(shapes: &[Shape<'_>]) -> TokenStream {
+    let datum = for_each_shape(shapes, |_, shape| shape.datum());
+    let rename = for_each_shape(shapes, |_, shape| {
+        shape.each(|_, Field { binding, repr, .. }| code!(#repr::rename(#binding, renaming);))
+    });
+    let outline = for_each_shape(shapes, |tag, shape| {
+        let parts = shape.each(|index, Field { binding, repr, .. }| {
+            let position = (tag as u64) << 32 | index as u64;
+            code!(let hash = __rt::mix(hash, #repr::outline(#binding, __rt::mix(place, #position), outline));)
+        });
+        code!(let hash = #tag as u64; #parts hash)
+    });
+    code!(
+        #[inline]
+        fn datum(&self) -> __rt::Datum { #datum }
+
+        #[inline]
+        fn rename(&mut self, renaming: &__rt::Renaming) { #rename }
+
+        #[inline]
+        fn outline(&self, place: u64, outline: &mut __rt::Outline) -> u64 { #outline }
+    )
+}

@@ -1,0 +1,164 @@
+//! `fn`s and `macro`s as Rust functions.
+
+use proc_macro2::{Span, TokenStream};
+use syn::visit_mut::{self, VisitMut};
+use syn::{FnArg, Lifetime, Pat, ReturnType, Signature, parse_quote};
+
+use super::Emitter;
+use crate::ast::Function;
+use crate::resolve::Var;
+use crate::tokens::{line, temporary};
+use crate::translate::{Kind, Storage, Translator, function_name, hidden_parameters};
+
+/// Names every elided lifetime `'__spec`, and notes whether there was one.
+struct NameLifetimes(bool);
+
+impl VisitMut for NameLifetimes {
+    fn visit_type_reference_mut(&mut self, reference: &mut syn::TypeReference) {
+        reference
+            .lifetime
+            .get_or_insert_with(|| Lifetime::new("'_", Span::call_site()));
+        visit_mut::visit_type_reference_mut(self, reference);
+    }
+
+    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        if lifetime.ident == "_" {
+            *lifetime = parse_quote!('__spec);
+            self.0 = true;
+        }
+    }
+
+    // `impl Fn(&T)` elides lifetimes of its own.
+    fn visit_parenthesized_generic_arguments_mut(
+        &mut self,
+        _: &mut syn::ParenthesizedGenericArguments,
+    ) {
+    }
+}
+
+/// A result that borrows may borrow from the variables or from any argument. Gives that lifetime.
+fn share_lifetime(signature: &mut Signature) -> TokenStream {
+    let mut namer = NameLifetimes(false);
+    namer.visit_return_type_mut(&mut signature.output);
+    if !namer.0 {
+        return TokenStream::new();
+    }
+    signature
+        .inputs
+        .iter_mut()
+        .for_each(|input| namer.visit_fn_arg_mut(input));
+    signature.generics.params.insert(0, parse_quote!('__spec));
+    quote::quote!('__spec)
+}
+
+impl Emitter<'_> {
+    pub(super) fn functions(self) -> TokenStream {
+        let functions = &self.spec.functions;
+        let is_first = |index: &usize| {
+            let Function {
+                signature, process, ..
+            } = &functions[*index];
+            functions[..*index]
+                .iter()
+                .all(|f| f.signature.ident != signature.ident || f.process != *process)
+        };
+        let all = (0..functions.len()).filter(is_first);
+        all.flat_map(|index| [self.function(index), self.method(index)])
+            .collect()
+    }
+
+    fn function(self, index: usize) -> TokenStream {
+        let Function {
+            attributes,
+            is_macro,
+            signature,
+            ..
+        } = &self.spec.functions[index];
+        let mut signature = signature.clone();
+        let span = signature.ident.span();
+        signature.ident = function_name(self.names, index, span);
+        let lifetime = share_lifetime(&mut signature);
+        let block = Translator::for_function(self.names, self.errors, index).function_body(index);
+        let mut body = code!(#block);
+        if *is_macro {
+            let result = match &signature.output {
+                ReturnType::Default => code!(()),
+                ReturnType::Type(_, ty) => code!(#ty),
+            };
+            signature.output = parse_quote!(-> __rt::Flow<#result>);
+            body = code!({ __rt::Ok(#block) });
+        }
+        if self.names.uses[index].calls.contains(&index) {
+            let line = line(span);
+            body = code!({ let __depth = __rt::Recursion::enter(#line); #body });
+        }
+        let Signature {
+            fn_token,
+            ident,
+            generics,
+            inputs,
+            output,
+            ..
+        } = &signature;
+        let (inputs, bounds) = (inputs.iter(), &generics.where_clause);
+        let hidden = hidden_parameters(self.names, index, &lifetime);
+        code!(
+            #[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::unnecessary_wraps)]
+            #(#attributes)*
+            #fn_token #ident #generics (#(#inputs,)* #hidden) #output #bounds #body
+        )
+    }
+
+    /// A `pub fn`, as a method of `Spec`.
+    fn method(self, index: usize) -> TokenStream {
+        let function = &self.spec.functions[index];
+        if !function.is_public {
+            return TokenStream::new();
+        }
+        let mut signature = function.signature.clone();
+        let lifetime = share_lifetime(&mut signature);
+        let Signature {
+            ident,
+            generics,
+            inputs,
+            output,
+            ..
+        } = &signature;
+        let typed = inputs.iter().filter_map(|input| match input {
+            FnArg::Typed(typed) => Some(typed),
+            FnArg::Receiver(_) => None,
+        });
+        let (names, types): (Vec<_>, Vec<_>) = (typed.enumerate())
+            .map(|(position, typed)| match &*typed.pat {
+                Pat::Ident(plain) => (plain.ident.clone(), &typed.ty),
+                _ => (
+                    temporary(&format!("argument{position}"), ident.span()),
+                    &typed.ty,
+                ),
+            })
+            .unzip();
+        let mut translator = self.translator(Kind::Reading("a `fn`"), Storage::Fields("state"));
+        let hidden = translator.hidden_arguments(index, ident).ok().flatten();
+        let is_derived =
+            |var: &Var| matches!(var, Var::Constant(at) if self.spec.constants[*at].derived);
+        let env = if translator.uses.reads.iter().any(is_derived) {
+            code!(&__rt::env(self))
+        } else {
+            code!(self)
+        };
+        let docs = function
+            .attributes
+            .iter()
+            .filter(|attribute| attribute.path().is_ident("doc"));
+        let bounds = &generics.where_clause;
+        code!(impl Spec {
+            #(#docs)*
+            #[must_use]
+            #[allow(dead_code)]
+            pub fn #ident #generics (&#lifetime self, state: &#lifetime State, #(#names: #types),*) #output #bounds {
+                let env = #env;
+                #ident(#(#names,)* #hidden)
+            }
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! The spec's names and source positions, as the runtime's static data.
+
+use proc_macro2::TokenStream;
+use syn::ext::IdentExt;
+
+use super::Emitter;
+use crate::ast::PropertyKind;
+use crate::lower::Condition;
+use crate::parse::attributes::doc_text;
+use crate::tokens::{line, text};
+
+impl Emitter<'_> {
+    /// `uses_old` says which properties use `old!`.
+    pub(super) fn info(self, uses_old: &[bool]) -> TokenStream {
+        let spec = self.spec;
+        let part =
+            |process: Option<usize>| match process.map(|process| spec.globals.len() + process) {
+                Some(part) => code!(__rt::Some(#part)),
+                None => code!(__rt::None),
+            };
+        let constants = spec
+            .constants
+            .iter()
+            .filter(|constant| !constant.derived)
+            .map(|constant| {
+                let (name, ty, doc) = (
+                    constant.name.unraw().to_string(),
+                    text(&constant.ty),
+                    doc_text(&constant.attributes.docs),
+                );
+                code!(__rt::ConstantInfo { name: #name, type_name: #ty, doc: #doc })
+            });
+        let parts = spec
+            .globals
+            .iter()
+            .map(|v| &v.name)
+            .chain(spec.processes.iter().map(|p| &p.name));
+        let parts = parts.map(|name| name.unraw().to_string());
+        let steps = self.graph.steps.iter().map(|step| {
+            let (part, name, line) = (part(step.process), &step.label.name, line(step.label.span));
+            let idle = step.has_idle_fairness(spec);
+            code!(__rt::StepInfo { part: #part, name: #name, line: #line, has_idle_fairness: #idle })
+        });
+        let properties = spec.properties.iter().zip(uses_old).map(|(property, uses_old)| {
+            let kind = match property.kind {
+                PropertyKind::Invariant => code!(Invariant),
+                PropertyKind::Reachable => code!(Reachable),
+                PropertyKind::Transition => code!(Transition),
+                PropertyKind::Temporal => code!(Temporal),
+                PropertyKind::Constraint if *uses_old => code!(StepConstraint),
+                PropertyKind::Constraint => code!(Constraint),
+            };
+            let (name, line) = (property.name.unraw().to_string(), line(property.name.span()));
+            code!(__rt::PropertyInfo { name: #name, kind: __rt::PropertyKind::#kind, line: #line })
+        });
+        let fairness = self.graph.fairness.iter().map(|Condition { process, name, strong, kinds }| {
+            let part = part(*process);
+            code!(__rt::FairnessInfo { part: #part, name: #name, strong: #strong, kinds: &[#(#kinds),*] })
+        });
+        let (name, doc, globals) = (
+            spec.name.unraw().to_string(),
+            doc_text(&spec.attributes),
+            spec.globals.len(),
+        );
+        let file = quote::quote_spanned!(spec.name.span()=> ::core::file!());
+        code!(const INFO: &'static __rt::SpecInfo = &__rt::SpecInfo {
+            name: #name,
+            doc: #doc,
+            file: #file,
+            constants: &[#(#constants),*],
+            parts: &[#(#parts),*],
+            globals: #globals,
+            steps: &[#(#steps),*],
+            properties: &[#(#properties),*],
+            fairness: &[#(#fairness),*],
+        };)
+    }
+}

@@ -1,0 +1,185 @@
+//! The successor function: loops over instances and arguments that offer each step to the stepper.
+
+use proc_macro2::TokenStream;
+
+use super::Emitter;
+use super::steps::action_name;
+use crate::ast::Parameter;
+use crate::lower::{Code, Step};
+use crate::resolve::{Scope, type_name};
+use crate::tokens::{line, text, whole};
+use crate::translate::{Kind, Storage, segment_name};
+
+impl Emitter<'_> {
+    pub(super) fn successors(self) -> TokenStream {
+        let processes = (0..self.spec.processes.len()).map(|process| self.process_steps(process));
+        let actions = self.actions_of(None);
+        let locations = self.graph.steps.iter().enumerate().map(|(kind, step)| {
+            let variant = &step.variant;
+            match step
+                .process
+                .and_then(|process| self.spec.processes[process].id.as_ref())
+            {
+                Some(Parameter { name, .. }) => {
+                    code!(Step::#variant { #name: ref me, .. } => (#kind, __rt::Some(me)),)
+                }
+                None => code!(Step::#variant { .. } => (#kind, __rt::None),),
+            }
+        });
+        let terminated = self.terminated();
+        code!(
+            fn steps(env: &__Env, stepper: &mut __rt::Stepper<'_, Self>) {
+                let (old, index, me) = (stepper.old(), 0_usize, &());
+                #(#processes)*
+                #actions
+            }
+
+            fn locate(step: &Step) -> (usize, __rt::Option<&dyn ::core::any::Any>) {
+                match *step { #(#locations)* }
+            }
+
+            fn terminated(state: &State) -> bool { #terminated }
+        )
+    }
+
+    fn terminated(self) -> TokenStream {
+        let processes = &self.spec.processes;
+        if processes.is_empty() || processes.iter().any(|process| process.body.is_none()) {
+            return code!(false);
+        }
+        let done = processes.iter().enumerate().map(|(index, process)| {
+            let (name, pc) = (&process.name, self.names.generated(index, "Pc"));
+            match process.id {
+                Some(_) => code!(::core::iter::Iterator::all(&mut state.#name.values(), |own| own.pc == #pc::Done)),
+                None => code!(state.#name.pc == #pc::Done),
+            }
+        });
+        code!(#(#done)&&*)
+    }
+
+    fn process_steps(self, process: usize) -> TokenStream {
+        let std::ops::Range { start, end } = self.graph.kinds(|step| step.process == Some(process));
+        let (labels, actions) = (
+            self.label_steps(process, start),
+            self.actions_of(Some(process)),
+        );
+        let crate::ast::Process { name, id, .. } = &self.spec.processes[process];
+        let each = match id {
+            Some(_) => {
+                code!(for (index, me, own) in stepper.instances(&old.#name) { #labels #actions })
+            }
+            None => code!(let own = &old.#name; #labels #actions),
+        };
+        code!(if stepper.wants(#start, #end) { #each })
+    }
+
+    /// Offers a step whose paths `body` runs.
+    fn offer(self, kind: usize, step: &Step, body: &TokenStream) -> TokenStream {
+        let has_id = step
+            .process
+            .is_some_and(|process| self.spec.processes[process].id.is_some());
+        let fields = self.step_fields(step).into_iter().enumerate().map(
+            |(position, Parameter { name, .. })| {
+                if has_id && position == 0 {
+                    code!(#name: me.copy_of_variable())
+                } else {
+                    code!(#name: #name.copy_of_variable())
+                }
+            },
+        );
+        let (variant, kind) = (&step.variant, kind as u32);
+        code!(stepper.run(
+            __rt::Origin { kind: #kind, instance: index as u32 },
+            || Step::#variant { #(#fields),* },
+            |state, path| #body,
+        ))
+    }
+
+    fn label_steps(self, process: usize, start: usize) -> TokenStream {
+        if self.spec.processes[process].body.is_none() {
+            return TokenStream::new();
+        }
+        let pc = self.names.generated(process, "Pc");
+        let arms = self
+            .labels(process)
+            .enumerate()
+            .filter_map(|(offset, step)| {
+                let Code::Label { procedure, segment } = step.code else {
+                    return None;
+                };
+                let function = segment_name(process, procedure, segment);
+                let frame = procedure.map(|_| code!(&mut __rt::frame(&own.__stack)));
+                let offer = self.offer(
+                    start + offset,
+                    step,
+                    &code!(#function(env, old, state, path, index, me, #frame)),
+                );
+                let variant = type_name(&[&step.label.name], step.label.span);
+                Some(code!(#pc::#variant => #offer,))
+            });
+        let end = start + self.labels(process).count();
+        code!(if stepper.wants_label(#start, #end, own.pc as usize, &own.pc) {
+            match own.pc { #(#arms)* #pc::Done => {} }
+        })
+    }
+
+    fn actions_of(self, process: Option<usize>) -> TokenStream {
+        let steps = self
+            .graph
+            .steps
+            .iter()
+            .enumerate()
+            .filter(|(_, step)| step.process == process);
+        let action = |(kind, step): (usize, &Step)| match step.code {
+            Code::Action(action) => self.action_steps(kind, step, action),
+            Code::Label { .. } => TokenStream::new(),
+        };
+        steps.map(action).collect()
+    }
+
+    fn action_steps(self, kind: usize, step: &Step, action: usize) -> TokenStream {
+        let (declared, variant) = (&self.spec.actions[action], &step.variant);
+        let reading = Kind::Reading("an action's choices");
+        let mut translator = self
+            .translator(reading, Storage::Fields("old"))
+            .seeing(Scope::of(declared.process));
+        let mut loops = Vec::new();
+        for Parameter {
+            name,
+            ty,
+            choices,
+            sampled,
+        } in &declared.parameters
+        {
+            let (span, description) = (whole(choices), format!("{name} in {}", text(choices)));
+            let (source, site) =
+                translator.with_site(&description, name.span(), |t| t.source(choices));
+            translator.shadow(name);
+            let offered = if *sampled {
+                code!(true)
+            } else {
+                code!(at span => __source.offers(__given))
+            };
+            let line = line(span);
+            let all = code!(at span => __rt::Arguments::all(#line, __rt::values::<#ty>(__source.choices())));
+            loops.push(code!(for #name in match (#source, stepper.given()) {
+                (__source, __rt::Some(Step::#variant { #name: __given, .. })) => {
+                    __rt::Arguments::Given(stepper.admit(#site, __given, #offered))
+                }
+                (__source, _) => #all,
+            }));
+        }
+        let (function, names) = (
+            action_name(action),
+            declared.parameters.iter().map(|parameter| &parameter.name),
+        );
+        let body =
+            code!(#function(env, old, state, path, index, me, #(#names.copy_of_variable()),*));
+        let offer = self.offer(kind, step, &body);
+        let nested = loops
+            .into_iter()
+            .rev()
+            .fold(offer, |inner, head| code!(#head { #inner }));
+        code!(if stepper.wants(#kind, #kind + 1) { #nested })
+    }
+}

@@ -1,0 +1,73 @@
+//! Fairness attributes to conditions over sets of steps.
+
+use super::{Code, Graph, Step};
+use crate::ast::{Fairness, Spec};
+
+pub struct Condition {
+    /// The process that it holds of, once for each instance; otherwise it holds once.
+    pub process: Option<usize>,
+    /// What it is over, after the process's name; empty for the whole process or spec.
+    pub name: String,
+    pub strong: bool,
+    pub kinds: Vec<usize>,
+}
+
+fn is_unfair(step: &Step) -> bool {
+    step.attributes.fairness == Some(Fairness::Unfair)
+}
+
+impl Step {
+    /// Whether this is a fair label of an unfair process, which PlusCal ignores.
+    pub fn has_idle_fairness(&self, spec: &Spec) -> bool {
+        let in_fair_process = self
+            .process
+            .is_some_and(|process| spec.processes[process].attributes.fairness.is_some());
+        let is_fair = self.attributes.fairness.is_some() && !is_unfair(self);
+        is_fair && matches!(self.code, Code::Label { .. }) && !in_fair_process
+    }
+}
+
+pub fn conditions(spec: &Spec, graph: &Graph) -> Vec<Condition> {
+    let mut conditions = Vec::new();
+    let mut add =
+        |fairness: Option<Fairness>, process, name: &str, over: &dyn Fn(usize, &Step) -> bool| {
+            let steps = graph.steps.iter().enumerate();
+            let covered = steps.filter(|(kind, step)| over(*kind, step) && !is_unfair(step));
+            let kinds: Vec<_> = covered.map(|(kind, _)| kind).collect();
+            if let Some(fairness) = fairness.filter(|_| !kinds.is_empty()) {
+                let strong = fairness == Fairness::Strong;
+                conditions.push(Condition {
+                    process,
+                    name: name.to_owned(),
+                    strong,
+                    kinds,
+                });
+            }
+        };
+    add(spec.fairness, None, "", &|_, _| true);
+    for (index, declared) in spec.processes.iter().enumerate() {
+        let (process, fairness) = (Some(index), declared.attributes.fairness);
+        if declared.body.is_none() {
+            add(fairness, process, "", &|_, step| step.process == process);
+        }
+        for (routine, _) in graph.routines(index) {
+            let name = routine.map(|procedure| spec.procedures[procedure].name.to_string());
+            add(fairness, process, &name.unwrap_or_default(), &|_, step| {
+                let in_routine =
+                    matches!(step.code, Code::Label { procedure, .. } if procedure == routine);
+                step.process == process && in_routine
+            });
+        }
+    }
+    for (kind, step) in graph.steps.iter().enumerate() {
+        if !step.has_idle_fairness(spec) {
+            add(
+                step.attributes.fairness,
+                step.process,
+                &step.label.name,
+                &|other, _| other == kind,
+            );
+        }
+    }
+    conditions
+}

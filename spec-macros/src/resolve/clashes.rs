@@ -1,0 +1,184 @@
+//! Each name means one thing, whether the user declared it or we generate it.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::Span;
+use syn::ext::IdentExt;
+use syn::{Ident, Item, UseTree};
+
+use super::type_name;
+use crate::ast::Spec;
+use crate::errors::Errors;
+use crate::tokens::line;
+
+/// The names in one namespace, each with what it names.
+#[derive(Clone, Default)]
+pub struct Declared(BTreeMap<String, String>);
+
+impl Declared {
+    fn reserve(&mut self, name: &str, what: &str) {
+        self.0.insert(name.to_owned(), what.to_owned());
+    }
+
+    /// Says whether the name was free.
+    pub fn add(&mut self, name: &Ident, what: &str, span: Span, errors: &Errors) -> bool {
+        let name = name.unraw().to_string();
+        if let Some(earlier) = self.0.get(&name) {
+            errors.at(
+                span,
+                format!("`{name}` would name both {earlier} and {what}; rename this"),
+            );
+            return false;
+        }
+        self.0.insert(name, format!("{what} (line {})", line(span)));
+        true
+    }
+
+    fn declare(&mut self, name: &Ident, what: &str, errors: &Errors) {
+        self.add(name, what, name.span(), errors);
+    }
+}
+
+pub fn check(spec: &Spec, errors: &Errors) {
+    types(spec, errors);
+    values(spec, errors);
+    properties(spec, errors);
+    public_functions(spec, errors);
+}
+
+/// The types and imports that a spec declares in plain Rust.
+pub fn declared_rust_names(spec: &Spec) -> Vec<&Ident> {
+    fn imports<'a>(tree: &'a UseTree, names: &mut Vec<&'a Ident>) {
+        match tree {
+            UseTree::Path(path) => imports(&path.tree, names),
+            UseTree::Name(leaf) if leaf.ident != "self" => names.push(&leaf.ident),
+            UseTree::Rename(leaf) if leaf.rename != "_" => names.push(&leaf.rename),
+            UseTree::Group(group) => group.items.iter().for_each(|tree| imports(tree, names)),
+            _ => {}
+        }
+    }
+    let mut names: Vec<_> = spec.ids.iter().map(|id| &id.name).collect();
+    for item in &spec.rust_items {
+        match item {
+            Item::Enum(item) => names.push(&item.ident),
+            Item::Struct(item) => names.push(&item.ident),
+            Item::Type(item) => names.push(&item.ident),
+            Item::Use(item) => imports(&item.tree, &mut names),
+            _ => {}
+        }
+    }
+    names
+}
+
+fn types(spec: &Spec, errors: &Errors) {
+    let mut types = Declared::default();
+    types.reserve("Spec", "the generated struct of constants");
+    types.reserve("State", "the generated struct of variables");
+    types.reserve("Step", "the generated enum of steps");
+    for (index, process) in spec.processes.iter().enumerate() {
+        let (name, span) = (process.name.to_string(), process.name.span());
+        // A repeated process is reported once, among the values.
+        if spec.processes[..index]
+            .iter()
+            .all(|earlier| earlier.name != process.name)
+            && types.add(
+                &type_name(&[&name, "Vars"], span),
+                "a process's variables",
+                span,
+                errors,
+            )
+            && process.body.is_some()
+        {
+            types.add(
+                &type_name(&[&name, "Pc"], span),
+                "a process's labels",
+                span,
+                errors,
+            );
+        }
+    }
+    for name in declared_rust_names(spec) {
+        types.declare(name, "a type", errors);
+    }
+}
+
+fn values(spec: &Spec, errors: &Errors) {
+    let mut top = Declared::default();
+    spec.constants
+        .iter()
+        .for_each(|constant| top.declare(&constant.name, "a constant", errors));
+    spec.globals
+        .iter()
+        .for_each(|variable| top.declare(&variable.name, "a variable", errors));
+    spec.processes
+        .iter()
+        .for_each(|process| top.declare(&process.name, "a process", errors));
+    code_items(spec, None, &mut top, errors);
+    for (index, process) in spec.processes.iter().enumerate() {
+        let mut own = top.clone();
+        process
+            .id
+            .iter()
+            .for_each(|id| own.declare(&id.name, "a process's id", errors));
+        if process.body.is_some() {
+            own.reserve("pc", "the process's current label");
+        }
+        process
+            .variables
+            .iter()
+            .for_each(|variable| own.declare(&variable.name, "a variable", errors));
+        code_items(spec, Some(index), &mut own, errors);
+    }
+}
+
+fn code_items(spec: &Spec, process: Option<usize>, names: &mut Declared, errors: &Errors) {
+    for function in spec
+        .functions
+        .iter()
+        .filter(|function| function.process == process)
+    {
+        let what = if function.is_macro { "a macro" } else { "a fn" };
+        names.declare(&function.signature.ident, what, errors);
+    }
+    let procedures = spec
+        .procedures
+        .iter()
+        .filter(|procedure| procedure.process == process);
+    procedures
+        .clone()
+        .for_each(|procedure| names.declare(&procedure.name, "a procedure", errors));
+    for procedure in procedures {
+        let mut frame = names.clone();
+        procedure
+            .frame()
+            .for_each(|(name, _)| frame.declare(name, "a procedure's variable", errors));
+    }
+}
+
+fn properties(spec: &Spec, errors: &Errors) {
+    let mut properties = Declared::default();
+    for built_in in ["deadlock", "assertion", "refinement"] {
+        properties.reserve(built_in, "a built-in check");
+    }
+    for property in &spec.properties {
+        properties.declare(&property.name, "a property", errors);
+    }
+}
+
+/// A `pub fn` is a method of `Spec`, where it would hide one of `Model`'s.
+fn public_functions(spec: &Spec, errors: &Errors) {
+    for function in spec.functions.iter().filter(|function| function.is_public) {
+        let mut methods = Declared::default();
+        for method in [
+            "check",
+            "checker",
+            "simulator",
+            "validator",
+            "clone",
+            "default",
+        ] {
+            methods.reserve(method, "a method that every `Spec` has");
+        }
+        methods.declare(&function.signature.ident, "a `pub fn`", errors);
+    }
+}

@@ -1,0 +1,119 @@
+//! Making tokens, and reading the user's back as text.
+
+use proc_macro2::{Delimiter, Group, LineColumn, Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::{Expr, Ident};
+
+/// Generated code, whose bindings the user's code can't see. `at span =>` says where the compiler
+/// should point if it is at fault.
+macro_rules! code {
+    (at $span:expr => $($tokens:tt)*) => {
+        quote::quote_spanned!($crate::tokens::generated($span)=> $($tokens)*)
+    };
+    ($($tokens:tt)*) => {
+        quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*)
+    };
+}
+
+/// A span for generated code that stands at `span`. Lints pass over it.
+pub fn generated(span: Span) -> Span {
+    Span::mixed_site().located_at(span)
+}
+
+/// A generated binding that stands at `span`.
+pub fn temporary(name: &str, span: Span) -> Ident {
+    Ident::new(name, generated(span))
+}
+
+/// Generated code as one operand. The parentheses carry the user's own span, since a panic within
+/// a generated span is reported at the first line of the macro.
+pub fn operand(span: Span, tokens: TokenStream) -> Expr {
+    let mut group = Group::new(Delimiter::Parenthesis, tokens);
+    group.set_span(span);
+    Expr::Verbatim(group.into_token_stream())
+}
+
+/// The span of a node's first token.
+pub fn start(node: &impl ToTokens) -> Span {
+    let first = node.to_token_stream().into_iter().next();
+    first.map_or_else(Span::call_site, |token| token.span())
+}
+
+pub fn line(span: Span) -> u32 {
+    u32::try_from(span.start().line).unwrap_or(0)
+}
+
+/// A node as the user wrote it, on one line and without comments.
+pub fn text(node: &impl ToTokens) -> String {
+    let mut printer = Printer::default();
+    printer.print(node.to_token_stream());
+    printer.text
+}
+
+#[derive(Default)]
+struct Printer {
+    text: String,
+    /// Where the previous token ends.
+    end: Option<LineColumn>,
+}
+
+impl Printer {
+    fn print(&mut self, tokens: TokenStream) {
+        for token in tokens {
+            let TokenTree::Group(group) = token else {
+                self.word(&token.to_string(), token.span());
+                continue;
+            };
+            let (open, close) = match group.delimiter() {
+                Delimiter::Parenthesis => ("(", ")"),
+                Delimiter::Bracket => ("[", "]"),
+                Delimiter::Brace => ("{", "}"),
+                Delimiter::None => ("", ""),
+            };
+            self.word(open, group.span_open());
+            self.print(group.stream());
+            self.word(close, group.span_close());
+        }
+    }
+
+    fn word(&mut self, word: &str, span: Span) {
+        let apart = self
+            .end
+            .is_some_and(|end| end != span.start() && end != span.end());
+        if apart && !matches!(word, "" | "." | ")" | "]") && !self.text.ends_with(['(', '[']) {
+            self.text.push(' ');
+        }
+        self.text += word;
+        self.end = Some(span.end());
+    }
+}
+
+/// Whether `name` is among the tokens, at any depth.
+pub fn mentions(tokens: TokenStream, name: &Ident) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => ident == *name,
+        TokenTree::Group(group) => mentions(group.stream(), name),
+        _ => false,
+    })
+}
+
+/// A span near the start of an expression, found without printing the whole of it.
+pub fn head(expr: &Expr) -> Span {
+    match expr {
+        Expr::Binary(binary) => head(&binary.left),
+        Expr::MethodCall(call) => head(&call.receiver),
+        Expr::Call(call) => head(&call.func),
+        Expr::Assign(assignment) => head(&assignment.left),
+        Expr::If(branch) => branch.if_token.span,
+        Expr::Match(choice) => choice.match_token.span,
+        Expr::Block(block) => block.block.brace_token.span.open(),
+        Expr::ForLoop(each) => each.for_token.span,
+        Expr::While(repeat) => repeat.while_token.span,
+        _ => start(expr),
+    }
+}
+
+/// The span of a whole node, where the compiler can give one, and else of its first token.
+pub fn whole(node: &impl ToTokens) -> Span {
+    syn::spanned::Spanned::span(node)
+}

@@ -1,0 +1,244 @@
+//! Rust's own bindings, which hide or clash with the spec's names.
+
+use syn::visit_mut::VisitMut;
+use syn::{Expr, ExprClosure, ExprPath, Ident, Local, Pat};
+
+use super::bound_names::{bindings, is_binding};
+use super::{Kind, Storage, Translator, binding_of};
+use crate::resolve::Var;
+use crate::tokens::operand;
+
+pub(super) struct Binding {
+    name: Ident,
+    /// It is `mut`, or may hold a `&mut`, so that using it may be an effect.
+    may_change: bool,
+}
+
+impl Translator<'_> {
+    pub(super) fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.bindings.len();
+        let result = body(self);
+        self.bindings.truncate(outer);
+        result
+    }
+
+    pub(super) fn is_bound(&self, name: &Ident) -> bool {
+        self.bindings.iter().any(|binding| binding.name == *name)
+    }
+
+    /// Brings a parameter into scope.
+    pub fn bind_name(&mut self, name: &Ident) {
+        self.check_unlike_variables(name);
+        self.bindings.push(Binding {
+            name: name.clone(),
+            may_change: false,
+        });
+    }
+
+    /// Brings into scope a name whose clashes are reported elsewhere.
+    pub fn shadow(&mut self, name: &Ident) {
+        self.bindings.push(Binding {
+            name: name.clone(),
+            may_change: false,
+        });
+    }
+
+    pub(super) fn bind(&mut self, pattern: &Pat, may_hold_mut: bool) {
+        for binding in bindings(pattern) {
+            if self.check_unlike_variables(&binding.ident) || is_binding(&binding.ident) {
+                let may_change = may_hold_mut || binding.mutability.is_some();
+                self.bindings.push(Binding {
+                    name: binding.ident.clone(),
+                    may_change,
+                });
+            }
+        }
+    }
+
+    /// Reports a binding that is named like a variable, and says whether it is.
+    fn check_unlike_variables(&self, name: &Ident) -> bool {
+        let clash = self
+            .names
+            .variable(name, self.scope)
+            .filter(|_| self.kind != Kind::Plain);
+        let (what, advice) = match clash {
+            None => return false,
+            Some(Var::Constant(_)) => ("a constant", ", or compare with it in an `if` guard"),
+            Some(Var::Process(_)) => ("a process", ""),
+            Some(Var::Me(_)) => ("this process's id", ", or compare with it in an `if` guard"),
+            Some(_) => ("a variable", ", or assign to the variable without `let`"),
+        };
+        let message =
+            format!("`{name}` is {what}, and this would bind it anew; choose another name{advice}");
+        self.errors.on(name, message);
+        true
+    }
+
+    /// A path that isn't one of the spec's variables.
+    pub(super) fn free_name(&mut self, path: &ExprPath) -> Option<Expr> {
+        let name = path.path.get_ident().filter(|_| path.qself.is_none())?;
+        if let Some(binding) = self.bindings.iter().rfind(|binding| binding.name == *name) {
+            self.effects += usize::from(binding.may_change);
+            return None;
+        }
+        if self.kind == Kind::Plain {
+            return None;
+        }
+        if self.is_skip(path) {
+            return Some(Expr::Verbatim(code!(at name.span() => {})));
+        }
+        if !self.expired.contains(name)
+            && let Some(function) = self.names.function(name, self.scope)
+        {
+            return self.function_as_value(name, function);
+        }
+        let owns =
+            |process: &&crate::ast::Process| process.variables.iter().any(|v| v.name == *name);
+        let message = if self.expired.contains(name) {
+            format!(
+                "`{name}` was bound before a label, and a binding lasts only for its step; \
+                 declare it with `var` to keep it"
+            )
+        } else if name == "self" {
+            "a process's own id is the parameter that it declares, as in \
+             `process worker(me: u8 in 0..n)`; write `me`"
+                .to_owned()
+        } else if name == "TRUE" || name == "FALSE" {
+            format!("write `{}`", name.to_string().to_lowercase())
+        } else if let Some(process) = self.names.spec.processes.iter().find(owns) {
+            let index = if process.id.is_some() { "[id]" } else { "" };
+            format!(
+                "`{name}` belongs to the process `{0}`; here, write `{0}{index}.{name}`",
+                process.name
+            )
+        } else {
+            return None;
+        };
+        Some(self.errors.on(name, message).expr())
+    }
+
+    pub(super) fn is_skip(&self, path: &ExprPath) -> bool {
+        let name = path
+            .path
+            .get_ident()
+            .filter(|name| *name == "skip" && self.kind.is_step());
+        name.is_some_and(|name| {
+            !self.is_bound(name) && self.names.variable(name, self.scope).is_none()
+        })
+    }
+
+    pub(super) fn local(&mut self, local: &mut Local) {
+        let effects = self.effects;
+        if let Some(initial) = &mut local.init {
+            *initial.expr = self.matched(&initial.expr, &[&local.pat]);
+            if let Some((_, otherwise)) = &mut initial.diverge {
+                self.visit_expr_mut(otherwise);
+            }
+        }
+        self.bind(&local.pat, self.effects > effects || local.init.is_none());
+    }
+
+    /// An expression that these patterns are matched against. A variable is copied only if they
+    /// would move out of it.
+    pub(super) fn matched(&mut self, expr: &Expr, patterns: &[&Pat]) -> Expr {
+        let mut bound = patterns.iter().flat_map(|pattern| bindings(pattern));
+        if bound
+            .clone()
+            .any(|binding| binding.by_ref.is_some() && binding.mutability.is_some())
+        {
+            self.matched_mutably(expr)
+        } else if bound.any(|binding| binding.by_ref.is_none() && is_binding(&binding.ident)) {
+            self.value(expr)
+        } else {
+            self.read(expr)
+        }
+    }
+
+    /// An arm's pattern with its guard, brought into scope.
+    pub(super) fn arm_pattern(&mut self, pattern: &mut Pat, may_hold_mut: bool) {
+        self.bind(pattern, may_hold_mut);
+        if let Pat::Guard(guarded) = pattern {
+            self.visit_expr_mut(&mut guarded.guard);
+        }
+    }
+
+    /// An expression that binds names for some of its parts.
+    pub(super) fn binder(&mut self, expr: &mut Expr) -> Expr {
+        let effects = self.effects;
+        match expr {
+            Expr::Closure(closure) => return self.closure(closure),
+            Expr::Let(test) => {
+                *test.expr = self.matched(&test.expr, &[&test.pat]);
+                self.bind(&test.pat, self.effects > effects);
+            }
+            Expr::If(branch) => {
+                self.scoped(|this| {
+                    *branch.cond = this.condition(&branch.cond);
+                    this.visit_block_mut(&mut branch.then_branch);
+                });
+                if let Some((_, otherwise)) = &mut branch.else_branch {
+                    self.visit_expr_mut(otherwise);
+                }
+            }
+            Expr::Match(choice) => {
+                let patterns: Vec<_> = choice.arms.iter().map(|arm| &arm.pat).collect();
+                *choice.expr = self.matched(&choice.expr, &patterns);
+                let may_hold_mut = self.effects > effects;
+                for arm in &mut choice.arms {
+                    self.scoped(|this| {
+                        this.arm_pattern(&mut arm.pat, may_hold_mut);
+                        this.visit_expr_mut(&mut arm.body);
+                    });
+                    arm.comma = arm.comma.or(Some(Default::default()));
+                }
+            }
+            _ => {}
+        }
+        std::mem::replace(expr, Expr::PLACEHOLDER)
+    }
+
+    /// An expression that should be a `bool`.
+    pub fn condition(&mut self, expr: &Expr) -> Expr {
+        match expr {
+            Expr::Assign(slip) => self
+                .errors
+                .on(&slip.eq_token, "compare with `==`; `=` assigns")
+                .expr(),
+            _ => self.value(expr),
+        }
+    }
+
+    fn closure(&mut self, closure: &mut ExprClosure) -> Expr {
+        if closure.capture.is_none() || self.kind == Kind::Plain {
+            self.closure_body(closure);
+            return Expr::Closure(closure.clone());
+        }
+        // A `move` closure would take the whole state, so it gets a reference to each variable.
+        let outer = (
+            self.storage,
+            self.running.take(),
+            std::mem::take(&mut self.uses),
+        );
+        self.storage = Storage::References;
+        self.closure_body(closure);
+        (self.storage, self.running) = (outer.0, outer.1);
+        let captured = std::mem::replace(&mut self.uses, outer.2);
+        self.uses.absorb(&captured);
+        let span = closure.inputs_begin.span;
+        let references = captured.reads.iter().map(|var| {
+            let name = binding_of(self.names, *var, span);
+            let reference = self.lend(*var, captured.writes.contains(var), span);
+            code!(at span => let #name = #reference;)
+        });
+        operand(span, code!(at span => { #(#references)* #closure }))
+    }
+
+    fn closure_body(&mut self, closure: &mut ExprClosure) {
+        self.enclosed("a closure", |this| {
+            for binding in closure.inputs.iter().flat_map(bindings) {
+                this.shadow(&binding.ident);
+            }
+            this.visit_expr_mut(&mut closure.body);
+        });
+    }
+}

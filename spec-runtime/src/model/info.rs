@@ -1,0 +1,110 @@
+//! What the macro tells the runtime about a spec, as static data.
+
+/// A spec's names and source positions.
+#[derive(Debug)]
+pub struct SpecInfo {
+    /// The module's name.
+    pub name: &'static str,
+    /// The module's doc comment.
+    pub doc: &'static str,
+    /// The source file, which every line number below refers to.
+    pub file: &'static str,
+    /// The parameters, in the order of their declaration.
+    pub constants: &'static [ConstantInfo],
+    /// The global variables, then the processes: the fields of `State`.
+    pub parts: &'static [&'static str],
+    /// How many of `parts` are global variables.
+    pub globals: usize,
+    /// Every label and action. A step's *kind* is its index here; a process's are adjacent.
+    pub steps: &'static [StepInfo],
+    /// Every named condition on states, steps or behaviours.
+    pub properties: &'static [PropertyInfo],
+    /// Every fairness condition.
+    pub fairness: &'static [FairnessInfo],
+}
+
+/// A fairness condition over some steps.
+#[derive(Debug)]
+pub struct FairnessInfo {
+    /// The process that it holds of, once for each instance; otherwise it holds once.
+    pub part: Option<usize>,
+    /// The label, action or procedure that it is over; empty for a whole process or spec.
+    pub name: &'static str,
+    /// Whether being enabled again and again is enough to oblige a step.
+    pub strong: bool,
+    /// The steps that it is over.
+    pub kinds: &'static [usize],
+}
+
+/// A `const`.
+#[derive(Debug)]
+pub struct ConstantInfo {
+    /// Its name.
+    pub name: &'static str,
+    /// Its type, as written.
+    pub type_name: &'static str,
+    /// Its doc comment.
+    pub doc: &'static str,
+}
+
+/// A label or action.
+#[derive(Debug)]
+pub struct StepInfo {
+    /// The process that takes it, as an index into [`SpecInfo::parts`].
+    pub part: Option<usize>,
+    /// The label, without its apostrophe, or the action's name.
+    pub name: &'static str,
+    /// Where it is declared.
+    pub line: u32,
+    /// It is a fair label of an unfair process, so the attribute has no effect.
+    pub has_idle_fairness: bool,
+}
+
+impl StepInfo {
+    /// Such as `thread.read`.
+    pub(crate) fn full_name(&self, spec: &SpecInfo) -> String {
+        match self.part {
+            Some(part) => format!("{}.{}", spec.parts[part], self.name),
+            None => self.name.to_owned(),
+        }
+    }
+}
+
+/// A named condition.
+#[derive(Debug)]
+pub struct PropertyInfo {
+    /// Its name.
+    pub name: &'static str,
+    /// What it asks.
+    pub kind: PropertyKind,
+    /// Where it is declared.
+    pub line: u32,
+}
+
+/// What a named condition asks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PropertyKind {
+    /// Holds in every reachable state.
+    Invariant,
+    /// Holds in some reachable state.
+    Reachable,
+    /// Holds across every step that changes the state.
+    Transition,
+    /// Holds of every fair behaviour.
+    Temporal,
+    /// Bounds the states that model checking explores.
+    Constraint,
+    /// Bounds the steps that model checking explores.
+    StepConstraint,
+}
+
+/// A piece of a spec's source: a condition, or the pattern of a choice.
+#[derive(Debug)]
+pub struct Site {
+    /// Its line.
+    pub line: u32,
+    /// Its text.
+    pub text: &'static str,
+    /// The variables and processes that it reads, directly or through a `fn`.
+    pub reads: &'static [&'static str],
+}

@@ -1,0 +1,88 @@
+//! The one trait that joins a spec to everything that runs it.
+
+pub(crate) mod formula;
+pub(crate) mod info;
+pub(crate) mod settings;
+pub(crate) mod slots;
+
+use std::any::Any;
+
+use crate::Value;
+use crate::step::path::{Flow, Path};
+use crate::step::stepper::{Origin, Stepper};
+use formula::Claim;
+use info::{Site, SpecInfo};
+use slots::{Loader, Storer};
+
+/// A spec with its constants chosen. `spec!` implements this for the module's `Spec`.
+pub trait Model: Value {
+    /// The values of all variables.
+    type State: Value;
+
+    /// A label or action, with the process that takes it and its arguments.
+    type Step: Value;
+
+    /// The constants and what is derived from them.
+    #[doc(hidden)]
+    type Env: Value;
+
+    #[doc(hidden)]
+    const INFO: &'static SpecInfo;
+
+    /// The constants as the spec declares them.
+    #[doc(hidden)]
+    fn defaults() -> Self;
+
+    /// Sets the constant at this index of [`SpecInfo::constants`].
+    #[doc(hidden)]
+    fn set(spec: &mut Self, constant: usize, json: &serde_json::Value) -> Result<(), String>;
+
+    /// Derives the `let` constants, or gives the `assume` that fails.
+    #[doc(hidden)]
+    fn prepare(spec: &Self) -> Result<Self::Env, &'static Site>;
+
+    /// The initial state that `path` chooses.
+    #[doc(hidden)]
+    fn initial(env: &Self::Env, path: &Path) -> Flow<Self::State>;
+
+    /// The successor function: offers every step from one state to the stepper.
+    #[doc(hidden)]
+    fn steps(env: &Self::Env, stepper: &mut Stepper<'_, Self>);
+
+    /// A step's kind, and the id of the process instance that takes it.
+    #[doc(hidden)]
+    fn locate(step: &Self::Step) -> (usize, Option<&dyn Any>);
+
+    /// Evaluates the property at this index of [`SpecInfo::properties`]. One about a single
+    /// state ignores `old`; a temporal one isn't evaluated here.
+    #[doc(hidden)]
+    fn test(env: &Self::Env, property: usize, old: &Self::State, state: &Self::State) -> bool;
+
+    /// Adds a temporal property's formula, once for each combination of its arguments.
+    #[doc(hidden)]
+    fn claims(env: &Self::Env, property: usize, claims: &mut Vec<Claim<Self>>);
+
+    /// Whether there are processes, all have bodies, and all are `Done`.
+    #[doc(hidden)]
+    fn terminated(state: &Self::State) -> bool;
+
+    /// Narrows the mask of variables that a step may have written to those that it changed.
+    #[doc(hidden)]
+    fn changed(old: &Self::State, state: &Self::State, origin: Origin, written: u64) -> u64;
+
+    /// Restores the variables that a step may have written.
+    #[doc(hidden)]
+    fn undo(old: &Self::State, state: &mut Self::State, origin: Origin, written: u64);
+
+    /// Encodes every slot of a state.
+    #[doc(hidden)]
+    fn store(state: &Self::State, storer: &mut Storer<'_>);
+
+    /// Encodes one slot of a state.
+    #[doc(hidden)]
+    fn store_slot(state: &Self::State, part: usize, instance: usize, out: &mut Vec<u8>);
+
+    /// Decodes every slot into a state that has the same process ids.
+    #[doc(hidden)]
+    fn load(state: &mut Self::State, loader: &mut Loader<'_>);
+}

@@ -1,0 +1,43 @@
+//! What only generated code needs. None of it is stable.
+
+pub use std::option::Option::{self, None, Some};
+pub use std::result::Result::{self, Err, Ok};
+pub use std::string::String;
+pub use std::vec::Vec;
+
+pub use serde;
+pub use serde_json::Value as Json;
+pub use spec_macros::RankedValue;
+
+pub use crate::model::formula::{Claim, Formula, predicate};
+pub use crate::model::info::{
+    ConstantInfo, FairnessInfo, PropertyInfo, PropertyKind, Site, SpecInfo, StepInfo,
+};
+pub use crate::model::settings::Setting;
+pub use crate::model::slots::{Loader, Storer};
+pub use crate::step::attempt::enabled;
+pub use crate::step::choices::{Arguments, Source, ids, snapshot, value_of, values};
+pub use crate::step::fault::{Recursion, Turns};
+pub use crate::step::instances::{current, instance, instance_id, instance_mut, own, peer};
+pub use crate::step::overflow::Operands;
+pub use crate::step::path::{Flow, Operand, Path};
+pub use crate::step::stack::{Jump, Stack, frame, jump};
+pub use crate::step::start::env;
+pub use crate::step::stepper::{Origin, Stepper};
+pub use crate::value::Repr;
+pub use crate::value::codec::{hash, read_number, write_number};
+pub use crate::value::datum::Datum;
+pub use crate::value::derived::{first_ranks, ranked_values, take_digit, unknown_variant};
+pub use crate::value::id::{IdIndex, id_index};
+pub use crate::value::scalars::{Integer, SMALL_RANKS};
+pub use crate::value::symmetry::{Outline, Renaming, mix};
+
+/// Traits whose methods generated code calls, imported without their names.
+pub mod methods {
+    pub use crate::Model as _;
+    pub use crate::model::settings::{Settable as _, Unsettable as _};
+    pub use crate::step::choices::{AnySource as _, LendCollection as _, LendIterator as _};
+    pub use crate::step::overflow::{IntegerOperands as _, OtherOperands as _, ShiftOperands as _};
+    pub use crate::step::path::{Showable as _, Unshowable as _};
+    pub use crate::value::derived::CopyOfVariable as _;
+}

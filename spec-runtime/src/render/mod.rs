@@ -1,0 +1,3 @@
+//! Reports as text. Nothing here decides a verdict.
+
+mod story;

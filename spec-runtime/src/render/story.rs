@@ -1,0 +1,136 @@
+//! A behaviour as a table, with a line for each step.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::step::attempt::Chosen;
+use crate::step::fault::{Panic, Runaway};
+use crate::story::{Change, Edit, Scene};
+use crate::value::datum::{Commas, Datum};
+
+/// Steps' names are padded to one width, but one long name doesn't push every line out.
+const MAX_NAME_COLUMN: usize = 44;
+
+/// Writes a line for each scene, numbered from `first`.
+pub(super) fn scenes(f: &mut Formatter<'_>, first: usize, scenes: &[Scene]) -> fmt::Result {
+    let widths = scenes.iter().map(|scene| scene.name.chars().count());
+    let width = widths
+        .filter(|width| *width <= MAX_NAME_COLUMN)
+        .max()
+        .unwrap_or(0);
+    let digits = scenes
+        .iter()
+        .map(|scene| scene.line.to_string().len())
+        .max()
+        .unwrap_or(0);
+    for (number, scene) in (first..).zip(scenes) {
+        write!(
+            f,
+            "{number:>4}  {:width$}  line {:<digits$}  ",
+            scene.name, scene.line
+        )?;
+        if !scene.choices.is_empty() {
+            write!(f, "[{}] ", Commas(&scene.choices))?;
+        }
+        match scene.changes.as_slice() {
+            [] => writeln!(f, "no change")?,
+            changes => writeln!(f, "{}", Commas(changes))?,
+        }
+    }
+    Ok(())
+}
+
+/// Writes a line for each variable or process instance.
+pub(super) fn variables(f: &mut Formatter<'_>, variables: &[(String, Datum)]) -> fmt::Result {
+    variables
+        .iter()
+        .try_for_each(|(name, value)| writeln!(f, "      {name} = {value}"))
+}
+
+impl Display for Chosen {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Branch { number, line } => write!(f, "branch {number} at line {line}"),
+            Self::Value { site, value } => {
+                let pattern = site
+                    .text
+                    .split_once(" in ")
+                    .map_or(site.text, |(pattern, _)| pattern);
+                write!(f, "{pattern} = {value}")
+            }
+        }
+    }
+}
+
+impl Display for Change {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let path = &self.path;
+        match &self.edit {
+            Edit::Set(value) => write!(f, "{path} = {value}"),
+            Edit::Added(items) => write!(f, "{path} gains {}", Elements(items)),
+            Edit::Removed(items) => write!(f, "{path} loses {}", Elements(items)),
+            Edit::Deleted => write!(f, "{path} removed"),
+        }
+    }
+}
+
+struct Elements<'a>(&'a [Datum]);
+
+impl Display for Elements<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let items: Vec<_> = self.0.iter().map(Datum::to_string).collect();
+        f.write_str(&items.join(" and "))
+    }
+}
+
+impl Display for Panic {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Plain(&self.message))?;
+        match &self.location {
+            Some((file, line)) => write!(f, " ({}:{line})", Plain(file)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Display for Runaway {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::LoopTurns { limit, line } => {
+                write!(
+                    f,
+                    "the loop at line {line} passed {limit} turns within one step"
+                )
+            }
+            Self::Paths { limit, line } => {
+                write!(
+                    f,
+                    "the choice at line {line} takes one step past {limit} paths"
+                )
+            }
+            Self::ChoicesOnPath { limit, line } => {
+                write!(
+                    f,
+                    "one path of a step passed {limit} choices, the last at line {line}"
+                )
+            }
+            Self::Recursion { limit, line } => {
+                write!(
+                    f,
+                    "the fn at line {line} recursed more than {limit} calls deep"
+                )
+            }
+        }
+    }
+}
+
+/// Text from a spec or a log, with control characters escaped so that it can't act on a terminal.
+pub(crate) struct Plain<'a>(pub(crate) &'a str);
+
+impl Display for Plain<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|c| match c {
+            '"' | '\'' | '\\' => write!(f, "{c}"),
+            _ => write!(f, "{}", c.escape_debug()),
+        })
+    }
+}

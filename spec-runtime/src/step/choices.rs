@@ -1,0 +1,173 @@
+//! What `with`, `for`, the quantifiers and an action's arguments can choose from.
+//!
+//! Generated code writes `Source(expr).choices()`, or `Source(place.lend_choices()).choices()` so as
+//! not to move a collection. Inherent methods on `Source` win over [`AnySource`]'s, which is how
+//! bags, sets and ranges get their own behaviour.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::ops::{Range, RangeInclusive};
+
+use super::fault::{Fault, Runaway, limits, raise};
+use crate::value::Repr;
+use crate::value::choice::Choice;
+use crate::{Bag, Map, Seq, Set};
+
+/// An expression that is used as choices.
+pub struct Source<S>(pub S);
+
+/// Any source of choices.
+pub trait AnySource {
+    /// The iterator over them.
+    type Choices: Iterator;
+
+    /// Each choice.
+    fn choices(self) -> Self::Choices;
+
+    /// Whether `value` is among them.
+    fn offers<T: Repr>(self, value: &T) -> bool
+    where
+        Self: Sized,
+        <Self::Choices as Iterator>::Item: Choice<T>,
+    {
+        self.choices().any(|choice| choice.into_value() == *value)
+    }
+}
+
+impl<S: IntoIterator> AnySource for Source<S> {
+    type Choices = S::IntoIter;
+
+    #[inline(always)]
+    fn choices(self) -> Self::Choices {
+        self.0.into_iter()
+    }
+}
+
+impl<T: Repr> Source<Bag<T>> {
+    /// Each distinct element once.
+    pub fn choices(self) -> impl Iterator<Item = T> {
+        self.0.into_distinct()
+    }
+}
+
+impl<'a, T: Repr> Source<&'a Bag<T>> {
+    /// Each distinct element once.
+    #[inline]
+    pub fn choices(self) -> impl Iterator<Item = &'a T> {
+        self.0.distinct()
+    }
+}
+
+macro_rules! offers_without_enumerating {
+    ($($source:ty),+) => {$(
+        impl<T: Repr> Source<$source> {
+            /// Whether `value` is among the choices.
+            pub fn offers(self, value: &T) -> bool {
+                self.0.contains(value)
+            }
+        }
+    )+};
+}
+
+offers_without_enumerating!(Set<T>, &Set<T>, &Bag<T>, Range<T>, RangeInclusive<T>);
+
+/// A collection, which is borrowed when a variable that holds it is used as choices.
+pub trait LendCollection {
+    /// The collection.
+    #[inline(always)]
+    fn lend_choices(&self) -> &Self {
+        self
+    }
+}
+
+impl<T: Repr> LendCollection for Set<T> {}
+impl<T: Repr> LendCollection for Seq<T> {}
+impl<T: Repr> LendCollection for Bag<T> {}
+impl<K: Repr, V: Repr> LendCollection for Map<K, V> {}
+impl<T> LendCollection for [T] {}
+impl<T> LendCollection for Option<T> {}
+impl<T> LendCollection for VecDeque<T> {}
+impl<T> LendCollection for BTreeSet<T> {}
+impl<K, V> LendCollection for BTreeMap<K, V> {}
+
+/// An iterator, which is moved when a binding that holds it is used as choices.
+pub trait LendIterator: Iterator + Sized {
+    /// The iterator.
+    #[inline(always)]
+    fn lend_choices(self) -> Self {
+        self
+    }
+}
+
+impl<I: Iterator> LendIterator for I {}
+
+/// Copies of the choices.
+#[inline(always)]
+pub fn values<T: Repr>(choices: impl Iterator<Item: Choice<T>>) -> impl Iterator<Item = T> {
+    choices.map(Choice::into_value)
+}
+
+/// A copy of one choice.
+#[inline(always)]
+pub fn value_of<T: Repr>(choice: impl Choice<T>) -> T {
+    choice.into_value()
+}
+
+/// The distinct choices at `line`, in order.
+pub fn ids<T: Repr>(line: u32, choices: impl Iterator<Item: Choice<T>>) -> Vec<T> {
+    let mut ids = snapshot(line, choices);
+    ids.sort();
+    ids.dedup();
+    ids
+}
+
+/// Copies of the choices, taken now, so that the loop at `line` may change their source.
+#[inline]
+pub fn snapshot<T: Repr>(line: u32, choices: impl Iterator<Item: Choice<T>>) -> Vec<T> {
+    let limit = limits().loop_turns;
+    let mut copies = Vec::new();
+    for choice in choices {
+        if copies.len() as u64 == limit {
+            raise(Fault::Runaway(Runaway::LoopTurns { limit, line }));
+        }
+        copies.push(choice.into_value());
+    }
+    copies
+}
+
+/// The values that an action's argument takes.
+pub enum Arguments<I: Iterator> {
+    /// Each of its choices, with how many are left before the limit on paths, and their line.
+    All(I, u64, u32),
+    /// The value that a given step has for it, unless that isn't on offer.
+    Given(Option<I::Item>),
+}
+
+impl<I: Iterator> Arguments<I> {
+    /// Each of the choices at `line`.
+    #[inline(always)]
+    pub fn all(line: u32, choices: I) -> Self {
+        Self::All(choices, limits().paths, line)
+    }
+}
+
+impl<I: Iterator> Iterator for Arguments<I> {
+    type Item = I::Item;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<I::Item> {
+        match self {
+            Self::All(choices, left, line) => {
+                let choice = choices.next()?;
+                if *left == 0 {
+                    raise(Fault::Runaway(Runaway::Paths {
+                        limit: limits().paths,
+                        line: *line,
+                    }));
+                }
+                *left -= 1;
+                Some(choice)
+            }
+            Self::Given(value) => value.take(),
+        }
+    }
+}

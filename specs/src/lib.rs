@@ -1,0 +1,5 @@
+//! The bundled specs, a module for each system.
+
+pub mod commit;
+pub mod cosmos;
+pub mod filter;
