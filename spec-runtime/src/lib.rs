@@ -1,5 +1,8 @@
 //! Write a spec with `spec!`, model-check it, and validate real logs against it.
 
+mod check;
+#[cfg(feature = "cli")]
+pub mod cli;
 pub mod collections;
 mod model;
 pub mod prelude;
@@ -12,6 +15,9 @@ mod value;
 #[path = "private.rs"]
 pub mod __private;
 
+pub use check::{
+    CheckError, CheckReport, Checker, Counterexample, Limit, PropertyVerdict, Verdict, Warning,
+};
 pub use collections::{Bag, Map, Seq, Set};
 pub use model::Model;
 pub use spec_macros::{Value, exists, forall, spec, symmetric};

@@ -98,6 +98,13 @@ pub enum PropertyKind {
     StepConstraint,
 }
 
+impl PropertyKind {
+    /// Whether it has a verdict, as a constraint doesn't.
+    pub(crate) fn is_checkable(self) -> bool {
+        !matches!(self, Self::Constraint | Self::StepConstraint)
+    }
+}
+
 /// A piece of a spec's source: a condition, or the pattern of a choice.
 #[derive(Debug)]
 pub struct Site {

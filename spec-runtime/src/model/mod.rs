@@ -7,9 +7,9 @@ pub(crate) mod slots;
 
 use std::any::Any;
 
-use crate::Value;
 use crate::step::path::{Flow, Path};
 use crate::step::stepper::{Origin, Stepper};
+use crate::{CheckReport, Checker, Value};
 use formula::Claim;
 use info::{Site, SpecInfo};
 use slots::{Loader, Storer};
@@ -21,6 +21,16 @@ pub trait Model: Value {
 
     /// A label or action, with the process that takes it and its arguments.
     type Step: Value;
+
+    /// Checks every property, and for deadlock, on all cores.
+    fn check(&self) -> CheckReport<Self> {
+        self.checker().run()
+    }
+
+    /// A model checker for this spec, to be configured and then run.
+    fn checker(&self) -> Checker<Self> {
+        Checker::new(self.clone())
+    }
 
     /// The constants and what is derived from them.
     #[doc(hidden)]

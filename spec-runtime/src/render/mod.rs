@@ -1,3 +1,11 @@
 //! Reports as text. Nothing here decides a verdict.
 
-mod story;
+mod check;
+mod counterexample;
+#[cfg(feature = "cli")]
+pub(crate) mod coverage;
+#[cfg(feature = "cli")]
+pub(crate) mod listing;
+mod numbers;
+pub(crate) mod progress;
+pub(crate) mod story;

@@ -31,7 +31,7 @@ struct Fork {
     line: u32,
     /// A `with`'s choices, as a `Vec`. They are kept so that they are evaluated once, and so that
     /// an iterator with no fixed order can't hide one.
-    choices: Option<Box<dyn Any>>,
+    choices: Option<Box<dyn Any + Send>>,
 }
 
 /// What a path has to tell a reader.
@@ -49,7 +49,7 @@ pub struct Path {
     passed: Cell<usize>,
     forks: RefCell<Vec<Fork>>,
     /// Emptied `Fork::choices`, for reuse.
-    spare: RefCell<Vec<Box<dyn Any>>>,
+    spare: RefCell<Vec<Box<dyn Any + Send>>>,
     /// How many paths of this step have been run.
     runs: u64,
     notes: Option<RefCell<Notes>>,
@@ -235,7 +235,7 @@ impl Path {
     }
 
     #[inline]
-    fn empty_holder<T: Repr>(&self) -> Box<dyn Any> {
+    fn empty_holder<T: Repr>(&self) -> Box<dyn Any + Send> {
         let mut spare = self.spare.borrow_mut();
         match spare.iter().rposition(|holder| holder.is::<Vec<T>>()) {
             Some(index) => spare.swap_remove(index),

@@ -1,0 +1,84 @@
+//! A behaviour that shows a violation.
+
+use crate::Model;
+use crate::step::attempt::{Chosen, Refusal};
+use crate::step::fault::Panic;
+use crate::story::{self, Scene};
+use crate::value::datum::Datum;
+
+/// A behaviour of the spec that violates a property. It has been replayed, step by step.
+#[derive(Clone, Debug)]
+pub struct Counterexample<M: Model> {
+    states: Vec<M::State>,
+    steps: Vec<M::Step>,
+    pub(crate) story: Story,
+}
+
+/// A counterexample as a reader wants it.
+#[derive(Clone, Debug)]
+pub(crate) struct Story {
+    pub(crate) initial: Vec<(String, Datum)>,
+    pub(crate) scenes: Vec<Scene>,
+    pub(crate) last: Vec<(String, Datum)>,
+    pub(crate) ending: Ending,
+}
+
+/// What is wrong at the end of a counterexample.
+#[derive(Clone, Debug)]
+pub(crate) enum Ending {
+    /// A property is false of the last state, or across the last step.
+    Property,
+    /// No step can be taken; these are the steps that were tried.
+    Deadlock(Vec<(String, Refusal)>),
+    /// What is named here, a step or a property, panics in the last state after these choices.
+    Panic {
+        during: String,
+        choices: Vec<Chosen>,
+        panic: Panic,
+    },
+}
+
+impl<M: Model> Counterexample<M> {
+    pub(super) fn starting_at(state: M::State) -> Self {
+        let initial = story::variables::<M>(&state);
+        let story = Story {
+            initial,
+            scenes: Vec::new(),
+            last: Vec::new(),
+            ending: Ending::Property,
+        };
+        Self {
+            states: vec![state],
+            steps: Vec::new(),
+            story,
+        }
+    }
+
+    pub(super) fn last(&self) -> &M::State {
+        &self.states[self.states.len() - 1]
+    }
+
+    pub(super) fn push(&mut self, step: M::Step, choices: Vec<Chosen>, state: M::State) {
+        self.story
+            .scenes
+            .push(Scene::new::<M>(self.last(), &step, choices, &state));
+        self.steps.push(step);
+        self.states.push(state);
+    }
+
+    pub(super) fn end(mut self, ending: Ending) -> Self {
+        self.story.last = story::variables::<M>(self.last());
+        self.story.ending = ending;
+        self
+    }
+
+    /// Its states, from the initial one on.
+    pub fn states(&self) -> &[M::State] {
+        &self.states
+    }
+
+    /// The step from each state to the next.
+    pub fn steps(&self) -> &[M::Step] {
+        &self.steps
+    }
+}

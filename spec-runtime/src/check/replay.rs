@@ -1,0 +1,205 @@
+//! From what the search found to a counterexample, by taking the spec's steps again in their
+//! detailed form. A violation that doesn't happen again is an error, and is never shown.
+
+use std::ops::ControlFlow;
+
+use super::counterexample::{Counterexample, Ending};
+use super::expander::Expander;
+use super::rules::{Broken, Rules};
+use super::search::{Batch, Expand, Finding};
+use crate::Model;
+use crate::step::attempt::{Attempt, Outcome, Select, attempt};
+use crate::step::fault::{Fault, guard};
+use crate::step::start::initial_states;
+use crate::story::step_name;
+
+/// The counterexample at the end of the search's `route`, if the spec does the same again.
+pub(super) fn counterexample<M: Model>(
+    rules: &Rules<M>,
+    expander: &mut Expander<'_, M>,
+    finding: Finding,
+    route: &[usize],
+) -> Option<Counterexample<M>> {
+    let Some((first, rest)) = route.split_first() else {
+        let is_culprit = |state: &M::State| state_ending(rules, state, finding.broken).is_some();
+        let state = find_initial::<M>(&rules.env, is_culprit)?;
+        let ending = state_ending(rules, &state, finding.broken)?;
+        return Some(Counterexample::starting_at(state).end(ending));
+    };
+    let mut kept = nth_initial(expander, *first)?;
+    let initial = find_initial::<M>(&rules.env, |state| expander.encode(state) == kept)?;
+    let mut behaviour = Counterexample::starting_at(initial);
+    let mut batch = Batch::default();
+    for position in rest {
+        batch.clear();
+        expander.expand(&kept, &mut batch).ok()?;
+        kept = batch.state(*position)?.to_vec();
+        follow(&rules.env, &mut behaviour, |_, _, state| {
+            expander.encode(state) == kept
+        })?;
+    }
+    conclude(rules, behaviour, finding)
+}
+
+fn nth_initial(expander: &mut dyn Expand, mut position: usize) -> Option<Vec<u8>> {
+    let mut found = None;
+    let mut count_down = |state: &[u8], _: &[u8]| {
+        if position == 0 {
+            found = Some(state.to_vec());
+            return ControlFlow::Break(());
+        }
+        position -= 1;
+        ControlFlow::Continue(())
+    };
+    expander.start(&mut count_down).ok()?;
+    found
+}
+
+pub(super) fn find_initial<M: Model>(
+    env: &M::Env,
+    mut wanted: impl FnMut(&M::State) -> bool,
+) -> Option<M::State> {
+    let mut found = None;
+    let mut visit = |state| {
+        found = wanted(&state).then_some(state);
+        if found.is_some() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
+    initial_states::<M>(env, &mut visit).ok()?;
+    found
+}
+
+/// Extends a behaviour by the first step for which `wanted(old, step, state)` holds.
+pub(super) fn follow<M: Model>(
+    env: &M::Env,
+    behaviour: &mut Counterexample<M>,
+    mut wanted: impl FnMut(&M::State, &M::Step, &M::State) -> bool,
+) -> Option<()> {
+    let (old, mut found) = (behaviour.last(), None);
+    let mut observe = |Attempt {
+                           step,
+                           choices,
+                           outcome,
+                       }| match outcome {
+        Outcome::Reached(state) if wanted(old, &step, &state) => {
+            found = Some((step, choices, state));
+            ControlFlow::Break(())
+        }
+        _ => ControlFlow::Continue(()),
+    };
+    attempt::<M>(env, old, Select::All, true, &mut observe).ok()?;
+    let (step, choices, state) = found?;
+    behaviour.push(step, choices, state);
+    Some(())
+}
+
+/// Ends a behaviour with the violation in its last state, or one step on.
+pub(super) fn conclude<M: Model>(
+    rules: &Rules<M>,
+    mut behaviour: Counterexample<M>,
+    Finding { after_step, broken }: Finding,
+) -> Option<Counterexample<M>> {
+    let mut ending = None;
+    if after_step {
+        follow(&rules.env, &mut behaviour, |old, _, state| {
+            ending = (old != state)
+                .then(|| step_ending(rules, old, state, broken))
+                .flatten();
+            ending.is_some()
+        })?;
+    } else {
+        let last = behaviour.last();
+        ending = state_ending(rules, last, broken).or_else(|| stuck_ending(rules, last, broken));
+    }
+    Some(behaviour.end(ending?))
+}
+
+/// The ending if one of these properties is what is `broken`, by being false or by panicking.
+fn property_ending<M: Model>(
+    rules: &Rules<M>,
+    properties: &[usize],
+    (old, state): (&M::State, &M::State),
+    broken: Broken,
+) -> Option<Ending> {
+    properties.iter().find_map(|property| {
+        match guard(|| M::test(&rules.env, *property, old, state)) {
+            Ok(false) if broken == Broken::Property(*property) => Some(Ending::Property),
+            Err(Fault::Panic(panic)) if broken == Broken::Assertion => {
+                let during = format!("evaluating {}", M::INFO.properties[*property].name);
+                Some(Ending::Panic {
+                    during,
+                    choices: Vec::new(),
+                    panic,
+                })
+            }
+            _ => None,
+        }
+    })
+}
+
+fn state_ending<M: Model>(rules: &Rules<M>, state: &M::State, broken: Broken) -> Option<Ending> {
+    let selection = &rules.selection;
+    let lists = [
+        &selection.invariants,
+        &selection.reachables,
+        &selection.constraints,
+    ];
+    lists
+        .into_iter()
+        .find_map(|properties| property_ending(rules, properties, (state, state), broken))
+}
+
+fn step_ending<M: Model>(
+    rules: &Rules<M>,
+    old: &M::State,
+    state: &M::State,
+    broken: Broken,
+) -> Option<Ending> {
+    let lists = [
+        &rules.selection.transitions,
+        &rules.selection.step_constraints,
+    ];
+    let across = lists
+        .into_iter()
+        .find_map(|properties| property_ending(rules, properties, (old, state), broken));
+    across.or_else(|| state_ending(rules, state, broken))
+}
+
+/// The ending if the steps from `state` deadlock or panic.
+fn stuck_ending<M: Model>(rules: &Rules<M>, state: &M::State, broken: Broken) -> Option<Ending> {
+    let (mut refusals, mut moves, mut panicked) = (Vec::new(), false, None);
+    let tried = attempt::<M>(&rules.env, state, Select::All, true, &mut |tried| {
+        let during = step_name::<M>(&tried.step);
+        match tried.outcome {
+            Outcome::Refused(refusal, _) => refusals.push((during, refusal)),
+            Outcome::Failed(Fault::Panic(panic)) => {
+                panicked = Some(Ending::Panic {
+                    during,
+                    choices: tried.choices,
+                    panic,
+                });
+                return ControlFlow::Break(());
+            }
+            Outcome::Reached(_) | Outcome::Failed(_) => moves = true,
+        }
+        ControlFlow::Continue(())
+    });
+    match (broken, tried) {
+        (Broken::Assertion, Ok(())) => panicked,
+        (Broken::Assertion, Err(Fault::Panic(panic))) => {
+            let during = "listing an action's choices".to_owned();
+            Some(Ending::Panic {
+                during,
+                choices: Vec::new(),
+                panic,
+            })
+        }
+        (Broken::Deadlock, Ok(())) if !moves && panicked.is_none() => {
+            Some(Ending::Deadlock(refusals))
+        }
+        _ => None,
+    }
+}

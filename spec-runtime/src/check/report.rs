@@ -1,0 +1,241 @@
+//! The result of a run, as data.
+
+use std::time::Duration;
+
+use super::Counterexample;
+use crate::Model;
+use crate::model::info::SpecInfo;
+use crate::value::Repr;
+use crate::value::datum::Datum;
+
+/// What a run of the checker found. It displays as a report for people.
+#[derive(Clone)]
+#[must_use = "a report does nothing until it is asserted on or read"]
+pub struct CheckReport<M: Model> {
+    pub(crate) summary: Summary,
+    pub(crate) counterexample: Option<Counterexample<M>>,
+}
+
+/// The part of a report that doesn't depend on the spec's types.
+#[derive(Clone, Debug)]
+pub(crate) struct Summary {
+    pub(crate) info: &'static SpecInfo,
+    pub(crate) constants: Datum,
+    pub(crate) verdict: Verdict,
+    pub(crate) properties: Vec<(&'static str, PropertyVerdict)>,
+    pub(crate) distinct_states: u64,
+    pub(crate) depth: usize,
+    /// For each label and action, how often it was taken.
+    pub(crate) taken: Vec<u64>,
+    pub(crate) warnings: Vec<Warning>,
+    /// The variables that were still growing when a limit was reached.
+    pub(crate) growing: Vec<String>,
+    pub(crate) collision_chance: f64,
+    pub(crate) elapsed: Duration,
+}
+
+/// The outcome of a whole run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every state was explored, and everything that was asked for holds.
+    Holds,
+    /// The property of this name, or `deadlock` or `assertion`, is violated.
+    Violated(&'static str),
+    /// Nothing was violated before this limit was reached.
+    Incomplete(Limit),
+    /// The run says nothing about the spec's properties.
+    Error(CheckError),
+}
+
+/// The outcome for one property.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PropertyVerdict {
+    /// It holds.
+    Holds,
+    /// It is violated.
+    Violated,
+    /// The run ended before it could tell.
+    Incomplete,
+    /// It wasn't asked for, or the run never came to it.
+    NotChecked,
+}
+
+/// Why a run is incomplete.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// There are more states than this.
+    States(u64),
+    /// Some state is deeper than this.
+    Depth(usize),
+    /// It took this long.
+    Time(Duration),
+    /// It needs more bytes than this.
+    Memory(u64),
+    /// A state grew by more bytes than this.
+    StateGrowth(usize),
+    /// One step had too many paths, loop turns or nested calls; the text names its source line.
+    Step(String),
+    /// It was stopped with Ctrl-C.
+    Interrupted,
+    /// Temporal properties were asked for, and not decided.
+    Temporal,
+}
+
+/// Why a run gives no verdict.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CheckError {
+    /// `only` was given a name that the spec has no property for.
+    #[error("no property is named {name:?}; expected one of {}", .known.join(", "))]
+    #[non_exhaustive]
+    UnknownProperty {
+        /// The name.
+        name: String,
+        /// The names that it could have been.
+        known: Vec<&'static str>,
+    },
+    /// An `assume` is false of these constants.
+    #[error("`assume {condition}` is false ({file}:{line})")]
+    #[non_exhaustive]
+    Assumption {
+        /// Its text.
+        condition: &'static str,
+        /// Its file.
+        file: &'static str,
+        /// Its line.
+        line: u32,
+    },
+    /// Working out the constants or the initial states failed, for this reason.
+    #[error("the spec can't start: {0}")]
+    Setup(String),
+    /// Some `var` has no choices, or a constraint excludes every initial state.
+    #[error("there is no initial state: a `var` has no choices, or a constraint excludes them all")]
+    NoInitialState,
+    /// Run again from the same state with the same choices, a step did something else.
+    #[error(
+        "the spec isn't deterministic: run again from the same state, it did something else; \
+         look for randomness, clocks, statics or the order of a hash table, and choose with `with`"
+    )]
+    Nondeterministic,
+}
+
+/// Something that is no violation, but may mean that less was checked than it seems.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// The label or action of this name, such as `thread.read`, was never taken.
+    NeverTaken(String),
+    /// The label of this name is marked fair in a process that isn't, which has no effect.
+    IdleFairness(String),
+}
+
+impl Summary {
+    /// The summary of a run that explored nothing.
+    pub(crate) fn new<M: Model>(spec: &M, verdict: Verdict) -> Self {
+        let properties = M::INFO
+            .properties
+            .iter()
+            .filter(|property| property.kind.is_checkable());
+        Self {
+            info: M::INFO,
+            constants: Repr::datum(spec),
+            verdict,
+            properties: properties
+                .map(|p| (p.name, PropertyVerdict::NotChecked))
+                .collect(),
+            distinct_states: 0,
+            depth: 0,
+            taken: vec![0; M::INFO.steps.len()],
+            warnings: Vec::new(),
+            growing: Vec::new(),
+            collision_chance: 0.0,
+            elapsed: Duration::ZERO,
+        }
+    }
+
+    pub(crate) fn set(&mut self, name: &'static str, verdict: PropertyVerdict) {
+        match self.properties.iter_mut().find(|(other, _)| *other == name) {
+            Some((_, old)) => *old = verdict,
+            None => self.properties.push((name, verdict)),
+        }
+    }
+
+    /// Records how often each step was taken, with the warnings that follow from it.
+    pub(crate) fn set_taken(&mut self, taken: Vec<u64>) {
+        for (step, count) in self.info.steps.iter().zip(&taken) {
+            if *count == 0 {
+                self.warnings
+                    .push(Warning::NeverTaken(step.full_name(self.info)));
+            }
+            if step.has_idle_fairness {
+                self.warnings
+                    .push(Warning::IdleFairness(step.full_name(self.info)));
+            }
+        }
+        self.taken = taken;
+    }
+}
+
+impl<M: Model> CheckReport<M> {
+    /// The outcome of the whole run.
+    pub fn verdict(&self) -> &Verdict {
+        &self.summary.verdict
+    }
+
+    /// The outcome for each of the spec's properties, and for `deadlock`.
+    pub fn properties(&self) -> impl Iterator<Item = (&'static str, PropertyVerdict)> {
+        self.summary.properties.iter().copied()
+    }
+
+    /// A behaviour that shows the violation. A `reachable` without a witness has none.
+    pub fn counterexample(&self) -> Option<&Counterexample<M>> {
+        self.counterexample.as_ref()
+    }
+
+    /// How many different states were found.
+    pub fn distinct_states(&self) -> u64 {
+        self.summary.distinct_states
+    }
+
+    /// How many states the shortest behaviour to the farthest state has, the initial one included.
+    pub fn depth(&self) -> usize {
+        self.summary.depth
+    }
+
+    /// Each label and action, such as `thread.read`, with how often it was taken.
+    pub fn coverage(&self) -> impl Iterator<Item = (String, u64)> {
+        let names = M::INFO.steps.iter().map(|step| step.full_name(M::INFO));
+        names.zip(self.summary.taken.iter().copied())
+    }
+
+    /// What deserves a look although it is no violation.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.summary.warnings
+    }
+
+    /// The chance that two states had one 64-bit fingerprint, so that one was never explored.
+    pub fn collision_chance(&self) -> f64 {
+        self.summary.collision_chance
+    }
+
+    /// Panics with the report unless the verdict is [`Verdict::Holds`].
+    #[track_caller]
+    pub fn assert_ok(&self) {
+        assert!(
+            *self.verdict() == Verdict::Holds,
+            "expected the spec to hold\n\n{self}"
+        );
+    }
+
+    /// Panics with the report unless this property, or `deadlock` or `assertion`, is violated.
+    #[track_caller]
+    pub fn assert_violates(&self, property: &str) {
+        let is_violated = self
+            .properties()
+            .any(|found| found == (property, PropertyVerdict::Violated));
+        assert!(is_violated, "expected a violation of {property}\n\n{self}");
+    }
+}

@@ -1,0 +1,161 @@
+//! What a run asks of each state and step.
+
+use super::checker::Options;
+use super::report::{CheckError, Limit, Verdict};
+use crate::Model;
+use crate::model::info::{PropertyKind, SpecInfo};
+use crate::step::fault::Fault;
+use crate::step::start::{self, Unprepared};
+
+/// The properties that a run checks, as indices into `SpecInfo::properties`.
+#[derive(Debug)]
+pub(super) struct Selection {
+    pub(super) invariants: Vec<usize>,
+    pub(super) reachables: Vec<usize>,
+    pub(super) transitions: Vec<usize>,
+    pub(super) temporal: Vec<usize>,
+    pub(super) constraints: Vec<usize>,
+    pub(super) step_constraints: Vec<usize>,
+    pub(super) deadlock: bool,
+}
+
+impl Selection {
+    fn new(info: &SpecInfo, options: &Options) -> Result<Self, CheckError> {
+        let checkable = info
+            .properties
+            .iter()
+            .filter(|property| property.kind.is_checkable());
+        let mut known: Vec<_> = checkable.map(|property| property.name).collect();
+        known.extend(options.deadlock.then_some("deadlock"));
+        known.push("assertion");
+        let only = options.only.as_deref();
+        if let Some(name) = only
+            .into_iter()
+            .flatten()
+            .find(|name| !known.contains(&name.as_str()))
+        {
+            return Err(CheckError::UnknownProperty {
+                name: name.clone(),
+                known,
+            });
+        }
+        let of = |kind: PropertyKind| -> Vec<usize> {
+            let is_chosen = |name| only.is_none_or(|only| only.iter().any(|chosen| chosen == name));
+            let all = info
+                .properties
+                .iter()
+                .enumerate()
+                .filter(|(_, property)| property.kind == kind);
+            let chosen =
+                all.filter(|(_, property)| !kind.is_checkable() || is_chosen(property.name));
+            chosen.map(|(index, _)| index).collect()
+        };
+        Ok(Self {
+            invariants: of(PropertyKind::Invariant),
+            reachables: of(PropertyKind::Reachable),
+            transitions: of(PropertyKind::Transition),
+            temporal: of(PropertyKind::Temporal),
+            constraints: of(PropertyKind::Constraint),
+            step_constraints: of(PropertyKind::StepConstraint),
+            deadlock: options.deadlock,
+        })
+    }
+}
+
+/// A safety violation. Of several that are equally near, the least is reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Broken {
+    /// The invariant or transition at this index is false.
+    Property(usize),
+    Assertion,
+    Deadlock,
+}
+
+impl Broken {
+    pub(super) fn name(self, info: &SpecInfo) -> &'static str {
+        match self {
+            Self::Property(index) => info.properties[index].name,
+            Self::Assertion => "assertion",
+            Self::Deadlock => "deadlock",
+        }
+    }
+}
+
+pub(super) struct Rules<M: Model> {
+    pub(super) env: M::Env,
+    pub(super) selection: Selection,
+}
+
+impl<M: Model> Rules<M> {
+    pub(super) fn new(spec: &M, options: &Options) -> Result<Self, Verdict> {
+        let selection = Selection::new(M::INFO, options).map_err(Verdict::Error)?;
+        let env = start::prepare(spec).map_err(|failure| unprepared(M::INFO, failure))?;
+        Ok(Self { env, selection })
+    }
+
+    /// The first of these properties that is false.
+    #[inline]
+    fn first_false(&self, properties: &[usize], old: &M::State, state: &M::State) -> Option<usize> {
+        properties
+            .iter()
+            .copied()
+            .find(|property| !M::test(&self.env, *property, old, state))
+    }
+
+    #[inline]
+    pub(super) fn broken_in(&self, state: &M::State) -> Option<Broken> {
+        self.first_false(&self.selection.invariants, state, state)
+            .map(Broken::Property)
+    }
+
+    /// For a step that changes the state.
+    #[inline]
+    pub(super) fn broken_across(&self, old: &M::State, state: &M::State) -> Option<Broken> {
+        self.first_false(&self.selection.transitions, old, state)
+            .map(Broken::Property)
+    }
+
+    /// Whether the constraints allow a state.
+    #[inline]
+    pub(super) fn admits(&self, state: &M::State) -> bool {
+        self.first_false(&self.selection.constraints, state, state)
+            .is_none()
+    }
+
+    /// Whether the constraints allow a step and its target.
+    #[inline]
+    pub(super) fn admits_step(&self, old: &M::State, state: &M::State) -> bool {
+        self.admits(state)
+            && self
+                .first_false(&self.selection.step_constraints, old, state)
+                .is_none()
+    }
+
+    /// Removes from `unreached` each `reachable` that this state is a witness of.
+    #[inline]
+    pub(super) fn witness(&self, unreached: &mut Vec<usize>, state: &M::State) {
+        if !unreached.is_empty() {
+            unreached.retain(|property| !M::test(&self.env, *property, state, state));
+        }
+    }
+}
+
+pub(super) fn unprepared(info: &SpecInfo, failure: Unprepared) -> Verdict {
+    match failure {
+        Unprepared::Assumption(site) => Verdict::Error(CheckError::Assumption {
+            condition: site.text,
+            file: info.file,
+            line: site.line,
+        }),
+        Unprepared::Fault(fault) => verdict_of(fault),
+    }
+}
+
+/// The verdict for a fault that has no counterexample.
+pub(super) fn verdict_of(fault: Fault) -> Verdict {
+    match fault {
+        Fault::Panic(panic) => Verdict::Error(CheckError::Setup(panic.to_string())),
+        Fault::Runaway(runaway) => Verdict::Incomplete(Limit::Step(runaway.to_string())),
+        Fault::Nondeterministic => Verdict::Error(CheckError::Nondeterministic),
+    }
+}

@@ -1,0 +1,162 @@
+//! Counts a search's progress, shows it, and stops the search at its limits.
+
+use std::io::IsTerminal;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::{OnceLock, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+use super::Limits;
+use super::frontier::Link;
+use crate::check::report::{Limit, Verdict};
+use crate::render::progress::Progress;
+
+/// Set by the command line's Ctrl-C handler.
+pub(crate) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+const POLL: Duration = Duration::from_millis(100);
+const QUIET_START: Duration = Duration::from_secs(1);
+/// How much a search may allocate between looks at the machine's free memory.
+const MEMORY_STRIDE: u64 = 64 << 20;
+
+pub(in crate::check) struct Monitor<'a> {
+    pub(super) limits: &'a Limits,
+    stop: OnceLock<Verdict>,
+    found: AtomicU64,
+    expanded: AtomicU64,
+    depth: AtomicUsize,
+    memory: AtomicU64,
+    /// The memory that is known to be within the limit.
+    allowance: AtomicU64,
+}
+
+impl<'a> Monitor<'a> {
+    pub(in crate::check) fn new(limits: &'a Limits) -> Self {
+        Self {
+            limits,
+            stop: OnceLock::new(),
+            found: AtomicU64::new(0),
+            expanded: AtomicU64::new(0),
+            depth: AtomicUsize::new(0),
+            // The first table isn't allocated through `allocate`, but is freed through `free`.
+            memory: AtomicU64::new(8 << 10),
+            allowance: AtomicU64::new(limits.memory.unwrap_or(MEMORY_STRIDE)),
+        }
+    }
+
+    /// Stops the search. The first reason given is kept.
+    pub(in crate::check) fn stop(&self, verdict: Verdict) {
+        self.stop.get_or_init(|| verdict);
+    }
+
+    #[inline]
+    pub(in crate::check) fn is_stopped(&self) -> bool {
+        self.stop.get().is_some()
+    }
+
+    pub(in crate::check) fn stopped(&self) -> Option<Verdict> {
+        self.stop.get().cloned()
+    }
+
+    pub(super) fn enter_level(&self, depth: usize) {
+        self.depth.store(depth, Relaxed);
+    }
+
+    /// Counts new states, and the bytes that they take.
+    pub(super) fn found(&self, states: u64, bytes: usize) {
+        let limit = self.limits.states.min(Link::MAX_STATES);
+        if self.found.fetch_add(states, Relaxed) + states > limit {
+            self.stop(Verdict::Incomplete(Limit::States(limit)));
+        }
+        self.allocate(bytes);
+    }
+
+    /// Counts states that have left the queue, and the bytes that they took there.
+    pub(super) fn expanded(&self, states: u64, bytes: usize) {
+        self.expanded.fetch_add(states, Relaxed);
+        self.free(bytes);
+    }
+
+    /// Says whether there is memory for this many more bytes, and stops the search if not.
+    pub(in crate::check) fn allocate(&self, bytes: usize) -> bool {
+        let held = self.memory.fetch_add(bytes as u64, Relaxed);
+        let wanted = held + bytes as u64;
+        if wanted <= self.allowance.load(Relaxed) {
+            return true;
+        }
+        let limit = self
+            .limits
+            .memory
+            .unwrap_or_else(|| held.saturating_add(free_memory()) / 2);
+        if wanted > limit {
+            self.stop(Verdict::Incomplete(Limit::Memory(limit)));
+            return false;
+        }
+        self.allowance
+            .store(limit.min(wanted + MEMORY_STRIDE), Relaxed);
+        true
+    }
+
+    pub(in crate::check) fn free(&self, bytes: usize) {
+        self.memory.fetch_sub(bytes as u64, Relaxed);
+    }
+
+    /// Runs `search`, while another thread watches the clock and shows progress.
+    pub(in crate::check) fn watch<T>(&self, search: impl FnOnce() -> T) -> T {
+        let (running, ended) = mpsc::channel::<()>();
+        thread::scope(|scope| {
+            scope.spawn(move || self.poll(&ended));
+            let _running = running;
+            search()
+        })
+    }
+
+    fn poll(&self, ended: &mpsc::Receiver<()>) {
+        let (start, mut shown) = (Instant::now(), false);
+        let wait = self
+            .limits
+            .time
+            .map_or(POLL, |time| time.clamp(Duration::from_millis(1), POLL));
+        while ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout) {
+            let elapsed = start.elapsed();
+            if INTERRUPTED.load(Relaxed) {
+                self.stop(Verdict::Incomplete(Limit::Interrupted));
+            }
+            if let Some(time) = self.limits.time.filter(|time| elapsed >= *time) {
+                self.stop(Verdict::Incomplete(Limit::Time(time)));
+            }
+            // The test harness captures `eprint!`, which keeps a passing test quiet.
+            if elapsed >= QUIET_START && std::io::stderr().is_terminal() {
+                let states = self.found.load(Relaxed);
+                let queue = states.saturating_sub(self.expanded.load(Relaxed));
+                eprint!(
+                    "\r{}\x1b[K",
+                    Progress {
+                        states,
+                        queue,
+                        depth: self.depth.load(Relaxed),
+                        elapsed
+                    }
+                );
+                shown = true;
+            }
+        }
+        if shown {
+            eprint!("\r\x1b[K");
+        }
+    }
+}
+
+/// The bytes that this process could still get, within its container if it has one.
+fn free_memory() -> u64 {
+    let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let system = System::new_with_specifics(memory);
+    // A container's usage counts the page cache, which can be had back.
+    let container = system
+        .cgroup_limits()
+        .map(|group| group.total_memory.saturating_sub(group.rss));
+    system.available_memory().min(container.unwrap_or(u64::MAX))
+}

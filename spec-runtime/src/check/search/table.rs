@@ -1,0 +1,196 @@
+//! The set of states seen so far, as 64-bit fingerprints in one table that all threads share.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{PoisonError, RwLock};
+
+use super::batch::Batch;
+use super::monitor::Monitor;
+
+/// Marks a free slot, so no fingerprint has this value.
+const FREE: u64 = 0;
+
+#[inline]
+pub(super) fn fingerprint(key: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(key).max(FREE + 1)
+}
+
+/// Open addressing with linear probing. A fingerprint's highest bits are its slot, so growing
+/// reads and writes memory in order.
+struct Table {
+    slots: Box<[AtomicU64]>,
+    shift: u32,
+}
+
+impl Table {
+    fn with_slots(count: usize) -> Self {
+        let slots = std::iter::repeat_with(|| AtomicU64::new(FREE))
+            .take(count)
+            .collect();
+        Self {
+            slots,
+            shift: u64::BITS - count.ilog2(),
+        }
+    }
+
+    fn capacity(&self) -> usize {
+        self.slots.len() / 4 * 3
+    }
+
+    #[inline]
+    fn home(&self, fingerprint: u64) -> usize {
+        (fingerprint >> self.shift) as usize
+    }
+
+    /// Says whether the fingerprint is new. Nothing else is published through a slot, so relaxed
+    /// ordering is enough.
+    #[inline]
+    fn insert(&self, fingerprint: u64) -> bool {
+        let mut index = self.home(fingerprint);
+        loop {
+            let slot = &self.slots[index];
+            let mut found = slot.load(Relaxed);
+            if found == FREE {
+                match slot.compare_exchange(FREE, fingerprint, Relaxed, Relaxed) {
+                    Ok(_) => return true,
+                    Err(other) => found = other,
+                }
+            }
+            if found == fingerprint {
+                return false;
+            }
+            index = (index + 1) & (self.slots.len() - 1);
+        }
+    }
+
+    fn grown(&self, slots: usize) -> Self {
+        let mut larger = Self::with_slots(slots);
+        for fingerprint in self
+            .slots
+            .iter()
+            .map(|slot| slot.load(Relaxed))
+            .filter(|found| *found != FREE)
+        {
+            let mut index = larger.home(fingerprint);
+            while *larger.slots[index].get_mut() != FREE {
+                index = (index + 1) & (slots - 1);
+            }
+            *larger.slots[index].get_mut() = fingerprint;
+        }
+        larger
+    }
+}
+
+pub(super) struct Visited {
+    /// Threads insert under the read lock, a batch at a time; growing takes the write lock.
+    table: RwLock<Table>,
+    /// The fingerprints in the table, and room for those in the batches being inserted.
+    reserved: AtomicUsize,
+}
+
+/// What [`Visited::insert`] found for a batch.
+#[derive(Default)]
+pub(super) struct Lookup {
+    pub(super) fingerprints: Vec<u64>,
+    /// The indices of the states that are new.
+    pub(super) new: Vec<usize>,
+}
+
+impl Visited {
+    pub(super) fn new() -> Self {
+        Self {
+            table: RwLock::new(Table::with_slots(1 << 10)),
+            reserved: AtomicUsize::new(0),
+        }
+    }
+
+    /// Inserts a batch, unless the `monitor` refuses the memory for it and stops the search.
+    pub(super) fn insert(&self, batch: &Batch, lookup: &mut Lookup, monitor: &Monitor<'_>) {
+        lookup.fingerprints.clear();
+        lookup.new.clear();
+        let needed = self.reserved.fetch_add(batch.len(), Relaxed) + batch.len();
+        let mut table = self.table.read().unwrap_or_else(PoisonError::into_inner);
+        if needed > table.capacity() {
+            drop(table);
+            if !self.grow(needed, monitor) {
+                return;
+            }
+            table = self.table.read().unwrap_or_else(PoisonError::into_inner);
+        }
+        for index in 0..batch.len() {
+            let fingerprint = fingerprint(batch.get(index).key);
+            prefetch_index::prefetch_index(&table.slots, table.home(fingerprint));
+            lookup.fingerprints.push(fingerprint);
+        }
+        for (index, fingerprint) in lookup.fingerprints.iter().enumerate() {
+            if table.insert(*fingerprint) {
+                lookup.new.push(index);
+            }
+        }
+        self.reserved
+            .fetch_sub(batch.len() - lookup.new.len(), Relaxed);
+    }
+
+    #[cold]
+    fn grow(&self, needed: usize, monitor: &Monitor<'_>) -> bool {
+        let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
+        if needed <= table.capacity() {
+            return true;
+        }
+        let slots = (needed / 3 * 4 + 4).next_power_of_two();
+        if !monitor.allocate(slots * size_of::<u64>()) {
+            return false;
+        }
+        let freed = size_of_val(&*table.slots);
+        *table = table.grown(slots);
+        monitor.free(freed);
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::check::search::Limits;
+
+    /// TLC once lost fingerprints from a large table (tlaplus/tlaplus#1112).
+    #[test]
+    fn each_key_is_new_exactly_once_while_threads_race_and_the_table_grows() {
+        let (limits, visited) = (Limits::default(), Visited::new());
+        let monitor = Monitor::new(&limits);
+        let insert_all = || {
+            let (mut batch, mut lookup, mut new) =
+                (Batch::default(), Lookup::default(), Vec::new());
+            for start in (0..400_000_u32).step_by(100) {
+                batch.clear();
+                for key in start..start + 200 {
+                    batch.bytes.extend(key.to_le_bytes());
+                    batch.finish_state();
+                }
+                visited.insert(&batch, &mut lookup, &monitor);
+                new.extend(lookup.new.iter().map(|index| start + *index as u32));
+            }
+            new
+        };
+        let new: Vec<u32> = std::thread::scope(|scope| {
+            let threads = [(); 3].map(|()| scope.spawn(insert_all));
+            threads
+                .into_iter()
+                .flat_map(|thread| thread.join().unwrap())
+                .collect()
+        });
+        assert_eq!(new.len(), 400_100);
+        assert_eq!(new.iter().collect::<HashSet<_>>().len(), 400_100);
+    }
+
+    #[test]
+    fn probing_wraps_round_the_end() {
+        let table = Table::with_slots(8);
+        let last = [u64::MAX, u64::MAX - 1, u64::MAX - 2];
+        assert!(last.iter().all(|fingerprint| table.insert(*fingerprint)));
+        let table = table.grown(16);
+        assert!(last.iter().all(|fingerprint| !table.insert(*fingerprint)));
+    }
+}

@@ -1,0 +1,155 @@
+//! One thread's share of a level.
+
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+use std::vec::IntoIter;
+
+use super::frontier::{Chunk, Link};
+use super::monitor::Monitor;
+use super::table::{Lookup, Visited, fingerprint};
+use super::{Batch, Expand, Finding};
+use crate::check::report::{Limit, Verdict};
+use crate::check::rules::{Broken, verdict_of};
+use crate::step::fault::Fault;
+
+/// Enough successors to hide the table's cache misses, and few enough to stay in the cache.
+const BATCH_STATES: usize = 256;
+
+pub(super) struct Shared<'a> {
+    pub(super) monitor: &'a Monitor<'a>,
+    pub(super) visited: &'a Visited,
+    pub(super) max_state_size: usize,
+}
+
+pub(super) struct Worker<'a> {
+    expander: &'a mut dyn Expand,
+    batch: Batch,
+    next: NextLevel,
+    /// The least violation, with its state's fingerprint, which breaks ties, and number.
+    pub(super) found: Option<(Finding, u64, u64)>,
+}
+
+/// The new states that one thread has found.
+#[derive(Default)]
+struct NextLevel {
+    lookup: Lookup,
+    open: Chunk,
+    sealed: Vec<Chunk>,
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(expander: &'a mut dyn Expand) -> Self {
+        Self {
+            expander,
+            batch: Batch::default(),
+            next: NextLevel::default(),
+            found: None,
+        }
+    }
+
+    /// Finds the initial states.
+    pub(super) fn start(&mut self, shared: &Shared<'_>) -> Result<Option<Broken>, Fault> {
+        let Self {
+            expander,
+            batch,
+            next,
+            ..
+        } = self;
+        let mut count = 0;
+        let excluded = expander.start(&mut |state, key| {
+            batch.bytes.extend_from_slice(state);
+            let state_end = batch.bytes.len();
+            batch.bytes.extend_from_slice(key);
+            batch.finish_keyed_state(state_end);
+            count += 1;
+            if count == Link::MAX_SUCCESSORS {
+                shared
+                    .monitor
+                    .stop(Verdict::Incomplete(Limit::States(count as u64)));
+            }
+            if batch.len() >= BATCH_STATES {
+                next.absorb(batch, shared);
+            }
+            if shared.monitor.is_stopped() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        next.absorb(batch, shared);
+        excluded
+    }
+
+    /// Expands chunks until there are none left.
+    pub(super) fn work(&mut self, chunks: &Mutex<IntoIter<Chunk>>, shared: &Shared<'_>) {
+        let take = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
+        while let Some(chunk) = take().filter(|_| !shared.monitor.is_stopped()) {
+            let mut expanded = 0;
+            for state in chunk.states().take_while(|_| !shared.monitor.is_stopped()) {
+                self.expand(state, chunk.first + expanded, shared);
+                expanded += 1;
+            }
+            shared.monitor.expanded(expanded, chunk.size());
+        }
+        self.next.absorb(&mut self.batch, shared);
+    }
+
+    #[inline]
+    fn expand(&mut self, state: &[u8], number: u64, shared: &Shared<'_>) {
+        self.batch.begin(number);
+        match self.expander.expand(state, &mut self.batch) {
+            Ok(None) => {}
+            Ok(Some(finding)) => {
+                self.found = self
+                    .found
+                    .into_iter()
+                    .chain([(finding, fingerprint(state), number)])
+                    .min();
+            }
+            Err(fault) => shared.monitor.stop(verdict_of(fault)),
+        }
+        if self.found.is_some() {
+            self.batch.clear();
+        } else if self.batch.len() >= BATCH_STATES {
+            self.next.absorb(&mut self.batch, shared);
+        }
+    }
+
+    pub(super) fn drain_into(&mut self, level: &mut Vec<Chunk>) {
+        level.append(&mut self.next.sealed);
+        if !self.next.open.is_empty() {
+            level.push(self.next.open.seal());
+        }
+    }
+}
+
+impl NextLevel {
+    /// Keeps the batch's new states, and empties it.
+    fn absorb(&mut self, batch: &mut Batch, shared: &Shared<'_>) {
+        let monitor = shared.monitor;
+        if batch.len() >= Link::MAX_SUCCESSORS {
+            monitor.stop(Verdict::Incomplete(Limit::States(
+                Link::MAX_SUCCESSORS as u64,
+            )));
+        }
+        shared.visited.insert(batch, &mut self.lookup, monitor);
+        let mut size = 0;
+        for index in &self.lookup.new {
+            let candidate = batch.get(*index);
+            if candidate.state.len() > shared.max_state_size {
+                monitor.stop(Verdict::Incomplete(Limit::StateGrowth(
+                    monitor.limits.state_growth,
+                )));
+            }
+            size -= self.open.size() as isize;
+            self.open.push(candidate.state, candidate.link);
+            size += self.open.size() as isize;
+            if self.open.is_full() {
+                self.sealed.push(self.open.seal());
+            }
+        }
+        let count = self.lookup.new.len();
+        monitor.found(count as u64, size as usize + count * size_of::<Link>());
+        batch.clear();
+    }
+}

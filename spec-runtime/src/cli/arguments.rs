@@ -1,0 +1,94 @@
+//! The commands and their flags.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+
+/// Checks specs, and validates logs against them.
+#[derive(Parser)]
+#[command(
+    after_help = "Exit status: 0 holds or accepted, 1 violated or rejected, \
+                  2 bad usage or unreadable input, 3 incomplete."
+)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub(super) command: Command,
+
+    /// Print one line of JSON for each run or input file
+    #[arg(long, global = true)]
+    pub(super) json: bool,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// List the specs, with their constants and properties
+    List,
+    /// Explore every state of a spec
+    Check(CheckArguments),
+}
+
+/// What every command that explores a spec takes.
+#[derive(Args)]
+pub(super) struct RunArguments {
+    /// The spec's name, as `list` shows it
+    pub(super) spec: String,
+
+    /// Set a constant to a JSON value, or to a bare word for a string or enum variant
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub(super) set: Vec<String>,
+
+    /// Check this property, and not the others; may be repeated
+    #[arg(long, value_name = "PROPERTY")]
+    pub(super) only: Vec<String>,
+
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub(super) threads: Option<NonZeroUsize>,
+
+    /// Allow states that have no step
+    #[arg(long)]
+    pub(super) no_deadlock: bool,
+
+    /// Show how often each label and action was taken
+    #[arg(long)]
+    pub(super) coverage: bool,
+
+    /// Stop after this long, such as 30s or 10m
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = "Limits")]
+    pub(super) max_time: Option<Duration>,
+
+    /// Stop at a loop that turns more often within one step [default: 10000000]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub(super) max_loop_turns: Option<u64>,
+
+    /// Stop at a step with more paths [default: 10000000]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub(super) max_paths: Option<u64>,
+}
+
+#[derive(Args)]
+pub(super) struct CheckArguments {
+    #[command(flatten)]
+    pub(super) run: RunArguments,
+
+    /// Stop at more distinct states
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub(super) max_states: Option<u64>,
+
+    /// Stop at a longer behaviour [default: 1000000]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    pub(super) max_depth: Option<usize>,
+
+    /// Stop at this much memory, such as 512M [default: half of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
+    pub(super) max_memory: Option<u64>,
+
+    /// Stop at a state that has grown by more than this [default: 32K]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
+    pub(super) max_state_growth: Option<u64>,
+}
+
+fn size(text: &str) -> Result<u64, parse_size::Error> {
+    parse_size::Config::new().with_binary().parse_size(text)
+}

@@ -1,0 +1,93 @@
+//! A command line over the specs that a crate registers. It needs the `cli` feature.
+//!
+//! ```no_run
+//! use spec_runtime::{cli::Cli, prelude::*};
+//!
+//! spec! {
+//!     pub mod light {
+//!         var on: bool = false;
+//!         action toggle { on = !on; }
+//!     }
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     Cli::new().spec::<light::Spec>("light").run()
+//! }
+//! ```
+
+mod arguments;
+mod output;
+mod registry;
+
+use std::process::ExitCode;
+use std::sync::atomic::Ordering::Relaxed;
+
+use clap::Parser;
+
+use crate::Model;
+use crate::check::INTERRUPTED;
+use arguments::{Arguments, Command};
+use output::{Output, Status};
+use registry::{Entry, UsageError};
+
+/// The specs that a command line offers.
+#[derive(Default)]
+#[must_use = "nothing happens until `run` is called"]
+pub struct Cli {
+    entries: Vec<Entry>,
+}
+
+impl Cli {
+    /// A command line with no specs yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Offers the spec `M` under this name.
+    pub fn spec<M: Model>(mut self, name: &'static str) -> Self {
+        self.entries.push(Entry::new::<M>(name));
+        self
+    }
+
+    /// Runs the command in the program's arguments. The status is 0 for holds or accepted, 1 for
+    /// violated or rejected, 2 for bad usage or unreadable input, and 3 for incomplete.
+    #[must_use = "return this from `main`, or a violation will look like a pass"]
+    pub fn run(self) -> ExitCode {
+        let Arguments { command, json } = Arguments::parse();
+        let output = Output { json };
+        self.execute(command, output)
+            .unwrap_or_else(|error| output.error(&error))
+            .into()
+    }
+
+    fn execute(&self, command: Command, output: Output) -> Result<Status, UsageError> {
+        match command {
+            Command::List => Ok(output.list(&self.entries)),
+            Command::Check(arguments) => {
+                let entry = self.find(&arguments.run.spec)?;
+                report_on_interrupt();
+                (entry.check)(&arguments, output)
+            }
+        }
+    }
+
+    fn find(&self, name: &str) -> Result<&Entry, UsageError> {
+        self.entries
+            .iter()
+            .find(|entry| entry.name == name)
+            .ok_or_else(|| UsageError::UnknownSpec {
+                name: name.to_owned(),
+                known: self.entries.iter().map(|entry| entry.name).collect(),
+            })
+    }
+}
+
+/// The first Ctrl-C ends the run with what is known so far; a second ends the program.
+fn report_on_interrupt() {
+    // It fails only if the program has a handler of its own, which then stays in charge.
+    let _ = ctrlc::try_set_handler(|| {
+        if INTERRUPTED.swap(true, Relaxed) {
+            std::process::exit(Status::Incomplete.code().into());
+        }
+    });
+}

@@ -1,0 +1,134 @@
+//! What the commands print, and the status that they end with.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use serde_json::{Value as Json, json};
+
+use super::registry::Entry;
+use crate::render::coverage::CoverageTable;
+use crate::render::listing::Listing;
+use crate::render::story::Plain;
+use crate::{CheckReport, Model, Verdict};
+
+/// Of several outcomes, the greatest is the program's.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Status {
+    Passed,
+    Incomplete,
+    Failed,
+    Unusable,
+}
+
+impl Status {
+    pub(super) fn code(self) -> u8 {
+        match self {
+            Self::Passed => 0,
+            Self::Failed => 1,
+            Self::Unusable => 2,
+            Self::Incomplete => 3,
+        }
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        status.code().into()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Output {
+    pub(super) json: bool,
+}
+
+impl Output {
+    /// Prints a result. A reader that has gone, as `head` does, doesn't change the status.
+    fn print(self, text: &dyn Display, status: Status) -> Status {
+        let mut stdout = io::BufWriter::new(io::stdout().lock());
+        match write!(stdout, "{text}").and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                self.error(&format_args!("can't write the result: {error}"))
+            }
+            _ => status,
+        }
+    }
+
+    /// Prints an object without the fields that don't apply.
+    fn print_json(self, mut object: Json, status: Status) -> Status {
+        if let Json::Object(fields) = &mut object {
+            fields.retain(|_, value| !value.is_null());
+        }
+        self.print(&format_args!("{object}\n"), status)
+    }
+
+    pub(super) fn error(self, error: &dyn Display) -> Status {
+        let _ = writeln!(io::stderr(), "error: {}", Plain(&error.to_string()));
+        Status::Unusable
+    }
+
+    pub(super) fn list(self, entries: &[Entry]) -> Status {
+        let print = |entry: &Entry| {
+            let Entry { name, info, .. } = entry;
+            if !self.json {
+                return self.print(
+                    &Listing {
+                        name,
+                        info,
+                        defaults: (entry.defaults)(),
+                    },
+                    Status::Passed,
+                );
+            }
+            let constants: Vec<_> = info
+                .constants
+                .iter()
+                .map(|constant| constant.name)
+                .collect();
+            let checkable = info
+                .properties
+                .iter()
+                .filter(|property| property.kind.is_checkable());
+            let properties: Vec<_> = checkable.map(|property| property.name).collect();
+            self.print_json(
+                json!({ "spec": name, "constants": constants, "properties": properties }),
+                Status::Passed,
+            )
+        };
+        entries.iter().map(print).max().unwrap_or(Status::Passed)
+    }
+
+    pub(super) fn check<M: Model>(self, report: &CheckReport<M>, coverage: bool) -> Status {
+        let (verdict, status, property, limit) = match report.verdict() {
+            Verdict::Holds => ("holds", Status::Passed, None, None),
+            Verdict::Violated(property) => ("violated", Status::Failed, Some(property), None),
+            Verdict::Incomplete(limit) => (
+                "incomplete",
+                Status::Incomplete,
+                None,
+                Some(limit.to_string()),
+            ),
+            Verdict::Error(error) => return self.error(error),
+        };
+        let coverage: Option<Vec<_>> = coverage.then(|| report.coverage().collect());
+        if !self.json {
+            let table = coverage
+                .map(|rows| format!("\n{}", CoverageTable(&rows)))
+                .unwrap_or_default();
+            return self.print(&format_args!("{report}{table}"), status);
+        }
+        let warnings: Vec<_> = report.warnings().iter().map(ToString::to_string).collect();
+        let object = json!({
+            "verdict": verdict,
+            "property": property,
+            "limit": limit,
+            "distinct_states": report.distinct_states(),
+            "depth": report.depth(),
+            "counterexample_states": report.counterexample().map(|found| found.states().len()),
+            "warnings": (!warnings.is_empty()).then_some(warnings),
+            "coverage": coverage.map(Json::from_iter),
+        });
+        self.print_json(object, status)
+    }
+}

@@ -1,0 +1,124 @@
+//! A registered spec: the commands, made for its types.
+
+use serde_json::Value as Json;
+
+use super::arguments::CheckArguments;
+use super::output::{Output, Status};
+use crate::Model;
+use crate::model::info::SpecInfo;
+use crate::value::datum::Datum;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum UsageError {
+    #[error("no spec is named {name:?}; {}", expected(.known))]
+    UnknownSpec {
+        name: String,
+        known: Vec<&'static str>,
+    },
+    #[error("--set {0:?} has no `=`; write --set NAME=VALUE")]
+    MalformedSetting(String),
+    #[error("the spec has no constant named {name:?}; {}", expected(.known))]
+    UnknownConstant {
+        name: String,
+        known: Vec<&'static str>,
+    },
+    #[error("--set {name}: {value:?} isn't a value of type {type_name}: {cause}")]
+    BadValue {
+        name: &'static str,
+        type_name: &'static str,
+        value: String,
+        cause: String,
+    },
+}
+
+fn expected(known: &[&str]) -> String {
+    if known.is_empty() {
+        "there are none".to_owned()
+    } else {
+        format!("expected one of {}", known.join(", "))
+    }
+}
+
+pub(super) struct Entry {
+    pub(super) name: &'static str,
+    pub(super) info: &'static SpecInfo,
+    pub(super) defaults: fn() -> Datum,
+    pub(super) check: fn(&CheckArguments, Output) -> Result<Status, UsageError>,
+}
+
+impl Entry {
+    pub(super) fn new<M: Model>(name: &'static str) -> Self {
+        Self {
+            name,
+            info: M::INFO,
+            defaults: || M::defaults().datum(),
+            check: check::<M>,
+        }
+    }
+}
+
+/// The spec with each `NAME=VALUE` applied to its defaults.
+fn configured<M: Model>(settings: &[String]) -> Result<M, UsageError> {
+    let (mut spec, constants) = (M::defaults(), M::INFO.constants);
+    for setting in settings {
+        let (name, value) = setting
+            .split_once('=')
+            .ok_or_else(|| UsageError::MalformedSetting(setting.clone()))?;
+        let (name, value) = (name.trim(), value.trim());
+        let Some(index) = constants.iter().position(|constant| constant.name == name) else {
+            let known = constants.iter().map(|constant| constant.name).collect();
+            return Err(UsageError::UnknownConstant {
+                name: name.to_owned(),
+                known,
+            });
+        };
+        let mut set = |json: &Json| M::set(&mut spec, index, json);
+        let word = Json::from(value);
+        // `42` and `true` are JSON, and yet may be meant as a string.
+        let outcome = match serde_json::from_str(value) {
+            Ok(json) => set(&json).or_else(|cause| set(&word).or(Err(cause))),
+            Err(_) => set(&word),
+        };
+        let (name, type_name) = (constants[index].name, constants[index].type_name);
+        outcome.map_err(|cause| UsageError::BadValue {
+            name,
+            type_name,
+            value: value.to_owned(),
+            cause,
+        })?;
+    }
+    Ok(spec)
+}
+
+/// Calls each setter whose flag was given.
+macro_rules! apply {
+    ($builder:ident, $($setter:ident($flag:expr)),+ $(,)?) => {
+        $(if let Some(value) = $flag {
+            $builder = $builder.$setter(value);
+        })+
+    };
+}
+
+fn check<M: Model>(arguments: &CheckArguments, output: Output) -> Result<Status, UsageError> {
+    let run = &arguments.run;
+    let mut checker = configured::<M>(&run.set)?
+        .checker()
+        .deadlock(!run.no_deadlock);
+    apply!(
+        checker,
+        only((!run.only.is_empty()).then_some(&run.only)),
+        threads(run.threads.map(usize::from)),
+        max_time(run.max_time),
+        max_loop_turns(run.max_loop_turns),
+        max_paths(run.max_paths),
+        max_states(arguments.max_states),
+        max_depth(arguments.max_depth),
+        max_memory(arguments.max_memory),
+        max_state_growth(
+            arguments
+                .max_state_growth
+                .map(|bytes| bytes.try_into().unwrap_or(usize::MAX))
+        ),
+    );
+    Ok(output.check(&checker.run(), run.coverage))
+}

@@ -1,0 +1,193 @@
+//! A model-checking report as text.
+
+use std::fmt::{self, Debug, Display, Formatter};
+
+use super::counterexample;
+use super::numbers::{Count, Counted};
+use super::story::Plain;
+use crate::Model;
+use crate::check::report::Summary;
+use crate::check::{CheckReport, Limit, PropertyVerdict, Story, Verdict, Warning};
+use crate::model::info::{PropertyKind, SpecInfo};
+use crate::value::datum::{Commas, Datum};
+
+impl<M: Model> Display for CheckReport<M> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        report(
+            f,
+            &self.summary,
+            self.counterexample.as_ref().map(|found| &found.story),
+        )
+    }
+}
+
+impl<M: Model> Debug for CheckReport<M> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fmt::Result {
+    let info = summary.info;
+    write!(f, "{}", info.name)?;
+    if let Datum::Record(_, constants) = &summary.constants
+        && !constants.is_empty()
+    {
+        let settings: Vec<_> = constants
+            .iter()
+            .map(|(name, value)| format!("{name} = {value}"))
+            .collect();
+        write!(f, " ({})", Commas(&settings))?;
+    }
+    match &summary.verdict {
+        Verdict::Holds => writeln!(f, ": holds")?,
+        Verdict::Violated(property) => violation(f, info, property)?,
+        Verdict::Incomplete(limit) => writeln!(f, ": INCOMPLETE: {limit}")?,
+        Verdict::Error(error) => return writeln!(f, ": ERROR: {error}"),
+    }
+    if !summary.growing.is_empty() {
+        let names = summary.growing.join("`, `");
+        writeln!(
+            f,
+            "`{names}` kept growing; bound it with a `constraint` or an `await`"
+        )?;
+    }
+    if let Some(story) = story {
+        writeln!(f)?;
+        counterexample::story(f, story)?;
+    }
+    writeln!(f)?;
+    properties(f, summary)?;
+    warnings(f, summary)?;
+    let (states, seconds) = (
+        Counted(summary.distinct_states, "distinct state"),
+        summary.elapsed.as_secs_f64(),
+    );
+    write!(f, "{states}, depth {}, in {seconds:.2} s", summary.depth)?;
+    if summary.collision_chance > 0.0 {
+        write!(
+            f,
+            "; chance of a fingerprint collision {:.0e}",
+            summary.collision_chance
+        )?;
+    }
+    writeln!(f)
+}
+
+fn violation(f: &mut Formatter<'_>, info: &SpecInfo, name: &str) -> fmt::Result {
+    let Some(property) = info
+        .properties
+        .iter()
+        .find(|property| property.name == name)
+    else {
+        return writeln!(f, ": VIOLATED: {name} ({})", info.file);
+    };
+    let (kind, outcome) = match property.kind {
+        PropertyKind::Reachable => ("reachable", " holds in no state"),
+        PropertyKind::Transition => ("transition", ""),
+        PropertyKind::Temporal => ("property", ""),
+        _ => ("invariant", ""),
+    };
+    writeln!(
+        f,
+        ": VIOLATED: {kind} {name}{outcome} ({}:{})",
+        info.file, property.line
+    )
+}
+
+fn properties(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
+    use PropertyVerdict::{Holds, Incomplete, NotChecked, Violated};
+    for (verdict, heading) in [
+        (Violated, "violated"),
+        (Holds, "holds"),
+        (Incomplete, "undecided"),
+        (NotChecked, "not checked"),
+    ] {
+        let names = summary
+            .properties
+            .iter()
+            .filter(|(_, found)| *found == verdict)
+            .map(|(name, _)| *name);
+        let names: Vec<_> = names
+            .map(|name| {
+                if name == "deadlock" && verdict == Holds {
+                    "no deadlock"
+                } else {
+                    name
+                }
+            })
+            .collect();
+        if !names.is_empty() {
+            writeln!(f, "{heading}: {}", Commas(&names))?;
+        }
+    }
+    Ok(())
+}
+
+fn warnings(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
+    let mut untaken = Vec::new();
+    for warning in &summary.warnings {
+        match warning {
+            Warning::NeverTaken(step) => untaken.push(step),
+            other => writeln!(f, "warning: {other}")?,
+        }
+    }
+    if untaken.is_empty() {
+        return Ok(());
+    }
+    let is_partial = summary
+        .properties
+        .iter()
+        .any(|(_, found)| *found == PropertyVerdict::Incomplete);
+    let when = if is_partial {
+        " before the run ended"
+    } else {
+        ""
+    };
+    writeln!(f, "warning: never taken{when}: {}", Commas(&untaken))
+}
+
+impl Display for Warning {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NeverTaken(step) => write!(f, "never taken: {step}"),
+            Self::IdleFairness(label) => {
+                write!(
+                    f,
+                    "`#[fair]` on {label} has no effect, since its process isn't fair"
+                )
+            }
+        }
+    }
+}
+
+impl Display for Limit {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::States(limit) => {
+                write!(f, "more than {} (`max_states`)", Counted(*limit, "state"))
+            }
+            Self::Depth(limit) => write!(
+                f,
+                "deeper than {} (`max_depth`)",
+                Counted(*limit as u64, "state")
+            ),
+            Self::Time(limit) => write!(f, "out of time after {limit:?} (`max_time`)"),
+            Self::Memory(limit) => write!(
+                f,
+                "more than {} of memory (`max_memory`)",
+                Counted(*limit, "byte")
+            ),
+            Self::StateGrowth(limit) => {
+                write!(
+                    f,
+                    "a state grew by more than {} bytes (`max_state_growth`)",
+                    Count(*limit as u64)
+                )
+            }
+            Self::Step(cause) => write!(f, "{}", Plain(cause)),
+            Self::Interrupted => f.write_str("interrupted"),
+            Self::Temporal => f.write_str("temporal properties weren't decided"),
+        }
+    }
+}
