@@ -16,7 +16,8 @@ mod value;
 pub mod __private;
 
 pub use check::{
-    CheckError, CheckReport, Checker, Counterexample, Limit, PropertyVerdict, Verdict, Warning,
+    CheckError, CheckReport, Checker, Counterexample, Limit, PropertyVerdict, Simulator, Verdict,
+    Warning,
 };
 pub use collections::{Bag, Map, Seq, Set};
 pub use model::Model;

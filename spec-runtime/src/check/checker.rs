@@ -1,78 +1,100 @@
 //! The options of a model-checking run.
 
-use std::time::Duration;
-
+use super::options::{Options, option_setters};
+use super::refinement::{Abstraction, Mapping};
 use super::report::CheckReport;
-use super::search::Limits;
-use crate::Model;
-use crate::step::fault::StepLimits;
+use crate::{Model, Value};
+
+/// Appends the encoding of a state's view.
+pub(super) type View<'a, S> = dyn Fn(&S, &mut Vec<u8>) + Sync + 'a;
 
 /// Configures and runs the model checker. [`Model::checker`] makes one.
 ///
 /// By default it checks every property and for deadlock, on all cores. Reaching any limit gives
 /// [`Verdict::Incomplete`](crate::Verdict::Incomplete), never a pass.
 #[must_use = "nothing is checked until `run` is called"]
-pub struct Checker<M: Model> {
+pub struct Checker<'a, M: Model> {
     pub(super) spec: M,
     pub(super) options: Options,
+    pub(super) symmetry: bool,
+    pub(super) exact: bool,
+    pub(super) bounded_liveness: bool,
+    pub(super) view: Option<Box<View<'a, M::State>>>,
+    pub(super) abstractions: Vec<Box<dyn Abstraction<M::State> + 'a>>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Options {
-    pub(super) threads: usize,
-    pub(super) only: Option<Vec<String>>,
-    pub(super) deadlock: bool,
-    pub(super) limits: Limits,
-    pub(super) step_limits: StepLimits,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            threads: 0,
-            only: None,
-            deadlock: true,
-            limits: Limits::default(),
-            step_limits: StepLimits::DEFAULT,
-        }
-    }
-}
-
-impl Options {
-    pub(super) fn thread_count(&self) -> usize {
-        match self.threads {
-            0 => std::thread::available_parallelism().map_or(1, usize::from),
-            chosen => chosen,
-        }
-    }
-}
-
-impl<M: Model> Checker<M> {
+impl<'a, M: Model> Checker<'a, M> {
     pub(crate) fn new(spec: M) -> Self {
         Self {
             spec,
             options: Options::default(),
+            symmetry: false,
+            exact: false,
+            bounded_liveness: false,
+            view: None,
+            abstractions: Vec::new(),
         }
     }
 
-    /// How many threads search; 0, the default, is one for each core. Verdicts, counts and the
-    /// length of a counterexample don't depend on it.
-    pub fn threads(mut self, threads: usize) -> Self {
-        self.options.threads = threads;
+    option_setters!();
+
+    /// Counts states that differ only in the names of their `symmetric!` ids as one. Each state
+    /// costs more, and there may be up to n! times fewer. A sample of states is tested for symmetry,
+    /// and temporal properties are refused.
+    pub fn symmetry(mut self, reduce: bool) -> Self {
+        self.symmetry = reduce;
         self
     }
 
-    /// Checks just these properties; the report has the others as not checked. Deadlock and
-    /// assertions are still checked, so `["deadlock"]` selects nothing more than those.
-    pub fn only(mut self, properties: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        let names = properties.into_iter().map(|name| name.as_ref().to_owned());
-        self.options.only = Some(names.collect());
+    /// Counts states with equal views as one, and checks and explores only the first that is found.
+    /// That is sound only if what the view leaves out, such as a history, affects neither steps nor
+    /// properties. Temporal properties are refused.
+    pub fn view<V: Value>(mut self, view: impl Fn(&M::State) -> V + Sync + 'a) -> Self {
+        self.view = Some(Box::new(move |state, out| view(state).encode(out)));
         self
     }
 
-    /// Whether a state with no step is a violation, unless every process is `Done`. On by default.
-    pub fn deadlock(mut self, check: bool) -> Self {
-        self.options.deadlock = check;
+    /// Compares whole states instead of 64-bit fingerprints, so that none can be missed. It takes
+    /// several times the time and memory.
+    pub fn exact(mut self, exact: bool) -> Self {
+        self.exact = exact;
+        self
+    }
+
+    /// Lets a temporal property hold although a constraint cut behaviours off. It then says nothing
+    /// of a behaviour that leaves the constraint, and a fair process may always do so.
+    pub fn bounded_liveness(mut self, accept: bool) -> Self {
+        self.bounded_liveness = accept;
+        self
+    }
+
+    /// Also checks, as the property `refinement`, that `map` takes each initial state to one of
+    /// `spec`, and each step to a step of `spec` or to no change.
+    pub fn refines<A: Model>(
+        mut self,
+        spec: A,
+        map: impl Fn(&M::State) -> A::State + Sync + 'a,
+    ) -> Self {
+        self.abstractions.push(Box::new(Mapping {
+            spec,
+            map,
+            with_fairness: false,
+        }));
+        self
+    }
+
+    /// As [`Self::refines`], and each fair behaviour must map to a fair behaviour of `spec`. That
+    /// is a temporal property.
+    pub fn refines_with_fairness<A: Model>(
+        mut self,
+        spec: A,
+        map: impl Fn(&M::State) -> A::State + Sync + 'a,
+    ) -> Self {
+        self.abstractions.push(Box::new(Mapping {
+            spec,
+            map,
+            with_fairness: true,
+        }));
         self
     }
 
@@ -85,12 +107,6 @@ impl<M: Model> Checker<M> {
     /// Explores behaviours of at most this many states; a million by default.
     pub fn max_depth(mut self, depth: usize) -> Self {
         self.options.limits.depth = depth;
-        self
-    }
-
-    /// Stops after this long. There is no limit by default.
-    pub fn max_time(mut self, time: Duration) -> Self {
-        self.options.limits.time = Some(time);
         self
     }
 
@@ -108,20 +124,10 @@ impl<M: Model> Checker<M> {
         self
     }
 
-    /// Stops at a loop that turns more often than this within one step; ten million by default.
-    pub fn max_loop_turns(mut self, turns: u64) -> Self {
-        self.options.step_limits.loop_turns = turns;
-        self
-    }
-
-    /// Stops at a step with more paths than this; ten million by default.
-    pub fn max_paths(mut self, paths: u64) -> Self {
-        self.options.step_limits.paths = paths;
-        self
-    }
-
     /// Runs the check.
     pub fn run(self) -> CheckReport<M> {
-        super::run::run(&self)
+        CheckReport::of(&self.spec, &self.options, |report| {
+            super::run::check(&self, report)
+        })
     }
 }

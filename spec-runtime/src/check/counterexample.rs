@@ -3,7 +3,7 @@
 use crate::Model;
 use crate::step::attempt::{Chosen, Refusal};
 use crate::step::fault::Panic;
-use crate::story::{self, Scene};
+use crate::story::{self, Change, Scene};
 use crate::value::datum::Datum;
 
 /// A behaviour of the spec that violates a property. It has been replayed, step by step.
@@ -36,6 +36,35 @@ pub(crate) enum Ending {
         choices: Vec<Chosen>,
         panic: Panic,
     },
+    /// The last state maps to these variables of an abstract spec. If there is a step before it,
+    /// that step made these changes to them.
+    Unrefined {
+        spec: &'static str,
+        variables: Vec<(String, Datum)>,
+        changes: Option<Vec<Change>>,
+    },
+    Forever(Forever),
+}
+
+/// How a behaviour goes on for ever, and why fairness lets it.
+#[derive(Clone, Debug)]
+pub(crate) struct Forever {
+    /// The index of the state that the last one equals; the last one's own, if it stutters.
+    pub(crate) start: usize,
+    /// What is false of it.
+    pub(crate) claim: String,
+    pub(crate) fairness: Vec<(String, Excuse)>,
+    /// The steps that could be taken on the way round, but that no fairness covers.
+    pub(crate) optional: Vec<String>,
+}
+
+/// Why a cycle satisfies a fairness condition. The numbers are indices of states.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Excuse {
+    TakenInto(usize),
+    NeverEnabled,
+    /// Enough for a weak condition.
+    DisabledIn(usize),
 }
 
 impl<M: Model> Counterexample<M> {
@@ -75,6 +104,15 @@ impl<M: Model> Counterexample<M> {
     /// Its states, from the initial one on.
     pub fn states(&self) -> &[M::State] {
         &self.states
+    }
+
+    /// For a temporal property, the index of the state from which the behaviour repeats for ever.
+    /// The last state equals that one; if it is that one, the behaviour stutters there.
+    pub fn cycle_start(&self) -> Option<usize> {
+        match &self.story.ending {
+            Ending::Forever(forever) => Some(forever.start),
+            _ => None,
+        }
     }
 
     /// The step from each state to the next.

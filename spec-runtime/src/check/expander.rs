@@ -2,17 +2,36 @@
 
 use std::ops::ControlFlow;
 
-use super::rules::{Broken, Rules};
-use super::search::{Batch, Expand, Finding};
+use super::checker::View;
+use super::liveness::Recorder;
+use super::report::{CheckError, Verdict};
+use super::rules::{Broken, Rules, verdict_of};
+use super::search::{Batch, Expand, Finding, Identities, fingerprint};
+use super::symmetry::{Auditor, Canonicaliser};
 use crate::Model;
-use crate::model::slots::{Loader, Storer};
-use crate::step::fault::{Fault, guard};
+use crate::model::slots::{Layout, Storer};
+use crate::step::fault::{Fault, guard, raise};
 use crate::step::path::Path;
 use crate::step::start::initial_states;
-use crate::step::stepper::{Focus, GLOBAL_BITS, Origin, Sink, Stepper, Visitor};
+use crate::step::stepper::{Focus, Origin, Sink, Stepper, Visitor};
 use crate::value::Repr;
 
-/// What one thread has learnt beside the states themselves.
+/// Which states count as one.
+pub(super) struct Reduction<'a, M: Model> {
+    pub(super) symmetry: bool,
+    pub(super) view: Option<&'a View<'a, M::State>>,
+    pub(super) identities: &'a Identities,
+}
+
+impl<M: Model> Clone for Reduction<'_, M> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M: Model> Copy for Reduction<'_, M> {}
+
+/// What a search has learnt beside the states themselves.
 #[derive(Clone, Debug)]
 pub(super) struct Tally {
     pub(super) taken: Vec<u64>,
@@ -22,23 +41,25 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn new<M: Model>(rules: &Rules<M>) -> Self {
+    pub(super) fn total<M: Model>(rules: &Rules<'_, M>, expanders: &[Expander<'_, M>]) -> Self {
         let unreached = rules.selection.reachables.clone();
-        Self {
+        let mut total = Self {
             taken: vec![0; M::INFO.steps.len()],
             unreached,
             cut_off: false,
+        };
+        for own in expanders.iter().map(|expander| &expander.encoder.tally) {
+            total
+                .taken
+                .iter_mut()
+                .zip(&own.taken)
+                .for_each(|(sum, count)| *sum += count);
+            total
+                .unreached
+                .retain(|property| own.unreached.contains(property));
+            total.cut_off |= own.cut_off;
         }
-    }
-
-    pub(super) fn merge(&mut self, other: &Self) {
-        self.taken
-            .iter_mut()
-            .zip(&other.taken)
-            .for_each(|(sum, count)| *sum += count);
-        self.unreached
-            .retain(|property| other.unreached.contains(property));
-        self.cut_off |= other.cut_off;
+        total
     }
 }
 
@@ -47,33 +68,29 @@ pub(super) struct Expander<'a, M: Model> {
     /// Equal to `old` between paths.
     scratch: M::State,
     path: Path,
+    auditor: Auditor,
     encoder: Encoder<'a, M>,
 }
 
-/// Turns successors into bytes.
+/// Judges successors, and turns them into bytes.
 struct Encoder<'a, M: Model> {
-    rules: &'a Rules<M>,
-    /// For each kind of step, the part that is its process, and that process's first slot.
-    owners: Vec<(usize, usize)>,
-    /// Where each slot of the state being expanded ends.
-    ends: Vec<usize>,
+    rules: &'a Rules<'a, M>,
+    reduction: Reduction<'a, M>,
+    /// Of the state being expanded.
+    layout: Layout,
+    canonicaliser: Option<Canonicaliser<M>>,
+    recorder: Option<Recorder>,
     checks_steps: bool,
+    /// Whether a successor is kept as it is, and nothing else is kept about it.
+    is_plain: bool,
     tally: Tally,
+    /// A failure that is no fault of the spec's steps or properties.
+    error: Option<CheckError>,
 }
 
 impl<'a, M: Model> Expander<'a, M> {
-    /// `example` is any state, for its process ids.
-    pub(super) fn new(rules: &'a Rules<M>, example: &M::State) -> Self {
-        let mut widths = Vec::new();
-        M::store(
-            example,
-            &mut Storer {
-                out: &mut Vec::new(),
-                widths: Some(&mut widths),
-            },
-        );
-        let owner = |part: usize| (part, widths[..part].iter().sum());
-        let selection = &rules.selection;
+    pub(super) fn new(rules: &'a Rules<'a, M>, reduction: Reduction<'a, M>) -> Self {
+        let (selection, example) = (&rules.selection, &rules.example);
         let step_checks = [
             &selection.transitions,
             &selection.constraints,
@@ -81,55 +98,88 @@ impl<'a, M: Model> Expander<'a, M> {
         ];
         let encoder = Encoder {
             rules,
-            owners: M::INFO
-                .steps
-                .iter()
-                .map(|step| step.part.map_or((0, 0), owner))
-                .collect(),
-            ends: vec![0; widths.iter().sum()],
-            checks_steps: step_checks.iter().any(|properties| !properties.is_empty()),
-            tally: Tally::new(rules),
+            reduction,
+            layout: Layout::of::<M>(example),
+            canonicaliser: reduction.symmetry.then(|| Canonicaliser::new(example)),
+            recorder: (!rules.obligations.is_empty()).then(|| Recorder::new(rules)),
+            checks_steps: step_checks.iter().any(|list| !list.is_empty())
+                || !rules.refinements.is_empty(),
+            is_plain: !reduction.symmetry
+                && reduction.view.is_none()
+                && rules.obligations.is_empty(),
+            tally: Tally::total(rules, &[]),
+            error: None,
         };
         Self {
             old: example.clone(),
             scratch: example.clone(),
             path: Path::default(),
+            auditor: Auditor::default(),
             encoder,
         }
     }
 
-    pub(super) fn tally(&self) -> &Tally {
-        &self.encoder.tally
+    pub(super) fn take_recorder(&mut self) -> Option<Recorder> {
+        self.encoder.recorder.take()
+    }
+
+    /// Why something that the search found doesn't happen again.
+    pub(super) fn failure_to_replay(&self) -> Verdict {
+        Verdict::Error(match self.encoder.reduction.symmetry {
+            true => CheckError::NotSymmetric(
+                "a counterexample is gone when replayed without renaming".to_owned(),
+            ),
+            false => CheckError::Nondeterministic,
+        })
     }
 
     /// The bytes that the search keeps for this state.
     pub(super) fn encode(&mut self, state: &M::State) -> Vec<u8> {
         let mut out = Vec::new();
-        M::store(
-            state,
-            &mut Storer {
-                out: &mut out,
-                widths: None,
-            },
-        );
+        match &mut self.encoder.canonicaliser {
+            Some(canonicaliser) => canonicaliser.encode(state, &mut out),
+            None => M::store(
+                state,
+                &mut Storer {
+                    out: &mut out,
+                    widths: None,
+                },
+            ),
+        }
         out
     }
 
+    /// The identity of a state, where there is no view.
+    pub(super) fn identify(&mut self, state: &M::State) -> u64 {
+        self.encoder.reduction.identities.of(&self.encode(state))
+    }
+
+    #[inline]
     pub(super) fn decode(&mut self, bytes: &[u8]) -> &M::State {
-        M::load(
-            &mut self.old,
-            &mut Loader::new(bytes, &mut self.encoder.ends),
-        );
+        self.encoder.layout.load::<M>(&mut self.old, bytes);
         &self.old
     }
 
     fn check_and_step(&mut self, bytes: &[u8], batch: &mut Batch) -> Option<Finding> {
         let rules = self.encoder.rules;
         self.decode(bytes);
+        if let Some(canonicaliser) = &mut self.encoder.canonicaliser {
+            self.encoder.error = self
+                .auditor
+                .audit(rules, canonicaliser, &self.old, fingerprint(bytes))
+                .err();
+        }
         if let Some(broken) = rules.broken_in(&self.old) {
             return Some(Finding::here(broken));
         }
         rules.witness(&mut self.encoder.tally.unreached, &self.old);
+        if let Some(recorder) = &mut self.encoder.recorder {
+            recorder.node(
+                rules,
+                self.encoder.reduction.identities.of(bytes),
+                &self.old,
+            );
+        }
         self.scratch.assign(&self.old);
         let mut successors = Successors {
             encoder: &mut self.encoder,
@@ -139,18 +189,37 @@ impl<'a, M: Model> Expander<'a, M> {
             finding: None,
         };
         let sink = Sink::Fast(&mut successors);
-        let mut stepper = Stepper::new(
-            &self.old,
-            &mut self.scratch,
-            &mut self.path,
-            Focus::all(),
-            sink,
+        M::steps(
+            &rules.env,
+            &mut Stepper::new(
+                &self.old,
+                &mut self.scratch,
+                &mut self.path,
+                Focus::all(),
+                sink,
+            ),
         );
-        M::steps(&rules.env, &mut stepper);
         if !successors.any && rules.selection.deadlock && !M::terminated(&self.old) {
             return Some(Finding::here(Broken::Deadlock));
         }
         successors.finding
+    }
+
+    fn or_error<T>(&mut self, result: Result<T, Fault>) -> Result<T, Verdict> {
+        match self.encoder.error.take() {
+            Some(error) => Err(Verdict::Error(error)),
+            None => result.map_err(verdict_of),
+        }
+    }
+}
+
+/// Runs checks, of which a panic is a violation. Gives whether to go on, and what is broken.
+#[inline]
+fn judge(checks: impl FnOnce() -> (bool, Option<Broken>)) -> (bool, Option<Broken>) {
+    match guard(checks) {
+        Ok(judged) => judged,
+        Err(Fault::Panic(_)) => (false, Some(Broken::Assertion)),
+        Err(fault) => raise(fault),
     }
 }
 
@@ -158,36 +227,46 @@ impl<M: Model> Expand for Expander<'_, M> {
     fn start(
         &mut self,
         emit: &mut dyn FnMut(&[u8], &[u8]) -> ControlFlow<()>,
-    ) -> Result<Option<Broken>, Fault> {
+    ) -> Result<Option<Broken>, Verdict> {
         let (rules, mut least) = (self.encoder.rules, None);
-        initial_states::<M>(&rules.env, &mut |state| {
-            let checked = guard(|| {
-                if rules.admits(&state) {
-                    let bytes = self.encode(&state);
-                    return (emit(&bytes, &bytes), None);
-                }
-                (ControlFlow::Continue(()), self.encoder.cut_off(&state))
+        let listed = initial_states::<M>(&rules.env, &mut |state| {
+            let (admitted, broken) = judge(|| {
+                let admitted = rules.admits(&state);
+                let in_state = if admitted {
+                    None
+                } else {
+                    self.encoder.cut_off(&state)
+                };
+                (admitted, in_state.or_else(|| rules.broken_at_start(&state)))
             });
-            let (flow, broken) = match checked {
-                Ok(checked) => checked,
-                Err(Fault::Panic(_)) => (ControlFlow::Continue(()), Some(Broken::Assertion)),
-                Err(fault) => crate::step::fault::raise(fault),
-            };
             least = least.into_iter().chain(broken).min();
-            flow
-        })?;
-        Ok(least)
+            if !admitted {
+                return ControlFlow::Continue(());
+            }
+            let (bytes, mut key) = (self.encode(&state), Vec::new());
+            self.encoder.append_view(&state, &mut key);
+            if let Some(recorder) = &mut self.encoder.recorder {
+                recorder.initial(self.encoder.reduction.identities.of(&bytes));
+            }
+            emit(&bytes, &key)
+        });
+        self.or_error(listed.map(|()| least))
     }
 
-    fn expand(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Fault> {
-        guard(|| self.check_and_step(state, batch)).or_else(|fault| {
+    fn expand(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Verdict> {
+        let expanded = guard(|| self.check_and_step(state, batch)).or_else(|fault| {
             self.path.reset();
             batch.abandon();
             match fault {
                 Fault::Panic(_) => Ok(Some(Finding::here(Broken::Assertion))),
                 _ => Err(fault),
             }
-        })
+        });
+        self.or_error(expanded)
+    }
+
+    fn memory(&self) -> usize {
+        self.encoder.recorder.as_ref().map_or(0, Recorder::size)
     }
 }
 
@@ -202,42 +281,22 @@ impl<M: Model> Encoder<'_, M> {
         broken
     }
 
-    /// Encodes a successor by copying `old` and replacing the slots that `changed`.
-    #[inline]
-    fn splice(
-        &self,
-        old: &[u8],
-        state: &M::State,
-        origin: Origin,
-        changed: u64,
-        out: &mut Vec<u8>,
-    ) {
-        let mut copied = 0;
-        let mut replace = |slot: usize, part: usize, instance: usize| {
-            let start = if slot == 0 { 0 } else { self.ends[slot - 1] };
-            out.extend_from_slice(&old[copied..start]);
-            M::store_slot(state, part, instance, out);
-            copied = self.ends[slot];
+    /// With symmetry, the view is of the renamed state that was just encoded.
+    fn append_view(&mut self, state: &M::State, out: &mut Vec<u8>) {
+        let Some(view) = self.reduction.view else {
+            return;
         };
-        let mut globals = changed as u32;
-        while globals != 0 {
-            let first = globals.trailing_zeros() as usize;
-            globals &= globals - 1;
-            let end = if first == GLOBAL_BITS - 1 {
-                M::INFO.globals
-            } else {
-                first + 1
-            };
-            for global in first..end {
-                replace(global, global, 0);
-            }
+        let state = self
+            .canonicaliser
+            .as_ref()
+            .map_or(state, Canonicaliser::renamed);
+        // An empty key would mean that the state is its own.
+        out.push(0);
+        match guard(|| view(state, out)) {
+            Ok(()) => {}
+            Err(Fault::Panic(panic)) => self.error = Some(CheckError::View(panic.to_string())),
+            Err(fault) => raise(fault),
         }
-        if changed >> GLOBAL_BITS != 0 {
-            let ((part, first), instance) =
-                (self.owners[origin.kind as usize], origin.instance as usize);
-            replace(first + instance, part, instance);
-        }
-        out.extend_from_slice(&old[copied..]);
     }
 }
 
@@ -252,9 +311,10 @@ struct Successors<'a, 'r, M: Model> {
 
 impl<M: Model> Successors<'_, '_, M> {
     /// Checks a step, and says whether its target is to be explored.
+    #[inline]
     fn check_step(&mut self, old: &M::State, state: &M::State) -> bool {
         let rules = self.encoder.rules;
-        let checked = guard(|| {
+        let (admitted, broken) = judge(|| {
             let admitted = rules.admits_step(old, state);
             let in_state = if admitted {
                 None
@@ -266,11 +326,6 @@ impl<M: Model> Successors<'_, '_, M> {
                 in_state.or_else(|| rules.broken_across(old, state)),
             )
         });
-        let (admitted, broken) = match checked {
-            Ok(checked) => checked,
-            Err(Fault::Panic(_)) => (false, Some(Broken::Assertion)),
-            Err(fault) => crate::step::fault::raise(fault),
-        };
         if let Some(broken) = broken {
             self.finding = self
                 .finding
@@ -278,7 +333,36 @@ impl<M: Model> Successors<'_, '_, M> {
                 .chain([Finding::next(broken)])
                 .min();
         }
-        admitted
+        admitted && broken.is_none()
+    }
+
+    /// Keeps a successor under symmetry or a view, or for liveness.
+    #[inline(never)]
+    fn keep(
+        &mut self,
+        states: (&M::State, &M::State),
+        origin: Origin,
+        changed: u64,
+        admitted: bool,
+    ) {
+        let (encoder, out, state) = (&mut *self.encoder, &mut self.batch.bytes, states.1);
+        let start = out.len();
+        match &mut encoder.canonicaliser {
+            _ if !admitted => {}
+            Some(canonicaliser) => canonicaliser.encode(state, out),
+            None => encoder
+                .layout
+                .splice::<M>(self.bytes, state, origin, changed, out),
+        }
+        if let Some(recorder) = encoder.recorder.as_mut().filter(|_| self.finding.is_none()) {
+            let target = admitted.then(|| encoder.reduction.identities.of(&out[start..]));
+            recorder.edge(encoder.rules, states, origin, target);
+        }
+        if admitted {
+            let state_end = out.len();
+            encoder.append_view(state, out);
+            self.batch.finish_keyed_state(origin.kind, state_end);
+        }
     }
 }
 
@@ -286,11 +370,21 @@ impl<M: Model> Visitor<M> for Successors<'_, '_, M> {
     fn successor(&mut self, old: &M::State, state: &M::State, origin: Origin, changed: u64) {
         self.any = true;
         self.encoder.tally.taken[origin.kind as usize] += 1;
-        if changed == 0 || (self.encoder.checks_steps && !self.check_step(old, state)) {
+        if changed == 0 {
             return;
         }
-        self.encoder
-            .splice(self.bytes, state, origin, changed, &mut self.batch.bytes);
-        self.batch.finish_state();
+        let admitted = !self.encoder.checks_steps || self.check_step(old, state);
+        if !self.encoder.is_plain {
+            self.keep((old, state), origin, changed, admitted);
+        } else if admitted {
+            self.encoder.layout.splice::<M>(
+                self.bytes,
+                state,
+                origin,
+                changed,
+                &mut self.batch.bytes,
+            );
+            self.batch.finish_state(origin.kind);
+        }
     }
 }

@@ -25,7 +25,7 @@ fn largest(info: &SpecInfo, states: &[Datum]) -> BTreeMap<String, u128> {
         *known = size(value).max(*known);
     };
     for state in states {
-        for (index, (part, value)) in fields(state).iter().enumerate() {
+        for (index, (part, value)) in state.fields().iter().enumerate() {
             let instances = match value {
                 _ if index < info.globals => {
                     note((*part).to_owned(), value);
@@ -34,19 +34,12 @@ fn largest(info: &SpecInfo, states: &[Datum]) -> BTreeMap<String, u128> {
                 Datum::Map(instances) => instances.iter().map(|(_, own)| own).collect(),
                 single => vec![single],
             };
-            for (name, value) in instances.into_iter().flat_map(fields) {
+            for (name, value) in instances.into_iter().flat_map(Datum::fields) {
                 note(format!("{part}.{name}"), value);
             }
         }
     }
     largest
-}
-
-fn fields(record: &Datum) -> &[(&'static str, Datum)] {
-    match record {
-        Datum::Record(_, fields) => fields,
-        _ => &[],
-    }
 }
 
 /// A measure that rises with a number's magnitude and a collection's length.

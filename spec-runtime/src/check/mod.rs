@@ -3,16 +3,23 @@
 mod checker;
 mod counterexample;
 mod expander;
+mod fairness;
 mod growth;
+mod liveness;
+mod options;
+mod refinement;
 mod replay;
 pub(crate) mod report;
 mod rules;
 mod run;
 mod search;
+mod simulation;
+mod symmetry;
 
 pub use checker::Checker;
 pub use counterexample::Counterexample;
-pub(crate) use counterexample::{Ending, Story};
+pub(crate) use counterexample::{Ending, Excuse, Forever, Story};
 pub use report::{CheckError, CheckReport, Limit, PropertyVerdict, Verdict, Warning};
 #[cfg(feature = "cli")]
 pub(crate) use search::monitor::INTERRUPTED;
+pub use simulation::Simulator;

@@ -11,19 +11,20 @@ use crate::Model;
 use crate::step::attempt::{Attempt, Outcome, Select, attempt};
 use crate::step::fault::{Fault, guard};
 use crate::step::start::initial_states;
+use crate::step::stepper::Origin;
 use crate::story::step_name;
 
 /// The counterexample at the end of the search's `route`, if the spec does the same again.
 pub(super) fn counterexample<M: Model>(
-    rules: &Rules<M>,
+    rules: &Rules<'_, M>,
     expander: &mut Expander<'_, M>,
     finding: Finding,
     route: &[usize],
 ) -> Option<Counterexample<M>> {
     let Some((first, rest)) = route.split_first() else {
-        let is_culprit = |state: &M::State| state_ending(rules, state, finding.broken).is_some();
+        let is_culprit = |state: &M::State| initial_ending(rules, state, finding.broken).is_some();
         let state = find_initial::<M>(&rules.env, is_culprit)?;
-        let ending = state_ending(rules, &state, finding.broken)?;
+        let ending = initial_ending(rules, &state, finding.broken)?;
         return Some(Counterexample::starting_at(state).end(ending));
     };
     let mut kept = nth_initial(expander, *first)?;
@@ -72,19 +73,20 @@ pub(super) fn find_initial<M: Model>(
     found
 }
 
-/// Extends a behaviour by the first step for which `wanted(old, step, state)` holds.
+/// Extends a behaviour by the first step for which `wanted(old, origin, state)` holds.
 pub(super) fn follow<M: Model>(
     env: &M::Env,
     behaviour: &mut Counterexample<M>,
-    mut wanted: impl FnMut(&M::State, &M::Step, &M::State) -> bool,
+    mut wanted: impl FnMut(&M::State, Origin, &M::State) -> bool,
 ) -> Option<()> {
     let (old, mut found) = (behaviour.last(), None);
     let mut observe = |Attempt {
                            step,
+                           origin,
                            choices,
                            outcome,
                        }| match outcome {
-        Outcome::Reached(state) if wanted(old, &step, &state) => {
+        Outcome::Reached(state) if wanted(old, origin, &state) => {
             found = Some((step, choices, state));
             ControlFlow::Break(())
         }
@@ -98,7 +100,7 @@ pub(super) fn follow<M: Model>(
 
 /// Ends a behaviour with the violation in its last state, or one step on.
 pub(super) fn conclude<M: Model>(
-    rules: &Rules<M>,
+    rules: &Rules<'_, M>,
     mut behaviour: Counterexample<M>,
     Finding { after_step, broken }: Finding,
 ) -> Option<Counterexample<M>> {
@@ -112,14 +114,16 @@ pub(super) fn conclude<M: Model>(
         })?;
     } else {
         let last = behaviour.last();
-        ending = state_ending(rules, last, broken).or_else(|| stuck_ending(rules, last, broken));
+        ending = state_ending(rules, last, broken)
+            .or_else(|| stuck_ending(rules, last, broken))
+            .or_else(|| atom_ending(rules, last).filter(|_| broken == Broken::Assertion));
     }
     Some(behaviour.end(ending?))
 }
 
 /// The ending if one of these properties is what is `broken`, by being false or by panicking.
 fn property_ending<M: Model>(
-    rules: &Rules<M>,
+    rules: &Rules<'_, M>,
     properties: &[usize],
     (old, state): (&M::State, &M::State),
     broken: Broken,
@@ -127,20 +131,19 @@ fn property_ending<M: Model>(
     properties.iter().find_map(|property| {
         match guard(|| M::test(&rules.env, *property, old, state)) {
             Ok(false) if broken == Broken::Property(*property) => Some(Ending::Property),
-            Err(Fault::Panic(panic)) if broken == Broken::Assertion => {
-                let during = format!("evaluating {}", M::INFO.properties[*property].name);
-                Some(Ending::Panic {
-                    during,
-                    choices: Vec::new(),
-                    panic,
-                })
+            Err(fault) if broken == Broken::Assertion => {
+                panic_ending(M::INFO.properties[*property].name, fault)
             }
             _ => None,
         }
     })
 }
 
-fn state_ending<M: Model>(rules: &Rules<M>, state: &M::State, broken: Broken) -> Option<Ending> {
+fn state_ending<M: Model>(
+    rules: &Rules<'_, M>,
+    state: &M::State,
+    broken: Broken,
+) -> Option<Ending> {
     let selection = &rules.selection;
     let lists = [
         &selection.invariants,
@@ -153,7 +156,7 @@ fn state_ending<M: Model>(rules: &Rules<M>, state: &M::State, broken: Broken) ->
 }
 
 fn step_ending<M: Model>(
-    rules: &Rules<M>,
+    rules: &Rules<'_, M>,
     old: &M::State,
     state: &M::State,
     broken: Broken,
@@ -165,11 +168,79 @@ fn step_ending<M: Model>(
     let across = lists
         .into_iter()
         .find_map(|properties| property_ending(rules, properties, (old, state), broken));
-    across.or_else(|| state_ending(rules, state, broken))
+    across
+        .or_else(|| state_ending(rules, state, broken))
+        .or_else(|| refinement_ending(rules, Some(old), state, broken))
+}
+
+fn initial_ending<M: Model>(
+    rules: &Rules<'_, M>,
+    state: &M::State,
+    broken: Broken,
+) -> Option<Ending> {
+    state_ending(rules, state, broken).or_else(|| refinement_ending(rules, None, state, broken))
+}
+
+/// The ending if a refinement is what is `broken`, at an initial state or else by a step from `old`.
+fn refinement_ending<M: Model>(
+    rules: &Rules<'_, M>,
+    old: Option<&M::State>,
+    state: &M::State,
+    broken: Broken,
+) -> Option<Ending> {
+    rules
+        .refinements
+        .iter()
+        .enumerate()
+        .find_map(|(index, refinement)| {
+            let judge = || {
+                let holds = old.map_or_else(
+                    || refinement.is_initial(state),
+                    |old| refinement.allows(old, state),
+                );
+                (!holds && broken == Broken::Refinement(index)).then(|| Ending::Unrefined {
+                    spec: refinement.name(),
+                    variables: refinement.variables(state),
+                    changes: old.map(|old| refinement.changes(old, state)),
+                })
+            };
+            guard(judge).unwrap_or_else(|fault| {
+                panic_ending("refinement", fault).filter(|_| broken == Broken::Assertion)
+            })
+        })
+}
+
+/// The ending if what liveness needs to know of this state panics.
+fn atom_ending<M: Model>(rules: &Rules<'_, M>, state: &M::State) -> Option<Ending> {
+    let mut predicates = rules.obligations.predicates.iter();
+    let in_property = predicates.find_map(|(name, predicate)| {
+        panic_ending(name, guard(|| (predicate.test)(&rules.env, state)).err()?)
+    });
+    let mut refinements = rules.refinements.iter();
+    in_property.or_else(|| {
+        refinements.find_map(|refinement| {
+            panic_ending("refinement", guard(|| refinement.moves(state, None)).err()?)
+        })
+    })
+}
+
+fn panic_ending(property: &str, fault: Fault) -> Option<Ending> {
+    let Fault::Panic(panic) = fault else {
+        return None;
+    };
+    Some(Ending::Panic {
+        during: format!("evaluating {property}"),
+        choices: Vec::new(),
+        panic,
+    })
 }
 
 /// The ending if the steps from `state` deadlock or panic.
-fn stuck_ending<M: Model>(rules: &Rules<M>, state: &M::State, broken: Broken) -> Option<Ending> {
+fn stuck_ending<M: Model>(
+    rules: &Rules<'_, M>,
+    state: &M::State,
+    broken: Broken,
+) -> Option<Ending> {
     let (mut refusals, mut moves, mut panicked) = (Vec::new(), false, None);
     let tried = attempt::<M>(&rules.env, state, Select::All, true, &mut |tried| {
         let during = step_name::<M>(&tried.step);

@@ -1,10 +1,12 @@
 //! The result of a run, as data.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Counterexample;
+use super::options::Options;
 use crate::Model;
 use crate::model::info::SpecInfo;
+use crate::step::fault::with_limits;
 use crate::value::Repr;
 use crate::value::datum::Datum;
 
@@ -31,7 +33,17 @@ pub(crate) struct Summary {
     /// The variables that were still growing when a limit was reached.
     pub(crate) growing: Vec<String>,
     pub(crate) collision_chance: f64,
+    pub(crate) simulated: Option<Simulated>,
     pub(crate) elapsed: Duration,
+}
+
+/// The extent of a simulation.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Simulated {
+    pub(crate) seed: u64,
+    pub(crate) walks: u64,
+    /// With repeats.
+    pub(crate) states: u64,
 }
 
 /// The outcome of a whole run.
@@ -40,7 +52,7 @@ pub(crate) struct Summary {
 pub enum Verdict {
     /// Every state was explored, and everything that was asked for holds.
     Holds,
-    /// The property of this name, or `deadlock` or `assertion`, is violated.
+    /// The property of this name, or `deadlock`, `assertion` or `refinement`, is violated.
     Violated(&'static str),
     /// Nothing was violated before this limit was reached.
     Incomplete(Limit),
@@ -80,8 +92,12 @@ pub enum Limit {
     Step(String),
     /// It was stopped with Ctrl-C.
     Interrupted,
-    /// Temporal properties were asked for, and not decided.
-    Temporal,
+    /// A temporal formula has too many operators, or too many ways of combining them.
+    FormulaSize,
+    /// No temporal property is violated, but a constraint cut behaviours off.
+    Constraint,
+    /// A simulation took all of this many walks.
+    Walks(u64),
 }
 
 /// Why a run gives no verdict.
@@ -89,7 +105,7 @@ pub enum Limit {
 #[non_exhaustive]
 pub enum CheckError {
     /// `only` was given a name that the spec has no property for.
-    #[error("no property is named {name:?}; expected one of {}", .known.join(", "))]
+    #[error("this run has no property named {name:?}; expected one of {}", .known.join(", "))]
     #[non_exhaustive]
     UnknownProperty {
         /// The name.
@@ -120,6 +136,21 @@ pub enum CheckError {
          look for randomness, clocks, statics or the order of a hash table, and choose with `with`"
     )]
     Nondeterministic,
+    /// Symmetry was asked for, and renaming ids changes what the spec does, as the text shows.
+    #[error("the spec isn't symmetric: {0}")]
+    NotSymmetric(String),
+    /// The temporal property of this name was asked for with symmetry or a view.
+    #[error(
+        "{0} is temporal, and symmetry or a view can hide its counterexamples; \
+         check it without them, or leave it out with `only`"
+    )]
+    ReducedLiveness(&'static str),
+    /// The view panicked, with this message.
+    #[error("the view panicked: {0}")]
+    View(String),
+    /// A simulation was asked for with no walks, or with a depth of 0.
+    #[error("a simulation needs at least one walk, of at least one state")]
+    NoWalks,
 }
 
 /// Something that is no violation, but may mean that less was checked than it seems.
@@ -130,11 +161,21 @@ pub enum Warning {
     NeverTaken(String),
     /// The label of this name is marked fair in a process that isn't, which has no effect.
     IdleFairness(String),
+    /// A `leads_to` holds only because its premise never does.
+    #[non_exhaustive]
+    PremiseNeverHeld {
+        /// The property, with its arguments.
+        property: String,
+        /// The premise, as written.
+        premise: String,
+    },
+    /// The temporal property of this name says nothing, since a parameter of it has no choices.
+    NoArguments(&'static str),
 }
 
 impl Summary {
     /// The summary of a run that explored nothing.
-    pub(crate) fn new<M: Model>(spec: &M, verdict: Verdict) -> Self {
+    fn new<M: Model>(spec: &M) -> Self {
         let properties = M::INFO
             .properties
             .iter()
@@ -142,7 +183,7 @@ impl Summary {
         Self {
             info: M::INFO,
             constants: Repr::datum(spec),
-            verdict,
+            verdict: Verdict::Incomplete(Limit::Interrupted),
             properties: properties
                 .map(|p| (p.name, PropertyVerdict::NotChecked))
                 .collect(),
@@ -152,6 +193,7 @@ impl Summary {
             warnings: Vec::new(),
             growing: Vec::new(),
             collision_chance: 0.0,
+            simulated: None,
             elapsed: Duration::ZERO,
         }
     }
@@ -180,6 +222,29 @@ impl Summary {
 }
 
 impl<M: Model> CheckReport<M> {
+    /// The report that `run` fills in. Its error is any verdict but holds.
+    pub(super) fn of(
+        spec: &M,
+        options: &Options,
+        run: impl FnOnce(&mut Self) -> Result<(), Verdict>,
+    ) -> Self {
+        let start = Instant::now();
+        let mut report = Self {
+            summary: Summary::new(spec),
+            counterexample: None,
+        };
+        let verdict = with_limits(options.step_limits, || run(&mut report))
+            .err()
+            .unwrap_or(Verdict::Holds);
+        match verdict {
+            Verdict::Violated(property) => report.summary.set(property, PropertyVerdict::Violated),
+            Verdict::Error(_) => report.summary = Summary::new(spec),
+            _ => {}
+        }
+        (report.summary.verdict, report.summary.elapsed) = (verdict, start.elapsed());
+        report
+    }
+
     /// The outcome of the whole run.
     pub fn verdict(&self) -> &Verdict {
         &self.summary.verdict
@@ -195,7 +260,7 @@ impl<M: Model> CheckReport<M> {
         self.counterexample.as_ref()
     }
 
-    /// How many different states were found.
+    /// How many different states were found. A simulation doesn't count them, and gives 0.
     pub fn distinct_states(&self) -> u64 {
         self.summary.distinct_states
     }
@@ -209,6 +274,11 @@ impl<M: Model> CheckReport<M> {
     pub fn coverage(&self) -> impl Iterator<Item = (String, u64)> {
         let names = M::INFO.steps.iter().map(|step| step.full_name(M::INFO));
         names.zip(self.summary.taken.iter().copied())
+    }
+
+    /// The seed that repeats a simulation.
+    pub fn seed(&self) -> Option<u64> {
+        self.summary.simulated.map(|simulated| simulated.seed)
     }
 
     /// What deserves a look although it is no violation.
@@ -228,6 +298,17 @@ impl<M: Model> CheckReport<M> {
             *self.verdict() == Verdict::Holds,
             "expected the spec to hold\n\n{self}"
         );
+    }
+
+    /// Panics with the report unless the spec holds, or a simulation took all of its walks and
+    /// found nothing.
+    #[track_caller]
+    pub fn assert_no_violation(&self) {
+        let is_clean = matches!(
+            self.verdict(),
+            Verdict::Holds | Verdict::Incomplete(Limit::Walks(_))
+        );
+        assert!(is_clean, "expected no violation\n\n{self}");
     }
 
     /// Panics with the report unless this property, or `deadlock` or `assertion`, is violated.

@@ -1,10 +1,14 @@
 //! What a run asks of each state and step.
 
-use super::checker::Options;
+use std::ops::ControlFlow;
+
+use super::liveness::Obligations;
+use super::options::Options;
+use super::refinement::{Abstraction, Refinement};
 use super::report::{CheckError, Limit, Verdict};
 use crate::Model;
 use crate::model::info::{PropertyKind, SpecInfo};
-use crate::step::fault::Fault;
+use crate::step::fault::{Fault, guard};
 use crate::step::start::{self, Unprepared};
 
 /// The properties that a run checks, as indices into `SpecInfo::properties`.
@@ -20,12 +24,19 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    fn new(info: &SpecInfo, options: &Options) -> Result<Self, CheckError> {
+    fn new(
+        info: &SpecInfo,
+        options: &Options,
+        refines: bool,
+        with_temporal: bool,
+    ) -> Result<Self, CheckError> {
+        let is_offered = |kind: PropertyKind| kind != PropertyKind::Temporal || with_temporal;
         let checkable = info
             .properties
             .iter()
-            .filter(|property| property.kind.is_checkable());
+            .filter(|property| property.kind.is_checkable() && is_offered(property.kind));
         let mut known: Vec<_> = checkable.map(|property| property.name).collect();
+        known.extend(refines.then_some("refinement"));
         known.extend(options.deadlock.then_some("deadlock"));
         known.push("assertion");
         let only = options.only.as_deref();
@@ -54,7 +65,11 @@ impl Selection {
             invariants: of(PropertyKind::Invariant),
             reachables: of(PropertyKind::Reachable),
             transitions: of(PropertyKind::Transition),
-            temporal: of(PropertyKind::Temporal),
+            temporal: if with_temporal {
+                of(PropertyKind::Temporal)
+            } else {
+                Vec::new()
+            },
             constraints: of(PropertyKind::Constraint),
             step_constraints: of(PropertyKind::StepConstraint),
             deadlock: options.deadlock,
@@ -67,6 +82,8 @@ impl Selection {
 pub(super) enum Broken {
     /// The invariant or transition at this index is false.
     Property(usize),
+    /// The refinement at this index fails.
+    Refinement(usize),
     Assertion,
     Deadlock,
 }
@@ -75,22 +92,71 @@ impl Broken {
     pub(super) fn name(self, info: &SpecInfo) -> &'static str {
         match self {
             Self::Property(index) => info.properties[index].name,
+            Self::Refinement(_) => "refinement",
             Self::Assertion => "assertion",
             Self::Deadlock => "deadlock",
         }
     }
 }
 
-pub(super) struct Rules<M: Model> {
+pub(super) struct Rules<'a, M: Model> {
     pub(super) env: M::Env,
+    /// Some initial state.
+    pub(super) example: M::State,
     pub(super) selection: Selection,
+    pub(super) refinements: Vec<Box<dyn Refinement<M::State> + 'a>>,
+    pub(super) obligations: Obligations<M>,
 }
 
-impl<M: Model> Rules<M> {
-    pub(super) fn new(spec: &M, options: &Options) -> Result<Self, Verdict> {
-        let selection = Selection::new(M::INFO, options).map_err(Verdict::Error)?;
+impl<'a, M: Model> Rules<'a, M> {
+    pub(super) fn new(
+        spec: &M,
+        options: &Options,
+        abstractions: &'a [Box<dyn Abstraction<M::State> + 'a>],
+        with_temporal: bool,
+    ) -> Result<Self, Verdict> {
+        let selection = Selection::new(M::INFO, options, !abstractions.is_empty(), with_temporal)
+            .map_err(Verdict::Error)?;
         let env = start::prepare(spec).map_err(|failure| unprepared(M::INFO, failure))?;
-        Ok(Self { env, selection })
+        let mut example = None;
+        let mut keep = |state| {
+            example = Some(state);
+            ControlFlow::Break(())
+        };
+        start::initial_states::<M>(&env, &mut keep).map_err(verdict_of)?;
+        let example = example.ok_or(Verdict::Error(CheckError::NoInitialState))?;
+        let refinements: Vec<_> = abstractions
+            .iter()
+            .map(|given| given.prepare())
+            .collect::<Result<_, _>>()?;
+        let obligations =
+            guard(|| Obligations::new(&env, &example, &selection.temporal, &refinements))
+                .map_err(verdict_of)?;
+        Ok(Self {
+            env,
+            example,
+            selection,
+            refinements,
+            obligations,
+        })
+    }
+
+    /// The names of what is checked of whole behaviours.
+    pub(super) fn temporal_names(&self) -> impl Iterator<Item = &'static str> {
+        let properties = self
+            .selection
+            .temporal
+            .iter()
+            .map(|property| M::INFO.properties[*property].name);
+        properties.chain(self.obligations.has("refinement").then_some("refinement"))
+    }
+
+    /// For an initial state.
+    pub(super) fn broken_at_start(&self, state: &M::State) -> Option<Broken> {
+        self.refinements
+            .iter()
+            .position(|refinement| !refinement.is_initial(state))
+            .map(Broken::Refinement)
     }
 
     /// The first of these properties that is false.
@@ -113,6 +179,12 @@ impl<M: Model> Rules<M> {
     pub(super) fn broken_across(&self, old: &M::State, state: &M::State) -> Option<Broken> {
         self.first_false(&self.selection.transitions, old, state)
             .map(Broken::Property)
+            .or_else(|| {
+                self.refinements
+                    .iter()
+                    .position(|refinement| !refinement.allows(old, state))
+                    .map(Broken::Refinement)
+            })
     }
 
     /// Whether the constraints allow a state.

@@ -1,112 +1,134 @@
 //! A model-checking run from start to report.
 
-use std::ops::ControlFlow;
-use std::time::Instant;
-
 use super::checker::Checker;
-use super::expander::{Expander, Tally};
+use super::expander::{Expander, Reduction, Tally};
 use super::report::{CheckError, CheckReport, Limit, PropertyVerdict, Summary, Verdict};
-use super::rules::{Rules, verdict_of};
-use super::search::{End, Expand, Outcome, search};
-use super::{growth, replay};
+use super::rules::Rules;
+use super::search::monitor::Monitor;
+use super::search::{End, Expand, Identities, Outcome, search};
+use super::{growth, liveness, replay};
 use crate::Model;
-use crate::step::fault::with_limits;
-use crate::step::start::initial_states;
 use crate::value::Repr;
 
-pub(super) fn run<M: Model>(checker: &Checker<M>) -> CheckReport<M> {
-    let start = Instant::now();
-    let summary = Summary::new(&checker.spec, Verdict::Holds);
-    let mut report = CheckReport {
-        summary,
-        counterexample: None,
-    };
-    if let Err(verdict) = with_limits(checker.options.step_limits, || check(checker, &mut report)) {
-        report.summary.verdict = verdict;
+/// Fills in the report. An error is any verdict but holds.
+pub(super) fn check<M: Model>(
+    checker: &Checker<'_, M>,
+    report: &mut CheckReport<M>,
+) -> Result<(), Verdict> {
+    let rules = Rules::new(&checker.spec, &checker.options, &checker.abstractions, true)?;
+    if let Some(property) = rules
+        .temporal_names()
+        .next()
+        .filter(|_| checker.symmetry || checker.view.is_some())
+    {
+        return Err(Verdict::Error(CheckError::ReducedLiveness(property)));
     }
-    report.summary.elapsed = start.elapsed();
-    report
+    let (monitor, identities) = (
+        Monitor::new(&checker.options.limits),
+        Identities::new(checker.exact),
+    );
+    let reduction = Reduction {
+        symmetry: checker.symmetry,
+        view: checker.view.as_deref(),
+        identities: &identities,
+    };
+    let threads = 0..checker.options.thread_count();
+    let mut expanders: Vec<_> = threads.map(|_| Expander::new(&rules, reduction)).collect();
+    monitor.watch(|| {
+        let erased = expanders
+            .iter_mut()
+            .map(|expander| expander as &mut dyn Expand)
+            .collect();
+        let outcome = search(erased, &identities, &monitor);
+        let tally = Tally::total(&rules, &expanders);
+        if !checker.exact {
+            report.summary.collision_chance =
+                ((outcome.states as f64).powi(2) / 2_f64.powi(65)).min(1.0);
+        }
+        judge_safety(&rules, &mut expanders[0], outcome, &tally, report)?;
+        let is_bounded = tally.cut_off && !checker.bounded_liveness;
+        judge_liveness(&rules, &mut expanders, &monitor, is_bounded, report)?;
+        match tally.unreached.first() {
+            Some(property) => Err(Verdict::Violated(M::INFO.properties[*property].name)),
+            None if is_bounded && !rules.obligations.is_empty() => {
+                Err(Verdict::Incomplete(Limit::Constraint))
+            }
+            None => Ok(()),
+        }
+    })
 }
 
-fn check<M: Model>(checker: &Checker<M>, report: &mut CheckReport<M>) -> Result<(), Verdict> {
-    let options = &checker.options;
-    let rules = Rules::new(&checker.spec, options)?;
-    let example = any_initial_state(&rules)?;
-    let mut expanders: Vec<_> = (0..options.thread_count())
-        .map(|_| Expander::new(&rules, &example))
-        .collect();
-    let erased = expanders
-        .iter_mut()
-        .map(|expander| expander as &mut dyn Expand)
-        .collect();
-    let Outcome {
+fn judge_safety<M: Model>(
+    rules: &Rules<'_, M>,
+    expander: &mut Expander<'_, M>,
+    Outcome {
         end,
         states,
         depth,
         samples,
-    } = search(erased, &options.limits, options.step_limits);
-
-    let mut tally = Tally::new(&rules);
-    expanders
-        .iter()
-        .for_each(|expander| tally.merge(expander.tally()));
-    let summary = &mut report.summary;
-    (summary.distinct_states, summary.depth) = (states, depth);
-    summary.collision_chance = (states as f64).powi(2) / 2_f64.powi(65);
-    if matches!(end, End::Exhausted) && states == 0 {
+    }: Outcome,
+    tally: &Tally,
+    report: &mut CheckReport<M>,
+) -> Result<(), Verdict> {
+    let (summary, is_complete) = (&mut report.summary, matches!(end, End::Exhausted));
+    if is_complete && states == 0 {
         return Err(Verdict::Error(CheckError::NoInitialState));
     }
-    record_safety(summary, &rules, &tally, matches!(end, End::Exhausted));
+    (summary.distinct_states, summary.depth) = (states, depth);
+    record_safety(summary, rules, tally, is_complete);
     match end {
-        End::Exhausted => {}
+        End::Exhausted => Ok(()),
         End::Found { finding, route } => {
-            let replayed = replay::counterexample(&rules, &mut expanders[0], finding, &route);
-            report.counterexample =
-                Some(replayed.ok_or(Verdict::Error(CheckError::Nondeterministic))?);
-            return Err(violated(summary, finding.broken.name(M::INFO)));
+            let replayed = replay::counterexample(rules, expander, finding, &route);
+            report.counterexample = Some(replayed.ok_or_else(|| expander.failure_to_replay())?);
+            Err(Verdict::Violated(finding.broken.name(M::INFO)))
         }
         End::Stopped(verdict) => {
-            let mut decode = |bytes: &Vec<u8>| expanders[0].decode(bytes).datum();
+            let mut decode = |bytes: &Vec<u8>| expander.decode(bytes).datum();
             let samples: Vec<Vec<_>> = samples
                 .iter()
                 .map(|level| level.iter().map(&mut decode).collect())
                 .collect();
             summary.growing = growth::growing(M::INFO, &samples);
-            return Err(verdict);
+            Err(verdict)
         }
     }
-    if let Some(property) = tally.unreached.first() {
-        return Err(violated(summary, M::INFO.properties[*property].name));
-    }
-    if !rules.selection.temporal.is_empty() {
-        return Err(Verdict::Incomplete(Limit::Temporal));
-    }
-    Ok(())
 }
 
-pub(super) fn any_initial_state<M: Model>(rules: &Rules<M>) -> Result<M::State, Verdict> {
-    let mut first = None;
-    let mut keep = |state| {
-        first = Some(state);
-        ControlFlow::Break(())
+fn judge_liveness<M: Model>(
+    rules: &Rules<'_, M>,
+    expanders: &mut [Expander<'_, M>],
+    monitor: &Monitor<'_>,
+    is_bounded: bool,
+    report: &mut CheckReport<M>,
+) -> Result<(), Verdict> {
+    if rules.obligations.is_empty() {
+        return Ok(());
+    }
+    let holds = if is_bounded {
+        PropertyVerdict::Incomplete
+    } else {
+        PropertyVerdict::Holds
     };
-    initial_states::<M>(&rules.env, &mut keep).map_err(verdict_of)?;
-    first.ok_or(Verdict::Error(CheckError::NoInitialState))
+    let Some((property, found)) =
+        liveness::check(rules, expanders, monitor, holds, &mut report.summary)?
+    else {
+        return Ok(());
+    };
+    report.counterexample = Some(found);
+    Err(Verdict::Violated(property))
 }
 
-pub(super) fn violated(summary: &mut Summary, property: &'static str) -> Verdict {
-    summary.set(property, PropertyVerdict::Violated);
-    Verdict::Violated(property)
-}
-
-/// Gives each safety property its verdict, but for one that a counterexample shows violated.
+/// Gives each property its verdict after the safety search, but for one with a counterexample.
 pub(super) fn record_safety<M: Model>(
     summary: &mut Summary,
-    rules: &Rules<M>,
+    rules: &Rules<'_, M>,
     tally: &Tally,
     is_complete: bool,
 ) {
-    let selection = &rules.selection;
+    let (selection, name) = (&rules.selection, |property: &usize| {
+        M::INFO.properties[*property].name
+    });
     let unbroken = if is_complete {
         PropertyVerdict::Holds
     } else {
@@ -118,15 +140,29 @@ pub(super) fn record_safety<M: Model>(
         PropertyVerdict::Incomplete
     };
     for property in selection.invariants.iter().chain(&selection.transitions) {
-        summary.set(M::INFO.properties[*property].name, unbroken);
+        summary.set(name(property), unbroken);
     }
     for property in &selection.reachables {
-        let verdict = if tally.unreached.contains(property) {
-            unreached
+        let is_reached = !tally.unreached.contains(property);
+        summary.set(
+            name(property),
+            if is_reached {
+                PropertyVerdict::Holds
+            } else {
+                unreached
+            },
+        );
+    }
+    if !rules.refinements.is_empty() {
+        summary.set("refinement", unbroken);
+    }
+    for property in rules.temporal_names() {
+        if rules.obligations.has(property) {
+            summary.set(property, PropertyVerdict::Incomplete);
         } else {
-            PropertyVerdict::Holds
-        };
-        summary.set(M::INFO.properties[*property].name, verdict);
+            summary.set(property, PropertyVerdict::Holds);
+            summary.warnings.push(super::Warning::NoArguments(property));
+        }
     }
     summary.set(
         "deadlock",

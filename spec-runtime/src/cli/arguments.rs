@@ -26,6 +26,8 @@ pub(super) enum Command {
     List,
     /// Explore every state of a spec
     Check(CheckArguments),
+    /// Take random walks through a spec; finding nothing is incomplete, not a pass
+    Simulate(SimulateArguments),
 }
 
 /// What every command that explores a spec takes.
@@ -72,6 +74,18 @@ pub(super) struct CheckArguments {
     #[command(flatten)]
     pub(super) run: RunArguments,
 
+    /// Count states that differ only in the names of symmetric ids as one
+    #[arg(long)]
+    pub(super) symmetry: bool,
+
+    /// Let temporal properties hold although a constraint cut behaviours off
+    #[arg(long)]
+    pub(super) bounded_liveness: bool,
+
+    /// Compare whole states, not fingerprints
+    #[arg(long)]
+    pub(super) exact: bool,
+
     /// Stop at more distinct states
     #[arg(long, value_name = "N", help_heading = "Limits")]
     pub(super) max_states: Option<u64>,
@@ -87,6 +101,24 @@ pub(super) struct CheckArguments {
     /// Stop at a state that has grown by more than this [default: 32K]
     #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
     pub(super) max_state_growth: Option<u64>,
+}
+
+#[derive(Args)]
+pub(super) struct SimulateArguments {
+    #[command(flatten)]
+    pub(super) run: RunArguments,
+
+    /// Repeat the walks of an earlier run [default: a new one]
+    #[arg(long, value_name = "N")]
+    pub(super) seed: Option<u64>,
+
+    /// How many walks to take [default: 1000]
+    #[arg(long, value_name = "N")]
+    pub(super) walks: Option<u64>,
+
+    /// How many states a walk has at most [default: 100]
+    #[arg(long, value_name = "N")]
+    pub(super) depth: Option<usize>,
 }
 
 fn size(text: &str) -> Result<u64, parse_size::Error> {

@@ -68,6 +68,11 @@ impl Cli {
                 report_on_interrupt();
                 (entry.check)(&arguments, output)
             }
+            Command::Simulate(arguments) => {
+                let entry = self.find(&arguments.run.spec)?;
+                report_on_interrupt();
+                (entry.simulate)(&arguments, output)
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::arguments::CheckArguments;
+use super::arguments::{CheckArguments, SimulateArguments};
 use super::output::{Output, Status};
 use crate::Model;
 use crate::model::info::SpecInfo;
@@ -44,6 +44,7 @@ pub(super) struct Entry {
     pub(super) info: &'static SpecInfo,
     pub(super) defaults: fn() -> Datum,
     pub(super) check: fn(&CheckArguments, Output) -> Result<Status, UsageError>,
+    pub(super) simulate: fn(&SimulateArguments, Output) -> Result<Status, UsageError>,
 }
 
 impl Entry {
@@ -53,6 +54,7 @@ impl Entry {
             info: M::INFO,
             defaults: || M::defaults().datum(),
             check: check::<M>,
+            simulate: simulate::<M>,
         }
     }
 }
@@ -90,35 +92,54 @@ fn configured<M: Model>(settings: &[String]) -> Result<M, UsageError> {
     Ok(spec)
 }
 
-/// Calls each setter whose flag was given.
-macro_rules! apply {
-    ($builder:ident, $($setter:ident($flag:expr)),+ $(,)?) => {
+/// The checker or simulator with the flags that both have, and then each further one that was given.
+macro_rules! with_flags {
+    (@set $builder:ident, $($setter:ident($flag:expr)),+) => {
         $(if let Some(value) = $flag {
             $builder = $builder.$setter(value);
         })+
     };
+    ($builder:expr, $run:expr, $($setter:ident($flag:expr)),+ $(,)?) => {{
+        let (mut builder, run) = ($builder, $run);
+        with_flags!(
+            @set builder,
+            deadlock(Some(!run.no_deadlock)),
+            only((!run.only.is_empty()).then_some(&run.only)),
+            threads(run.threads.map(usize::from)),
+            max_time(run.max_time),
+            max_loop_turns(run.max_loop_turns),
+            max_paths(run.max_paths),
+            $($setter($flag)),+
+        );
+        builder
+    }};
 }
 
 fn check<M: Model>(arguments: &CheckArguments, output: Output) -> Result<Status, UsageError> {
-    let run = &arguments.run;
-    let mut checker = configured::<M>(&run.set)?
-        .checker()
-        .deadlock(!run.no_deadlock);
-    apply!(
-        checker,
-        only((!run.only.is_empty()).then_some(&run.only)),
-        threads(run.threads.map(usize::from)),
-        max_time(run.max_time),
-        max_loop_turns(run.max_loop_turns),
-        max_paths(run.max_paths),
+    let state_growth = arguments
+        .max_state_growth
+        .map(|bytes| bytes.try_into().unwrap_or(usize::MAX));
+    let checker = with_flags!(
+        configured::<M>(&arguments.run.set)?.checker(),
+        &arguments.run,
+        symmetry(Some(arguments.symmetry)),
+        bounded_liveness(Some(arguments.bounded_liveness)),
+        exact(Some(arguments.exact)),
         max_states(arguments.max_states),
         max_depth(arguments.max_depth),
         max_memory(arguments.max_memory),
-        max_state_growth(
-            arguments
-                .max_state_growth
-                .map(|bytes| bytes.try_into().unwrap_or(usize::MAX))
-        ),
+        max_state_growth(state_growth),
     );
-    Ok(output.check(&checker.run(), run.coverage))
+    Ok(output.check(&checker.run(), arguments.run.coverage))
+}
+
+fn simulate<M: Model>(arguments: &SimulateArguments, output: Output) -> Result<Status, UsageError> {
+    let simulator = with_flags!(
+        configured::<M>(&arguments.run.set)?.simulator(),
+        &arguments.run,
+        seed(arguments.seed),
+        walks(arguments.walks),
+        depth(arguments.depth),
+    );
+    Ok(output.check(&simulator.run(), arguments.run.coverage))
 }

@@ -1,5 +1,7 @@
 //! Temporal formulas, as generated code builds them.
 
+use std::fmt::{self, Display, Formatter};
+
 use crate::Model;
 use crate::value::datum::Datum;
 
@@ -83,5 +85,48 @@ impl<A> Formula<A> {
     /// `leads_to(self, other)`.
     pub fn leads_to(self, other: Self) -> Self {
         Self::LeadsTo(Box::new(self), Box::new(other))
+    }
+}
+
+impl<A> Formula<A> {
+    pub(crate) fn map<B>(self, atom: &mut impl FnMut(A) -> B) -> Formula<B> {
+        match self {
+            Self::Atom(found) => Formula::Atom(atom(found)),
+            Self::Not(inner) => inner.map(atom).negated(),
+            Self::And(a, b) => a.map(atom).and(b.map(atom)),
+            Self::Or(a, b) => a.map(atom).or(b.map(atom)),
+            Self::Always(inner) => inner.map(atom).always(),
+            Self::Eventually(inner) => inner.map(atom).eventually(),
+            Self::LeadsTo(a, b) => a.map(atom).leads_to(b.map(atom)),
+        }
+    }
+
+    /// The first operand of each `leads_to` within.
+    pub(crate) fn premises(&self) -> Vec<&Self> {
+        match self {
+            Self::Atom(_) => Vec::new(),
+            Self::Not(inner) | Self::Always(inner) | Self::Eventually(inner) => inner.premises(),
+            Self::And(a, b) | Self::Or(a, b) => [a.premises(), b.premises()].concat(),
+            Self::LeadsTo(a, b) => [vec![&**a], a.premises(), b.premises()].concat(),
+        }
+    }
+}
+
+/// Reads as it would in a spec.
+impl Display for Formula<&str> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let operand = |operand: &Self| match operand {
+            Self::Atom(_) | Self::And(..) | Self::Or(..) => format!("({operand})"),
+            _ => operand.to_string(),
+        };
+        match self {
+            Self::Atom(text) => f.write_str(text),
+            Self::Not(inner) => write!(f, "!{}", operand(inner)),
+            Self::And(a, b) => write!(f, "{} && {}", operand(a), operand(b)),
+            Self::Or(a, b) => write!(f, "{} || {}", operand(a), operand(b)),
+            Self::Always(inner) => write!(f, "always({inner})"),
+            Self::Eventually(inner) => write!(f, "eventually({inner})"),
+            Self::LeadsTo(a, b) => write!(f, "leads_to({a}, {b})"),
+        }
     }
 }

@@ -106,7 +106,7 @@ impl PropertyKind {
 }
 
 /// A piece of a spec's source: a condition, or the pattern of a choice.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Site {
     /// Its line.
     pub line: u32,

@@ -9,7 +9,7 @@ use std::any::Any;
 
 use crate::step::path::{Flow, Path};
 use crate::step::stepper::{Origin, Stepper};
-use crate::{CheckReport, Checker, Value};
+use crate::{CheckReport, Checker, Simulator, Value};
 use formula::Claim;
 use info::{Site, SpecInfo};
 use slots::{Loader, Storer};
@@ -28,8 +28,13 @@ pub trait Model: Value {
     }
 
     /// A model checker for this spec, to be configured and then run.
-    fn checker(&self) -> Checker<Self> {
+    fn checker<'a>(&self) -> Checker<'a, Self> {
         Checker::new(self.clone())
+    }
+
+    /// Random walks through this spec, to be configured and then run.
+    fn simulator(&self) -> Simulator<Self> {
+        Simulator::new(self.clone())
     }
 
     /// The constants and what is derived from them.

@@ -3,8 +3,9 @@
 //!
 //! Process ids are constants, so they are left out.
 
-use crate::Map;
+use crate::step::stepper::{GLOBAL_BITS, Origin};
 use crate::value::Repr;
+use crate::{Map, Model};
 
 /// Encodes a state, slot by slot.
 pub struct Storer<'a> {
@@ -45,7 +46,7 @@ pub struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     #[inline]
-    pub(crate) fn new(input: &'a [u8], ends: &'a mut [usize]) -> Self {
+    fn new(input: &'a [u8], ends: &'a mut [usize]) -> Self {
         Self {
             input,
             length: input.len(),
@@ -68,5 +69,79 @@ impl<'a> Loader<'a> {
         for (_, variables) in instances.flat_mut() {
             self.one(variables);
         }
+    }
+}
+
+/// Where the slots are in the encoding that was last loaded.
+pub(crate) struct Layout {
+    /// For each kind of step, the part that is its process, and that process's first slot.
+    owners: Vec<(usize, usize)>,
+    ends: Vec<usize>,
+}
+
+impl Layout {
+    /// `example` is any state, for its process ids.
+    pub(crate) fn of<M: Model>(example: &M::State) -> Self {
+        let mut widths = Vec::new();
+        M::store(
+            example,
+            &mut Storer {
+                out: &mut Vec::new(),
+                widths: Some(&mut widths),
+            },
+        );
+        let owner = |part: usize| (part, widths[..part].iter().sum());
+        let owners = M::INFO
+            .steps
+            .iter()
+            .map(|step| step.part.map_or((0, 0), owner))
+            .collect();
+        Self {
+            owners,
+            ends: vec![0; widths.iter().sum()],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn load<M: Model>(&mut self, state: &mut M::State, bytes: &[u8]) {
+        M::load(state, &mut Loader::new(bytes, &mut self.ends));
+    }
+
+    /// Encodes a successor of the loaded state `old`, by replacing the slots that `changed`.
+    #[inline]
+    pub(crate) fn splice<M: Model>(
+        &self,
+        old: &[u8],
+        state: &M::State,
+        origin: Origin,
+        changed: u64,
+        out: &mut Vec<u8>,
+    ) {
+        let mut copied = 0;
+        let mut replace = |slot: usize, part: usize, instance: usize| {
+            let start = if slot == 0 { 0 } else { self.ends[slot - 1] };
+            out.extend_from_slice(&old[copied..start]);
+            M::store_slot(state, part, instance, out);
+            copied = self.ends[slot];
+        };
+        let mut globals = changed as u32;
+        while globals != 0 {
+            let first = globals.trailing_zeros() as usize;
+            globals &= globals - 1;
+            let end = if first == GLOBAL_BITS - 1 {
+                M::INFO.globals
+            } else {
+                first + 1
+            };
+            for global in first..end {
+                replace(global, global, 0);
+            }
+        }
+        if changed >> GLOBAL_BITS != 0 {
+            let ((part, first), instance) =
+                (self.owners[origin.kind as usize], origin.instance as usize);
+            replace(first + instance, part, instance);
+        }
+        out.extend_from_slice(&old[copied..]);
     }
 }

@@ -6,7 +6,7 @@ use super::counterexample;
 use super::numbers::{Count, Counted};
 use super::story::Plain;
 use crate::Model;
-use crate::check::report::Summary;
+use crate::check::report::{Simulated, Summary};
 use crate::check::{CheckReport, Limit, PropertyVerdict, Story, Verdict, Warning};
 use crate::model::info::{PropertyKind, SpecInfo};
 use crate::value::datum::{Commas, Datum};
@@ -42,6 +42,7 @@ fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fm
     match &summary.verdict {
         Verdict::Holds => writeln!(f, ": holds")?,
         Verdict::Violated(property) => violation(f, info, property)?,
+        Verdict::Incomplete(limit @ Limit::Walks(_)) => writeln!(f, ": {limit}")?,
         Verdict::Incomplete(limit) => writeln!(f, ": INCOMPLETE: {limit}")?,
         Verdict::Error(error) => return writeln!(f, ": ERROR: {error}"),
     }
@@ -59,11 +60,24 @@ fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fm
     writeln!(f)?;
     properties(f, summary)?;
     warnings(f, summary)?;
-    let (states, seconds) = (
-        Counted(summary.distinct_states, "distinct state"),
-        summary.elapsed.as_secs_f64(),
-    );
-    write!(f, "{states}, depth {}, in {seconds:.2} s", summary.depth)?;
+    let (depth, seconds) = (summary.depth, summary.elapsed.as_secs_f64());
+    if let Some(Simulated {
+        seed,
+        walks,
+        states,
+    }) = summary.simulated
+    {
+        let (walks, states) = (Counted(walks, "walk"), Counted(states, "state"));
+        return writeln!(
+            f,
+            "seed {seed}: {walks} through {states}, depth {depth}, in {seconds:.2} s"
+        );
+    }
+    write!(
+        f,
+        "{}, depth {depth}, in {seconds:.2} s",
+        Counted(summary.distinct_states, "distinct state")
+    )?;
     if summary.collision_chance > 0.0 {
         write!(
             f,
@@ -151,6 +165,17 @@ impl Display for Warning {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::NeverTaken(step) => write!(f, "never taken: {step}"),
+            Self::PremiseNeverHeld { property, premise } => {
+                write!(
+                    f,
+                    "the premise `{}` in {property} never holds",
+                    Plain(premise)
+                )
+            }
+            Self::NoArguments(property) => write!(
+                f,
+                "{property} says nothing, since a parameter has no choices"
+            ),
             Self::IdleFairness(label) => {
                 write!(
                     f,
@@ -187,7 +212,14 @@ impl Display for Limit {
             }
             Self::Step(cause) => write!(f, "{}", Plain(cause)),
             Self::Interrupted => f.write_str("interrupted"),
-            Self::Temporal => f.write_str("temporal properties weren't decided"),
+            Self::FormulaSize => {
+                f.write_str("a temporal formula is too large; split it into several properties")
+            }
+            Self::Constraint => f.write_str(
+                "no temporal property is violated, but a constraint cut behaviours off; \
+                 bound the spec with `await`, or accept that with `bounded_liveness`",
+            ),
+            Self::Walks(walks) => write!(f, "no violation in {}", Counted(*walks, "walk")),
         }
     }
 }

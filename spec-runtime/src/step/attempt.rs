@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::fault::{Fault, guard, raise};
 use super::path::Path;
-use super::stepper::{Focus, Sink, Stepper};
+use super::stepper::{Focus, Origin, Sink, Stepper};
 use crate::Model;
 use crate::model::info::Site;
 use crate::value::datum::Datum;
@@ -23,6 +23,8 @@ pub(crate) enum Select<'a, M: Model> {
 /// One path of one step.
 pub(crate) struct Attempt<M: Model> {
     pub(crate) step: M::Step,
+    /// Its instance is meaningful only where all instances were tried.
+    pub(crate) origin: Origin,
     /// Empty unless explaining.
     pub(crate) choices: Vec<Chosen>,
     pub(crate) outcome: Outcome<M>,
@@ -38,7 +40,7 @@ pub(crate) enum Outcome<M: Model> {
 }
 
 /// An answer that a path gave.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Chosen {
     /// The branch of an `either`, counted from 1.
     Branch { number: usize, line: u32 },

@@ -151,6 +151,10 @@ impl<'a, M: Model> Stepper<'a, M> {
             let outcome = Outcome::Refused(refusal(), self.old.clone());
             self.report(Attempt {
                 step: step.clone(),
+                origin: Origin {
+                    kind: self.focus.kinds.start as u32,
+                    instance: 0,
+                },
                 choices: Vec::new(),
                 outcome,
             });
@@ -166,7 +170,7 @@ impl<'a, M: Model> Stepper<'a, M> {
         body: impl Fn(&mut M::State, &Path) -> Flow<()>,
     ) {
         if !matches!(self.sink, Sink::Fast(_)) {
-            return self.run_detailed(&step(), &body);
+            return self.run_detailed(origin, &step(), &body);
         }
         loop {
             let reached = body(self.state, self.path).is_ok();
@@ -192,7 +196,12 @@ impl<'a, M: Model> Stepper<'a, M> {
     }
 
     #[inline(never)]
-    fn run_detailed(&mut self, step: &M::Step, body: &dyn Fn(&mut M::State, &Path) -> Flow<()>) {
+    fn run_detailed(
+        &mut self,
+        origin: Origin,
+        step: &M::Step,
+        body: &dyn Fn(&mut M::State, &Path) -> Flow<()>,
+    ) {
         if let Sink::Detailed {
             filter: Some(admits),
             ..
@@ -218,6 +227,7 @@ impl<'a, M: Model> Stepper<'a, M> {
                 if let Some(outcome) = outcome {
                     self.report(Attempt {
                         step: step.clone(),
+                        origin,
                         choices: notes.choices,
                         outcome,
                     });

@@ -34,6 +34,16 @@ pub enum Datum {
     Map(Vec<(Datum, Datum)>),
 }
 
+impl Datum {
+    /// The named fields of a struct or variant.
+    pub(crate) fn fields(&self) -> &[(&'static str, Self)] {
+        match self {
+            Self::Record(_, fields) => fields,
+            _ => &[],
+        }
+    }
+}
+
 /// Reads as Rust's `Debug` does. Text is quoted and escaped, so it can't act on a terminal.
 impl Display for Datum {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

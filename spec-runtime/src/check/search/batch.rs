@@ -16,6 +16,7 @@ struct Entry {
     state_end: usize,
     end: usize,
     link: Link,
+    kind: u32,
 }
 
 /// A state in a batch.
@@ -35,17 +36,18 @@ impl Batch {
 
     /// The bytes since the last state are a state that is its own key.
     #[inline]
-    pub(in crate::check) fn finish_state(&mut self) {
-        self.finish_keyed_state(self.bytes.len());
+    pub(in crate::check) fn finish_state(&mut self, kind: u32) {
+        self.finish_keyed_state(kind, self.bytes.len());
     }
 
     /// The bytes since the last state are a state up to `state_end`, and then its key.
     #[inline]
-    pub(in crate::check) fn finish_keyed_state(&mut self, state_end: usize) {
+    pub(in crate::check) fn finish_keyed_state(&mut self, kind: u32, state_end: usize) {
         self.entries.push(Entry {
             state_end,
             end: self.bytes.len(),
             link: self.next,
+            kind,
         });
         self.next = self.next.sibling();
     }
@@ -72,6 +74,7 @@ impl Batch {
             state_end,
             end,
             link,
+            ..
         } = self.entries[index];
         let state = &self.bytes[start..state_end];
         let key = if state_end == end {
@@ -84,6 +87,11 @@ impl Batch {
 
     pub(in crate::check) fn state(&self, index: usize) -> Option<&[u8]> {
         (index < self.len()).then(|| self.get(index).state)
+    }
+
+    /// The kind of step that led to each state.
+    pub(in crate::check) fn kinds(&self) -> impl Iterator<Item = u32> {
+        self.entries.iter().map(|entry| entry.kind)
     }
 
     pub(in crate::check) fn clear(&mut self) {

@@ -7,6 +7,7 @@
 
 mod batch;
 mod frontier;
+mod identity;
 pub(super) mod monitor;
 mod table;
 mod worker;
@@ -17,24 +18,29 @@ use std::thread;
 use std::time::Duration;
 
 use super::report::{Limit, Verdict};
-use super::rules::{Broken, verdict_of};
-use crate::step::fault::{Fault, StepLimits, with_limits};
+use super::rules::Broken;
+use crate::step::fault::{limits, with_limits};
 pub(super) use batch::Batch;
 use frontier::{Chunk, Link};
+pub(super) use identity::{Identities, fingerprint};
 use monitor::Monitor;
 use table::Visited;
 use worker::{Shared, Worker};
 
 /// The spec, as the search sees it. Each thread has its own.
 pub(super) trait Expand: Send {
-    /// Gives `emit` each initial state and its key. The result is what one that isn't emitted breaks.
+    /// Gives `emit` each initial state and its key, which is empty if the state is its own. The
+    /// result is a violation that expanding them wouldn't find.
     fn start(
         &mut self,
         emit: &mut dyn FnMut(&[u8], &[u8]) -> ControlFlow<()>,
-    ) -> Result<Option<Broken>, Fault>;
+    ) -> Result<Option<Broken>, Verdict>;
 
     /// Checks a state, and adds its successors to `batch` in a fixed order.
-    fn expand(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Fault>;
+    fn expand(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Verdict>;
+
+    /// How many bytes it has kept about the states that it expanded.
+    fn memory(&self) -> usize;
 }
 
 /// A violation in a state, or one step on from it.
@@ -103,28 +109,27 @@ pub(super) struct Outcome {
 
 pub(super) fn search(
     expanders: Vec<&mut dyn Expand>,
-    limits: &Limits,
-    step_limits: StepLimits,
+    identities: &Identities,
+    monitor: &Monitor<'_>,
 ) -> Outcome {
-    let monitor = Monitor::new(limits);
     let visited = Visited::new();
-    let workers = expanders
-        .into_iter()
-        .map(|expander| Worker::new(expander))
-        .collect();
     let mut search = Search {
         shared: Shared {
-            monitor: &monitor,
+            monitor,
+            identities,
             visited: &visited,
             max_state_size: usize::MAX,
         },
-        workers,
-        step_limits,
+        workers: expanders
+            .into_iter()
+            .map(|expander| Worker::new(expander))
+            .collect(),
         trail: Vec::new(),
         depth: 0,
         samples: Vec::new(),
     };
-    let end = monitor.watch(|| search.run(limits));
+    let end = search.run(monitor.limits);
+    monitor.free(size_of_val(search.trail.as_slice()) + visited.size());
     Outcome {
         end,
         states: search.trail.len() as u64,
@@ -133,10 +138,26 @@ pub(super) fn search(
     }
 }
 
+/// Runs `work` on each worker, the first on this thread. Workers must share out the job between
+/// them, since those whose threads can't start do nothing.
+pub(super) fn in_parallel<W: Send>(workers: &mut [W], work: impl Fn(&mut W) + Sync) {
+    match workers {
+        [] => {}
+        [only] => work(only),
+        [first, others @ ..] => thread::scope(|scope| {
+            let (work, limits) = (&work, limits());
+            for worker in others {
+                let _ = thread::Builder::new()
+                    .spawn_scoped(scope, move || with_limits(limits, || work(worker)));
+            }
+            work(first);
+        }),
+    }
+}
+
 struct Search<'a> {
     shared: Shared<'a>,
     workers: Vec<Worker<'a>>,
-    step_limits: StepLimits,
     /// For each state, in the order of the search, how it was first reached.
     trail: Vec<Link>,
     depth: usize,
@@ -147,7 +168,7 @@ impl Search<'_> {
     fn run(&mut self, limits: &Limits) -> End {
         let excluded = match self.workers[0].start(&self.shared) {
             Ok(excluded) => excluded,
-            Err(fault) => return End::Stopped(verdict_of(fault)),
+            Err(verdict) => return End::Stopped(verdict),
         };
         if let Some(broken) = excluded {
             return End::Found {
@@ -213,22 +234,10 @@ impl Search<'_> {
     }
 
     fn expand(&mut self, level: Vec<Chunk>) {
-        let helpers = level.len().min(self.workers.len()) - 1;
+        let busy = level.len().min(self.workers.len());
         let chunks = Mutex::new(level.into_iter());
-        let (shared, step_limits) = (&self.shared, self.step_limits);
-        let Some((first, others)) = self.workers.split_first_mut() else {
-            return;
-        };
-        if helpers == 0 {
-            return first.work(&chunks, shared);
-        }
-        thread::scope(|scope| {
-            for worker in &mut others[..helpers] {
-                let work = || with_limits(step_limits, || worker.work(&chunks, shared));
-                // The other threads take the share of one that can't start.
-                let _ = thread::Builder::new().spawn_scoped(scope, work);
-            }
-            first.work(&chunks, shared);
+        in_parallel(&mut self.workers[..busy], |worker| {
+            worker.work(&chunks, &self.shared)
         });
     }
 

@@ -74,6 +74,13 @@ impl<'a> Monitor<'a> {
         self.allocate(bytes);
     }
 
+    /// Counts a random walk of this many states.
+    pub(in crate::check) fn walked(&self, states: usize) {
+        self.found.fetch_add(states as u64, Relaxed);
+        self.expanded.fetch_add(states as u64, Relaxed);
+        self.depth.fetch_max(states, Relaxed);
+    }
+
     /// Counts states that have left the queue, and the bytes that they took there.
     pub(super) fn expanded(&self, states: u64, bytes: usize) {
         self.expanded.fetch_add(states, Relaxed);

@@ -5,15 +5,11 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{PoisonError, RwLock};
 
 use super::batch::Batch;
+use super::identity::Identities;
 use super::monitor::Monitor;
 
 /// Marks a free slot, so no fingerprint has this value.
 const FREE: u64 = 0;
-
-#[inline]
-pub(super) fn fingerprint(key: &[u8]) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(key).max(FREE + 1)
-}
 
 /// Open addressing with linear probing. A fingerprint's highest bits are its slot, so growing
 /// reads and writes memory in order.
@@ -104,8 +100,24 @@ impl Visited {
         }
     }
 
+    pub(super) fn size(&self) -> usize {
+        size_of_val(
+            &*self
+                .table
+                .read()
+                .unwrap_or_else(PoisonError::into_inner)
+                .slots,
+        )
+    }
+
     /// Inserts a batch, unless the `monitor` refuses the memory for it and stops the search.
-    pub(super) fn insert(&self, batch: &Batch, lookup: &mut Lookup, monitor: &Monitor<'_>) {
+    pub(super) fn insert(
+        &self,
+        batch: &Batch,
+        identities: &Identities,
+        lookup: &mut Lookup,
+        monitor: &Monitor<'_>,
+    ) {
         lookup.fingerprints.clear();
         lookup.new.clear();
         let needed = self.reserved.fetch_add(batch.len(), Relaxed) + batch.len();
@@ -118,7 +130,7 @@ impl Visited {
             table = self.table.read().unwrap_or_else(PoisonError::into_inner);
         }
         for index in 0..batch.len() {
-            let fingerprint = fingerprint(batch.get(index).key);
+            let fingerprint = identities.of(batch.get(index).key);
             prefetch_index::prefetch_index(&table.slots, table.home(fingerprint));
             lookup.fingerprints.push(fingerprint);
         }
@@ -167,9 +179,9 @@ mod tests {
                 batch.clear();
                 for key in start..start + 200 {
                     batch.bytes.extend(key.to_le_bytes());
-                    batch.finish_state();
+                    batch.finish_state(0);
                 }
-                visited.insert(&batch, &mut lookup, &monitor);
+                visited.insert(&batch, &Identities::new(false), &mut lookup, &monitor);
                 new.extend(lookup.new.iter().map(|index| start + *index as u32));
             }
             new

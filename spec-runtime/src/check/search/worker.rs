@@ -6,17 +6,17 @@ use std::vec::IntoIter;
 
 use super::frontier::{Chunk, Link};
 use super::monitor::Monitor;
-use super::table::{Lookup, Visited, fingerprint};
-use super::{Batch, Expand, Finding};
+use super::table::{Lookup, Visited};
+use super::{Batch, Expand, Finding, Identities, fingerprint};
 use crate::check::report::{Limit, Verdict};
-use crate::check::rules::{Broken, verdict_of};
-use crate::step::fault::Fault;
+use crate::check::rules::Broken;
 
 /// Enough successors to hide the table's cache misses, and few enough to stay in the cache.
 const BATCH_STATES: usize = 256;
 
 pub(super) struct Shared<'a> {
     pub(super) monitor: &'a Monitor<'a>,
+    pub(super) identities: &'a Identities,
     pub(super) visited: &'a Visited,
     pub(super) max_state_size: usize,
 }
@@ -48,7 +48,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Finds the initial states.
-    pub(super) fn start(&mut self, shared: &Shared<'_>) -> Result<Option<Broken>, Fault> {
+    pub(super) fn start(&mut self, shared: &Shared<'_>) -> Result<Option<Broken>, Verdict> {
         let Self {
             expander,
             batch,
@@ -60,7 +60,7 @@ impl<'a> Worker<'a> {
             batch.bytes.extend_from_slice(state);
             let state_end = batch.bytes.len();
             batch.bytes.extend_from_slice(key);
-            batch.finish_keyed_state(state_end);
+            batch.finish_keyed_state(0, state_end);
             count += 1;
             if count == Link::MAX_SUCCESSORS {
                 shared
@@ -84,11 +84,12 @@ impl<'a> Worker<'a> {
     pub(super) fn work(&mut self, chunks: &Mutex<IntoIter<Chunk>>, shared: &Shared<'_>) {
         let take = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
         while let Some(chunk) = take().filter(|_| !shared.monitor.is_stopped()) {
-            let mut expanded = 0;
+            let (mut expanded, memory) = (0, self.expander.memory());
             for state in chunk.states().take_while(|_| !shared.monitor.is_stopped()) {
                 self.expand(state, chunk.first + expanded, shared);
                 expanded += 1;
             }
+            shared.monitor.allocate(self.expander.memory() - memory);
             shared.monitor.expanded(expanded, chunk.size());
         }
         self.next.absorb(&mut self.batch, shared);
@@ -106,7 +107,7 @@ impl<'a> Worker<'a> {
                     .chain([(finding, fingerprint(state), number)])
                     .min();
             }
-            Err(fault) => shared.monitor.stop(verdict_of(fault)),
+            Err(verdict) => shared.monitor.stop(verdict),
         }
         if self.found.is_some() {
             self.batch.clear();
@@ -132,7 +133,10 @@ impl NextLevel {
                 Link::MAX_SUCCESSORS as u64,
             )));
         }
-        shared.visited.insert(batch, &mut self.lookup, monitor);
+        shared
+            .visited
+            .insert(batch, shared.identities, &mut self.lookup, monitor);
+        monitor.allocate(shared.identities.take_allocated());
         let mut size = 0;
         for index in &self.lookup.new {
             let candidate = batch.get(*index);

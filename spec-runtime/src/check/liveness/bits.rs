@@ -1,0 +1,65 @@
+//! Sets of small numbers, in rows of one width.
+
+#[derive(Clone, Debug)]
+pub(super) struct Rows {
+    /// In words.
+    width: usize,
+    words: Vec<u64>,
+}
+
+impl Rows {
+    /// No rows yet, of this many bits each.
+    pub(super) fn new(bits: usize) -> Self {
+        Self {
+            width: bits.div_ceil(64),
+            words: Vec::new(),
+        }
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.width
+    }
+
+    pub(super) fn size(&self) -> usize {
+        size_of_val(self.words.as_slice())
+    }
+
+    /// Adds an empty row.
+    #[inline]
+    pub(super) fn push(&mut self) -> &mut [u64] {
+        let start = self.words.len();
+        self.words.resize(start + self.width, 0);
+        &mut self.words[start..]
+    }
+
+    pub(super) fn append(&mut self, other: Self) {
+        self.words.extend(other.words);
+    }
+
+    #[inline]
+    pub(super) fn row(&self, row: usize) -> &[u64] {
+        &self.words[row * self.width..][..self.width]
+    }
+
+    #[inline]
+    pub(super) fn get(&self, row: usize, bit: usize) -> bool {
+        self.words[row * self.width + bit / 64] >> (bit % 64) & 1 == 1
+    }
+}
+
+#[inline]
+pub(super) fn set(row: &mut [u64], bit: usize, value: bool) {
+    row[bit / 64] |= u64::from(value) << (bit % 64);
+}
+
+#[inline]
+pub(super) fn union(row: &mut [u64], other: &[u64]) {
+    row.iter_mut()
+        .zip(other)
+        .for_each(|(word, other)| *word |= other);
+}
+
+#[inline]
+pub(super) fn intersects(row: &[u64], other: &[u64]) -> bool {
+    row.iter().zip(other).any(|(word, other)| word & other != 0)
+}

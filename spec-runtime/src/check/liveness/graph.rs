@@ -1,0 +1,193 @@
+//! The whole state graph, with states and edges numbered.
+
+use std::ops::Range;
+
+use super::bits::{self, Rows};
+use super::recorder::Recorder;
+use crate::check::fairness::Condition;
+use crate::check::report::{CheckError, Limit, Verdict};
+use crate::check::search::monitor::Monitor;
+use crate::step::stepper::Origin;
+
+/// The target of an edge that a constraint excludes. Such a step still counts as enabled.
+pub(super) const CUT_OFF: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    pub(super) target: u32,
+    /// An index into [`Graph::origins`].
+    pub(super) label: u32,
+}
+
+pub(super) struct Graph {
+    pub(super) identities: Vec<u64>,
+    pub(super) initial: Vec<u32>,
+    pub(super) atoms: Rows,
+    /// For each node, the fairness conditions that have a step there which changes the state.
+    pub(super) enabled: Rows,
+    /// Where each node's edges begin, and where the last one's end.
+    starts: Vec<usize>,
+    pub(super) edges: Vec<Edge>,
+    pub(super) marks: Rows,
+    pub(super) origins: Vec<Origin>,
+    /// For each label, the fairness conditions that it takes.
+    pub(super) taken: Rows,
+    /// One row: the conditions that are strong.
+    pub(super) strong: Rows,
+}
+
+impl Graph {
+    pub(super) fn new(
+        recorders: Vec<Recorder>,
+        conditions: &[Condition],
+        monitor: &Monitor<'_>,
+    ) -> Result<Self, Verdict> {
+        let identities: Vec<_> = recorders
+            .iter()
+            .flat_map(|part| &part.nodes)
+            .map(|node| node.0)
+            .collect();
+        let edge_count: usize = recorders.iter().map(|part| part.edges.len()).sum();
+        if identities.len() >= CUT_OFF as usize {
+            return Err(Verdict::Incomplete(Limit::States(CUT_OFF.into())));
+        }
+        let per_node = 5 * size_of::<u64>() + conditions.len().div_ceil(8);
+        if !monitor.allocate(identities.len() * per_node + edge_count * size_of::<Edge>()) {
+            return Err(monitor.stopped().expect("a refusal stops the search"));
+        }
+        let index = Index::new(&identities);
+        // Every target was expanded, unless a step did something else when it was encoded.
+        let find = |identity| {
+            index
+                .find(identity)
+                .ok_or(Verdict::Error(CheckError::Nondeterministic))
+        };
+        let initial = recorders
+            .iter()
+            .flat_map(|part| &part.initial)
+            .map(|identity| find(*identity));
+        let mut graph = Self {
+            initial: initial.collect::<Result<_, _>>()?,
+            identities: Vec::new(),
+            atoms: Rows::new(recorders[0].atoms.width() * 64),
+            enabled: Rows::new(conditions.len()),
+            starts: vec![0],
+            edges: Vec::with_capacity(edge_count),
+            marks: Rows::new(recorders[0].marks.width() * 64),
+            origins: Vec::new(),
+            taken: Rows::new(conditions.len()),
+            strong: Rows::new(conditions.len()),
+        };
+        let strong = graph.strong.push();
+        conditions
+            .iter()
+            .enumerate()
+            .for_each(|(bit, condition)| bits::set(strong, bit, condition.strong));
+        let mut labels = Vec::new();
+        for Recorder {
+            nodes,
+            atoms,
+            edges,
+            marks,
+            ..
+        } in recorders
+        {
+            let ends = nodes.iter().skip(1).map(|node| node.1).chain([edges.len()]);
+            for (&(_, start), end) in nodes.iter().zip(ends) {
+                let first = graph.edges.len();
+                for &(identity, origin) in &edges[start..end] {
+                    let target = if identity == 0 {
+                        CUT_OFF
+                    } else {
+                        find(identity)?
+                    };
+                    let label = graph.label(&mut labels, origin, conditions);
+                    graph.edges.push(Edge { target, label });
+                }
+                let enabled = graph.enabled.push();
+                graph.edges[first..]
+                    .iter()
+                    .for_each(|edge| bits::union(enabled, graph.taken.row(edge.label as usize)));
+                graph.starts.push(graph.edges.len());
+            }
+            graph.atoms.append(atoms);
+            graph.marks.append(marks);
+        }
+        graph.identities = identities;
+        Ok(graph)
+    }
+
+    /// `known` has the labels given so far, by kind and instance.
+    #[inline]
+    fn label(
+        &mut self,
+        known: &mut Vec<Vec<Option<u32>>>,
+        origin: Origin,
+        conditions: &[Condition],
+    ) -> u32 {
+        let (kind, instance) = (origin.kind as usize, origin.instance as usize);
+        if let Some(&Some(label)) = known
+            .get(kind)
+            .and_then(|instances| instances.get(instance))
+        {
+            return label;
+        }
+        known.resize(known.len().max(kind + 1), Vec::new());
+        let instances = &mut known[kind];
+        instances.resize(instances.len().max(instance + 1), None);
+        let taken = self.taken.push();
+        conditions
+            .iter()
+            .enumerate()
+            .for_each(|(bit, condition)| bits::set(taken, bit, condition.covers(origin)));
+        self.origins.push(origin);
+        *instances[instance].insert(self.origins.len() as u32 - 1)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline]
+    pub(super) fn edges_of(&self, node: usize) -> Range<usize> {
+        self.starts[node]..self.starts[node + 1]
+    }
+}
+
+/// From identity to node. Identities are spread evenly already, so they are their own hash.
+struct Index {
+    slots: Vec<(u64, u32)>,
+}
+
+impl Index {
+    fn new(identities: &[u64]) -> Self {
+        let mut index = Self {
+            slots: vec![(0, 0); identities.len() * 3 / 2 + 1],
+        };
+        for (identity, node) in identities.iter().zip(0..) {
+            let slot = index.slot(*identity);
+            index.slots[slot] = (*identity, node);
+        }
+        index
+    }
+
+    /// The slot that has this identity, or else the free one where it belongs.
+    #[inline]
+    fn slot(&self, identity: u64) -> usize {
+        let mut slot = ((u128::from(identity) * self.slots.len() as u128) >> 64) as usize;
+        while self.slots[slot].0 != 0 && self.slots[slot].0 != identity {
+            slot = if slot + 1 == self.slots.len() {
+                0
+            } else {
+                slot + 1
+            };
+        }
+        slot
+    }
+
+    #[inline]
+    fn find(&self, identity: u64) -> Option<u32> {
+        let (found, node) = self.slots[self.slot(identity)];
+        (found == identity).then_some(node)
+    }
+}

@@ -1,0 +1,248 @@
+//! The one encoding that stands for all renamings of a state.
+//!
+//! This is individualisation and refinement, as in McKay and Piperno's "Practical graph
+//! isomorphism, II". Ids are sorted by a hash of where they occur. That settles most states: ids
+//! that stay tied are usually interchangeable, which two renamings prove. Otherwise each tied id is
+//! put first in turn, and the least encoding wins. Hashes only guide the order, so the result is
+//! exact even if they collide.
+
+use std::any::TypeId;
+use std::ops::Range;
+
+use crate::Model;
+use crate::model::slots::{Layout, Storer};
+use crate::value::Repr;
+use crate::value::symmetry::{Outline, Renaming, mix};
+
+/// Sorts after every id that occurs, so that the result doesn't depend on how many ids are known.
+const ABSENT: u64 = u64::MAX;
+
+/// For each type, each id's colour: the position at which the ids tied with it begin.
+type Colours = Vec<(TypeId, Vec<u64>)>;
+
+/// Ids that are tied: their type, and their positions in its order.
+type Cell = (usize, Range<usize>);
+
+pub(in crate::check) struct Canonicaliser<M: Model> {
+    /// Its colours list every type and id met so far.
+    outline: Outline,
+    /// For each type, each id's colour, hash and index, in ascending order.
+    orders: Vec<Vec<(u64, u64, u32)>>,
+    renaming: Renaming,
+    scratch: M::State,
+    layout: Layout,
+}
+
+impl<M: Model> Canonicaliser<M> {
+    pub(in crate::check) fn new(example: &M::State) -> Self {
+        let (outline, renaming) = (Outline::default(), Renaming::default());
+        Self {
+            outline,
+            orders: Vec::new(),
+            renaming,
+            scratch: example.clone(),
+            layout: Layout::of::<M>(example),
+        }
+    }
+
+    /// Each type, with how many of its ids have been met.
+    pub(super) fn domains(&self) -> impl Iterator<Item = (TypeId, usize)> {
+        self.outline
+            .colours
+            .iter()
+            .map(|(id_type, colours)| (*id_type, colours.len()))
+    }
+
+    /// Notes the ids within a value.
+    pub(super) fn meet(&mut self, value: &impl Repr) {
+        self.outline.occurrences.clear();
+        value.outline(0, &mut self.outline);
+        let Outline {
+            colours,
+            occurrences,
+        } = &mut self.outline;
+        for occurrence in occurrences {
+            let at = colours.partition_point(|(id_type, _)| *id_type < occurrence.id_type);
+            if colours
+                .get(at)
+                .is_none_or(|(id_type, _)| *id_type != occurrence.id_type)
+            {
+                colours.insert(at, (occurrence.id_type, Vec::new()));
+                self.renaming
+                    .types
+                    .insert(at, (occurrence.id_type, Vec::new()));
+                self.orders.push(Vec::new());
+            }
+            if colours[at].1.len() <= occurrence.index as usize {
+                colours[at].1.resize(occurrence.index as usize + 1, 0);
+            }
+        }
+    }
+
+    /// Appends the canonical encoding.
+    pub(in crate::check) fn encode(&mut self, state: &M::State, out: &mut Vec<u8>) {
+        self.outline
+            .colours
+            .iter_mut()
+            .for_each(|(_, colours)| colours.fill(0));
+        self.refine(state);
+        match self.undecided_cell(state) {
+            None => self.encode_in_order(state, out),
+            Some(_) => {
+                let least = self.least_leaf(state);
+                self.scratch.assign(state);
+                self.layout.load::<M>(&mut self.scratch, &least);
+                out.extend(least);
+            }
+        }
+    }
+
+    /// The state that was last encoded, as it was renamed.
+    pub(in crate::check) fn renamed(&self) -> &M::State {
+        &self.scratch
+    }
+
+    /// Splits cells by where their ids occur, and gives the number of cells.
+    fn refine(&mut self, state: &M::State) -> usize {
+        self.meet(state);
+        let Outline {
+            colours,
+            occurrences,
+        } = &mut self.outline;
+        let mut cells = 0;
+        for ((id_type, colours), order) in colours.iter_mut().zip(&mut self.orders) {
+            order.clear();
+            order.extend(
+                colours
+                    .iter()
+                    .zip(0..)
+                    .map(|(colour, index)| (*colour, ABSENT, index)),
+            );
+            for occurrence in occurrences
+                .iter()
+                .filter(|occurrence| occurrence.id_type == *id_type)
+            {
+                let hash = &mut order[occurrence.index as usize].1;
+                *hash = hash.wrapping_add(mix(occurrence.place, 1)) & (ABSENT >> 1);
+            }
+            order.sort_unstable();
+            let mut start = 0;
+            for cell in order.chunk_by_mut(|a, b| (a.0, a.1) == (b.0, b.1)) {
+                for (colour, _, index) in &mut *cell {
+                    *colour = start;
+                    colours[*index as usize] = start;
+                }
+                start += cell.len() as u64;
+                cells += 1;
+            }
+        }
+        cells
+    }
+
+    /// The first cell whose order matters.
+    fn undecided_cell(&mut self, state: &M::State) -> Option<Cell> {
+        for id_type in 0..self.orders.len() {
+            let mut start = 0;
+            while let Some(&(colour, hash, _)) = self.orders[id_type].get(start) {
+                let size = self.orders[id_type][start..]
+                    .iter()
+                    .take_while(|id| id.0 == colour)
+                    .count();
+                // A swap and a rotation generate every permutation of the cell.
+                let is_free = size == 1
+                    || hash == ABSENT
+                    || (self.survives_rotation(state, id_type, start..start + 2)
+                        && (size == 2
+                            || self.survives_rotation(state, id_type, start..start + size)));
+                if !is_free {
+                    return Some((id_type, start..start + size));
+                }
+                start += size;
+            }
+        }
+        None
+    }
+
+    fn survives_rotation(
+        &mut self,
+        state: &M::State,
+        id_type: usize,
+        positions: Range<usize>,
+    ) -> bool {
+        self.renaming
+            .types
+            .iter_mut()
+            .for_each(|(_, to)| to.clear());
+        let (order, to) = (&self.orders[id_type], &mut self.renaming.types[id_type].1);
+        to.extend(0..order.len() as u32);
+        let ids = &order[positions];
+        for (position, (.., index)) in ids.iter().enumerate() {
+            to[*index as usize] = ids[(position + 1) % ids.len()].2;
+        }
+        self.scratch.assign(state);
+        self.scratch.rename(&self.renaming);
+        self.scratch == *state
+    }
+
+    fn encode_in_order(&mut self, state: &M::State, out: &mut Vec<u8>) {
+        for ((_, to), order) in self.renaming.types.iter_mut().zip(&self.orders) {
+            to.resize(order.len(), 0);
+            for ((.., index), position) in order.iter().zip(0..) {
+                to[*index as usize] = position;
+            }
+        }
+        self.scratch.assign(state);
+        self.scratch.rename(&self.renaming);
+        M::store(&self.scratch, &mut Storer { out, widths: None });
+    }
+
+    /// Refines for as long as that helps, and gives the ids of a cell that is still undecided.
+    fn branch(&mut self, state: &M::State) -> Option<(usize, Vec<u32>)> {
+        let mut cells = 0;
+        while std::mem::replace(&mut cells, self.refine(state)) < cells {}
+        let (id_type, positions) = self.undecided_cell(state)?;
+        Some((
+            id_type,
+            self.orders[id_type][positions]
+                .iter()
+                .map(|id| id.2)
+                .collect(),
+        ))
+    }
+
+    /// Sets the colours to these, but with `chosen` before the other ids of its `cell`.
+    fn single_out(&mut self, colours: &Colours, id_type: usize, cell: &[u32], chosen: u32) {
+        self.outline.colours.clone_from(colours);
+        for other in cell.iter().filter(|other| **other != chosen) {
+            self.outline.colours[id_type].1[*other as usize] += 1;
+        }
+    }
+
+    fn first_leaf(&mut self, state: &M::State) -> Vec<u8> {
+        while let Some((id_type, cell)) = self.branch(state) {
+            self.single_out(&self.outline.colours.clone(), id_type, &cell, cell[0]);
+        }
+        let mut leaf = Vec::new();
+        self.encode_in_order(state, &mut leaf);
+        leaf
+    }
+
+    fn least_leaf(&mut self, state: &M::State) -> Vec<u8> {
+        let Some((id_type, cell)) = self.branch(state) else {
+            return self.first_leaf(state);
+        };
+        let colours = self.outline.colours.clone();
+        let (mut firsts, mut leaves) = (Vec::new(), Vec::new());
+        for chosen in &cell {
+            self.single_out(&colours, id_type, &cell, *chosen);
+            // Two choices with a leaf in common are interchangeable, and so have all in common.
+            let first = self.first_leaf(state);
+            if !firsts.contains(&first) {
+                firsts.push(first);
+                self.single_out(&colours, id_type, &cell, *chosen);
+                leaves.push(self.least_leaf(state));
+            }
+        }
+        leaves.into_iter().min().unwrap_or_default()
+    }
+}
