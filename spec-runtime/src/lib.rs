@@ -4,11 +4,13 @@ mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod collections;
+mod log;
 mod model;
 pub mod prelude;
 mod render;
 mod step;
 mod story;
+mod validate;
 mod value;
 
 #[doc(hidden)]
@@ -20,8 +22,10 @@ pub use check::{
     Warning,
 };
 pub use collections::{Bag, Map, Seq, Set};
+pub use log::{Log, LogCause, LogError, VectorClock};
 pub use model::Model;
 pub use spec_macros::{Value, exists, forall, spec, symmetric};
+pub use validate::{LogReport, LogVerdict, Matched, Matcher, Mismatch, Validator};
 pub use value::Value;
 
 /// Logical implication. The second condition is evaluated only if the first holds.

@@ -2,4 +2,5 @@
 
 pub mod commit;
 pub mod cosmos;
+pub mod ewd998;
 pub mod filter;

@@ -9,7 +9,7 @@ use std::any::Any;
 
 use crate::step::path::{Flow, Path};
 use crate::step::stepper::{Origin, Stepper};
-use crate::{CheckReport, Checker, Simulator, Value};
+use crate::{CheckReport, Checker, Matched, Matcher, Simulator, Validator, Value};
 use formula::Claim;
 use info::{Site, SpecInfo};
 use slots::{Loader, Storer};
@@ -35,6 +35,15 @@ pub trait Model: Value {
     /// Random walks through this spec, to be configured and then run.
     fn simulator(&self) -> Simulator<Self> {
         Simulator::new(self.clone())
+    }
+
+    /// A validator of logs, to be configured and then run. `mapping` says which steps explain an
+    /// event.
+    fn validator<'a, E>(
+        &self,
+        mapping: impl Fn(&E, &Matcher<Self>) -> Matched + Send + Sync + 'a,
+    ) -> Validator<'a, Self, E> {
+        Validator::new(self.clone(), Box::new(mapping))
     }
 
     /// The constants and what is derived from them.

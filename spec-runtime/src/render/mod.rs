@@ -4,8 +4,12 @@ mod check;
 mod counterexample;
 #[cfg(feature = "cli")]
 pub(crate) mod coverage;
+mod excerpt;
 #[cfg(feature = "cli")]
 pub(crate) mod listing;
 mod numbers;
 pub(crate) mod progress;
 pub(crate) mod story;
+mod validation;
+
+pub(crate) use excerpt::Excerpt;

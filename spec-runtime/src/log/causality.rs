@@ -1,0 +1,98 @@
+//! A partial order on a log's events, which are numbered in an order that it allows.
+//!
+//! Each node's events form a chain, so a set of events that is closed under "happened before" is
+//! described by its *heads*: for each node, the first of its events that is not in the set.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+/// The head of a node that has no events left.
+const END: usize = usize::MAX;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Causality {
+    events: Vec<Event>,
+    /// The events that each event directly follows, one list after another.
+    causes: Vec<usize>,
+    firsts: Vec<usize>,
+    lasts: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+struct Event {
+    node: usize,
+    /// The same node's next event.
+    next: usize,
+    /// Where this event's list in `causes` ends.
+    causes_end: usize,
+}
+
+impl Causality {
+    pub(super) fn new(nodes: usize) -> Self {
+        let (firsts, lasts) = (vec![END; nodes], vec![END; nodes]);
+        Self { events: Vec::new(), causes: Vec::new(), firsts, lasts }
+    }
+
+    /// Adds an event. Its causes were added earlier, and include its node's previous event.
+    pub(super) fn push(&mut self, node: usize, causes: impl IntoIterator<Item = usize>) {
+        let event = self.events.len();
+        match std::mem::replace(&mut self.lasts[node], event) {
+            END => self.firsts[node] = event,
+            previous => self.events[previous].next = event,
+        }
+        self.causes.extend(causes);
+        self.events.push(Event { node, next: END, causes_end: self.causes.len() });
+    }
+
+    /// The order among the events that are kept.
+    pub(super) fn restrict(self, kept: &[bool]) -> Self {
+        if !kept.contains(&false) {
+            return self;
+        }
+        let mut restricted = Self::new(self.firsts.len());
+        let mut renumbered = vec![END; kept.len()];
+        // What follows a dropped event follows its causes instead.
+        let mut stand_ins = HashMap::<usize, Vec<usize>>::new();
+        for (event, &is_kept) in kept.iter().enumerate() {
+            let mut causes = Vec::new();
+            for &cause in self.causes(event) {
+                match renumbered[cause] {
+                    END => causes.extend(&stand_ins[&cause]),
+                    cause => causes.push(cause),
+                }
+            }
+            causes.sort_unstable_by_key(|&cause| (restricted.events[cause].node, Reverse(cause)));
+            causes.dedup_by_key(|cause| restricted.events[*cause].node);
+            if is_kept {
+                renumbered[event] = restricted.events.len();
+                restricted.push(self.events[event].node, causes);
+            } else {
+                stand_ins.insert(event, causes);
+            }
+        }
+        restricted
+    }
+
+    /// The heads before any event has happened.
+    pub(crate) fn first_heads(&self) -> &[usize] {
+        &self.firsts
+    }
+
+    /// The heads once `event`, which is one of them, has happened.
+    pub(crate) fn heads_after(&self, heads: &[usize], event: usize) -> impl Iterator<Item = usize> {
+        let next = self.events[event].next;
+        heads.iter().map(move |&head| if head == event { next } else { head })
+    }
+
+    /// The lowest event above `event` that may happen next.
+    pub(crate) fn next_ready(&self, heads: &[usize], event: usize) -> Option<usize> {
+        let has_happened = |&cause: &usize| cause < heads[self.events[cause].node];
+        let later = heads.iter().copied().filter(|&head| head > event && head != END);
+        later.filter(|&head| self.causes(head).iter().all(has_happened)).min()
+    }
+
+    fn causes(&self, event: usize) -> &[usize] {
+        let start = event.checked_sub(1).map_or(0, |previous| self.events[previous].causes_end);
+        &self.causes[start..self.events[event].causes_end]
+    }
+}

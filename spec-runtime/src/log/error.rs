@@ -1,0 +1,112 @@
+//! Input that can't be used, and where it is.
+
+use std::fmt::{self, Display, Formatter};
+use std::io;
+use std::sync::Arc;
+
+use crate::render::Excerpt;
+
+/// A log can't be read or put in order. This says nothing of whether it fits a spec.
+#[derive(Debug, thiserror::Error)]
+#[error("{place}: {cause}")]
+pub struct LogError {
+    place: Place,
+    cause: LogCause,
+}
+
+impl LogError {
+    pub(super) fn new(place: Place, cause: LogCause) -> Self {
+        Self { place, cause }
+    }
+
+    /// The file at fault, unless the events were collected in memory.
+    pub fn file(&self) -> Option<&str> {
+        self.place.file.as_deref()
+    }
+
+    /// The line at fault, counted from 1, unless it is the file as a whole.
+    pub fn line(&self) -> Option<usize> {
+        self.place.line
+    }
+
+    /// What is wrong there.
+    pub fn cause(&self) -> &LogCause {
+        &self.cause
+    }
+}
+
+/// What is wrong with a log's file or line.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LogCause {
+    /// The file can't be opened or read.
+    #[error("can't be read: {0}")]
+    Io(io::Error),
+    /// The line isn't JSON, or isn't the JSON of an event.
+    #[error("{} (column {column})", Excerpt(message))]
+    #[non_exhaustive]
+    Malformed {
+        /// What the parser expected.
+        message: String,
+        /// How many bytes into the line it got.
+        column: usize,
+    },
+    /// The input ends in the middle of an event.
+    #[error("the last line is cut off; if its writer was stopped in mid-line, remove it")]
+    CutOff,
+    /// The line is too long.
+    #[error("the line is longer than {limit} bytes; a log has one JSON value on each line")]
+    #[non_exhaustive]
+    TooLong {
+        /// The most bytes that a line may have.
+        limit: usize,
+    },
+    /// The line's arrays and objects nest too deeply.
+    #[error("arrays and objects nest more than {limit} deep")]
+    #[non_exhaustive]
+    TooDeep {
+        /// The most levels that a line may have.
+        limit: usize,
+    },
+    /// A vector clock has a negative entry, or more entries than the type of nodes can number.
+    #[error("the vector clock has an entry that is negative, or that no node can have")]
+    BadClock,
+    /// A vector clock doesn't count its own event.
+    #[error("the vector clock must count this event, but its own node's entry is 0 or missing")]
+    NoOwnEntry,
+    /// Two events of one node have the same own entry.
+    #[error("duplicate vector clock: {} has the same node and own entry", Excerpt(other))]
+    #[non_exhaustive]
+    DuplicateClock {
+        /// The file and line of the other event.
+        other: String,
+    },
+    /// The clocks put two events each before the other.
+    #[error("cyclic vector clocks: this event is both before and after {}", Excerpt(other))]
+    #[non_exhaustive]
+    CyclicClocks {
+        /// The file and line of the other event.
+        other: String,
+    },
+    /// The message given to [`Log::error_at`](super::Log::error_at).
+    #[error("{}", Excerpt(.0))]
+    Invalid(String),
+}
+
+/// An event's file and line, or a whole log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub(crate) file: Option<Arc<str>>,
+    pub(crate) line: Option<usize>,
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(f, "{}:{line}", Excerpt(file)),
+            (Some(file), None) => write!(f, "{}", Excerpt(file)),
+            (None, Some(line)) => write!(f, "event {line}"),
+            (None, None) => f.write_str("the log"),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! A log: events, where each was written, and the order that they are known to have.
+
+mod causality;
+mod clock;
+mod error;
+mod read;
+mod schedule;
+
+use std::fmt::Display;
+use std::ops::Deref;
+use std::sync::Arc;
+
+pub(crate) use causality::Causality;
+pub use clock::VectorClock;
+pub(crate) use error::Place;
+pub use error::{LogCause, LogError};
+
+/// Events in order, each with its file and line.
+///
+/// A log is [read](Self::read) from NDJSON or collected from an iterator, and derefs to a slice.
+/// Its events happened in the order of that slice, unless [`causal`](Self::causal) says otherwise.
+#[derive(Clone, Debug)]
+pub struct Log<E> {
+    events: Vec<E>,
+    sources: Vec<Source>,
+    /// `None` stands for events that were collected in memory.
+    files: Vec<Option<Arc<str>>>,
+    causality: Option<Causality>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Source {
+    /// An index into `Log::files`.
+    file: usize,
+    line: usize,
+}
+
+impl<E> Log<E> {
+    /// Joins logs end to end, such as one from each node.
+    ///
+    /// Their causal orders are forgotten, so call [`causal`](Self::causal) or
+    /// [`sorted_by_key`](Self::sorted_by_key) on the result.
+    pub fn merge(logs: impl IntoIterator<Item = Self>) -> Self {
+        let mut merged = Self::empty(Vec::new());
+        for log in logs {
+            let offset = merged.files.len();
+            let moved = |Source { file, line }| Source { file: file + offset, line };
+            merged.events.extend(log.events);
+            merged.sources.extend(log.sources.into_iter().map(moved));
+            merged.files.extend(log.files);
+        }
+        merged
+    }
+
+    /// Converts each event, or drops it. Those that stay keep their file and line.
+    ///
+    /// `convert` is run in the log's order, so it can remember a header or an earlier event. A
+    /// causal order is kept, including what it implied by way of dropped events.
+    pub fn filter_map<T>(self, mut convert: impl FnMut(E) -> Option<T>) -> Log<T> {
+        let mut kept = Vec::with_capacity(self.len());
+        let events = self.events.into_iter().filter_map(|event| {
+            let converted = convert(event);
+            kept.push(converted.is_some());
+            converted
+        });
+        let events = events.collect();
+        let (mut sources, mut flags) = (self.sources, kept.iter());
+        sources.retain(|_| flags.next() == Some(&true));
+        let causality = self.causality.map(|order| order.restrict(&kept));
+        Log { events, sources, files: self.files, causality }
+    }
+
+    /// Puts the events in the order of a timestamp or Lamport clock, in place of any causal order.
+    ///
+    /// Events with equal keys stay in the order that they had, and no other order is tried.
+    #[must_use]
+    pub fn sorted_by_key<K: Ord>(self, mut key: impl FnMut(&E) -> K) -> Self {
+        let mut order: Vec<_> = (0..self.len()).collect();
+        order.sort_by_cached_key(|&index| key(&self.events[index]));
+        self.permuted(&order, None)
+    }
+
+    /// Orders the events by their vector clocks alone: any order that those allow may explain
+    /// the log.
+    ///
+    /// `stamp` gives an event's node, and that node's clock after the event. An event follows
+    /// those of each node whose own entry is at most its entry for that node. Own entries start
+    /// above 0 and may have gaps; a missing entry is 0.
+    ///
+    /// The slice is put in the order that a validator tries first: by the sum of the clock, then
+    /// by node. It doesn't depend on the order of the lines.
+    ///
+    /// # Errors
+    ///
+    /// If a clock has a negative entry or none for its own node, if two events of a node have the
+    /// same own entry, or if the clocks put two events each before the other.
+    pub fn causal<N: Ord, C: VectorClock<N>>(
+        self,
+        stamp: impl FnMut(&E) -> (N, C),
+    ) -> Result<Self, LogError> {
+        let stamps = self.events.iter().map(stamp);
+        let (order, causality) = schedule::schedule(stamps).map_err(|flaw| {
+            let cause = flaw.cause(|other| self.place(other).to_string());
+            LogError::new(self.place(flaw.event), cause)
+        })?;
+        Ok(self.permuted(&order, Some(causality)))
+    }
+
+    /// An error at the line of the event `self[index]`, such as a header that makes no sense.
+    /// If there is no such event, the error names only the file.
+    pub fn error_at(&self, index: usize, message: impl Display) -> LogError {
+        LogError::new(self.place(index), LogCause::Invalid(message.to_string()))
+    }
+
+    /// Where an event was written; past the end, the log as a whole.
+    pub(crate) fn place(&self, index: usize) -> Place {
+        match (self.sources.get(index), self.files.as_slice()) {
+            (Some(source), files) => {
+                Place { file: files[source.file].clone(), line: Some(source.line) }
+            }
+            (None, [only]) => Place { file: only.clone(), line: None },
+            (None, _) => Place { file: None, line: None },
+        }
+    }
+
+    pub(crate) fn causality(&self) -> Option<&Causality> {
+        self.causality.as_ref()
+    }
+
+    fn empty(files: Vec<Option<Arc<str>>>) -> Self {
+        Self { events: Vec::new(), sources: Vec::new(), files, causality: None }
+    }
+
+    fn push(&mut self, event: E, line: usize) {
+        self.events.push(event);
+        self.sources.push(Source { file: 0, line });
+    }
+
+    fn permuted(self, order: &[usize], causality: Option<Causality>) -> Self {
+        let mut events: Vec<_> = self.events.into_iter().map(Some).collect();
+        let take = |&index: &usize| events[index].take().expect("an order has each event once");
+        Self {
+            events: order.iter().map(take).collect(),
+            sources: order.iter().map(|&index| self.sources[index]).collect(),
+            files: self.files,
+            causality,
+        }
+    }
+}
+
+impl<E> Deref for Log<E> {
+    type Target = [E];
+
+    fn deref(&self) -> &[E] {
+        &self.events
+    }
+}
+
+/// The events have no file, and their positions, counted from 1, serve as lines.
+impl<E> FromIterator<E> for Log<E> {
+    fn from_iter<I: IntoIterator<Item = E>>(events: I) -> Self {
+        let mut log = Self::empty(vec![None]);
+        for (line, event) in (1..).zip(events) {
+            log.push(event, line);
+        }
+        log
+    }
+}

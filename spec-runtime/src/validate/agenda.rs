@@ -1,0 +1,90 @@
+//! The alternatives that a search has yet to try, and which of them comes next.
+//!
+//! They form a stack, so the search is depth-first. But one alternative may be endless, as hidden
+//! steps can be, or vast, as the orders of unrelated events are, while the wrong turn was taken
+//! just before it. So the search works within a *reach* of the furthest event that it has got to,
+//! sets aside what is beyond that, and doubles the reach when nothing within it is left.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::point::Point;
+use super::trail::Trail;
+use crate::Model;
+
+const FIRST_REACH: usize = 2;
+
+/// How many turns a task gets for each event of reach.
+const TURNS_PER_REACH: usize = 16;
+
+/// Which events have been explained.
+#[derive(Clone)]
+pub(super) struct Cut {
+    /// The first one that hasn't.
+    pub(super) first: usize,
+    /// The first of each node that hasn't, if events may be taken out of order.
+    pub(super) heads: Option<Rc<[usize]>>,
+}
+
+impl Cut {
+    /// What tells this cut from the others of its search.
+    pub(super) fn key(&self) -> &[usize] {
+        self.heads.as_deref().unwrap_or(std::slice::from_ref(&self.first))
+    }
+}
+
+pub(super) struct Task<M: Model> {
+    pub(super) cut: Cut,
+    /// The event that it is to explain, or to take hidden steps before.
+    pub(super) event: usize,
+    pub(super) turns: usize,
+    pub(super) work: Work<M>,
+}
+
+pub(super) enum Work<M: Model> {
+    /// Run the mapping from this point, with the choices of the trail.
+    Map(Point<M>, Trail<M>),
+    /// Go on from each of some points, and from those that hidden steps reach, nearest first.
+    Spread { untried: VecDeque<Point<M>>, unexpanded: VecDeque<Point<M>> },
+}
+
+pub(super) struct Agenda<M: Model> {
+    stack: Vec<Task<M>>,
+    aside: Vec<Task<M>>,
+    reach: usize,
+}
+
+impl<M: Model> Agenda<M> {
+    pub(super) fn new() -> Self {
+        Self { stack: Vec::new(), aside: Vec::new(), reach: FIRST_REACH }
+    }
+
+    pub(super) fn push(&mut self, cut: Cut, event: usize, turns: usize, work: Work<M>) {
+        self.stack.push(Task { cut, event, turns, work });
+    }
+
+    pub(super) fn pop(&mut self, furthest: usize) -> Option<Task<M>> {
+        while !(self.stack.is_empty() && self.aside.is_empty()) {
+            let reach = self.reach;
+            let Some(task) = self.stack.pop_if(|task| furthest - task.cut.first <= reach) else {
+                self.set_reach(reach.saturating_mul(2));
+                continue;
+            };
+            if task.event.saturating_sub(furthest).max(task.turns / TURNS_PER_REACH) <= reach {
+                return Some(task);
+            }
+            self.aside.push(task);
+        }
+        None
+    }
+
+    /// Starts afresh around a new furthest event.
+    pub(super) fn refocus(&mut self) {
+        self.set_reach(FIRST_REACH);
+    }
+
+    fn set_reach(&mut self, reach: usize) {
+        self.reach = reach;
+        self.stack.extend(self.aside.drain(..).rev());
+    }
+}

@@ -1,0 +1,205 @@
+//! From searches to a verdict.
+//!
+//! The first search avoids behaviours that break a property. Only if it fails, having avoided
+//! some, does a second follow them, to tell a violation from a rejection. Each tries the log's own
+//! order with every choice before it tries another order.
+
+use std::fmt::Debug;
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use super::Validator;
+use super::explain::Explainer;
+use super::report::{Conclusion, Limit, LogReport, Problem};
+use super::search::{Abort, Course, Finding, Orders, search};
+use super::walker::{Breaches, Walker};
+use crate::step::fault::{Fault, guard};
+use crate::step::start::{Unprepared, initial_states, prepare};
+use crate::{Log, Model};
+
+/// The default budget is the first, and the second for each event.
+const DEFAULT_BUDGET: (u64, u64) = (1_000_000, 20);
+
+/// The same, for other orders than the log's own, unless all must be tried.
+const ORDER_BUDGET: (u64, u64) = (50_000, 2);
+
+/// How far before an unexplained event other orders begin, unless all must be tried.
+const ORDER_WINDOW: usize = 20_000;
+
+pub(super) fn judge<M: Model, E: Debug>(
+    validator: &Validator<'_, M, E>,
+    log: &Log<E>,
+) -> LogReport {
+    let judged = Judge::new(validator, log).and_then(|judge| judge.conclude());
+    let (conclusion, every_order) = judged.unwrap_or_else(|(problem, event)| {
+        (Conclusion::Error(problem, log.place(event.unwrap_or(log.len()))), false)
+    });
+    LogReport {
+        spec: M::INFO,
+        log: log.place(log.len()),
+        events: log.len(),
+        assumed_start: validator.starts.is_some(),
+        causal: log.causality().is_some(),
+        every_order,
+        conclusion,
+    }
+}
+
+struct Judge<'a, M: Model, E> {
+    validator: &'a Validator<'a, M, E>,
+    log: &'a Log<E>,
+    env: Rc<M::Env>,
+    budget: u64,
+    starts: Vec<M::State>,
+    /// Why there may be more initial states than `starts`.
+    missed_starts: Option<Limit>,
+}
+
+impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
+    fn new(validator: &'a Validator<'a, M, E>, log: &'a Log<E>) -> Result<Self, Abort> {
+        if log.is_empty() {
+            return Err((Problem::EmptyLog, None));
+        }
+        let env = prepare(&validator.spec).map_err(|unprepared| match unprepared {
+            Unprepared::Assumption(site) => (Problem::Assumption(site), None),
+            Unprepared::Fault(fault) => (Problem::Setup(fault), None),
+        })?;
+        let mut judge = Self {
+            validator,
+            log,
+            env: Rc::new(env),
+            budget: validator.budget.unwrap_or(scaled(DEFAULT_BUDGET, log.len())),
+            starts: Vec::new(),
+            missed_starts: None,
+        };
+        judge.find_starts().map_err(|problem| (problem, None))?;
+        Ok(judge)
+    }
+
+    fn find_starts(&mut self) -> Result<(), Problem> {
+        let (mut offered, mut problem) = (0, None);
+        let mut visit = |state: M::State| {
+            offered += 1;
+            if offered > self.budget {
+                self.missed_starts = Some(Limit::InitialStates(self.budget));
+                return ControlFlow::Break(());
+            }
+            match guard(|| self.validator.initially.iter().all(|admits| admits(&state))) {
+                Ok(admitted) => self.starts.extend(admitted.then_some(state)),
+                Err(Fault::Panic(panic)) => problem = Some(Problem::MappingPanic(panic)),
+                Err(fault) => problem = Some(Problem::Setup(fault)),
+            }
+            if problem.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let listed = match &self.validator.starts {
+            Some(states) => {
+                let _ = states.iter().cloned().try_for_each(visit);
+                Ok(())
+            }
+            None => initial_states::<M>(&self.env, &mut visit),
+        };
+        match listed {
+            Ok(()) => {}
+            Err(Fault::Runaway(runaway)) => self.missed_starts = Some(Limit::Runaway(runaway)),
+            Err(fault) => return Err(Problem::Setup(fault)),
+        }
+        match problem {
+            Some(problem) => Err(problem),
+            None if self.starts.is_empty() && self.missed_starts.is_none() => {
+                Err(Problem::NoInitialState { filtered: offered > 0 })
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The conclusion, and whether it holds of every order.
+    fn conclude(&self) -> Result<(Conclusion, bool), Abort> {
+        let mut finding = self.search_orders(Breaches::Avoid)?;
+        if finding.explained.is_none() && finding.avoided_breach {
+            let lenient = self.search_orders(Breaches::Follow)?;
+            finding = if lenient.explained.is_some() {
+                Finding { explained: lenient.explained, ..finding }
+            } else {
+                further(lenient, finding)
+            };
+        }
+        let Finding { explained, frontier, skipped_orders, doubt, .. } = finding;
+        let explainer =
+            Explainer { env: &self.env, log: self.log, mapping: &*self.validator.mapping };
+        let doubt = self.missed_starts.clone().or(doubt);
+        let breach = match explained.map(|end| end.breach) {
+            Some(None) => return Ok((Conclusion::Accepted, false)),
+            Some(breach) => breach,
+            None => frontier.crash.clone().map(|crash| crash.at.breach.clone().unwrap_or(crash)),
+        };
+        let failure = match breach {
+            Some(breach) => Conclusion::Violated(explainer.violation(&breach)?),
+            None => Conclusion::Rejected(explainer.rejection(&frontier)?),
+        };
+        Ok(match doubt {
+            Some(limit) => (Conclusion::Incomplete(limit, Box::new(failure)), false),
+            None => (failure, !skipped_orders),
+        })
+    }
+
+    fn search_orders(&self, breaches: Breaches) -> Result<Finding<M>, Abort> {
+        let own = self.search(breaches, None, self.budget)?;
+        let (None, Some(causality)) = (&own.explained, self.log.causality()) else {
+            return Ok(own);
+        };
+        let (from, fuel) = if self.validator.all_orders {
+            (0, self.budget)
+        } else {
+            let fuel = scaled(ORDER_BUDGET, self.log.len()).min(self.budget);
+            (own.frontier.event.saturating_sub(ORDER_WINDOW), fuel)
+        };
+        let others = self.search(breaches, Some(Orders { causality, from }), fuel)?;
+        Ok(further(own, others))
+    }
+
+    fn search(
+        &self,
+        breaches: Breaches,
+        orders: Option<Orders<'_>>,
+        fuel: u64,
+    ) -> Result<Finding<M>, Abort> {
+        let Validator { mapping, hidden, .. } = self.validator;
+        let is_hidden = |step: &M::Step| hidden.iter().any(|admits| admits(step));
+        let course = Course {
+            events: self.log,
+            mapping: &**mapping,
+            hidden: if hidden.is_empty() { None } else { Some(&is_hidden) },
+            orders,
+            fuel,
+        };
+        let walker = Walker::new(Rc::clone(&self.env), breaches, fuel);
+        let mut finding = search(&course, walker, &self.starts)?;
+        if finding.out_of_fuel && fuel == self.budget {
+            finding.doubt = Some(Limit::Budget(fuel));
+        }
+        finding.skipped_orders |= finding.out_of_fuel;
+        Ok(finding)
+    }
+}
+
+fn scaled((base, per_event): (u64, u64), events: usize) -> u64 {
+    base + per_event * events as u64
+}
+
+/// Two searches as one. Where they got equally far, the first tells the story.
+fn further<M: Model>(first: Finding<M>, second: Finding<M>) -> Finding<M> {
+    let progress =
+        |finding: &Finding<M>| (finding.frontier.event, finding.frontier.crash.is_some());
+    Finding {
+        frontier: if progress(&second) > progress(&first) {
+            second.frontier
+        } else {
+            first.frontier
+        },
+        explained: first.explained.or(second.explained),
+        out_of_fuel: first.out_of_fuel || second.out_of_fuel,
+        skipped_orders: first.skipped_orders || second.skipped_orders,
+        doubt: first.doubt.or(second.doubt),
+        avoided_breach: first.avoided_breach || second.avoided_breach,
+    }
+}

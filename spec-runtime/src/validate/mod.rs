@@ -1,0 +1,106 @@
+//! Matching a log against a spec.
+
+mod agenda;
+mod explain;
+mod judge;
+mod matcher;
+mod point;
+pub(crate) mod report;
+mod search;
+mod trail;
+mod walker;
+
+use std::fmt::{self, Debug, Formatter};
+
+pub use matcher::{Matched, Matcher, Mismatch};
+pub use report::{LogReport, LogVerdict};
+
+use crate::{Log, Model};
+
+// These are thread-safe so that one validator can be shared among threads, a log for each.
+type Mapping<'a, M, E> = dyn Fn(&E, &Matcher<M>) -> Matched + Send + Sync + 'a;
+type StepFilter<'a, M> = dyn Fn(&<M as Model>::Step) -> bool + Send + Sync + 'a;
+type StateFilter<'a, M> = dyn Fn(&<M as Model>::State) -> bool + Send + Sync + 'a;
+
+/// Decides whether logs of events `E` are behaviours of a spec. [`Model::validator`] makes one.
+///
+/// Invariants and transitions must hold along the behaviour. Constraints, `reachable` and temporal
+/// properties play no part.
+#[must_use = "a validator does nothing until it is run"]
+pub struct Validator<'a, M: Model, E> {
+    spec: M,
+    mapping: Box<Mapping<'a, M, E>>,
+    hidden: Vec<Box<StepFilter<'a, M>>>,
+    initially: Vec<Box<StateFilter<'a, M>>>,
+    starts: Option<Vec<M::State>>,
+    all_orders: bool,
+    budget: Option<u64>,
+}
+
+impl<'a, M: Model, E> Validator<'a, M, E> {
+    pub(crate) fn new(spec: M, mapping: Box<Mapping<'a, M, E>>) -> Self {
+        Self {
+            spec,
+            mapping,
+            hidden: Vec::new(),
+            initially: Vec::new(),
+            starts: None,
+            all_orders: false,
+            budget: None,
+        }
+    }
+
+    /// Lets any number of the steps that `filter` admits happen, unlogged, before each event.
+    /// A further call hides further steps.
+    ///
+    /// It costs a state in memory for each event. If these steps can go on for ever through new
+    /// states, a log can still be accepted, but a wrong one is only ever incomplete.
+    pub fn hidden(mut self, filter: impl Fn(&M::Step) -> bool + Send + Sync + 'a) -> Self {
+        self.hidden.push(Box::new(filter));
+        self
+    }
+
+    /// Begins only in the initial states that `filter` admits. A further call narrows them further.
+    pub fn initially(mut self, filter: impl Fn(&M::State) -> bool + Send + Sync + 'a) -> Self {
+        self.initially.push(Box::new(filter));
+        self
+    }
+
+    /// Begins in any of these states, in place of the spec's initial ones. Nothing checks that the
+    /// spec can reach them, so the report marks the start as assumed.
+    pub fn starting_from(mut self, states: impl IntoIterator<Item = M::State>) -> Self {
+        self.starts = Some(states.into_iter().collect());
+        self
+    }
+
+    /// Whether a [causal](Log::causal) log may be refused only once every order is ruled out,
+    /// and is incomplete otherwise. There can be exponentially many orders, so by default they
+    /// get a small budget, and the report says whether it sufficed.
+    pub fn all_orders(mut self, insist: bool) -> Self {
+        self.all_orders = insist;
+        self
+    }
+
+    /// The most work to spend without getting further in the log, before giving up as incomplete.
+    ///
+    /// A unit is an initial state, a run of the mapping, a choice, or a path of a step. The default
+    /// is a million, and 20 more for each event.
+    pub fn budget(mut self, units: u64) -> Self {
+        self.budget = Some(units);
+        self
+    }
+
+    /// Looks for a behaviour of the spec that explains the whole log.
+    pub fn run(&self, log: &Log<E>) -> LogReport
+    where
+        E: Debug,
+    {
+        judge::judge(self, log)
+    }
+}
+
+impl<M: Model, E> Debug for Validator<'_, M, E> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Validator").field("spec", &self.spec).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,107 @@
+//! A behaviour so far: its state, its last few steps, and the first property that it broke.
+
+use std::rc::Rc;
+
+use crate::Model;
+use crate::step::fault::Panic;
+
+/// How many steps a report shows.
+const RECENT_STEPS: usize = 6;
+
+/// A chain is cut back to its recent steps at this length, so that a long log needs no more
+/// memory than a short one, and dropping a chain doesn't recurse far.
+const MAX_LINKS: usize = 48;
+
+#[derive(Clone)]
+pub(super) struct Point<M: Model> {
+    link: Rc<Link<M>>,
+    pub(super) breach: Option<Rc<Breach<M>>>,
+}
+
+struct Link<M: Model> {
+    state: M::State,
+    arrival: Option<Arrival<M>>,
+    length: usize,
+}
+
+struct Arrival<M: Model> {
+    from: Rc<Link<M>>,
+    step: M::Step,
+    event: usize,
+}
+
+/// One step of a behaviour, and the event that it was taken for.
+pub(super) struct Stride<'a, M: Model> {
+    pub(super) old: &'a M::State,
+    pub(super) step: &'a M::Step,
+    pub(super) new: &'a M::State,
+    pub(super) event: usize,
+}
+
+/// A property that doesn't hold, or spec code that panicked.
+pub(super) struct Breach<M: Model> {
+    pub(super) at: Point<M>,
+    /// `None` in an initial state.
+    pub(super) event: Option<usize>,
+    pub(super) kind: BreachKind,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum BreachKind {
+    /// The property at this index is false.
+    False(usize),
+    /// The property at this index panicked.
+    PropertyPanic(usize, Panic),
+    /// The step of this name panicked, or else the choices of some action did.
+    StepPanic(Option<String>, Panic),
+}
+
+impl<M: Model> Point<M> {
+    pub(super) fn start(state: M::State) -> Self {
+        Self { link: Rc::new(Link { state, arrival: None, length: 0 }), breach: None }
+    }
+
+    pub(super) fn state(&self) -> &M::State {
+        &self.link.state
+    }
+
+    pub(super) fn then(&self, step: M::Step, event: usize, state: M::State) -> Self {
+        let from = match self.link.length {
+            MAX_LINKS => self.link.last(RECENT_STEPS),
+            _ => Rc::clone(&self.link),
+        };
+        Self {
+            link: Link::after(Arrival { from, step, event }, state),
+            breach: self.breach.clone(),
+        }
+    }
+
+    /// The last few steps, the latest first.
+    pub(super) fn recent(&self) -> impl Iterator<Item = Stride<'_, M>> {
+        let mut link = &*self.link;
+        let strides = std::iter::from_fn(move || {
+            let Arrival { from, step, event } = link.arrival.as_ref()?;
+            let new = &std::mem::replace(&mut link, from).state;
+            Some(Stride { old: &from.state, step, new, event: *event })
+        });
+        strides.take(RECENT_STEPS)
+    }
+}
+
+impl<M: Model> Link<M> {
+    fn after(arrival: Arrival<M>, state: M::State) -> Rc<Self> {
+        Rc::new(Self { state, length: arrival.from.length + 1, arrival: Some(arrival) })
+    }
+
+    /// A copy of this chain's last steps.
+    fn last(&self, steps: usize) -> Rc<Self> {
+        let state = self.state.clone();
+        match &self.arrival {
+            Some(Arrival { from, step, event }) if steps > 0 => {
+                let from = from.last(steps - 1);
+                Self::after(Arrival { from, step: step.clone(), event: *event }, state)
+            }
+            _ => Rc::new(Self { state, arrival: None, length: 0 }),
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! What a validation found, as data.
+
+use std::panic::Location;
+
+pub(crate) use super::point::BreachKind;
+use crate::log::Place;
+use crate::model::info::{Site, SpecInfo};
+use crate::step::attempt::Chosen;
+use crate::step::fault::{Fault, Panic, Runaway};
+use crate::story::Scene;
+use crate::value::datum::Datum;
+
+/// Whether a log is a behaviour of a spec. It displays as one lower-case word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum LogVerdict {
+    /// One behaviour explains every event, with all invariants and transitions holding.
+    Accepted,
+    /// The log can be explained only by breaking a property, or it leads to a step that panics.
+    Violated,
+    /// Nothing explains the log.
+    Rejected,
+    /// A limit was hit before any of those was shown.
+    Incomplete,
+    /// The question can't be put: the log is empty, an `assume` fails, there is no initial state,
+    /// the mapping panics, or it or a step isn't deterministic.
+    Error,
+}
+
+/// The result of validating one log. It displays as an explanation.
+#[derive(Clone, Debug)]
+#[must_use = "a report doesn't fail a test until it is asserted on"]
+#[non_exhaustive]
+pub struct LogReport {
+    pub(crate) spec: &'static SpecInfo,
+    pub(crate) log: Place,
+    pub(crate) events: usize,
+    pub(crate) assumed_start: bool,
+    pub(crate) causal: bool,
+    pub(crate) every_order: bool,
+    pub(crate) conclusion: Conclusion,
+}
+
+impl LogReport {
+    /// The verdict.
+    pub fn verdict(&self) -> LogVerdict {
+        match self.conclusion {
+            Conclusion::Accepted => LogVerdict::Accepted,
+            Conclusion::Violated(_) => LogVerdict::Violated,
+            Conclusion::Rejected(_) => LogVerdict::Rejected,
+            Conclusion::Incomplete(..) => LogVerdict::Incomplete,
+            Conclusion::Error(..) => LogVerdict::Error,
+        }
+    }
+
+    /// How many events the log has.
+    pub fn events(&self) -> usize {
+        self.events
+    }
+
+    /// The file that [`line`](Self::line) is in, or else the log's only file.
+    pub fn file(&self) -> Option<&str> {
+        self.place().file.as_deref()
+    }
+
+    /// The line of the event that was rejected, broke a property, or caused an error. For events
+    /// that were collected in memory, it is the position, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.place().line
+    }
+
+    /// If violated, the name of the invariant or transition, or `assertion` for a panic.
+    pub fn property(&self) -> Option<&str> {
+        let Conclusion::Violated(violation) = &self.conclusion else { return None };
+        Some(match violation.kind {
+            BreachKind::False(index) => self.spec.properties[index].name,
+            BreachKind::PropertyPanic(..) | BreachKind::StepPanic(..) => "assertion",
+        })
+    }
+
+    /// Whether the log was rejected or violated in every order that it allows. One that isn't
+    /// [causal](crate::Log::causal) allows only one.
+    pub fn every_order_ruled_out(&self) -> bool {
+        self.every_order
+    }
+
+    /// Whether the behaviour began in states that were
+    /// [given](crate::Validator::starting_from), not in the spec's initial ones.
+    pub fn start_is_assumed(&self) -> bool {
+        self.assumed_start
+    }
+
+    /// Panics, with the explanation, unless the log was accepted.
+    #[track_caller]
+    pub fn assert_accepted(&self) {
+        self.expect(self.verdict() == LogVerdict::Accepted, "be accepted");
+    }
+
+    /// Panics, with the explanation, unless the log was rejected.
+    #[track_caller]
+    pub fn assert_rejected(&self) {
+        self.expect(self.verdict() == LogVerdict::Rejected, "be rejected");
+    }
+
+    /// Panics, with the explanation, unless the log was rejected at this line.
+    #[track_caller]
+    pub fn assert_rejected_at(&self, line: usize) {
+        let holds = self.verdict() == LogVerdict::Rejected && self.line() == Some(line);
+        self.expect(holds, &format!("be rejected at line {line}"));
+    }
+
+    /// Panics, with the explanation, unless the log violates this [property](Self::property).
+    #[track_caller]
+    pub fn assert_violates(&self, property: &str) {
+        self.expect(self.property() == Some(property), &format!("violate `{property}`"));
+    }
+
+    #[track_caller]
+    fn expect(&self, holds: bool, expected: &str) {
+        assert!(holds, "expected the log to {expected}, but:\n{self}");
+    }
+
+    fn place(&self) -> &Place {
+        match &self.conclusion {
+            Conclusion::Accepted | Conclusion::Incomplete(..) => &self.log,
+            Conclusion::Violated(violation) => &violation.setting.place,
+            Conclusion::Rejected(rejection) => &rejection.setting.place,
+            Conclusion::Error(_, place) => place,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Conclusion {
+    Accepted,
+    Violated(Violation),
+    Rejected(Rejection),
+    /// With the violation or rejection that it would be, had the limit hidden nothing.
+    Incomplete(Limit, Box<Conclusion>),
+    Error(Problem, Place),
+}
+
+/// Why a behaviour may have been missed.
+#[derive(Clone, Debug)]
+pub(crate) enum Limit {
+    Budget(u64),
+    InitialStates(u64),
+    Runaway(Runaway),
+    /// An action's choices panicked, so the steps after it were never offered.
+    Unlisted(Panic),
+}
+
+/// Why there is no answer.
+#[derive(Clone, Debug)]
+pub(crate) enum Problem {
+    EmptyLog,
+    Assumption(&'static Site),
+    /// In a `let`, an `assume` or an initial value.
+    Setup(Fault),
+    NoInitialState {
+        filtered: bool,
+    },
+    MappingPanic(Panic),
+    NondeterministicMapping,
+    NondeterministicStep,
+}
+
+/// Where a behaviour went wrong.
+#[derive(Clone, Debug)]
+pub(crate) struct Setting {
+    pub(crate) place: Place,
+    /// The event's `Debug` form; `None` in an initial state.
+    pub(crate) event: Option<String>,
+    /// The last few steps, each with the place of its event.
+    pub(crate) steps: Vec<(Place, Scene)>,
+    /// The variables that bear on it.
+    pub(crate) variables: Vec<(String, Datum)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Violation {
+    pub(crate) setting: Setting,
+    pub(crate) kind: BreachKind,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Rejection {
+    pub(crate) setting: Setting,
+    /// How many events before it are explained.
+    pub(crate) explained: usize,
+    /// How many states the event was tried in, and how many of those `obstacles` covers.
+    pub(crate) tries: (usize, usize),
+    /// Those that the mapping got furthest to come first.
+    pub(crate) obstacles: Vec<Obstacle>,
+    /// A property that was already broken on the way here.
+    pub(crate) earlier: Option<(Place, BreachKind)>,
+}
+
+/// One condition, and the candidates that it stopped.
+#[derive(Clone, Debug)]
+pub(crate) struct Obstacle {
+    pub(crate) condition: Condition,
+    pub(crate) examples: Vec<Candidate>,
+    /// How many other candidates it stopped.
+    pub(crate) more: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Condition {
+    /// These three have the line and text of the spec's source.
+    Await(u32, &'static str),
+    NoChoice(u32, &'static str),
+    NotOffered(u32, &'static str),
+    Elsewhere,
+    NoInstance,
+    Require(&'static Location<'static>),
+    NoStep(&'static Location<'static>),
+    NoValue(&'static Location<'static>),
+}
+
+/// One way of explaining an event, as far as it got.
+#[derive(Clone, Debug)]
+pub(crate) struct Candidate {
+    /// The step that was refused, or else the one that the mapping had last taken for the event.
+    pub(crate) step: Option<String>,
+    pub(crate) choices: Vec<Chosen>,
+    /// What was compared: a name and a value.
+    pub(crate) values: Vec<(&'static str, String)>,
+}
