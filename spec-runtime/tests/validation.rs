@@ -28,14 +28,14 @@ spec! {
             level = 0;
         }
         action halve {
-            assert!(level % 2 == 0, "an odd level");
+            assert!(level.is_multiple_of(2), "an odd level");
             level /= 2;
         }
         action tick {
             ticks += 1;
         }
         action spin {
-            while level == 0 {}
+            while level == 0 { level *= 2; }
         }
 
         invariant fits: level <= capacity;
@@ -243,7 +243,10 @@ fn a_runaway_makes_a_rejection_incomplete() {
 
 #[test]
 fn endless_choices_and_mappings_are_incomplete() {
-    assert_eq!(once(|m| m.require(m.choose(0_u64..)? == u64::MAX)).verdict(), LogVerdict::Incomplete);
+    assert_eq!(
+        once(|m| m.require(m.choose(0_u64..)? == u64::MAX)).verdict(),
+        LogVerdict::Incomplete
+    );
     let looping = once(|m| {
         loop {
             m.step(Step::Tick)?;

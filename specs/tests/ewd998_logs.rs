@@ -76,6 +76,17 @@ fn every_field_is_checked() {
 }
 
 #[test]
+fn a_rejection_shows_the_variables_of_the_node_at_fault() {
+    let still_active = edited(8, RUN.lines().nth(7).unwrap(), "");
+    let report = check(&still_active).unwrap();
+    report.assert_rejected_at(9);
+    let text = report.to_string();
+    let (failed, state) = text.split_once("State:").unwrap();
+    assert!(failed.contains("`!active` doesn't hold"), "{text}");
+    assert!(state.contains("node[1].active = true") && !state.contains("node[0]"), "{text}");
+}
+
+#[test]
 fn odd_input_is_an_error_at_its_line() {
     let edits = [
         (1, "2", "0", "N is 0"),

@@ -7,6 +7,7 @@ use super::story::{self, Plain};
 use crate::log::Place;
 use crate::model::info::SpecInfo;
 use crate::step::fault::Fault;
+use crate::story::Scene;
 use crate::validate::report::{
     BreachKind, Candidate, Conclusion, Condition, Limit, Obstacle, Problem, Rejection, Setting,
     Violation,
@@ -14,6 +15,7 @@ use crate::validate::report::{
 use crate::value::datum::Commas;
 use crate::{LogReport, LogVerdict};
 
+const MAX_NAME_COLUMN: usize = 44;
 const MAX_OBSTACLES: usize = 8;
 const MAX_VARIABLES: usize = 24;
 
@@ -112,13 +114,17 @@ fn event_and_steps(f: &mut Formatter<'_>, spec: &SpecInfo, setting: &Setting) ->
     if !setting.steps.is_empty() {
         writeln!(f, "\n  Last steps, by line of the log (the spec is {}):", Plain(spec.file))?;
     }
+    let widths = setting.steps.iter().map(|(_, scene)| scene.name.chars().count());
+    let width = widths.max().unwrap_or(0).min(MAX_NAME_COLUMN);
     let mut file = &setting.place.file;
     for (place, scene) in &setting.steps {
         if std::mem::replace(&mut file, &place.file) != &place.file {
             writeln!(f, "  in {}:", Place { file: file.clone(), line: None })?;
         }
+        // The numbers don't run on, so each scene is a table of its own, padded to line up.
+        let scene = Scene { name: format!("{:width$}", scene.name), ..scene.clone() };
         f.write_str("   ")?;
-        story::scenes(f, place.line.unwrap_or_default(), std::slice::from_ref(scene))?;
+        story::scenes(f, place.line.unwrap_or_default(), &[scene])?;
     }
     Ok(())
 }
@@ -143,7 +149,9 @@ fn obstacle(f: &mut Formatter<'_>, spec: &SpecInfo, obstacle: &Obstacle) -> fmt:
     let headline = match obstacle.condition {
         Condition::Await(line, text) => in_spec(line, text, "doesn't hold"),
         Condition::NoChoice(line, text) => in_spec(line, text, "has nothing to choose from"),
-        Condition::NotOffered(line, text) => in_spec(line, text, "doesn't offer the argument"),
+        Condition::NotOffered(line, text) => {
+            in_spec(line, text, "doesn't include the given argument")
+        }
         Condition::Elsewhere => "the process is at another label".to_owned(),
         Condition::NoInstance => "the process has no instance with that id".to_owned(),
         Condition::Require(at) => in_mapping(at, "the mapping's requirement isn't met"),

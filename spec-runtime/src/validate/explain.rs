@@ -1,6 +1,7 @@
 //! Why a log was refused. Searching keeps no reasons, so the failing event is run again for them.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::ops::ControlFlow;
 use std::panic::Location;
@@ -191,11 +192,12 @@ fn describe_refusal(refusal: &Refusal) -> (Condition, Vec<(&'static str, String)
 /// The variables that the failed conditions read, in the state of the first failure.
 fn variables_read<M: Model>(failures: &[Failure<M>]) -> Vec<(String, Datum)> {
     let Some(first) = failures.first() else { return Vec::new() };
-    let mut all = variables::<M>(match &first.cause {
+    let all = variables::<M>(match &first.cause {
         Cause::Refused { state, .. } => state,
         _ => first.at.state(),
     });
-    let mut read = Vec::<&str>::new();
+    // A site names a process's own variables without the process, so the step must supply that.
+    let (mut read, mut own) = (BTreeSet::<&str>::new(), BTreeSet::new());
     for failure in failures {
         match &failure.cause {
             Cause::Refused {
@@ -203,13 +205,29 @@ fn variables_read<M: Model>(failures: &[Failure<M>]) -> Vec<(String, Datum)> {
                     Refusal::Await { site, .. }
                     | Refusal::NoChoice { site }
                     | Refusal::NotOffered { site, .. },
+                step,
                 ..
-            } => read.extend(site.reads),
+            } => {
+                read.extend(site.reads);
+                own.extend(site.reads.iter().map(|name| (*name, step_name::<M>(step))));
+            }
             Cause::Refused { .. } | Cause::Require(_, Some(_)) => {}
             // There is no telling what the mapping read.
             Cause::Require(_, None) | Cause::NoStep(_) | Cause::NoValue(_) => return all,
         }
     }
-    all.retain(|(name, _)| name.split('[').next().is_some_and(|part| read.contains(&part)));
-    all
+    let mut shown = Vec::new();
+    for (name, value) in all {
+        if name.split('[').next().is_some_and(|part| read.contains(part)) {
+            shown.push((name, value));
+        } else if let Datum::Record(_, fields) = value {
+            let prefix = format!("{name}.");
+            for (field, value) in fields {
+                if own.iter().any(|(read, step)| *read == field && step.starts_with(&prefix)) {
+                    shown.push((format!("{prefix}{field}"), value));
+                }
+            }
+        }
+    }
+    shown
 }
