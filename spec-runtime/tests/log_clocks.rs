@@ -7,12 +7,22 @@ use spec_runtime::{Log, LogCause, LogError};
 type Stamp = (usize, [i32; 3]);
 
 fn causal(stamps: &[Stamp]) -> Result<Log<Stamp>, LogError> {
-    stamps.iter().copied().collect::<Log<_>>().causal(|stamp| *stamp)
+    stamps
+        .iter()
+        .copied()
+        .collect::<Log<_>>()
+        .causal(|stamp| *stamp)
 }
 
 #[test]
 fn the_default_order_ignores_the_order_of_lines() {
-    let order = [(0, [1, 0, 0]), (2, [0, 0, 1]), (1, [1, 1, 0]), (0, [5, 0, 1]), (2, [3, 1, 4])];
+    let order = [
+        (0, [1, 0, 0]),
+        (2, [0, 0, 1]),
+        (1, [1, 1, 0]),
+        (0, [5, 0, 1]),
+        (2, [3, 1, 4]),
+    ];
     for shift in 0..order.len() {
         let mut shuffled = order;
         shuffled.rotate_left(shift);
@@ -61,7 +71,16 @@ fn a_cycle_names_two_lines_that_are_on_it() {
 
 #[test]
 fn a_clock_must_count_its_event_and_never_be_negative() {
-    assert!(matches!(causal(&[(0, [0, 1, 0])]).unwrap_err().cause(), LogCause::NoOwnEntry));
-    assert!(matches!(causal(&[(7, [1, 1, 1])]).unwrap_err().cause(), LogCause::NoOwnEntry));
-    assert!(matches!(causal(&[(0, [1, -1, 0])]).unwrap_err().cause(), LogCause::BadClock));
+    assert!(matches!(
+        causal(&[(0, [0, 1, 0])]).unwrap_err().cause(),
+        LogCause::NoOwnEntry
+    ));
+    assert!(matches!(
+        causal(&[(7, [1, 1, 1])]).unwrap_err().cause(),
+        LogCause::NoOwnEntry
+    ));
+    assert!(matches!(
+        causal(&[(0, [1, -1, 0])]).unwrap_err().cause(),
+        LogCause::BadClock
+    ));
 }

@@ -19,7 +19,9 @@ fn times(log: &Log<Event>) -> Vec<u32> {
 }
 
 fn places<E>(log: &Log<E>) -> Vec<String> {
-    (0..log.len()).map(|index| log.error_at(index, "").to_string().replace(": ", "")).collect()
+    (0..log.len())
+        .map(|index| log.error_at(index, "").to_string().replace(": ", ""))
+        .collect()
 }
 
 #[test]
@@ -46,7 +48,10 @@ fn a_file_is_named_by_its_path() {
     assert_eq!((missing.file(), missing.line()), (path.to_str(), None));
 
     std::fs::write(&path, "\n{\"time\":7}\n").unwrap();
-    assert_eq!(places(&Log::<Event>::read(&path).unwrap()), [format!("{}:2", path.display())]);
+    assert_eq!(
+        places(&Log::<Event>::read(&path).unwrap()),
+        [format!("{}:2", path.display())]
+    );
 }
 
 #[test]
@@ -55,7 +60,10 @@ fn a_malformed_line_gives_file_line_and_cause() {
     assert_eq!(error.to_string(), "a:3: missing field `time` (column 9)");
     for line in ["starting up", "{\"time\":1} {\"time\":2}", "{\"time\":"] {
         let error = read("a", &format!("{line}\n{{\"time\":1}}\n")).unwrap_err();
-        assert!(matches!(error.cause(), LogCause::Malformed { .. }), "{error}");
+        assert!(
+            matches!(error.cause(), LogCause::Malformed { .. }),
+            "{error}"
+        );
         assert_eq!(error.line(), Some(1));
     }
 }
@@ -74,18 +82,30 @@ fn a_last_line_is_cut_off_wherever_it_stops() {
 #[test]
 fn an_endless_line_is_refused() {
     let error = Log::<Event>::from_reader("a", BufReader::new(repeat(b' '))).unwrap_err();
-    assert!(matches!(error.cause(), LogCause::TooLong { limit: 16_777_216, .. }));
+    assert!(matches!(
+        error.cause(),
+        LogCause::TooLong {
+            limit: 16_777_216,
+            ..
+        }
+    ));
 }
 
 #[test]
 fn nesting_is_limited_even_in_ignored_fields() {
     let nested = |depth: usize| {
         let (open, close) = ("[".repeat(depth - 1), "]".repeat(depth - 1));
-        read("a", &format!("{{\"time\":1,\"flat\":[[],[]],\"deep\":{open}{close}}}\n"))
+        read(
+            "a",
+            &format!("{{\"time\":1,\"flat\":[[],[]],\"deep\":{open}{close}}}\n"),
+        )
     };
     assert_eq!(times(&nested(127).unwrap()), [1]);
     for depth in [128, 1_000_000] {
-        assert!(matches!(nested(depth).unwrap_err().cause(), LogCause::TooDeep { limit: 127, .. }));
+        assert!(matches!(
+            nested(depth).unwrap_err().cause(),
+            LogCause::TooDeep { limit: 127, .. }
+        ));
     }
 }
 
@@ -96,8 +116,13 @@ fn errors_cannot_act_on_a_terminal_or_flood_it() {
         Known,
     }
     let line = format!("\"\\u001b[2J{}\"\n", "x".repeat(100_000));
-    let text = Log::<Name>::from_reader("\u{7}", line.as_bytes()).unwrap_err().to_string();
-    assert!(!text.contains(char::is_control) && text.len() < 1_000, "{text}");
+    let text = Log::<Name>::from_reader("\u{7}", line.as_bytes())
+        .unwrap_err()
+        .to_string();
+    assert!(
+        !text.contains(char::is_control) && text.len() < 1_000,
+        "{text}"
+    );
 }
 
 #[test]
@@ -115,6 +140,9 @@ fn lines_survive_merging_sorting_and_filtering() {
 
 #[test]
 fn an_error_past_the_end_names_the_file() {
-    assert_eq!(read("a", "").unwrap().error_at(0, "no header").to_string(), "a: no header");
+    assert_eq!(
+        read("a", "").unwrap().error_at(0, "no header").to_string(),
+        "a: no header"
+    );
     assert_eq!(places(&Log::from_iter(['x', 'y'])), ["event 1", "event 2"]);
 }

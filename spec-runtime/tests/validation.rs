@@ -77,13 +77,17 @@ fn explain(event: &Event, m: &Matcher<Spec>) -> Matched {
 }
 
 fn check<const N: usize>(events: [Event; N]) -> LogReport {
-    Spec::default().validator(explain).run(&Log::from_iter(events))
+    Spec::default()
+        .validator(explain)
+        .run(&Log::from_iter(events))
 }
 
 /// Validates one event, from the empty tank.
 fn once(mapping: impl Fn(&Matcher<Spec>) -> Matched + Send + Sync) -> LogReport {
     let validator = Spec::default().validator(|(), m| mapping(m)).budget(10_000);
-    validator.initially(|state| state.level == 0).run(&Log::from_iter([()]))
+    validator
+        .initially(|state| state.level == 0)
+        .run(&Log::from_iter([()]))
 }
 
 #[track_caller]
@@ -104,7 +108,11 @@ fn a_later_event_settles_the_initial_state() {
 
 #[test]
 fn an_argument_must_be_among_the_choices() {
-    assert_says(&check([fill(4)]), LogVerdict::Rejected, &["1..=3", "given = 4"]);
+    assert_says(
+        &check([fill(4)]),
+        LogVerdict::Rejected,
+        &["1..=3", "given = 4"],
+    );
 }
 
 #[test]
@@ -115,10 +123,15 @@ fn unlogged_arguments_are_inferred() {
             m.require_eq(m.state().level, level)
         });
         let by_choice = once(|m| {
-            m.step(Step::Fill { amount: m.choose(0..9)? })?;
+            m.step(Step::Fill {
+                amount: m.choose(0..9)?,
+            })?;
             m.require_eq(m.state().level, level)
         });
-        assert_eq!((by_filter.verdict(), by_choice.verdict()), (verdict, verdict));
+        assert_eq!(
+            (by_filter.verdict(), by_choice.verdict()),
+            (verdict, verdict)
+        );
     }
 }
 
@@ -150,20 +163,34 @@ fn repeat_ends_on_cycles_and_is_lazy_on_endless_steps() {
         })
     };
     ticking(500).assert_accepted();
-    assert_says(&ticking(u64::MAX), LogVerdict::Incomplete, &["`budget` of 10000"]);
+    assert_says(
+        &ticking(u64::MAX),
+        LogVerdict::Incomplete,
+        &["`budget` of 10000"],
+    );
 }
 
 #[test]
 fn hidden_steps_come_before_any_event() {
-    let validator = Spec::default().validator(explain).hidden(|step| *step == Step::Leak);
-    validator.run(&Log::from_iter([fill(3), Level(1), fill(3), Level(0)])).assert_accepted();
-    validator.run(&Log::from_iter([fill(3), Level(1), Level(2)])).assert_rejected_at(3);
+    let validator = Spec::default()
+        .validator(explain)
+        .hidden(|step| *step == Step::Leak);
+    validator
+        .run(&Log::from_iter([fill(3), Level(1), fill(3), Level(0)]))
+        .assert_accepted();
+    validator
+        .run(&Log::from_iter([fill(3), Level(1), Level(2)]))
+        .assert_rejected_at(3);
 }
 
 #[test]
 fn endless_hidden_steps_do_not_hide_an_earlier_choice() {
-    let validator = Spec::default().validator(explain).hidden(|step| *step == Step::Tick);
-    validator.run(&Log::from_iter([fill(1), fill(1), Level(3)])).assert_accepted();
+    let validator = Spec::default()
+        .validator(explain)
+        .hidden(|step| *step == Step::Tick);
+    validator
+        .run(&Log::from_iter([fill(1), fill(1), Level(3)]))
+        .assert_accepted();
 }
 
 #[test]
@@ -229,16 +256,32 @@ fn labels_are_steps_and_a_panicking_property_is_a_violation() {
     let validator = turns::Spec::default().validator(|step: &turns::Step, m| m.step(step.clone()));
     let run = |steps: &[turns::Step]| validator.run(&steps.iter().cloned().collect());
     run(&[ThreadFirst { me: 1 }, ThreadSecond { me: 1 }]).assert_accepted();
-    assert_says(&run(&[ThreadSecond { me: 0 }]), LogVerdict::Rejected, &["pc = First"]);
-    assert_says(&run(&[ThreadFirst { me: 2 }]), LogVerdict::Rejected, &["no instance"]);
-    run(&[ThreadFirst { me: 0 }, ThreadFirst { me: 1 }, ThreadSecond { me: 0 }])
-        .assert_violates("assertion");
+    assert_says(
+        &run(&[ThreadSecond { me: 0 }]),
+        LogVerdict::Rejected,
+        &["pc = First"],
+    );
+    assert_says(
+        &run(&[ThreadFirst { me: 2 }]),
+        LogVerdict::Rejected,
+        &["no instance"],
+    );
+    run(&[
+        ThreadFirst { me: 0 },
+        ThreadFirst { me: 1 },
+        ThreadSecond { me: 0 },
+    ])
+    .assert_violates("assertion");
 }
 
 #[test]
 fn a_runaway_makes_a_rejection_incomplete() {
     check([Did(Step::Spin), Level(1)]).assert_accepted();
-    assert_says(&check([Did(Step::Spin), Level(0)]), LogVerdict::Incomplete, &["the loop at line"]);
+    assert_says(
+        &check([Did(Step::Spin), Level(0)]),
+        LogVerdict::Incomplete,
+        &["the loop at line"],
+    );
 }
 
 #[test]
@@ -261,13 +304,31 @@ fn a_question_that_cannot_be_put_is_an_error() {
     let validator = || Spec::default().validator(explain);
     let errors = [
         (check([]), "no events"),
-        (Spec { capacity: 0 }.validator(explain).run(&log), "capacity > 0"),
+        (
+            Spec { capacity: 0 }.validator(explain).run(&log),
+            "capacity > 0",
+        ),
         (validator().initially(|_| false).run(&log), "admits none"),
-        (validator().starting_from([]).run(&log), "no state to start in"),
-        (validator().initially(|_| panic!("in initially")).run(&log), "in initially"),
-        (once(|_| panic!("in the mapping")), "event 1: the mapping panicked: in the mapping"),
-        (once(|m| m.step_where(|_| panic!("in a filter"))), "in a filter"),
-        (once(|m| m.step_where(|_| m.step(Step::Tick).is_ok())), "can't take steps"),
+        (
+            validator().starting_from([]).run(&log),
+            "no state to start in",
+        ),
+        (
+            validator().initially(|_| panic!("in initially")).run(&log),
+            "in initially",
+        ),
+        (
+            once(|_| panic!("in the mapping")),
+            "event 1: the mapping panicked: in the mapping",
+        ),
+        (
+            once(|m| m.step_where(|_| panic!("in a filter"))),
+            "in a filter",
+        ),
+        (
+            once(|m| m.step_where(|_| m.step(Step::Tick).is_ok())),
+            "can't take steps",
+        ),
     ];
     for (report, cause) in errors {
         assert_says(&report, LogVerdict::Error, &[cause]);
@@ -278,7 +339,9 @@ fn a_question_that_cannot_be_put_is_an_error() {
 fn a_mapping_that_changes_between_runs_is_an_error() {
     let runs = AtomicU8::new(1);
     let report = once(|m| {
-        m.step(Step::Fill { amount: runs.fetch_add(1, Ordering::Relaxed).into() })?;
+        m.step(Step::Fill {
+            amount: runs.fetch_add(1, Ordering::Relaxed).into(),
+        })?;
         m.require(m.choose([false, true])?)
     });
     assert_says(&report, LogVerdict::Error, &["run again"]);
@@ -289,14 +352,31 @@ fn a_rejection_shows_the_event_the_steps_and_the_failed_condition() {
     let text = "\"fill\"\n\n\"leak\"\n\"leak\"\n";
     let log = Log::<String>::from_reader("tank.log", text.as_bytes()).unwrap();
     let validator = Spec::default().validator(|name: &String, m| {
-        m.step(if name == "fill" { Step::Fill { amount: 1 } } else { Step::Leak })
+        m.step(if name == "fill" {
+            Step::Fill { amount: 1 }
+        } else {
+            Step::Leak
+        })
     });
     let report = validator.initially(|state| state.level == 0).run(&log);
-    assert_eq!((report.file(), report.line(), report.events()), (Some("tank.log"), Some(4), 3));
+    assert_eq!(
+        (report.file(), report.line(), report.events()),
+        (Some("tank.log"), Some(4), 3)
+    );
     let source = include_str!("validation.rs");
-    let line = 1 + source.lines().position(|line| line.contains("await level > 0")).unwrap();
+    let line = 1 + source
+        .lines()
+        .position(|line| line.contains("await level > 0"))
+        .unwrap();
     let site = format!("validation.rs:{line})");
-    let parts = ["tank.log:4", "\"leak\"", "fill(amount = 1)", "`level > 0`", &site, "level = 0"];
+    let parts = [
+        "tank.log:4",
+        "\"leak\"",
+        "fill(amount = 1)",
+        "`level > 0`",
+        &site,
+        "level = 0",
+    ];
     assert_says(&report, LogVerdict::Rejected, &parts);
     assert!(!report.to_string().contains("ticks"));
 }
@@ -305,7 +385,11 @@ fn a_rejection_shows_the_event_the_steps_and_the_failed_condition() {
 fn a_requirement_shows_its_line_and_values_and_many_are_grouped() {
     let site = format!("validation.rs:{})", line!() + 1);
     let report = once(|m| m.require_eq(m.choose(0..50)?, 77));
-    assert_says(&report, LogVerdict::Rejected, &[&site, "spec = 0, log = 77", "and 47 more"]);
+    assert_says(
+        &report,
+        LogVerdict::Rejected,
+        &[&site, "spec = 0, log = 77", "and 47 more"],
+    );
 }
 
 #[test]
@@ -330,6 +414,10 @@ fn an_incomplete_report_fails_its_assertion() {
 #[test]
 fn a_long_log_needs_no_deep_stack() {
     let ticks = std::iter::repeat_n(Did(Step::Tick), 100_000);
-    let validator = Spec::default().validator(explain).hidden(|step| *step == Step::Leak);
-    validator.run(&ticks.chain([Level(2)]).collect()).assert_rejected_at(100_001);
+    let validator = Spec::default()
+        .validator(explain)
+        .hidden(|step| *step == Step::Leak);
+    validator
+        .run(&ticks.chain([Level(2)]).collect())
+        .assert_rejected_at(100_001);
 }

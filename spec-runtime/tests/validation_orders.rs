@@ -53,7 +53,9 @@ fn explain(event: &Event, m: &Matcher<Spec>) -> Matched {
         Act::Send(value) => m.step(Step::Send { value }),
         Act::Receive(value) => m.step(Step::Receive { value }),
         Act::SendSomething => m.step_where(|step| matches!(step, Step::Send { .. })),
-        Act::SendEither(a, b) => m.step(Step::Send { value: m.choose([a, b])? }),
+        Act::SendEither(a, b) => m.step(Step::Send {
+            value: m.choose([a, b])?,
+        }),
         Act::MaybeLose => m.maybe(Step::Lose),
         Act::LoseSome => m.repeat(|step| *step == Step::Lose),
         Act::Length(length) => m.require_eq(m.state().inbox.len(), length),
@@ -69,13 +71,19 @@ fn stamped(run: impl IntoIterator<Item = (usize, Vec<usize>, Act)>) -> Vec<Event
             clocks[node] = std::array::from_fn(|i| u32::max(clocks[node][i], clocks[other][i]));
         }
         clocks[node][node] += 1;
-        Event { node, clock: clocks[node], act }
+        Event {
+            node,
+            clock: clocks[node],
+            act,
+        }
     };
     run.into_iter().map(stamp).collect()
 }
 
 fn causal(events: &[Event]) -> Log<Event> {
-    Log::from_iter(events.iter().copied()).causal(|event| (event.node, event.clock)).unwrap()
+    Log::from_iter(events.iter().copied())
+        .causal(|event| (event.node, event.clock))
+        .unwrap()
 }
 
 /// Nodes 0 and 1 send 0 and 1, and node 2 then receives `values`.
@@ -95,14 +103,22 @@ fn idling(events: usize) -> impl Iterator<Item = (usize, Vec<usize>, Act)> {
 #[test]
 fn concurrent_sends_may_reach_a_fifo_inbox_in_either_order() {
     let validator = Spec::default().validator(explain);
-    validator.run(&causal(&stamped(race([0, 1])))).assert_accepted();
-    validator.run(&causal(&stamped(race([1, 0])))).assert_accepted();
-    validator.run(&Log::from_iter(stamped(race([1, 0])))).assert_rejected_at(3);
+    validator
+        .run(&causal(&stamped(race([0, 1]))))
+        .assert_accepted();
+    validator
+        .run(&causal(&stamped(race([1, 0]))))
+        .assert_accepted();
+    validator
+        .run(&Log::from_iter(stamped(race([1, 0]))))
+        .assert_rejected_at(3);
 }
 
 #[test]
 fn a_rejection_names_the_fault_and_not_an_unlucky_order() {
-    let report = Spec::default().validator(explain).run(&causal(&stamped(race([1, 2]))));
+    let report = Spec::default()
+        .validator(explain)
+        .run(&causal(&stamped(race([1, 2]))));
     report.assert_rejected_at(4);
     assert!(report.every_order_ruled_out());
 }
@@ -110,23 +126,36 @@ fn a_rejection_names_the_fault_and_not_an_unlucky_order() {
 #[test]
 fn a_long_log_may_have_many_races() {
     let run = (0..3_000).flat_map(|_| race([1, 0]).into_iter().chain(idling(4)));
-    Spec::default().validator(explain).run(&causal(&stamped(run))).assert_accepted();
+    Spec::default()
+        .validator(explain)
+        .run(&causal(&stamped(run)))
+        .assert_accepted();
 }
 
 #[test]
 fn unrelated_events_after_a_race_do_not_use_up_the_budget() {
     let run = race([1, 0]).into_iter().chain(idling(9_000));
-    Spec::default().validator(explain).run(&causal(&stamped(run))).assert_accepted();
+    Spec::default()
+        .validator(explain)
+        .run(&causal(&stamped(run)))
+        .assert_accepted();
 }
 
 #[test]
 fn too_many_orders_are_admitted_to_or_incomplete() {
-    let log = causal(&stamped(idling(600).chain([(0, vec![1, 2], Act::Receive(0))])));
+    let log = causal(&stamped(idling(600).chain([(
+        0,
+        vec![1, 2],
+        Act::Receive(0),
+    )])));
     let report = Spec::default().validator(explain).run(&log);
     report.assert_rejected_at(601);
     assert!(!report.every_order_ruled_out() && report.to_string().contains("Not every order"));
 
-    let insisting = Spec::default().validator(explain).all_orders(true).budget(100_000);
+    let insisting = Spec::default()
+        .validator(explain)
+        .all_orders(true)
+        .budget(100_000);
     assert_eq!(insisting.run(&log).verdict(), LogVerdict::Incomplete);
 }
 
@@ -140,7 +169,10 @@ fn an_order_that_passes_through_a_dropped_event_is_kept() {
         event(2, [0, 1, 1], Act::Length(0)),
     ];
     let log = causal(&events).filter_map(|event| (event.act != Act::Idle).then_some(event));
-    Spec::default().validator(explain).run(&log).assert_rejected_at(3);
+    Spec::default()
+        .validator(explain)
+        .run(&log)
+        .assert_rejected_at(3);
 }
 
 /// Tries every order and every choice, on a queue of its own.
@@ -164,10 +196,16 @@ impl BruteForce<'_> {
         if self.lossy && !inbox.is_empty() {
             self.go(done, &inbox.iter().copied().skip(1).collect(), was_long);
         }
-        let left = || self.events.iter().enumerate().filter(|(index, _)| done >> index & 1 == 0);
+        let left = || {
+            self.events
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| done >> index & 1 == 0)
+        };
         let precedes = |a: &Event, b: &Event| (0..NODES).all(|i| a.clock[i] <= b.clock[i]);
-        let ready: Vec<_> =
-            left().filter(|(i, b)| left().all(|(j, a)| *i == j || !precedes(a, b))).collect();
+        let ready: Vec<_> = left()
+            .filter(|(i, b)| left().all(|(j, a)| *i == j || !precedes(a, b)))
+            .collect();
         for (index, event) in ready {
             for next in outcomes(event.act, inbox) {
                 self.go(done | 1 << index, &next, was_long);
@@ -204,7 +242,9 @@ fn runs() -> impl Strategy<Value = Vec<Event>> {
         2 => Just(Act::Idle),
     ];
     let event = (0..NODES, prop::collection::vec(0..NODES, 0..2), act);
-    prop::collection::vec(event, 1..9).prop_map(stamped).prop_shuffle()
+    prop::collection::vec(event, 1..9)
+        .prop_map(stamped)
+        .prop_shuffle()
 }
 
 proptest! {

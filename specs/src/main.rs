@@ -3,12 +3,14 @@
 use std::process::ExitCode;
 
 use spec_runtime::cli::Cli;
-use specs::{commit, cosmos, filter};
+use specs::{commit, cosmos, ewd998, filter};
 
 fn main() -> ExitCode {
     Cli::new()
         .spec::<commit::Spec>("commit")
         .spec::<cosmos::Spec>("cosmos")
+        .spec::<ewd998::Spec>("ewd998")
+        .validator("ewd998", ewd998::validate)
         .spec::<filter::Spec>("filter")
         .run()
 }

@@ -38,7 +38,9 @@ fn edited(line: usize, old: &str, new: &str) -> String {
 }
 
 fn shared(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared").join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../shared")
+        .join(path)
 }
 
 #[test]
@@ -66,12 +68,18 @@ fn every_field_is_checked() {
         (10, r#""snd":1"#, r#""snd":0"#),
         (11, r#""type":"tok""#, r#""type":"trm""#),
         (12, r#""0":6"#, r#""0":5"#),
-        (15, r#""type":"trm""#, r#""type":"tok","q":0,"color":"white""#),
+        (
+            15,
+            r#""type":"trm""#,
+            r#""type":"tok","q":0,"color":"white""#,
+        ),
         (16, r#""snd":0"#, r#""snd":1"#),
         (16, r#""event":"<""#, r#""event":"d""#),
     ];
     for (line, old, new) in edits {
-        check(&edited(line, old, new)).unwrap().assert_rejected_at(line);
+        check(&edited(line, old, new))
+            .unwrap()
+            .assert_rejected_at(line);
     }
 }
 
@@ -83,7 +91,10 @@ fn a_rejection_shows_the_variables_of_the_node_at_fault() {
     let text = report.to_string();
     let (failed, state) = text.split_once("State:").unwrap();
     assert!(failed.contains("`!active` doesn't hold"), "{text}");
-    assert!(state.contains("node[1].active = true") && !state.contains("node[0]"), "{text}");
+    assert!(
+        state.contains("node[1].active = true") && !state.contains("node[0]"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -113,15 +124,26 @@ fn odd_input_is_an_error_at_its_line() {
 fn a_log_needs_a_header_and_events() {
     let (header, events) = RUN.split_once('\n').unwrap();
     assert_eq!(check(events).unwrap_err().line(), Some(1));
-    assert!(check("").unwrap_err().to_string().contains("must begin with a header"));
-    assert_eq!(check(header).unwrap().verdict(), spec_runtime::LogVerdict::Error);
+    assert!(
+        check("")
+            .unwrap_err()
+            .to_string()
+            .contains("must begin with a header")
+    );
+    assert_eq!(
+        check(header).unwrap().verdict(),
+        spec_runtime::LogVerdict::Error
+    );
 }
 
 #[test]
 #[ignore = "reads ../shared"]
 fn published_logs_are_refused_at_their_first_wrong_line() {
     let table = fs::read_to_string(shared("traces/expected.tsv")).unwrap();
-    let rows: Vec<_> = table.lines().filter(|row| row.starts_with("ewd998/")).collect();
+    let rows: Vec<_> = table
+        .lines()
+        .filter(|row| row.starts_with("ewd998/"))
+        .collect();
     assert!(rows.len() >= 11);
     for row in rows {
         let [file, events, _, _, wrong, _] = row.split('\t').collect::<Vec<_>>()[..] else {
@@ -141,7 +163,12 @@ fn published_logs_are_refused_at_their_first_wrong_line() {
 fn a_dropped_send_is_explained() {
     let log = Log::read(shared("traces/ewd998/dropped-send.ndjson")).unwrap();
     let text = validate(log).unwrap().to_string();
-    for part in ["dropped-send.ndjson:112", "work_slots(me)", "NoEarlierSendIsLeft", "inbox = "] {
+    for part in [
+        "dropped-send.ndjson:112",
+        "work_slots(me)",
+        "NoEarlierSendIsLeft",
+        "inbox = ",
+    ] {
         assert!(text.contains(part), "no {part} in:\n{text}");
     }
 }
@@ -157,6 +184,8 @@ fn generated_logs_are_accepted() {
         generator.args((seed > 12).then_some("--shuffle"));
         let output = generator.output().unwrap();
         assert!(output.status.success());
-        check(str::from_utf8(&output.stdout).unwrap()).unwrap().assert_accepted();
+        check(str::from_utf8(&output.stdout).unwrap())
+            .unwrap()
+            .assert_accepted();
     }
 }

@@ -1,6 +1,7 @@
 //! The commands and their flags.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
@@ -28,6 +29,8 @@ pub(super) enum Command {
     Check(CheckArguments),
     /// Take random walks through a spec; finding nothing is incomplete, not a pass
     Simulate(SimulateArguments),
+    /// Decide whether logs are behaviours of a spec
+    Validate(ValidateArguments),
 }
 
 /// What every command that explores a spec takes.
@@ -119,6 +122,16 @@ pub(super) struct SimulateArguments {
     /// How many states a walk has at most [default: 100]
     #[arg(long, value_name = "N")]
     pub(super) depth: Option<usize>,
+}
+
+#[derive(Args)]
+pub(super) struct ValidateArguments {
+    /// The spec's name, as `list` shows it
+    pub(super) spec: String,
+
+    /// Files with one JSON event on each line; - is standard input
+    #[arg(required = true, value_name = "LOG")]
+    pub(super) logs: Vec<PathBuf>,
 }
 
 fn size(text: &str) -> Result<u64, parse_size::Error> {

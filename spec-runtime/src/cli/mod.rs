@@ -19,22 +19,27 @@ mod arguments;
 mod output;
 mod registry;
 
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering::Relaxed;
 
 use clap::Parser;
+use serde::de::DeserializeOwned;
 
-use crate::Model;
 use crate::check::INTERRUPTED;
+use crate::{Log, LogError, LogReport, Model};
 use arguments::{Arguments, Command};
 use output::{Output, Status};
 use registry::{Entry, UsageError};
+
+type Validate = dyn Fn(&Path) -> Result<LogReport, LogError> + Sync;
 
 /// The specs that a command line offers.
 #[derive(Default)]
 #[must_use = "nothing happens until `run` is called"]
 pub struct Cli {
     entries: Vec<Entry>,
+    validators: Vec<(&'static str, Box<Validate>)>,
 }
 
 impl Cli {
@@ -46,6 +51,22 @@ impl Cli {
     /// Offers the spec `M` under this name.
     pub fn spec<M: Model>(mut self, name: &'static str) -> Self {
         self.entries.push(Entry::new::<M>(name));
+        self
+    }
+
+    /// Offers `validate NAME LOG..`. The function gets each log first, so that it can take the
+    /// spec's constants from it.
+    pub fn validator<E: DeserializeOwned>(
+        mut self,
+        name: &'static str,
+        validate: impl Fn(Log<E>) -> Result<LogReport, LogError> + Sync + 'static,
+    ) -> Self {
+        let read = |path: &Path| match path.to_str() {
+            Some("-") => Log::from_reader("standard input", std::io::stdin().lock()),
+            _ => Log::read(path),
+        };
+        self.validators
+            .push((name, Box::new(move |path| validate(read(path)?))));
         self
     }
 
@@ -62,7 +83,14 @@ impl Cli {
 
     fn execute(&self, command: Command, output: Output) -> Result<Status, UsageError> {
         match command {
-            Command::List => Ok(output.list(&self.entries)),
+            Command::List => Ok(output.list(
+                &self.entries,
+                &self
+                    .validators
+                    .iter()
+                    .map(|(name, _)| *name)
+                    .collect::<Vec<_>>(),
+            )),
             Command::Check(arguments) => {
                 let entry = self.find(&arguments.run.spec)?;
                 report_on_interrupt();
@@ -72,6 +100,22 @@ impl Cli {
                 let entry = self.find(&arguments.run.spec)?;
                 report_on_interrupt();
                 (entry.simulate)(&arguments, output)
+            }
+            Command::Validate(arguments) => {
+                let known = || self.validators.iter().map(|(name, _)| *name).collect();
+                let found = self
+                    .validators
+                    .iter()
+                    .find(|(name, _)| *name == arguments.spec);
+                let (_, validate) = found.ok_or_else(|| UsageError::NoValidator {
+                    name: arguments.spec.clone(),
+                    known: known(),
+                })?;
+                let statuses = arguments.logs.iter().map(|path| match validate(path) {
+                    Ok(report) => output.validation(&report),
+                    Err(error) => output.error(&error),
+                });
+                Ok(statuses.max().unwrap_or(Status::Unusable))
             }
         }
     }

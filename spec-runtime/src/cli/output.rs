@@ -10,7 +10,7 @@ use super::registry::Entry;
 use crate::render::coverage::CoverageTable;
 use crate::render::listing::Listing;
 use crate::render::story::Plain;
-use crate::{CheckReport, Model, Verdict};
+use crate::{CheckReport, LogReport, LogVerdict, Model, Verdict};
 
 /// Of several outcomes, the greatest is the program's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,14 +68,16 @@ impl Output {
         Status::Unusable
     }
 
-    pub(super) fn list(self, entries: &[Entry]) -> Status {
+    pub(super) fn list(self, entries: &[Entry], with_logs: &[&str]) -> Status {
         let print = |entry: &Entry| {
             let Entry { name, info, .. } = entry;
+            let validates = with_logs.contains(name);
             if !self.json {
                 return self.print(
                     &Listing {
                         name,
                         info,
+                        validates,
                         defaults: (entry.defaults)(),
                     },
                     Status::Passed,
@@ -92,11 +94,31 @@ impl Output {
                 .filter(|property| property.kind.is_checkable());
             let properties: Vec<_> = checkable.map(|property| property.name).collect();
             self.print_json(
-                json!({ "spec": name, "constants": constants, "properties": properties }),
+                json!({ "spec": name, "constants": constants, "properties": properties, "validates": validates }),
                 Status::Passed,
             )
         };
         entries.iter().map(print).max().unwrap_or(Status::Passed)
+    }
+
+    pub(super) fn validation(self, report: &LogReport) -> Status {
+        let status = match report.verdict() {
+            LogVerdict::Accepted => Status::Passed,
+            LogVerdict::Violated | LogVerdict::Rejected => Status::Failed,
+            LogVerdict::Incomplete => Status::Incomplete,
+            LogVerdict::Error => return self.error(&report.to_string().trim_end()),
+        };
+        if !self.json {
+            return self.print(&format_args!("{}\n", report.to_string().trim_end()), status);
+        }
+        let object = json!({
+            "verdict": report.verdict().to_string(),
+            "file": report.file(),
+            "events": report.events(),
+            "line": report.line(),
+            "property": report.property(),
+        });
+        self.print_json(object, status)
     }
 
     pub(super) fn check<M: Model>(self, report: &CheckReport<M>, coverage: bool) -> Status {

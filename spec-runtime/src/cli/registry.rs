@@ -15,6 +15,11 @@ pub(super) enum UsageError {
         name: String,
         known: Vec<&'static str>,
     },
+    #[error("no spec named {name:?} has a mapping for logs; {}", expected(.known))]
+    NoValidator {
+        name: String,
+        known: Vec<&'static str>,
+    },
     #[error("--set {0:?} has no `=`; write --set NAME=VALUE")]
     MalformedSetting(String),
     #[error("the spec has no constant named {name:?}; {}", expected(.known))]

@@ -30,7 +30,12 @@ struct Event {
 impl Causality {
     pub(super) fn new(nodes: usize) -> Self {
         let (firsts, lasts) = (vec![END; nodes], vec![END; nodes]);
-        Self { events: Vec::new(), causes: Vec::new(), firsts, lasts }
+        Self {
+            events: Vec::new(),
+            causes: Vec::new(),
+            firsts,
+            lasts,
+        }
     }
 
     /// Adds an event. Its causes were added earlier, and include its node's previous event.
@@ -41,7 +46,11 @@ impl Causality {
             previous => self.events[previous].next = event,
         }
         self.causes.extend(causes);
-        self.events.push(Event { node, next: END, causes_end: self.causes.len() });
+        self.events.push(Event {
+            node,
+            next: END,
+            causes_end: self.causes.len(),
+        });
     }
 
     /// The order among the events that are kept.
@@ -81,18 +90,27 @@ impl Causality {
     /// The heads once `event`, which is one of them, has happened.
     pub(crate) fn heads_after(&self, heads: &[usize], event: usize) -> impl Iterator<Item = usize> {
         let next = self.events[event].next;
-        heads.iter().map(move |&head| if head == event { next } else { head })
+        heads
+            .iter()
+            .map(move |&head| if head == event { next } else { head })
     }
 
     /// The lowest event above `event` that may happen next.
     pub(crate) fn next_ready(&self, heads: &[usize], event: usize) -> Option<usize> {
         let has_happened = |&cause: &usize| cause < heads[self.events[cause].node];
-        let later = heads.iter().copied().filter(|&head| head > event && head != END);
-        later.filter(|&head| self.causes(head).iter().all(has_happened)).min()
+        let later = heads
+            .iter()
+            .copied()
+            .filter(|&head| head > event && head != END);
+        later
+            .filter(|&head| self.causes(head).iter().all(has_happened))
+            .min()
     }
 
     fn causes(&self, event: usize) -> &[usize] {
-        let start = event.checked_sub(1).map_or(0, |previous| self.events[previous].causes_end);
+        let start = event
+            .checked_sub(1)
+            .map_or(0, |previous| self.events[previous].causes_end);
         &self.causes[start..self.events[event].causes_end]
     }
 }

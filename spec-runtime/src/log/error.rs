@@ -75,14 +75,20 @@ pub enum LogCause {
     #[error("the vector clock must count this event, but its own node's entry is 0 or missing")]
     NoOwnEntry,
     /// Two events of one node have the same own entry.
-    #[error("duplicate vector clock: {} has the same node and own entry", Excerpt(other))]
+    #[error(
+        "duplicate vector clock: {} has the same node and own entry",
+        Excerpt(other)
+    )]
     #[non_exhaustive]
     DuplicateClock {
         /// The file and line of the other event.
         other: String,
     },
     /// The clocks put two events each before the other.
-    #[error("cyclic vector clocks: this event is both before and after {}", Excerpt(other))]
+    #[error(
+        "cyclic vector clocks: this event is both before and after {}",
+        Excerpt(other)
+    )]
     #[non_exhaustive]
     CyclicClocks {
         /// The file and line of the other event.

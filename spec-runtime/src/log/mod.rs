@@ -44,7 +44,10 @@ impl<E> Log<E> {
         let mut merged = Self::empty(Vec::new());
         for log in logs {
             let offset = merged.files.len();
-            let moved = |Source { file, line }| Source { file: file + offset, line };
+            let moved = |Source { file, line }| Source {
+                file: file + offset,
+                line,
+            };
             merged.events.extend(log.events);
             merged.sources.extend(log.sources.into_iter().map(moved));
             merged.files.extend(log.files);
@@ -67,7 +70,12 @@ impl<E> Log<E> {
         let (mut sources, mut flags) = (self.sources, kept.iter());
         sources.retain(|_| flags.next() == Some(&true));
         let causality = self.causality.map(|order| order.restrict(&kept));
-        Log { events, sources, files: self.files, causality }
+        Log {
+            events,
+            sources,
+            files: self.files,
+            causality,
+        }
     }
 
     /// Puts the events in the order of a timestamp or Lamport clock, in place of any causal order.
@@ -115,11 +123,18 @@ impl<E> Log<E> {
     /// Where an event was written; past the end, the log as a whole.
     pub(crate) fn place(&self, index: usize) -> Place {
         match (self.sources.get(index), self.files.as_slice()) {
-            (Some(source), files) => {
-                Place { file: files[source.file].clone(), line: Some(source.line) }
-            }
-            (None, [only]) => Place { file: only.clone(), line: None },
-            (None, _) => Place { file: None, line: None },
+            (Some(source), files) => Place {
+                file: files[source.file].clone(),
+                line: Some(source.line),
+            },
+            (None, [only]) => Place {
+                file: only.clone(),
+                line: None,
+            },
+            (None, _) => Place {
+                file: None,
+                line: None,
+            },
         }
     }
 
@@ -128,7 +143,12 @@ impl<E> Log<E> {
     }
 
     fn empty(files: Vec<Option<Arc<str>>>) -> Self {
-        Self { events: Vec::new(), sources: Vec::new(), files, causality: None }
+        Self {
+            events: Vec::new(),
+            sources: Vec::new(),
+            files,
+            causality: None,
+        }
     }
 
     fn push(&mut self, event: E, line: usize) {

@@ -29,7 +29,10 @@ impl<E: DeserializeOwned> Log<E> {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, LogError> {
         let name = path.as_ref().to_string_lossy();
         let file = File::open(&path).map_err(|error| {
-            let place = Place { file: Some(name.as_ref().into()), line: None };
+            let place = Place {
+                file: Some(name.as_ref().into()),
+                line: None,
+            };
             LogError::new(place, LogCause::Io(error))
         })?;
         Self::from_reader(&name, BufReader::with_capacity(1 << 16, file))
@@ -39,7 +42,15 @@ impl<E: DeserializeOwned> Log<E> {
     /// `name` as the file.
     pub fn from_reader(name: &str, mut reader: impl BufRead) -> Result<Self, LogError> {
         let file = Some(Arc::from(name));
-        let error = |line, cause| LogError::new(Place { file: file.clone(), line }, cause);
+        let error = |line, cause| {
+            LogError::new(
+                Place {
+                    file: file.clone(),
+                    line,
+                },
+                cause,
+            )
+        };
         let mut log = Self::empty(vec![file.clone()]);
         let mut bytes = Vec::new();
         for line in 1.. {
@@ -60,15 +71,25 @@ impl<E: DeserializeOwned> Log<E> {
 /// The event on a line, unless that is blank.
 fn parse<E: DeserializeOwned>(line: &[u8]) -> Result<Option<E>, LogCause> {
     if line.len() > MAX_LINE_BYTES {
-        return Err(LogCause::TooLong { limit: MAX_LINE_BYTES });
+        return Err(LogCause::TooLong {
+            limit: MAX_LINE_BYTES,
+        });
     }
-    let json = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).trim_ascii_end();
+    let json = line
+        .strip_prefix(BYTE_ORDER_MARK)
+        .unwrap_or(line)
+        .trim_ascii_end();
     if json.is_empty() {
         return Ok(None);
     }
     let cause = |error| cause_of(&error, line.ends_with(b"\n"));
     // The parser's limit on nesting doesn't cover the fields that `E` ignores.
-    if json.iter().filter(|byte| matches!(byte, b'[' | b'{')).count() > MAX_NESTING {
+    if json
+        .iter()
+        .filter(|byte| matches!(byte, b'[' | b'{'))
+        .count()
+        > MAX_NESTING
+    {
         serde_json::from_slice::<serde_json::Value>(json).map_err(cause)?;
     }
     serde_json::from_slice(json).map(Some).map_err(cause)
@@ -77,14 +98,22 @@ fn parse<E: DeserializeOwned>(line: &[u8]) -> Result<Option<E>, LogCause> {
 fn cause_of(error: &serde_json::Error, line_is_ended: bool) -> LogCause {
     let (text, column) = (error.to_string(), error.column());
     // The parser sees one line at a time, so its own line number would mislead.
-    let message = text.strip_suffix(&format!(" at line 1 column {column}")).unwrap_or(&text);
+    let message = text
+        .strip_suffix(&format!(" at line 1 column {column}"))
+        .unwrap_or(&text);
     if error.is_eof() && !line_is_ended {
         LogCause::CutOff
     } else if message == "recursion limit exceeded" {
         LogCause::TooDeep { limit: MAX_NESTING }
     } else if error.is_data() {
-        LogCause::Malformed { message: message.to_owned(), column }
+        LogCause::Malformed {
+            message: message.to_owned(),
+            column,
+        }
     } else {
-        LogCause::Malformed { message: format!("the line isn't one JSON value: {message}"), column }
+        LogCause::Malformed {
+            message: format!("the line isn't one JSON value: {message}"),
+            column,
+        }
     }
 }

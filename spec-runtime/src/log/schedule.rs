@@ -80,7 +80,10 @@ impl Clocks {
             let (node, start) = (number(node), entries.len());
             let (mut own, mut sum) = (0, 0_u64);
             for entry in clock.entries() {
-                let (other, count) = entry.ok_or(Flaw { event, kind: FlawKind::BadClock })?;
+                let (other, count) = entry.ok_or(Flaw {
+                    event,
+                    kind: FlawKind::BadClock,
+                })?;
                 sum = sum.saturating_add(count);
                 match number(other) {
                     other if other == node => own = count,
@@ -89,24 +92,39 @@ impl Clocks {
                 }
             }
             if own == 0 {
-                return Err(Flaw { event, kind: FlawKind::NoOwnEntry });
+                return Err(Flaw {
+                    event,
+                    kind: FlawKind::NoOwnEntry,
+                });
             }
             chains.resize_with(chains.len().max(node + 1), Vec::new);
-            chains[node].push(Stamp { event, own, sum, entries: start..entries.len() });
+            chains[node].push(Stamp {
+                event,
+                own,
+                sum,
+                entries: start..entries.len(),
+            });
         }
         chains.resize_with(numbers.len(), Vec::new);
         for chain in &mut chains {
             chain.sort_unstable_by_key(|stamp| (stamp.own, stamp.event));
             if let Some(pair) = chain.windows(2).find(|pair| pair[0].own == pair[1].own) {
                 let kind = FlawKind::Duplicate(pair[0].event);
-                return Err(Flaw { event: pair[1].event, kind });
+                return Err(Flaw {
+                    event: pair[1].event,
+                    kind,
+                });
             }
         }
         let mut ranks = vec![0; numbers.len()];
         for (rank, node) in numbers.into_values().enumerate() {
             ranks[node] = rank;
         }
-        Ok(Self { chains, ranks, entries })
+        Ok(Self {
+            chains,
+            ranks,
+            entries,
+        })
     }
 }
 
@@ -150,14 +168,19 @@ impl<'a> Sorter<'a> {
     }
 
     fn unmet(&self, stamp: &Stamp) -> Option<(usize, u64)> {
-        self.entries(stamp).iter().copied().find(|&entry| !self.is_met(entry))
+        self.entries(stamp)
+            .iter()
+            .copied()
+            .find(|&entry| !self.is_met(entry))
     }
 
     fn examine(&mut self, node: usize) {
         let Some(head) = self.head(node) else { return };
         match self.unmet(head) {
             Some((other, count)) => self.waiting[other].push(Reverse((count, node))),
-            None => self.ready.push(Reverse((head.sum, self.clocks.ranks[node], node))),
+            None => self
+                .ready
+                .push(Reverse((head.sum, self.clocks.ranks[node], node))),
         }
     }
 
@@ -165,7 +188,9 @@ impl<'a> Sorter<'a> {
         let (chains, done) = (&self.clocks.chains, self.sorted[node].len());
         let stamp = &chains[node][done];
         // An entry that the node's previous event had too adds nothing to the order.
-        let known = done.checked_sub(1).map_or(&[][..], |last| self.entries(&chains[node][last]));
+        let known = done
+            .checked_sub(1)
+            .map_or(&[][..], |last| self.entries(&chains[node][last]));
         let entries = self.entries(stamp).iter().enumerate();
         let news = entries.filter(|&(index, entry)| known.get(index) != Some(entry));
         let sorted = &self.sorted;
@@ -173,7 +198,8 @@ impl<'a> Sorter<'a> {
             let counted = count_up_to(&chains[other][..sorted[other].len()], count);
             sorted[other][..counted].last().copied()
         });
-        self.causality.push(node, causes.chain(sorted[node].last().copied()));
+        self.causality
+            .push(node, causes.chain(sorted[node].last().copied()));
         self.sorted[node].push(self.order.len());
         self.order.push(stamp.event);
         self.examine(node);
@@ -192,12 +218,19 @@ impl<'a> Sorter<'a> {
         let mut node = left.min_by_key(by_rank)?;
         let mut visited = vec![false; self.sorted.len()];
         loop {
-            let head = self.head(node).expect("only a node with events left is waited for");
-            let (other, count) = self.unmet(head).expect("a head that isn't ready is waiting");
+            let head = self
+                .head(node)
+                .expect("only a node with events left is waited for");
+            let (other, count) = self
+                .unmet(head)
+                .expect("a head that isn't ready is waiting");
             if std::mem::replace(&mut visited[node], true) {
                 let chain = &self.clocks.chains[other];
                 let kind = FlawKind::Cycle(chain[count_up_to(chain, count) - 1].event);
-                return Some(Flaw { event: head.event, kind });
+                return Some(Flaw {
+                    event: head.event,
+                    kind,
+                });
             }
             node = other;
         }

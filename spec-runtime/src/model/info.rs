@@ -112,6 +112,7 @@ pub struct Site {
     pub line: u32,
     /// Its text.
     pub text: &'static str,
-    /// The variables and processes that it reads, directly or through a `fn`.
+    /// The variables and processes that it reads, directly or through a `fn`. The running
+    /// process's own variables are given by their bare names.
     pub reads: &'static [&'static str],
 }

@@ -41,7 +41,7 @@ pub trait Model: Value {
     /// event.
     fn validator<'a, E>(
         &self,
-        mapping: impl Fn(&E, &Matcher<Self>) -> Matched + Send + Sync + 'a,
+        mapping: impl Fn(&E, &Matcher<Self>) -> Matched + 'a,
     ) -> Validator<'a, Self, E> {
         Validator::new(self.clone(), Box::new(mapping))
     }

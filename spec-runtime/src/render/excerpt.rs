@@ -13,7 +13,12 @@ impl Display for Excerpt<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.0.char_indices().nth(MAX_CHARS) {
             Some((end, _)) => {
-                write!(f, "{}... ({} more bytes)", Plain(&self.0[..end]), self.0.len() - end)
+                write!(
+                    f,
+                    "{}... ({} more bytes)",
+                    Plain(&self.0[..end]),
+                    self.0.len() - end
+                )
             }
             None => Plain(self.0).fmt(f),
         }

@@ -9,6 +9,7 @@ use crate::value::datum::{Commas, Datum};
 pub(crate) struct Listing<'a> {
     pub(crate) name: &'a str,
     pub(crate) info: &'a SpecInfo,
+    pub(crate) validates: bool,
     pub(crate) defaults: Datum,
 }
 
@@ -48,6 +49,9 @@ impl Display for Listing<'_> {
         let names: Vec<_> = checkable.map(|property| property.name).collect();
         if !names.is_empty() {
             writeln!(f, "    properties: {}", Commas(&names))?;
+        }
+        if self.validates {
+            writeln!(f, "    validates logs")?;
         }
         writeln!(f)
     }

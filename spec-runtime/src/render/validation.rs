@@ -44,7 +44,10 @@ impl Display for LogReport {
             writeln!(f, "\n  {orders}")?;
         }
         if self.assumed_start {
-            writeln!(f, "  The starting state was assumed, not taken from the spec.")?;
+            writeln!(
+                f,
+                "  The starting state was assumed, not taken from the spec."
+            )?;
         }
         Ok(())
     }
@@ -52,11 +55,17 @@ impl Display for LogReport {
 
 impl LogReport {
     fn conclusion(&self, f: &mut Formatter<'_>, conclusion: &Conclusion) -> fmt::Result {
-        let Self { spec, log, events, .. } = self;
+        let Self {
+            spec, log, events, ..
+        } = self;
         match conclusion {
             Conclusion::Accepted => {
                 let plural = if *events == 1 { "" } else { "s" };
-                writeln!(f, "{log} is a behaviour of `{}` ({events} event{plural})", spec.name)
+                writeln!(
+                    f,
+                    "{log} is a behaviour of `{}` ({events} event{plural})",
+                    spec.name
+                )
             }
             Conclusion::Violated(Violation { setting, kind }) => {
                 write!(f, "{}: ", setting.place)?;
@@ -64,7 +73,11 @@ impl LogReport {
                 writeln!(
                     f,
                     "{}",
-                    if setting.event.is_none() { " in the initial state" } else { "" }
+                    if setting.event.is_none() {
+                        " in the initial state"
+                    } else {
+                        ""
+                    }
                 )?;
                 event_and_steps(f, spec, setting)?;
                 variables(f, setting)
@@ -82,20 +95,40 @@ impl LogReport {
     }
 
     fn rejection(&self, f: &mut Formatter<'_>, rejection: &Rejection) -> fmt::Result {
-        let Rejection { setting, explained, tries: (tries, shown), obstacles, earlier } = rejection;
+        let Rejection {
+            setting,
+            explained,
+            tries: (tries, shown),
+            obstacles,
+            earlier,
+        } = rejection;
         let Self { spec, events, .. } = self;
-        write!(f, "{}: `{}` can't explain this event", setting.place, spec.name)?;
+        write!(
+            f,
+            "{}: `{}` can't explain this event",
+            setting.place, spec.name
+        )?;
         writeln!(f, " ({explained} of {events} explained before it)")?;
         event_and_steps(f, spec, setting)?;
         match tries {
             _ if obstacles.is_empty() => {}
             1 => writeln!(f, "\n  What failed:")?,
             _ if tries == shown => writeln!(f, "\n  What failed, in {tries} possible states:")?,
-            _ => writeln!(f, "\n  What failed, in the first {shown} of {tries} possible states:")?,
+            _ => writeln!(
+                f,
+                "\n  What failed, in the first {shown} of {tries} possible states:"
+            )?,
         }
-        obstacles.iter().take(MAX_OBSTACLES).try_for_each(|one| obstacle(f, spec, one))?;
+        obstacles
+            .iter()
+            .take(MAX_OBSTACLES)
+            .try_for_each(|one| obstacle(f, spec, one))?;
         if obstacles.len() > MAX_OBSTACLES {
-            writeln!(f, "    and {} more conditions", obstacles.len() - MAX_OBSTACLES)?;
+            writeln!(
+                f,
+                "    and {} more conditions",
+                obstacles.len() - MAX_OBSTACLES
+            )?;
         }
         variables(f, setting)?;
         if let Some((place, kind)) = earlier {
@@ -112,17 +145,34 @@ fn event_and_steps(f: &mut Formatter<'_>, spec: &SpecInfo, setting: &Setting) ->
         writeln!(f, "    {}", Excerpt(event))?;
     }
     if !setting.steps.is_empty() {
-        writeln!(f, "\n  Last steps, by line of the log (the spec is {}):", Plain(spec.file))?;
+        writeln!(
+            f,
+            "\n  Last steps, by line of the log (the spec is {}):",
+            Plain(spec.file)
+        )?;
     }
-    let widths = setting.steps.iter().map(|(_, scene)| scene.name.chars().count());
+    let widths = setting
+        .steps
+        .iter()
+        .map(|(_, scene)| scene.name.chars().count());
     let width = widths.max().unwrap_or(0).min(MAX_NAME_COLUMN);
     let mut file = &setting.place.file;
     for (place, scene) in &setting.steps {
         if std::mem::replace(&mut file, &place.file) != &place.file {
-            writeln!(f, "  in {}:", Place { file: file.clone(), line: None })?;
+            writeln!(
+                f,
+                "  in {}:",
+                Place {
+                    file: file.clone(),
+                    line: None
+                }
+            )?;
         }
         // The numbers don't run on, so each scene is a table of its own, padded to line up.
-        let scene = Scene { name: format!("{:width$}", scene.name), ..scene.clone() };
+        let scene = Scene {
+            name: format!("{:width$}", scene.name),
+            ..scene.clone()
+        };
         f.write_str("   ")?;
         story::scenes(f, place.line.unwrap_or_default(), &[scene])?;
     }
@@ -161,7 +211,12 @@ fn obstacle(f: &mut Formatter<'_>, spec: &SpecInfo, obstacle: &Obstacle) -> fmt:
         Condition::NoValue(at) => in_mapping(at, "the mapping has nothing to choose from"),
     };
     writeln!(f, "    {}", Plain(&headline))?;
-    for Candidate { step, choices, values } in &obstacle.examples {
+    for Candidate {
+        step,
+        choices,
+        values,
+    } in &obstacle.examples
+    {
         let mut parts = Vec::from_iter(step.as_ref().map(|step| match choices.as_slice() {
             [] => Excerpt(step).to_string(),
             choices => Excerpt(&format!("{step} [{}]", Commas(choices))).to_string(),
@@ -185,7 +240,13 @@ fn breach(f: &mut Formatter<'_>, spec: &SpecInfo, kind: &BreachKind) -> fmt::Res
     match kind {
         BreachKind::False(index) => {
             let property = &spec.properties[*index];
-            write!(f, "`{}` ({}:{}) is broken", property.name, Plain(spec.file), property.line)
+            write!(
+                f,
+                "`{}` ({}:{}) is broken",
+                property.name,
+                Plain(spec.file),
+                property.line
+            )
         }
         BreachKind::PropertyPanic(index, panic) => {
             write!(f, "`{}` panicked: {panic}", spec.properties[*index].name)
@@ -203,7 +264,11 @@ fn problem(f: &mut Formatter<'_>, spec: &SpecInfo, problem: &Problem) -> fmt::Re
         Problem::EmptyLog => writeln!(f, "there are no events, so nothing was checked"),
         Problem::Assumption(site) => {
             let (text, file) = (Plain(site.text), Plain(spec.file));
-            writeln!(f, "the constants of `{name}` fail `assume {text}` ({file}:{})", site.line)
+            writeln!(
+                f,
+                "the constants of `{name}` fail `assume {text}` ({file}:{})",
+                site.line
+            )
         }
         Problem::Setup(Fault::Panic(panic)) => writeln!(f, "`{name}` can't start: {panic}"),
         Problem::Setup(Fault::Runaway(runaway)) => writeln!(f, "`{name}` can't start: {runaway}"),
@@ -235,7 +300,10 @@ impl Display for Limit {
             ),
             Self::Runaway(runaway) => runaway.fmt(f),
             Self::Unlisted(panic) => {
-                write!(f, "some steps went untried, because an action's choices panicked: {panic}")
+                write!(
+                    f,
+                    "some steps went untried, because an action's choices panicked: {panic}"
+                )
             }
         }
     }

@@ -29,7 +29,9 @@ pub(super) struct Cut {
 impl Cut {
     /// What tells this cut from the others of its search.
     pub(super) fn key(&self) -> &[usize] {
-        self.heads.as_deref().unwrap_or(std::slice::from_ref(&self.first))
+        self.heads
+            .as_deref()
+            .unwrap_or(std::slice::from_ref(&self.first))
     }
 }
 
@@ -45,7 +47,10 @@ pub(super) enum Work<M: Model> {
     /// Run the mapping from this point, with the choices of the trail.
     Map(Point<M>, Trail<M>),
     /// Go on from each of some points, and from those that hidden steps reach, nearest first.
-    Spread { untried: VecDeque<Point<M>>, unexpanded: VecDeque<Point<M>> },
+    Spread {
+        untried: VecDeque<Point<M>>,
+        unexpanded: VecDeque<Point<M>>,
+    },
 }
 
 pub(super) struct Agenda<M: Model> {
@@ -56,11 +61,20 @@ pub(super) struct Agenda<M: Model> {
 
 impl<M: Model> Agenda<M> {
     pub(super) fn new() -> Self {
-        Self { stack: Vec::new(), aside: Vec::new(), reach: FIRST_REACH }
+        Self {
+            stack: Vec::new(),
+            aside: Vec::new(),
+            reach: FIRST_REACH,
+        }
     }
 
     pub(super) fn push(&mut self, cut: Cut, event: usize, turns: usize, work: Work<M>) {
-        self.stack.push(Task { cut, event, turns, work });
+        self.stack.push(Task {
+            cut,
+            event,
+            turns,
+            work,
+        });
     }
 
     pub(super) fn pop(&mut self, furthest: usize) -> Option<Task<M>> {
@@ -70,7 +84,12 @@ impl<M: Model> Agenda<M> {
                 self.set_reach(reach.saturating_mul(2));
                 continue;
             };
-            if task.event.saturating_sub(furthest).max(task.turns / TURNS_PER_REACH) <= reach {
+            if task
+                .event
+                .saturating_sub(furthest)
+                .max(task.turns / TURNS_PER_REACH)
+                <= reach
+            {
                 return Some(task);
             }
             self.aside.push(task);

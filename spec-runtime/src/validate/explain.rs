@@ -56,7 +56,10 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
     pub(super) fn violation(&self, breach: &Breach<M>) -> Result<Violation, Abort> {
         let variables = variables::<M>(breach.at.state());
         let setting = self.setting(breach.event, Some(&breach.at), variables)?;
-        Ok(Violation { setting, kind: breach.kind.clone() })
+        Ok(Violation {
+            setting,
+            kind: breach.kind.clone(),
+        })
     }
 
     pub(super) fn rejection(&self, frontier: &Frontier<M>) -> Result<Rejection, Abort> {
@@ -71,7 +74,10 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
         failures.sort_by_key(|failure| Reverse(failure.calls));
 
         // The steps and variables that are shown all belong to the candidate that got furthest.
-        let point = failures.first().map(|failure| &failure.at).or(witnesses.first().copied());
+        let point = failures
+            .first()
+            .map(|failure| &failure.at)
+            .or(witnesses.first().copied());
         let breach = point.and_then(|point| point.breach.as_ref());
         Ok(Rejection {
             setting: self.setting(Some(frontier.event), point, variables_read(&failures))?,
@@ -79,7 +85,10 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
             tries: (frontier.tries - repeats, witnesses.len()),
             obstacles: obstacles(&failures, frontier.event),
             earlier: breach.map(|breach| {
-                (self.log.place(breach.event.unwrap_or(self.log.len())), breach.kind.clone())
+                (
+                    self.log.place(breach.event.unwrap_or(self.log.len())),
+                    breach.kind.clone(),
+                )
             }),
         })
     }
@@ -90,14 +99,19 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
         for &point in from {
             let mut trail = Trail::new();
             while matcher.walker.spend(1) {
-                matcher.run(point.clone(), &mut trail, |m| (self.mapping)(&self.log[event], m));
+                matcher.run(point.clone(), &mut trail, |m| {
+                    (self.mapping)(&self.log[event], m)
+                });
                 if !trail.advance() {
                     break;
                 }
             }
         }
         let problem = matcher.walker.notes.borrow_mut().problem.take();
-        problem.map_or_else(|| Ok(matcher.into_failures()), |problem| Err((problem, Some(event))))
+        problem.map_or_else(
+            || Ok(matcher.into_failures()),
+            |problem| Err((problem, Some(event))),
+        )
     }
 
     fn setting(
@@ -120,7 +134,12 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
 
     /// Takes a step again, to learn its choices.
     fn replay(&self, stride: &Stride<'_, M>) -> Result<Scene, Abort> {
-        let &Stride { old, step, new, event } = stride;
+        let &Stride {
+            old,
+            step,
+            new,
+            event,
+        } = stride;
         let mut choices = None;
         let tried = attempt::<M>(self.env, old, Select::Given(step), true, &mut |attempt| {
             if !matches!(&attempt.outcome, Outcome::Reached(state) if state == new) {
@@ -129,8 +148,10 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
             choices = Some(attempt.choices);
             ControlFlow::Break(())
         });
-        let choices =
-            tried.ok().and(choices).ok_or((Problem::NondeterministicStep, Some(event)))?;
+        let choices = tried
+            .ok()
+            .and(choices)
+            .ok_or((Problem::NondeterministicStep, Some(event)))?;
         Ok(Scene::new::<M>(old, step, choices, new))
     }
 }
@@ -140,8 +161,15 @@ fn obstacles<M: Model>(failures: &[Failure<M>], event: usize) -> Vec<Obstacle> {
     let mut obstacles = Vec::<Obstacle>::new();
     for failure in failures {
         let (condition, candidate) = describe(failure, event);
-        match obstacles.iter_mut().find(|obstacle| obstacle.condition == condition) {
-            None => obstacles.push(Obstacle { condition, examples: vec![candidate], more: 0 }),
+        match obstacles
+            .iter_mut()
+            .find(|obstacle| obstacle.condition == condition)
+        {
+            None => obstacles.push(Obstacle {
+                condition,
+                examples: vec![candidate],
+                more: 0,
+            }),
             Some(obstacle) => {
                 let is_alike = |shown: &Candidate| {
                     shown.step == candidate.step && shown.values == candidate.values
@@ -160,30 +188,55 @@ fn obstacles<M: Model>(failures: &[Failure<M>], event: usize) -> Vec<Obstacle> {
 
 fn describe<M: Model>(failure: &Failure<M>, event: usize) -> (Condition, Candidate) {
     let (condition, values) = match &failure.cause {
-        Cause::Refused { step, choices, refusal, .. } => {
+        Cause::Refused {
+            step,
+            choices,
+            refusal,
+            ..
+        } => {
             let (condition, values) = describe_refusal(refusal);
             let step = Some(step_name::<M>(step));
-            return (condition, Candidate { step, choices: choices.clone(), values });
+            return (
+                condition,
+                Candidate {
+                    step,
+                    choices: choices.clone(),
+                    values,
+                },
+            );
         }
-        Cause::Require(at, Some((spec, logged))) => {
-            (Condition::Require(at), vec![("spec", spec.clone()), ("log", logged.clone())])
-        }
+        Cause::Require(at, Some((spec, logged))) => (
+            Condition::Require(at),
+            vec![("spec", spec.clone()), ("log", logged.clone())],
+        ),
         Cause::Require(at, None) => (Condition::Require(at), Vec::new()),
         Cause::NoStep(at) => (Condition::NoStep(at), Vec::new()),
         Cause::NoValue(at) => (Condition::NoValue(at), Vec::new()),
     };
-    let last = failure.at.recent().next().filter(|stride| stride.event == event);
+    let last = failure
+        .at
+        .recent()
+        .next()
+        .filter(|stride| stride.event == event);
     let step = last.map(|stride| format!("after {}", step_name::<M>(stride.step)));
-    (condition, Candidate { step, choices: Vec::new(), values })
+    (
+        condition,
+        Candidate {
+            step,
+            choices: Vec::new(),
+            values,
+        },
+    )
 }
 
 fn describe_refusal(refusal: &Refusal) -> (Condition, Vec<(&'static str, String)>) {
     match refusal {
         Refusal::Await { site, values } => (Condition::Await(site.line, site.text), values.clone()),
         Refusal::NoChoice { site } => (Condition::NoChoice(site.line, site.text), Vec::new()),
-        Refusal::NotOffered { site, value } => {
-            (Condition::NotOffered(site.line, site.text), vec![("given", value.to_string())])
-        }
+        Refusal::NotOffered { site, value } => (
+            Condition::NotOffered(site.line, site.text),
+            vec![("given", value.to_string())],
+        ),
         Refusal::Elsewhere { label } => (Condition::Elsewhere, vec![("pc", label.to_string())]),
         Refusal::NoInstance => (Condition::NoInstance, Vec::new()),
     }
@@ -191,7 +244,9 @@ fn describe_refusal(refusal: &Refusal) -> (Condition, Vec<(&'static str, String)
 
 /// The variables that the failed conditions read, in the state of the first failure.
 fn variables_read<M: Model>(failures: &[Failure<M>]) -> Vec<(String, Datum)> {
-    let Some(first) = failures.first() else { return Vec::new() };
+    let Some(first) = failures.first() else {
+        return Vec::new();
+    };
     let all = variables::<M>(match &first.cause {
         Cause::Refused { state, .. } => state,
         _ => first.at.state(),
@@ -218,12 +273,19 @@ fn variables_read<M: Model>(failures: &[Failure<M>]) -> Vec<(String, Datum)> {
     }
     let mut shown = Vec::new();
     for (name, value) in all {
-        if name.split('[').next().is_some_and(|part| read.contains(part)) {
+        if name
+            .split('[')
+            .next()
+            .is_some_and(|part| read.contains(part))
+        {
             shown.push((name, value));
         } else if let Datum::Record(_, fields) = value {
             let prefix = format!("{name}.");
             for (field, value) in fields {
-                if own.iter().any(|(read, step)| *read == field && step.starts_with(&prefix)) {
+                if own
+                    .iter()
+                    .any(|(read, step)| *read == field && step.starts_with(&prefix))
+                {
                     shown.push((format!("{prefix}{field}"), value));
                 }
             }

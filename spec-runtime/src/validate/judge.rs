@@ -32,7 +32,10 @@ pub(super) fn judge<M: Model, E: Debug>(
 ) -> LogReport {
     let judged = Judge::new(validator, log).and_then(|judge| judge.conclude());
     let (conclusion, every_order) = judged.unwrap_or_else(|(problem, event)| {
-        (Conclusion::Error(problem, log.place(event.unwrap_or(log.len()))), false)
+        (
+            Conclusion::Error(problem, log.place(event.unwrap_or(log.len()))),
+            false,
+        )
     });
     LogReport {
         spec: M::INFO,
@@ -68,7 +71,9 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
             validator,
             log,
             env: Rc::new(env),
-            budget: validator.budget.unwrap_or(scaled(DEFAULT_BUDGET, log.len())),
+            budget: validator
+                .budget
+                .unwrap_or(scaled(DEFAULT_BUDGET, log.len())),
             starts: Vec::new(),
             missed_starts: None,
         };
@@ -89,7 +94,11 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
                 Err(Fault::Panic(panic)) => problem = Some(Problem::MappingPanic(panic)),
                 Err(fault) => problem = Some(Problem::Setup(fault)),
             }
-            if problem.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if problem.is_some() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         };
         let listed = match &self.validator.starts {
             Some(states) => {
@@ -106,7 +115,9 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
         match problem {
             Some(problem) => Err(problem),
             None if self.starts.is_empty() && self.missed_starts.is_none() => {
-                Err(Problem::NoInitialState { filtered: offered > 0 })
+                Err(Problem::NoInitialState {
+                    filtered: offered > 0,
+                })
             }
             None => Ok(()),
         }
@@ -118,19 +129,34 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
         if finding.explained.is_none() && finding.avoided_breach {
             let lenient = self.search_orders(Breaches::Follow)?;
             finding = if lenient.explained.is_some() {
-                Finding { explained: lenient.explained, ..finding }
+                Finding {
+                    explained: lenient.explained,
+                    ..finding
+                }
             } else {
                 further(lenient, finding)
             };
         }
-        let Finding { explained, frontier, skipped_orders, doubt, .. } = finding;
-        let explainer =
-            Explainer { env: &self.env, log: self.log, mapping: &*self.validator.mapping };
+        let Finding {
+            explained,
+            frontier,
+            skipped_orders,
+            doubt,
+            ..
+        } = finding;
+        let explainer = Explainer {
+            env: &self.env,
+            log: self.log,
+            mapping: &*self.validator.mapping,
+        };
         let doubt = self.missed_starts.clone().or(doubt);
         let breach = match explained.map(|end| end.breach) {
             Some(None) => return Ok((Conclusion::Accepted, false)),
             Some(breach) => breach,
-            None => frontier.crash.clone().map(|crash| crash.at.breach.clone().unwrap_or(crash)),
+            None => frontier
+                .crash
+                .clone()
+                .map(|crash| crash.at.breach.clone().unwrap_or(crash)),
         };
         let failure = match breach {
             Some(breach) => Conclusion::Violated(explainer.violation(&breach)?),
@@ -163,12 +189,18 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
         orders: Option<Orders<'_>>,
         fuel: u64,
     ) -> Result<Finding<M>, Abort> {
-        let Validator { mapping, hidden, .. } = self.validator;
+        let Validator {
+            mapping, hidden, ..
+        } = self.validator;
         let is_hidden = |step: &M::Step| hidden.iter().any(|admits| admits(step));
         let course = Course {
             events: self.log,
             mapping: &**mapping,
-            hidden: if hidden.is_empty() { None } else { Some(&is_hidden) },
+            hidden: if hidden.is_empty() {
+                None
+            } else {
+                Some(&is_hidden)
+            },
             orders,
             fuel,
         };

@@ -46,7 +46,10 @@ impl<M: Model> Matcher<M> {
     #[track_caller]
     pub fn step(&self, step: M::Step) -> Matched {
         let at = Location::caller();
-        let call = Call { at, step: Some(step.clone()) };
+        let call = Call {
+            at,
+            step: Some(step.clone()),
+        };
         self.move_to_one_of(call, || self.needed(at, Wanted::Given(&step)))
     }
 
@@ -54,15 +57,22 @@ impl<M: Model> Matcher<M> {
     #[track_caller]
     pub fn step_where(&self, filter: impl Fn(&M::Step) -> bool) -> Matched {
         let at = Location::caller();
-        self.move_to_one_of(Call { at, step: None }, || self.needed(at, Wanted::Where(&filter)))
+        self.move_to_one_of(Call { at, step: None }, || {
+            self.needed(at, Wanted::Where(&filter))
+        })
     }
 
     /// Takes this step or doesn't, for one that may have happened unlogged just here.
     #[track_caller]
     pub fn maybe(&self, step: M::Step) -> Matched {
-        let call = Call { at: Location::caller(), step: Some(step.clone()) };
+        let call = Call {
+            at: Location::caller(),
+            step: Some(step.clone()),
+        };
         self.move_to_one_of(call, || {
-            let mut points = self.walker.successors(&self.point(), Wanted::Given(&step), None);
+            let mut points = self
+                .walker
+                .successors(&self.point(), Wanted::Given(&step), None);
             points.insert(0, self.point());
             points
         })
@@ -72,7 +82,10 @@ impl<M: Model> Matcher<M> {
     /// visits each state once.
     #[track_caller]
     pub fn repeat(&self, filter: impl Fn(&M::Step) -> bool) -> Matched {
-        let call = Call { at: Location::caller(), step: None };
+        let call = Call {
+            at: Location::caller(),
+            step: None,
+        };
         let open = || Options::Repeat(Box::new(Reachable::new(self.point())));
         let point = self.fork(call, open, |fork| match &mut fork.options {
             Options::Repeat(reachable) => reachable.get(fork.taken, &self.walker, &filter),
@@ -90,7 +103,10 @@ impl<M: Model> Matcher<M> {
     ) -> Result<T, Mismatch> {
         let at = Location::caller();
         let open = || {
-            let values: Vec<T> = choices.into_iter().take_while(|_| self.walker.spend(1)).collect();
+            let values: Vec<T> = choices
+                .into_iter()
+                .take_while(|_| self.walker.spend(1))
+                .collect();
             let count = values.len();
             if count == 0 {
                 self.note(|| Cause::NoValue(at));
@@ -99,7 +115,9 @@ impl<M: Model> Matcher<M> {
         };
         self.fork(Call { at, step: None }, open, |fork| match &fork.options {
             Options::Values(values, _) => {
-                let values = values.downcast_ref::<Vec<T>>().or_else(|| self.diverged())?;
+                let values = values
+                    .downcast_ref::<Vec<T>>()
+                    .or_else(|| self.diverged())?;
                 values.get(fork.taken).cloned()
             }
             _ => self.diverged(),
@@ -140,7 +158,10 @@ impl<M: Model> Matcher<M> {
 
     /// A matcher that notes why each run fails.
     pub(super) fn explaining(walker: Walker<M>) -> Self {
-        Self { failures: Some(RefCell::default()), ..Self::new(walker) }
+        Self {
+            failures: Some(RefCell::default()),
+            ..Self::new(walker)
+        }
     }
 
     pub(super) fn into_failures(self) -> Vec<Failure<M>> {
@@ -163,11 +184,16 @@ impl<M: Model> Matcher<M> {
         if !trail.is_replayed() && !self.walker.is_spent() {
             return self.diverged();
         }
-        self.point.take().filter(|_| matches!(matched, Some(Ok(()))) && !self.failed.get())
+        self.point
+            .take()
+            .filter(|_| matches!(matched, Some(Ok(()))) && !self.failed.get())
     }
 
     fn point(&self) -> Point<M> {
-        self.point.borrow().clone().expect("a matcher is lent out only during a run")
+        self.point
+            .borrow()
+            .clone()
+            .expect("a matcher is lent out only during a run")
     }
 
     /// The outcomes of a step that the event can't do without.
@@ -175,13 +201,25 @@ impl<M: Model> Matcher<M> {
         let Some(failures) = &self.failures else {
             return self.walker.successors(&self.point(), wanted, None);
         };
-        let refused = |Attempt { step, choices, outcome }| {
+        let refused = |Attempt {
+                           step,
+                           choices,
+                           outcome,
+                           ..
+                       }| {
             if let Outcome::Refused(refusal, state) = outcome {
-                self.note(|| Cause::Refused { step, choices, refusal, state });
+                self.note(|| Cause::Refused {
+                    step,
+                    choices,
+                    refusal,
+                    state,
+                });
             }
         };
         let noted = failures.borrow().len();
-        let points = self.walker.successors(&self.point(), wanted, Some(&refused));
+        let points = self
+            .walker
+            .successors(&self.point(), wanted, Some(&refused));
         if points.is_empty() && failures.borrow().len() == noted {
             self.note(|| Cause::NoStep(at));
         }
@@ -210,7 +248,12 @@ impl<M: Model> Matcher<M> {
         }
         let trail = self.trail.try_borrow_mut().ok();
         let mut trail = trail.expect("a filter or a list of choices can't take steps or choose");
-        self.settle(trail.pass(call, open).or_else(|| self.diverged()).and_then(pick))
+        self.settle(
+            trail
+                .pass(call, open)
+                .or_else(|| self.diverged())
+                .and_then(pick),
+        )
     }
 
     fn demand(&self, holds: bool, cause: impl FnOnce() -> Cause<M>) -> Matched {
@@ -229,7 +272,11 @@ impl<M: Model> Matcher<M> {
 
     fn note(&self, cause: impl FnOnce() -> Cause<M>) {
         if let Some(failures) = &self.failures {
-            let failure = Failure { at: self.point(), calls: self.calls.get(), cause: cause() };
+            let failure = Failure {
+                at: self.point(),
+                calls: self.calls.get(),
+                cause: cause(),
+            };
             failures.borrow_mut().push(failure);
         }
     }
@@ -242,6 +289,8 @@ impl<M: Model> Matcher<M> {
 
 impl<M: Model> Debug for Matcher<M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Matcher").field("state", &self.state()).finish_non_exhaustive()
+        f.debug_struct("Matcher")
+            .field("state", &self.state())
+            .finish_non_exhaustive()
     }
 }

@@ -17,10 +17,9 @@ pub use report::{LogReport, LogVerdict};
 
 use crate::{Log, Model};
 
-// These are thread-safe so that one validator can be shared among threads, a log for each.
-type Mapping<'a, M, E> = dyn Fn(&E, &Matcher<M>) -> Matched + Send + Sync + 'a;
-type StepFilter<'a, M> = dyn Fn(&<M as Model>::Step) -> bool + Send + Sync + 'a;
-type StateFilter<'a, M> = dyn Fn(&<M as Model>::State) -> bool + Send + Sync + 'a;
+type Mapping<'a, M, E> = dyn Fn(&E, &Matcher<M>) -> Matched + 'a;
+type StepFilter<'a, M> = dyn Fn(&<M as Model>::Step) -> bool + 'a;
+type StateFilter<'a, M> = dyn Fn(&<M as Model>::State) -> bool + 'a;
 
 /// Decides whether logs of events `E` are behaviours of a spec. [`Model::validator`] makes one.
 ///
@@ -55,13 +54,13 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     ///
     /// It costs a state in memory for each event. If these steps can go on for ever through new
     /// states, a log can still be accepted, but a wrong one is only ever incomplete.
-    pub fn hidden(mut self, filter: impl Fn(&M::Step) -> bool + Send + Sync + 'a) -> Self {
+    pub fn hidden(mut self, filter: impl Fn(&M::Step) -> bool + 'a) -> Self {
         self.hidden.push(Box::new(filter));
         self
     }
 
     /// Begins only in the initial states that `filter` admits. A further call narrows them further.
-    pub fn initially(mut self, filter: impl Fn(&M::State) -> bool + Send + Sync + 'a) -> Self {
+    pub fn initially(mut self, filter: impl Fn(&M::State) -> bool + 'a) -> Self {
         self.initially.push(Box::new(filter));
         self
     }
@@ -101,6 +100,8 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
 
 impl<M: Model, E> Debug for Validator<'_, M, E> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Validator").field("spec", &self.spec).finish_non_exhaustive()
+        f.debug_struct("Validator")
+            .field("spec", &self.spec)
+            .finish_non_exhaustive()
     }
 }

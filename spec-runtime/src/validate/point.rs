@@ -58,7 +58,14 @@ pub(crate) enum BreachKind {
 
 impl<M: Model> Point<M> {
     pub(super) fn start(state: M::State) -> Self {
-        Self { link: Rc::new(Link { state, arrival: None, length: 0 }), breach: None }
+        Self {
+            link: Rc::new(Link {
+                state,
+                arrival: None,
+                length: 0,
+            }),
+            breach: None,
+        }
     }
 
     pub(super) fn state(&self) -> &M::State {
@@ -82,7 +89,12 @@ impl<M: Model> Point<M> {
         let strides = std::iter::from_fn(move || {
             let Arrival { from, step, event } = link.arrival.as_ref()?;
             let new = &std::mem::replace(&mut link, from).state;
-            Some(Stride { old: &from.state, step, new, event: *event })
+            Some(Stride {
+                old: &from.state,
+                step,
+                new,
+                event: *event,
+            })
         });
         strides.take(RECENT_STEPS)
     }
@@ -90,7 +102,11 @@ impl<M: Model> Point<M> {
 
 impl<M: Model> Link<M> {
     fn after(arrival: Arrival<M>, state: M::State) -> Rc<Self> {
-        Rc::new(Self { state, length: arrival.from.length + 1, arrival: Some(arrival) })
+        Rc::new(Self {
+            state,
+            length: arrival.from.length + 1,
+            arrival: Some(arrival),
+        })
     }
 
     /// A copy of this chain's last steps.
@@ -99,9 +115,20 @@ impl<M: Model> Link<M> {
         match &self.arrival {
             Some(Arrival { from, step, event }) if steps > 0 => {
                 let from = from.last(steps - 1);
-                Self::after(Arrival { from, step: step.clone(), event: *event }, state)
+                Self::after(
+                    Arrival {
+                        from,
+                        step: step.clone(),
+                        event: *event,
+                    },
+                    state,
+                )
             }
-            _ => Rc::new(Self { state, arrival: None, length: 0 }),
+            _ => Rc::new(Self {
+                state,
+                arrival: None,
+                length: 0,
+            }),
         }
     }
 }

@@ -71,7 +71,9 @@ impl LogReport {
 
     /// If violated, the name of the invariant or transition, or `assertion` for a panic.
     pub fn property(&self) -> Option<&str> {
-        let Conclusion::Violated(violation) = &self.conclusion else { return None };
+        let Conclusion::Violated(violation) = &self.conclusion else {
+            return None;
+        };
         Some(match violation.kind {
             BreachKind::False(index) => self.spec.properties[index].name,
             BreachKind::PropertyPanic(..) | BreachKind::StepPanic(..) => "assertion",
@@ -112,7 +114,10 @@ impl LogReport {
     /// Panics, with the explanation, unless the log violates this [property](Self::property).
     #[track_caller]
     pub fn assert_violates(&self, property: &str) {
-        self.expect(self.property() == Some(property), &format!("violate `{property}`"));
+        self.expect(
+            self.property() == Some(property),
+            &format!("violate `{property}`"),
+        );
     }
 
     #[track_caller]

@@ -74,7 +74,12 @@ pub(super) fn search<M: Model, E>(
         matcher: Matcher::new(walker),
         agenda: Agenda::new(),
         seen: HashSet::new(),
-        frontier: Frontier { event: 0, witnesses: Vec::new(), tries: 0, crash: None },
+        frontier: Frontier {
+            event: 0,
+            witnesses: Vec::new(),
+            tries: 0,
+            crash: None,
+        },
         skipped_orders: false,
     };
     let explained = search.run(starts)?;
@@ -102,13 +107,27 @@ struct Search<'a, M: Model, E> {
 
 impl<M: Model, E> Search<'_, M, E> {
     fn run(&mut self, starts: &[M::State]) -> Result<Option<Point<M>>, Abort> {
-        let untried = starts.iter().filter_map(|state| self.matcher.walker.start(state.clone()));
-        let work = Work::Spread { untried: untried.collect(), unexpanded: VecDeque::new() };
-        let heads = self.course.orders.map(|orders| orders.causality.first_heads().into());
+        let untried = starts
+            .iter()
+            .filter_map(|state| self.matcher.walker.start(state.clone()));
+        let work = Work::Spread {
+            untried: untried.collect(),
+            unexpanded: VecDeque::new(),
+        };
+        let heads = self
+            .course
+            .orders
+            .map(|orders| orders.causality.first_heads().into());
         self.agenda.push(Cut { first: 0, heads }, 0, 0, work);
         self.review(None, false)?;
 
-        while let Some(Task { cut, event, turns, work }) = self.agenda.pop(self.frontier.event) {
+        while let Some(Task {
+            cut,
+            event,
+            turns,
+            work,
+        }) = self.agenda.pop(self.frontier.event)
+        {
             if !self.matcher.walker.spend(1) {
                 break;
             }
@@ -116,7 +135,10 @@ impl<M: Model, E> Search<'_, M, E> {
             let at_frontier = cut.first == event && event == self.frontier.event;
             let reached = match work {
                 Work::Map(from, trail) => self.map(cut, event, turns + 1, from, trail),
-                Work::Spread { untried, unexpanded } => {
+                Work::Spread {
+                    untried,
+                    unexpanded,
+                } => {
                     self.spread(cut, turns + 1, untried, unexpanded);
                     None
                 }
@@ -141,7 +163,10 @@ impl<M: Model, E> Search<'_, M, E> {
         {
             self.frontier.crash.get_or_insert(crash);
         }
-        notes.problem.take().map_or(Ok(()), |problem| Err((problem, event)))
+        notes
+            .problem
+            .take()
+            .map_or(Ok(()), |problem| Err((problem, event)))
     }
 
     /// Runs the mapping once, and leaves its other choices, or else the next event that could come
@@ -154,8 +179,12 @@ impl<M: Model, E> Search<'_, M, E> {
         from: Point<M>,
         mut trail: Trail<M>,
     ) -> Option<(Cut, Point<M>)> {
-        let Course { events, mapping, .. } = self.course;
-        let reached = self.matcher.run(from.clone(), &mut trail, |m| mapping(&events[event], m));
+        let Course {
+            events, mapping, ..
+        } = self.course;
+        let reached = self
+            .matcher
+            .run(from.clone(), &mut trail, |m| mapping(&events[event], m));
         let reached = reached.map(|point| (self.cut_after(&cut, event), point));
         if trail.advance() {
             self.agenda.push(cut, event, turns, Work::Map(from, trail));
@@ -167,10 +196,16 @@ impl<M: Model, E> Search<'_, M, E> {
 
     fn cut_after(&self, cut: &Cut, event: usize) -> Cut {
         let (Some(orders), Some(heads)) = (self.course.orders, &cut.heads) else {
-            return Cut { first: event + 1, heads: None };
+            return Cut {
+                first: event + 1,
+                heads: None,
+            };
         };
         let heads: Rc<[usize]> = orders.causality.heads_after(heads, event).collect();
-        Cut { first: heads.iter().copied().fold(usize::MAX, usize::min), heads: Some(heads) }
+        Cut {
+            first: heads.iter().copied().fold(usize::MAX, usize::min),
+            heads: Some(heads),
+        }
     }
 
     fn next_ready(&mut self, cut: &Cut, event: usize) -> Option<usize> {
@@ -192,13 +227,24 @@ impl<M: Model, E> Search<'_, M, E> {
             && untried.is_empty()
             && let Some(from) = unexpanded.pop_front()
         {
-            let found = self.matcher.walker.successors(&from, Wanted::Where(hidden), None);
+            let found = self
+                .matcher
+                .walker
+                .successors(&from, Wanted::Where(hidden), None);
             untried.extend(found.into_iter().filter(|point| self.is_new(&cut, point)));
         }
         let next = untried.pop_front();
         unexpanded.extend(self.course.hidden.and_then(|_| next.clone()));
         if !(untried.is_empty() && unexpanded.is_empty()) {
-            self.agenda.push(cut.clone(), cut.first, turns, Work::Spread { untried, unexpanded });
+            self.agenda.push(
+                cut.clone(),
+                cut.first,
+                turns,
+                Work::Spread {
+                    untried,
+                    unexpanded,
+                },
+            );
         }
         if let Some(point) = next {
             self.try_events(cut, point);
@@ -217,8 +263,10 @@ impl<M: Model, E> Search<'_, M, E> {
             return;
         }
         if self.course.hidden.is_some() {
-            let work =
-                Work::Spread { untried: VecDeque::new(), unexpanded: [point.clone()].into() };
+            let work = Work::Spread {
+                untried: VecDeque::new(),
+                unexpanded: [point.clone()].into(),
+            };
             self.agenda.push(cut.clone(), cut.first, 0, work);
         }
         self.try_events(cut, point);
@@ -232,10 +280,12 @@ impl<M: Model, E> Search<'_, M, E> {
                 self.frontier.witnesses.push(point.clone());
             }
         }
-        self.agenda.push(cut, event, 0, Work::Map(point, Trail::new()));
+        self.agenda
+            .push(cut, event, 0, Work::Map(point, Trail::new()));
     }
 
     fn is_new(&mut self, cut: &Cut, point: &Point<M>) -> bool {
-        self.seen.insert(self.matcher.walker.fingerprint(cut.key(), point.state()))
+        self.seen
+            .insert(self.matcher.walker.fingerprint(cut.key(), point.state()))
     }
 }

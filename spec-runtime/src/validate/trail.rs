@@ -38,7 +38,10 @@ pub(super) enum Options<M: Model> {
 
 impl<M: Model> Trail<M> {
     pub(super) fn new() -> Self {
-        Self { forks: Vec::new(), passed: 0 }
+        Self {
+            forks: Vec::new(),
+            passed: 0,
+        }
     }
 
     /// The next fork of this run, or `None` if an earlier run made a different call here.
@@ -48,7 +51,11 @@ impl<M: Model> Trail<M> {
         open: impl FnOnce() -> Options<M>,
     ) -> Option<&mut Fork<M>> {
         match self.forks.get(self.passed) {
-            None => self.forks.push(Fork { call, taken: 0, options: open() }),
+            None => self.forks.push(Fork {
+                call,
+                taken: 0,
+                options: open(),
+            }),
             Some(fork) if fork.call.at == call.at && fork.call.step == call.step => {}
             Some(_) => return None,
         }
@@ -90,7 +97,11 @@ pub(super) struct Reachable<M: Model> {
 
 impl<M: Model> Reachable<M> {
     pub(super) fn new(start: Point<M>) -> Self {
-        Self { points: vec![start], expanded: 0, seen: HashSet::new() }
+        Self {
+            points: vec![start],
+            expanded: 0,
+            seen: HashSet::new(),
+        }
     }
 
     fn may_have(&self, index: usize) -> bool {

@@ -57,7 +57,12 @@ pub(super) struct Notes<M: Model> {
 
 impl<M: Model> Walker<M> {
     pub(super) fn new(env: Rc<M::Env>, breaches: Breaches, fuel: u64) -> Self {
-        let notes = Notes { problem: None, doubt: None, avoided_breach: false, crash: None };
+        let notes = Notes {
+            problem: None,
+            doubt: None,
+            avoided_breach: false,
+            crash: None,
+        };
         Self {
             env,
             breaches,
@@ -70,7 +75,8 @@ impl<M: Model> Walker<M> {
 
     /// Counts work, and says whether there was fuel for it.
     pub(super) fn spend(&self, units: u64) -> bool {
-        self.fuel.set(self.fuel.get().and_then(|fuel| fuel.checked_sub(units)));
+        self.fuel
+            .set(self.fuel.get().and_then(|fuel| fuel.checked_sub(units)));
         !self.is_spent()
     }
 
@@ -126,10 +132,21 @@ impl<M: Model> Walker<M> {
                     }
                 }
             }
-            if self.spend(1) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if self.spend(1) {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         };
-        let mut run =
-            |select| attempt(&*self.env, from.state(), select, refused.is_some(), &mut observe);
+        let mut run = |select| {
+            attempt(
+                &*self.env,
+                from.state(),
+                select,
+                refused.is_some(),
+                &mut observe,
+            )
+        };
         let admits;
         let (tried, given) = match wanted {
             Wanted::Given(step) => (run(Select::Given(step)), Some(step)),
@@ -158,10 +175,16 @@ impl<M: Model> Walker<M> {
     }
 
     fn step_failed(&self, from: &Point<M>, step: Option<&M::Step>, fault: Fault) {
-        let Some(panic) = self.panic_of(fault) else { return };
+        let Some(panic) = self.panic_of(fault) else {
+            return;
+        };
         self.notes.borrow_mut().crash.get_or_insert_with(|| {
             let kind = BreachKind::StepPanic(step.map(step_name::<M>), panic);
-            Rc::new(Breach { at: from.clone(), event: Some(self.event.get()), kind })
+            Rc::new(Breach {
+                at: from.clone(),
+                event: Some(self.event.get()),
+                kind,
+            })
         });
     }
 
@@ -201,7 +224,11 @@ impl<M: Model> Walker<M> {
                 return None;
             }
             let event = old.map(|_| self.event.get());
-            point.breach = Some(Rc::new(Breach { at: point.clone(), event, kind }));
+            point.breach = Some(Rc::new(Breach {
+                at: point.clone(),
+                event,
+                kind,
+            }));
             break;
         }
         Some(point)

@@ -118,21 +118,34 @@ impl TryFrom<Fields> for Line {
     type Error = String;
 
     fn try_from(fields: Fields) -> Result<Self, String> {
-        if let Fields { nodes: Some(nodes), event: None, .. } = fields {
+        if let Fields {
+            nodes: Some(nodes),
+            event: None,
+            ..
+        } = fields
+        {
             return Ok(Self(Entry::Header { nodes }));
         }
         let event = present(fields.event, "event")?;
         let PacketFields { snd, rcv, msg, vc } = present(fields.pkt, "pkt")?;
         let packet = || -> Result<Packet, String> {
             let body = present(msg, "msg")?.body()?;
-            Ok(Packet { from: present(snd, "snd")?, to: present(rcv, "rcv")?, body })
+            Ok(Packet {
+                from: present(snd, "snd")?,
+                to: present(rcv, "rcv")?,
+                body,
+            })
         };
         let act = match event {
             EventName::Send => Act::Send(packet()?),
             EventName::Receive => Act::Receive(packet()?),
             EventName::Deactivate => Act::Deactivate,
         };
-        Ok(Self(Entry::Event(Record { node: present(fields.node, "node")?, act, clock: vc })))
+        Ok(Self(Entry::Event(Record {
+            node: present(fields.node, "node")?,
+            act,
+            clock: vc,
+        })))
     }
 }
 

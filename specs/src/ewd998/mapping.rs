@@ -19,7 +19,10 @@ const MAX_NODES: Node = 10_000;
 /// If the header is missing, repeated or out of range, if a line names a node that isn't on the
 /// ring, or if the vector clocks give no order.
 pub fn validate(log: Log<Line>) -> Result<LogReport, LogError> {
-    let spec = Spec { n: ring_size(&log)?, ..Spec::default() };
+    let spec = Spec {
+        n: ring_size(&log)?,
+        ..Spec::default()
+    };
     let records = log.filter_map(|Line(entry)| match entry {
         Entry::Header { .. } => None,
         Entry::Event(record) => Some(record),
@@ -36,9 +39,14 @@ fn ring_size(log: &Log<Line>) -> Result<Node, LogError> {
     let Some(&Line(Entry::Header { nodes })) = log.first() else {
         return Err(log.error_at(0, r#"the log must begin with a header such as {"N":5}"#));
     };
-    let n =
-        Node::try_from(nodes).ok().filter(|n| (2..=MAX_NODES).contains(n)).ok_or_else(|| {
-            log.error_at(0, format!("N is {nodes}, but a ring has from 2 to {MAX_NODES} nodes"))
+    let n = Node::try_from(nodes)
+        .ok()
+        .filter(|n| (2..=MAX_NODES).contains(n))
+        .ok_or_else(|| {
+            log.error_at(
+                0,
+                format!("N is {nodes}, but a ring has from 2 to {MAX_NODES} nodes"),
+            )
         })?;
     for (index, Line(entry)) in log.iter().enumerate().skip(1) {
         let Entry::Event(Record { node, act, clock }) = entry else {
@@ -50,7 +58,10 @@ fn ring_size(log: &Log<Line>) -> Result<Node, LogError> {
         };
         let highest = clock.keys().copied().fold(in_packet.max(*node), Node::max);
         if highest >= n {
-            let message = format!("there is no node {highest}: the header gives 0 to {}", n - 1);
+            let message = format!(
+                "there is no node {highest}: the header gives 0 to {}",
+                n - 1
+            );
             return Err(log.error_at(index, message));
         }
     }
@@ -59,8 +70,15 @@ fn ring_size(log: &Log<Line>) -> Result<Node, LogError> {
 
 /// The initial state that a log begins in. It is built, since there are 2^n to pick it from.
 fn all_active(n: Node) -> State {
-    let node = Map::from_fn(0..n, |_| NodeVars { active: true, black: false, balance: 0 });
-    State { inbox: first_inboxes(n), node }
+    let node = Map::from_fn(0..n, |_| NodeVars {
+        active: true,
+        black: false,
+        balance: 0,
+    });
+    State {
+        inbox: first_inboxes(n),
+        node,
+    }
 }
 
 #[derive(Debug)]
@@ -104,7 +122,10 @@ fn explain(spec: &Spec, event: &Event, m: &Matcher<Spec>) -> Matched {
                 // All work is alike, so the first will do; with none, no slot is on offer.
                 Body::Work => {
                     let slot = m.state().inbox[me].iter().position(|m| *m == Message::Work);
-                    m.step(Step::NodeReceive { me, slot: slot.unwrap_or(0) })?;
+                    m.step(Step::NodeReceive {
+                        me,
+                        slot: slot.unwrap_or(0),
+                    })?;
                 }
                 // Seeing the token is no step, and is logged again and again while it waits.
                 Body::Token(token) => {
@@ -139,7 +160,10 @@ enum Kind {
 impl Channels {
     fn new(n: Node) -> Self {
         // The first token is logged as coming from node 0 itself.
-        Self { n, sends: BTreeMap::from([((0, 0, Kind::Token), VecDeque::from([0]))]) }
+        Self {
+            n,
+            sends: BTreeMap::from([((0, 0, Kind::Token), VecDeque::from([0]))]),
+        }
     }
 
     /// Takes the records in a causal order; the results are the same in each.
@@ -200,7 +224,10 @@ mod tests {
 
     #[test]
     fn the_assumed_start_is_an_initial_state() {
-        let spec = Spec { n: 4, ..Spec::default() };
+        let spec = Spec {
+            n: 4,
+            ..Spec::default()
+        };
         let validator = spec.validator(|(), m| m.require_eq(m.state(), all_active(4)));
         validator.run(&Log::from_iter([()])).assert_accepted();
     }

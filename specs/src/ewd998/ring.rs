@@ -129,14 +129,23 @@ spec! {
 /// Node 0 has a dirty token, so that it will start a round.
 pub(super) fn first_inboxes(n: Node) -> Map<Node, Seq<Message>> {
     let mut inboxes = Map::from_fn(0..n, |_| seq![]);
-    inboxes.insert(0, seq![Message::Token(Token { sum: 0, dirty: true })]);
+    inboxes.insert(
+        0,
+        seq![Message::Token(Token {
+            sum: 0,
+            dirty: true
+        })],
+    );
     inboxes
 }
 
 /// The token and its position, if it is in this inbox.
 pub(super) fn find_token(inbox: &Seq<Message>) -> Option<(usize, Token)> {
-    inbox.iter().enumerate().find_map(|(slot, message)| match message {
-        Message::Token(token) => Some((slot, token.clone())),
-        Message::Work => None,
-    })
+    inbox
+        .iter()
+        .enumerate()
+        .find_map(|(slot, message)| match message {
+            Message::Token(token) => Some((slot, token.clone())),
+            Message::Work => None,
+        })
 }
