@@ -10,8 +10,8 @@ pub(super) struct Condition {
     /// Such as `thread[0]` or `thread[0].write`.
     pub(super) name: String,
     pub(super) strong: bool,
-    kinds: &'static [usize],
-    instance: Option<u32>,
+    pub(super) kinds: &'static [usize],
+    pub(super) instance: Option<u32>,
 }
 
 impl Condition {

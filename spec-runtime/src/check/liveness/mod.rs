@@ -12,6 +12,8 @@ mod lasso;
 mod obligations;
 mod product;
 mod recorder;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 use super::counterexample::Counterexample;
