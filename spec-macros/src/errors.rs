@@ -15,6 +15,11 @@ pub struct Errors(RefCell<Vec<Error>>);
 pub struct Reported(TokenStream);
 
 impl Reported {
+    /// Stands for code that is at fault only through a mistake that has its own message.
+    pub fn elsewhere() -> Self {
+        Self(code!(::core::unreachable!()))
+    }
+
     pub fn expr(self) -> Expr {
         Expr::Verbatim(code!((#self)))
     }

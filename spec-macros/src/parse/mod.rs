@@ -348,10 +348,11 @@ fn skip_item(input: ParseStream) -> Result<()> {
     while !input.is_empty() {
         match input.parse()? {
             TokenTree::Punct(punct) if punct.as_char() == ';' => break,
-            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
-                if keyword(input).is_some_and(|word| word != "else") {
-                    break;
-                }
+            TokenTree::Group(group)
+                if group.delimiter() == Delimiter::Brace
+                    && keyword(input).is_some_and(|word| word != "else") =>
+            {
+                break;
             }
             _ => {}
         }

@@ -9,7 +9,7 @@ use syn::{Expr, ExprCall, FnArg, Ident, Type};
 use super::places::has_instances;
 use super::writes::Prelude;
 use super::{Kind, Storage, Translator, binding_of};
-use crate::errors::Errors;
+use crate::errors::{Errors, Reported};
 use crate::resolve::{Names, Scope, Var};
 use crate::tokens::{head, operand, temporary};
 
@@ -115,7 +115,7 @@ impl<'a> Translator<'a> {
         &mut self,
         function: usize,
         name: &Ident,
-    ) -> Result<Option<TokenStream>, Expr> {
+    ) -> Result<Option<TokenStream>, Reported> {
         let (span, uses) = (name.span(), &self.names.uses[function]);
         for var in &uses.reads {
             self.note_read(*var, Some(name), span)?;
@@ -167,7 +167,7 @@ impl<'a> Translator<'a> {
             });
         };
         let translated = self.spec_call(call, &name, function);
-        Some(translated.map_or_else(|mistake| mistake, |call| prelude.then(call, span)))
+        Some(translated.map_or_else(Reported::expr, |call| prelude.then(call, span)))
     }
 
     /// Calling a `mut` closure is an effect.
@@ -224,7 +224,7 @@ impl<'a> Translator<'a> {
         call: &ExprCall,
         name: &Ident,
         function: usize,
-    ) -> Result<TokenStream, Expr> {
+    ) -> Result<TokenStream, Reported> {
         let declared = &self.names.spec.functions[function];
         let (span, expected, given) = (
             name.span(),
@@ -232,10 +232,7 @@ impl<'a> Translator<'a> {
             call.args.len(),
         );
         if expected != given {
-            return Err(self
-                .errors
-                .on(call, wrong_arity(name, expected, given))
-                .expr());
+            return Err(self.errors.on(call, wrong_arity(name, expected, given)));
         }
         if declared.is_macro {
             self.permits(&format!("the macro `{name}`"), span)?;
@@ -269,7 +266,7 @@ impl<'a> Translator<'a> {
         let hidden = match self.hidden_arguments(function, name) {
             Ok(Some(hidden)) => hidden,
             Ok(None) => return Some(Expr::Verbatim(code!(#callee))),
-            Err(mistake) => return Some(mistake),
+            Err(mistake) => return Some(mistake.expr()),
         };
         let count = declared.signature.inputs.len();
         let names: Vec<_> = (0..count)

@@ -68,7 +68,7 @@ impl Translator<'_> {
             Ok(()) => self.choose(pattern, with_choices(with), span),
             Err(mistake) => {
                 self.bind(pattern, false);
-                return code!(let (#pattern) = #mistake;);
+                return code!(let (#pattern) = (#mistake););
             }
         };
         self.effects += 1;
@@ -96,7 +96,7 @@ impl Translator<'_> {
     pub(super) fn either(&mut self, either: &mut ExprMatch) -> Expr {
         let span = either.match_token.span;
         if let Err(mistake) = self.permits("`either`", span) {
-            return mistake;
+            return mistake.expr();
         }
         self.effects += 1;
         self.reads += 1;

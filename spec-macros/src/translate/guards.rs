@@ -47,7 +47,7 @@ impl Translator<'_> {
         if let Err(mistake) = self.permits("`await`", span) {
             let bound = super::bound_names::of_condition(condition);
             bound.iter().for_each(|name| self.shadow(name));
-            return code!(#(let #bound = #mistake;)* #mistake;);
+            return code!(#(let #bound = (#mistake);)* (#mistake););
         }
         self.effects += 1;
         self.reads += 1;

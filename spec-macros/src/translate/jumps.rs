@@ -7,7 +7,7 @@ use syn::{Expr, ExprCall, Ident, Stmt};
 use super::calls::{unblocked, wrong_arity};
 use super::writes::Prelude;
 use super::{Kind, Translator, write_mask};
-use crate::errors::suggestion;
+use crate::errors::{Reported, suggestion};
 use crate::lower::{self, Routine};
 use crate::marker::{self, Exit, Label};
 use crate::resolve::{Var, type_name};
@@ -32,7 +32,7 @@ impl Translator<'_> {
             Expr::Try(early) => {
                 let message = "`?` can't leave a step; write `await let Some(x) = ..;` to block, \
                     or `.unwrap()` to make it a violation";
-                Err(self.errors.on(&early.question_token, message).expr())
+                Err(self.errors.on(&early.question_token, message))
             }
             Expr::Return(exit) if self.kind == Kind::Macro => {
                 let value = exit.expr.as_ref().map_or(code!(()), |value| {
@@ -45,7 +45,7 @@ impl Translator<'_> {
                 expr: Some(value), ..
             }) => {
                 let message = "a step has no result; store this in a `var`, or use a `macro`";
-                Err(self.errors.on(value, message).expr())
+                Err(self.errors.on(value, message))
             }
             _ => match marker::call(expr) {
                 Some((call, back)) => self.procedure_call(call, back, head(expr)),
@@ -53,14 +53,13 @@ impl Translator<'_> {
             },
         };
         self.effects += 1;
-        Some(translated.map_or_else(
-            |mistake| mistake,
-            |jump| Expr::Verbatim(code!(at head(expr) => (#jump))),
-        ))
+        Some(translated.map_or_else(Reported::expr, |jump| {
+            Expr::Verbatim(code!(at head(expr) => (#jump)))
+        }))
     }
 
     /// The running process and the body that its labels are looked up in.
-    fn routine(&self, what: &str, span: Span) -> Result<(usize, &Routine), Expr> {
+    fn routine(&self, what: &str, span: Span) -> Result<(usize, &Routine), Reported> {
         self.permits(what, span)?;
         let found = self.running.zip(self.graph).and_then(|(process, graph)| {
             Some((process, graph.routine(process, self.scope.procedure)?))
@@ -72,12 +71,12 @@ impl Translator<'_> {
                 }
                 _ => format!("{what} needs a process with a labelled body"),
             };
-            self.errors.at(span, message).expr()
+            self.errors.at(span, message)
         })
     }
 
     /// The variant of the process's `Pc` that an exit leads to.
-    fn pc(&self, exit: &Exit, process: usize, routine: &Routine) -> Result<TokenStream, Expr> {
+    fn pc(&self, exit: &Exit, process: usize, routine: &Routine) -> Result<TokenStream, Reported> {
         let pc = self.names.generated(process, "Pc");
         let Exit::Label(Label { name, span }) = exit else {
             return Ok(code!(#pc::Done));
@@ -90,7 +89,7 @@ impl Translator<'_> {
             return Ok(code!(#pc::#variant));
         }
         if routine.damaged || routine.find(name).is_some() {
-            return Err(Expr::Verbatim(code!(::core::unreachable!())));
+            return Err(Reported::elsewhere());
         }
         let message = if is_listed {
             format!(
@@ -105,17 +104,17 @@ impl Translator<'_> {
                 suggestion(&format!("'{name}"), known)
             )
         };
-        Err(self.errors.at(*span, message).expr())
+        Err(self.errors.at(*span, message))
     }
 
-    fn exit(&mut self, exit: &Exit, span: Span) -> Result<TokenStream, Expr> {
+    fn exit(&mut self, exit: &Exit, span: Span) -> Result<TokenStream, Reported> {
         let in_procedure = self.scope.procedure.is_some();
         if matches!(exit, Exit::Return(_)) && !in_procedure {
             let message = match self.kind {
                 Kind::Action => "an action runs to its end; use `if`, or `await` to block",
                 _ => "only a procedure returns; write `goto done;` to end a process",
             };
-            return Err(self.errors.at(span, message).expr());
+            return Err(self.errors.at(span, message));
         }
         let (process, routine) = self.routine("`goto`", span)?;
         let has_stack = self
@@ -156,16 +155,16 @@ impl Translator<'_> {
         call: &ExprCall,
         back: Option<Exit>,
         span: Span,
-    ) -> Result<TokenStream, Expr> {
+    ) -> Result<TokenStream, Reported> {
         if self.kind == Kind::Action {
             let message = "`call` can't be used in an action, which is one step; use a `macro`";
-            return Err(self.errors.at(span, message).expr());
+            return Err(self.errors.at(span, message));
         }
         let (process, routine) = self.routine("`call`", span)?;
         let back = match back {
             None => {
                 let message = "`call` ends the step, so it can't stand within an expression or an unlabelled loop";
-                return Err(self.errors.at(span, message).expr());
+                return Err(self.errors.at(span, message));
             }
             Some(exit @ Exit::Return(at)) if self.scope.procedure.is_none() => {
                 return self.exit(&exit, at);
@@ -173,14 +172,14 @@ impl Translator<'_> {
             Some(Exit::Done(at)) if self.scope.procedure.is_some() => {
                 let message =
                     "a `call` in a procedure can't return to `done`; put a label before this";
-                return Err(self.errors.at(at, message).expr());
+                return Err(self.errors.at(at, message));
             }
             Some(Exit::Return(_)) => None,
             Some(exit) => Some(self.pc(&exit, process, routine)?),
         };
         let spec = self.names.spec;
         let callee = lower::callee(spec, &call.func, self.scope)
-            .map_err(|message| self.errors.on(&call.func, message).expr())?;
+            .map_err(|message| self.errors.on(&call.func, message))?;
         let (name, expected) = (
             &spec.procedures[callee].name,
             spec.procedures[callee].parameters.len(),
@@ -188,12 +187,11 @@ impl Translator<'_> {
         if expected != call.args.len() {
             return Err(self
                 .errors
-                .on(call, wrong_arity(name, expected, call.args.len()))
-                .expr());
+                .on(call, wrong_arity(name, expected, call.args.len())));
         }
         let body = self.graph.map(|graph| &graph.procedures[callee]);
         let first = body.and_then(|body| Some((body, body.labels().next()?.1.clone())));
-        let (body, first) = first.ok_or_else(|| Expr::Verbatim(code!(::core::unreachable!())))?;
+        let (body, first) = first.ok_or_else(Reported::elsewhere)?;
         let first = self.pc(&Exit::Label(first), process, body)?;
         let mut prelude = Prelude::default();
         let arguments: Vec<_> = (call.args.iter())

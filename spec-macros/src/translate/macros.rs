@@ -6,7 +6,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Expr, ExprLit, ExprMacro, Ident, Lit, LitStr, Member, Pat, Token};
 
 use super::{Kind, Quantifier, Storage, Translator};
-use crate::errors::suggestion;
+use crate::errors::{Reported, suggestion};
 use crate::tokens::{operand, text};
 
 impl Translator<'_> {
@@ -25,13 +25,12 @@ impl Translator<'_> {
             "forall" => return self.quantifier(Quantifier::All, tokens, span),
             "exists" => return self.quantifier(Quantifier::Any, tokens, span),
             "old" | "enabled" if in_spec => {
-                let translated =
-                    syn::parse2(tokens).map_err(|error| self.errors.push(error).expr());
+                let translated = syn::parse2(tokens).map_err(|error| self.errors.push(error));
                 let translated = translated.and_then(|argument| match name.as_str() {
                     "old" => self.old(&argument, span),
                     _ => self.enabled(&argument, span),
                 });
-                return translated.unwrap_or_else(|mistake| mistake);
+                return translated.unwrap_or_else(Reported::expr);
             }
             "cfg" | "concat" | "env" | "include_str" | "option_env" | "stringify" => tokens,
             _ if in_spec
@@ -123,7 +122,7 @@ impl Translator<'_> {
             TokenTree::Group(group) => {
                 crate::parse::regroup(group, self.substitute(group.stream())).into()
             }
-            TokenTree::Ident(name) if !is(at + 1, ":") && !(at > 0 && is(at - 1, ".'")) => {
+            TokenTree::Ident(name) if !(is(at + 1, ":") || at > 0 && is(at - 1, ".'")) => {
                 match self.named(name) {
                     Some(var) => self.read_variable(var, name.span()).into_token_stream(),
                     None => token.to_token_stream(),
@@ -159,11 +158,11 @@ impl Translator<'_> {
         bindings
     }
 
-    fn old(&mut self, expr: &Expr, span: Span) -> Result<Expr, Expr> {
+    fn old(&mut self, expr: &Expr, span: Span) -> Result<Expr, Reported> {
         if !matches!(self.kind, Kind::StepProperty(_)) || self.storage != Storage::Fields("state") {
             let message = "`old!` stands only in a `transition` or `constraint`, \
                 and not within another `old!` or a `move` closure";
-            return Err(self.errors.at(span, message).expr());
+            return Err(self.errors.at(span, message));
         }
         self.storage = Storage::Fields("old");
         self.uses_old = true;
@@ -173,12 +172,12 @@ impl Translator<'_> {
     }
 
     /// `enabled!` of `process`, `process[id]`, either with `.step`, or a top-level action.
-    fn enabled(&mut self, subject: &Expr, span: Span) -> Result<Expr, Expr> {
-        let fail = |node: &dyn ToTokens, message: &str| self.errors.on(&node, message).expr();
+    fn enabled(&mut self, subject: &Expr, span: Span) -> Result<Expr, Reported> {
+        let fail = |node: &dyn ToTokens, message: &str| self.errors.on(&node, message);
         let (Kind::StateProperty(_), Some(graph)) = (self.kind, self.graph) else {
             let message =
                 "`enabled!` stands only directly in an `invariant`, `reachable` or `property`";
-            return Err(self.errors.at(span, message).expr());
+            return Err(self.errors.at(span, message));
         };
         let (owner, member) = match subject {
             Expr::Field(syn::ExprField {

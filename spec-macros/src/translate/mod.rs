@@ -20,7 +20,7 @@ use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, GenericArgument, Ident, Item, Pat, Stmt, Type};
 
-use crate::errors::Errors;
+use crate::errors::{Errors, Reported};
 use crate::lower::Graph;
 use crate::marker::{self, Exit, WithForm};
 use crate::resolve::{Names, Scope, Uses, Var};
@@ -207,7 +207,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Whether step code may stand here; if not, says why.
-    fn permits(&self, what: &str, span: Span) -> Result<(), Expr> {
+    fn permits(&self, what: &str, span: Span) -> Result<(), Reported> {
         let message = match (self.enclosure, self.kind) {
             (None, Kind::Labelled | Kind::Action | Kind::Macro) => return Ok(()),
             (Some(enclosure), Kind::Labelled | Kind::Action | Kind::Macro) => {
@@ -221,7 +221,7 @@ impl<'a> Translator<'a> {
                 self.kind.name()
             ),
         };
-        Err(self.errors.at(span, message).expr())
+        Err(self.errors.at(span, message))
     }
 
     /// Translates the body of a closure, or of something that acts like one.

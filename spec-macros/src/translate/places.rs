@@ -10,6 +10,7 @@ use syn::{Expr, Ident, Member, UnOp};
 
 use super::{Kind, Storage, Translator};
 use crate::ast::Spec;
+use crate::errors::Reported;
 use crate::resolve::{Names, Var};
 use crate::tokens::{generated, head, operand, temporary, whole};
 
@@ -119,7 +120,7 @@ impl Translator<'_> {
         var: Var,
         through: Option<&Ident>,
         span: Span,
-    ) -> Result<(), Expr> {
+    ) -> Result<(), Reported> {
         let name = self.names.name(var);
         self.names
             .mentioned
@@ -135,7 +136,7 @@ impl Translator<'_> {
                  then processes, each in the order of the source",
                 self.kind.name()
             );
-            return Err(self.errors.at(span, message).expr());
+            return Err(self.errors.at(span, message));
         }
         self.uses.reads.insert(var);
         if let Var::Process(process) = var
@@ -200,7 +201,7 @@ impl Translator<'_> {
 
     pub(super) fn read_variable(&mut self, var: Var, span: Span) -> Expr {
         if let Err(mistake) = self.note_read(var, None, span) {
-            return mistake;
+            return mistake.expr();
         }
         let place = self.place(var, span);
         operand(span, code!(at span => *&#place))

@@ -109,7 +109,7 @@ impl Translator<'_> {
             });
         }
         if let Err(mistake) = self.note_read(var, None, head(expr)) {
-            return mistake;
+            return mistake.expr();
         }
         self.uses.writes.insert(var);
         self.effects += 1;
