@@ -1,4 +1,45 @@
-//! Write a spec with `spec!`, model-check it, and validate real logs against it.
+//! Write a design as a PlusCal-like spec, model-check it, and validate real logs against it, all
+//! from `cargo test`.
+//!
+//! ```
+//! use spec_runtime::prelude::*;
+//!
+//! spec! {
+//!     /// Two threads add one to a counter without a lock.
+//!     mod counter {
+//!         var count: u8 = 0;
+//!
+//!         process thread(me: u8 in 0..2) {
+//!             var seen: u8 = 0;
+//!             'read: seen = count;
+//!             'write: count = seen + 1;
+//!         }
+//!
+//!         invariant no_lost_update:
+//!             implies!(thread.values().all(|t| t.pc == ThreadPc::Done), count == 2);
+//!     }
+//! }
+//!
+//! fn main() {
+//!     let report = counter::Spec::default().check();
+//!     println!("{report}");
+//!     report.assert_violates("no_lost_update");
+//! }
+//! ```
+//!
+//! [`spec!`] makes a module whose `Spec` implements [`Model`]. From there:
+//!
+//! | To | Start from | And get |
+//! |---|---|---|
+//! | Explore every state | [`Model::check`], [`Model::checker`] | [`CheckReport`] |
+//! | Take random walks | [`Model::simulator`] | [`CheckReport`] |
+//! | Validate a [`Log`] | [`Model::validator`] | [`LogReport`] |
+//!
+//! A run that stops at a limit is incomplete, never a pass. State is made of [`Value`]s, among them
+//! the persistent [`Map`], [`Set`], [`Seq`] and [`Bag`].
+//!
+//! The `cli` feature adds a command line over a crate's own specs. A panic in a spec is caught and
+//! reported as a violation, so specs can't be checked under `panic = "abort"`.
 
 mod check;
 #[cfg(feature = "cli")]

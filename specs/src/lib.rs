@@ -2,5 +2,6 @@
 
 pub mod commit;
 pub mod cosmos;
+pub mod counter;
 pub mod ewd998;
 pub mod filter;

@@ -6,7 +6,7 @@ use super::checker::View;
 use super::liveness::Recorder;
 use super::report::{CheckError, Verdict};
 use super::rules::{Broken, Rules, verdict_of};
-use super::search::{Batch, Expand, Finding, Identities, fingerprint};
+use super::search::{Batch, Emit, Expand, Finding, Identities, fingerprint};
 use super::symmetry::{Auditor, Canonicaliser};
 use crate::Model;
 use crate::model::slots::{Layout, Storer};
@@ -224,10 +224,7 @@ fn judge(checks: impl FnOnce() -> (bool, Option<Broken>)) -> (bool, Option<Broke
 }
 
 impl<M: Model> Expand for Expander<'_, M> {
-    fn start(
-        &mut self,
-        emit: &mut dyn FnMut(&[u8], &[u8]) -> ControlFlow<()>,
-    ) -> Result<Option<Broken>, Verdict> {
+    fn start(&mut self, emit: &mut Emit<'_>) -> Result<Option<Broken>, Verdict> {
         let (rules, mut least) = (self.encoder.rules, None);
         let listed = initial_states::<M>(&rules.env, &mut |state| {
             let (admitted, broken) = judge(|| {

@@ -30,11 +30,13 @@ pub(crate) trait Visitor<M: Model> {
     fn successor(&mut self, old: &M::State, state: &M::State, origin: Origin, changed: u64);
 }
 
+pub(crate) type StepFilter<'a, M> = dyn Fn(&<M as Model>::Step) -> bool + 'a;
+
 pub(crate) enum Sink<'a, M: Model> {
     /// Each successor is made in one scratch state, lent out, and undone.
     Fast(&'a mut dyn Visitor<M>),
     Detailed {
-        filter: Option<&'a dyn Fn(&M::Step) -> bool>,
+        filter: Option<&'a StepFilter<'a, M>>,
         observer: &'a mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
     },
 }

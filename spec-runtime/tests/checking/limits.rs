@@ -83,7 +83,7 @@ spec! {
         var x: u64 = 0;
 
         fn spin() -> u64 {
-            while x == 0 {} // loop in fn
+            while std::hint::black_box(x) == 0 {} // loop in fn
             1
         }
         fn descend(n: u64) -> u64 { descend(n + 1) + 1 } // recursion

@@ -114,7 +114,7 @@ spec! {
         }
 
         /// Whether it really has.
-        fn quiet() -> bool {
+        pub fn quiet() -> bool {
             forall!(i in 0..n => !node[i].active && !inbox[i].contains(&Message::Work))
         }
 

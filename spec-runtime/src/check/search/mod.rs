@@ -27,14 +27,13 @@ use monitor::Monitor;
 use table::Visited;
 use worker::{Shared, Worker};
 
+/// Takes a state and its key, which is empty if the state is its own.
+pub(super) type Emit<'a> = dyn FnMut(&[u8], &[u8]) -> ControlFlow<()> + 'a;
+
 /// The spec, as the search sees it. Each thread has its own.
 pub(super) trait Expand: Send {
-    /// Gives `emit` each initial state and its key, which is empty if the state is its own. The
-    /// result is a violation that expanding them wouldn't find.
-    fn start(
-        &mut self,
-        emit: &mut dyn FnMut(&[u8], &[u8]) -> ControlFlow<()>,
-    ) -> Result<Option<Broken>, Verdict>;
+    /// Gives `emit` each initial state. The result is a violation that expanding them wouldn't find.
+    fn start(&mut self, emit: &mut Emit<'_>) -> Result<Option<Broken>, Verdict>;
 
     /// Checks a state, and adds its successors to `batch` in a fixed order.
     fn expand(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Verdict>;
@@ -120,10 +119,7 @@ pub(super) fn search(
             visited: &visited,
             max_state_size: usize::MAX,
         },
-        workers: expanders
-            .into_iter()
-            .map(|expander| Worker::new(expander))
-            .collect(),
+        workers: expanders.into_iter().map(Worker::new).collect(),
         trail: Vec::new(),
         depth: 0,
         samples: Vec::new(),
@@ -155,16 +151,16 @@ pub(super) fn in_parallel<W: Send>(workers: &mut [W], work: impl Fn(&mut W) + Sy
     }
 }
 
-struct Search<'a> {
+struct Search<'a, 'w> {
     shared: Shared<'a>,
-    workers: Vec<Worker<'a>>,
+    workers: Vec<Worker<'w>>,
     /// For each state, in the order of the search, how it was first reached.
     trail: Vec<Link>,
     depth: usize,
     samples: Vec<Vec<Vec<u8>>>,
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     fn run(&mut self, limits: &Limits) -> End {
         let excluded = match self.workers[0].start(&self.shared) {
             Ok(excluded) => excluded,

@@ -1,0 +1,49 @@
+//! Our speed beside that of other checkers, in one run: `cargo bench`, or `cargo bench -- SECTION..`.
+//!
+//! docs/performance.md describes the method.
+
+mod baselines;
+mod checkers;
+mod packed;
+mod process;
+mod stateright;
+
+use anyhow::{Result, bail};
+
+type Section = (&'static str, fn() -> Result<()>);
+
+const SECTIONS: &[Section] = &[("baselines", baselines::run)];
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match Vec::from_iter(arguments.iter().map(String::as_str)).as_slice() {
+        // Each peer runs in a process of its own, as we do.
+        ["--count", "stateright", model, size] => {
+            println!("{} states", stateright::count(model, size.parse()?)?)
+        }
+        ["--count", "packed", "commit", size] => {
+            println!("{} states", packed::count(size.parse()?))
+        }
+        [chosen @ .., "--bench"] => run_sections(chosen)?,
+        // `cargo test --all-targets` starts benchmarks too, unoptimised.
+        _ => eprintln!("nothing was measured: use `cargo bench`"),
+    }
+    Ok(())
+}
+
+fn run_sections(chosen: &[&str]) -> Result<()> {
+    let known: Vec<_> = SECTIONS.iter().map(|(name, _)| *name).collect();
+    if let Some(unknown) = chosen.iter().find(|name| !known.contains(name)) {
+        bail!(
+            "no section is named {unknown}; expected one of {}",
+            known.join(", ")
+        );
+    }
+    for (name, run) in SECTIONS {
+        if chosen.is_empty() || chosen.contains(name) {
+            println!("\n## {name}\n");
+            run()?;
+        }
+    }
+    Ok(())
+}
