@@ -1,7 +1,12 @@
 //! The bundled specs, a module for each system.
 
+pub mod blocking_queue;
 pub mod commit;
 pub mod cosmos;
 pub mod counter;
 pub mod ewd998;
 pub mod filter;
+pub mod peterson;
+pub mod raft;
+pub mod snapshot_store;
+pub mod two_phase;

@@ -3,15 +3,23 @@
 use std::process::ExitCode;
 
 use spec_runtime::cli::Cli;
-use specs::{commit, cosmos, counter, ewd998, filter};
+use specs::{
+    blocking_queue, commit, cosmos, counter, ewd998, filter, peterson, raft, snapshot_store,
+    two_phase,
+};
 
 fn main() -> ExitCode {
     Cli::new()
+        .spec::<blocking_queue::Spec>("blocking-queue")
         .spec::<commit::Spec>("commit")
         .spec::<cosmos::Spec>("cosmos")
         .spec::<counter::Spec>("counter")
         .spec::<ewd998::Spec>("ewd998")
         .validator("ewd998", ewd998::validate)
         .spec::<filter::Spec>("filter")
+        .spec::<peterson::Spec>("peterson")
+        .spec::<raft::Spec>("raft")
+        .spec::<snapshot_store::Spec>("snapshot-store")
+        .spec::<two_phase::Spec>("two-phase")
         .run()
 }
