@@ -1,0 +1,168 @@
+//! Reads TLC's results, and holds a port to them.
+//!
+//! A row has these columns:
+//! - `case`, `model`: the names of the run and of the PlusCal file.
+//! - `settings`: the lines of TLC's configuration, joined by `; `.
+//! - `verdict`: `ok`, `invariant:NAME`, `property:NAME`, `deadlock`, `assertion` or `refinement`.
+//! - `distinct_states`, `depth`: empty where TLC stopped early.
+//! - `counterexample_states`: the length of a shortest safety counterexample.
+
+use std::str::FromStr;
+
+use spec_runtime::{Checker, Model, Verdict};
+
+pub const CORPUS: &str = include_str!("expected.tsv");
+/// The same systems at other constants, from the same TLC (tlaplus commit cc6b616cf, one worker).
+const OTHER_CONSTANTS: &str = include_str!("other_constants.tsv");
+
+/// One run of TLC.
+pub struct Row {
+    pub case: &'static str,
+    specification: &'static str,
+    constants: Vec<(&'static str, &'static str)>,
+    /// Invariants and temporal properties, under the names that a port gives them.
+    properties: Vec<String>,
+    symmetry: Option<&'static str>,
+    view: bool,
+    deadlock: bool,
+    violated: Option<String>,
+    distinct_states: Option<u64>,
+    depth: Option<usize>,
+    counterexample_states: Option<usize>,
+}
+
+pub fn rows() -> impl Iterator<Item = Row> {
+    [CORPUS, OTHER_CONSTANTS]
+        .into_iter()
+        .flat_map(|table| table.lines().skip(1))
+        .map(Row::parse)
+}
+
+/// Hands the row of this name to its port.
+pub fn run(case: &str, port: fn(Row)) {
+    port(rows().find(|row| row.case == case).expect("no such row"));
+}
+
+impl Row {
+    fn parse(line: &'static str) -> Self {
+        let columns: Vec<_> = line.split('\t').collect();
+        let [case, _, settings, verdict, states, depth, length] = columns[..] else {
+            panic!("expected seven columns: {line}");
+        };
+        let violated = verdict.split_once(':').map_or(verdict, |(_, name)| name);
+        let mut row = Self {
+            case,
+            specification: "",
+            constants: Vec::new(),
+            properties: Vec::new(),
+            symmetry: None,
+            view: false,
+            deadlock: true,
+            violated: (verdict != "ok").then(|| snake_case(violated)),
+            distinct_states: number(states),
+            depth: number(depth),
+            counterexample_states: number(length),
+        };
+        for setting in settings.split("; ") {
+            let (keyword, rest) = setting.split_once(' ').unwrap();
+            let words = rest.split(' ');
+            match keyword {
+                "SPECIFICATION" => row.specification = rest,
+                "CONSTANTS" => row
+                    .constants
+                    .extend(words.map(|word| word.split_once('=').unwrap())),
+                "INVARIANT" | "INVARIANTS" | "PROPERTY" => {
+                    row.properties.extend(words.map(snake_case));
+                }
+                "SYMMETRY" => row.symmetry = Some(rest),
+                "VIEW" => row.view = true,
+                "CHECK_DEADLOCK" => row.deadlock = rest == "TRUE",
+                // A port's constraint always applies, as it does in every row of a model with one.
+                "CONSTRAINT" | "ACTION_CONSTRAINT" => {}
+                _ => panic!("{case}: unknown setting {keyword}"),
+            }
+        }
+        row
+    }
+
+    /// The value of a constant. A set of model values gives its size.
+    pub fn get<T: FromStr>(&self, name: &str) -> T {
+        let found = self.constants.iter().find(|(other, _)| *other == name);
+        let text = match found.unwrap_or_else(|| panic!("no constant {name}")).1 {
+            truth @ ("TRUE" | "FALSE") => truth.to_lowercase(),
+            set if set.starts_with('{') => set.split(',').count().to_string(),
+            other => other.trim_matches('"').to_owned(),
+        };
+        text.parse()
+            .unwrap_or_else(|_| panic!("{name} can't be {text}"))
+    }
+
+    pub fn specification(&self) -> &str {
+        self.specification
+    }
+
+    pub fn symmetry(&self) -> Option<&str> {
+        self.symmetry
+    }
+
+    pub fn has_view(&self) -> bool {
+        self.view
+    }
+
+    /// Whether the row asks for this property, which the port then goes by another name for.
+    pub fn rename(&mut self, property: &str, ours: &str) -> bool {
+        let found = self.properties.iter_mut().find(|name| *name == property);
+        found.map(|name| *name = ours.to_owned()).is_some()
+    }
+
+    pub fn check<M: Model>(&self, spec: M) {
+        self.check_with(|| spec.checker());
+    }
+
+    /// As `check`, for a port that needs options of its own.
+    pub fn check_with<'a, M: Model>(&self, checker: impl Fn() -> Checker<'a, M>) {
+        for threads in [1, 3] {
+            let report = checker()
+                .threads(threads)
+                .only(&self.properties)
+                .symmetry(self.symmetry.is_some())
+                .deadlock(self.deadlock)
+                .run();
+            let context = format!("{} on {threads} threads\n\n{report}", self.case);
+            let violated = match report.verdict() {
+                Verdict::Holds => None,
+                Verdict::Violated(property) => Some(*property),
+                _ => panic!("no verdict for {context}"),
+            };
+            assert_eq!(violated, self.violated.as_deref(), "verdict of {context}");
+            if let Some(states) = self.distinct_states {
+                assert_eq!(report.distinct_states(), states, "states of {context}");
+            }
+            if let Some(depth) = self.depth {
+                assert_eq!(report.depth(), depth, "depth of {context}");
+            }
+            let length = report.counterexample().map(|found| found.states().len());
+            match self.counterexample_states {
+                Some(shortest) => assert_eq!(length, Some(shortest), "length in {context}"),
+                // A lasso need not be a shortest one, in either checker.
+                None => assert_eq!(length.is_some(), violated.is_some(), "lasso of {context}"),
+            }
+        }
+    }
+}
+
+fn number<T: FromStr>(column: &str) -> Option<T> {
+    let parse = || column.parse().ok().expect("not a number");
+    (!column.is_empty()).then(parse)
+}
+
+fn snake_case(name: &str) -> String {
+    let mut snake = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && !snake.is_empty() && !snake.ends_with('_') {
+            snake.push('_');
+        }
+        snake.push(letter.to_ascii_lowercase());
+    }
+    snake
+}
