@@ -143,3 +143,9 @@ pub enum PropertyKind {
 }
 
 pub const TEMPORAL_OPERATORS: [&str; 3] = ["always", "eventually", "leads_to"];
+
+/// The word and the choices of `sample(choices)`.
+pub fn sample(choices: &Expr) -> Option<(&Expr, &Expr)> {
+    let call = crate::marker::named_call(choices, "sample").filter(|call| call.args.len() == 1)?;
+    Some((&call.func, &call.args[0]))
+}

@@ -1,31 +1,39 @@
 //! Collects the mistakes in a spec, so that one compile reports them all.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
-use syn::{Error, Expr, Type};
+use syn::{Error, Expr, Ident, Type};
 
 #[derive(Default)]
-pub struct Errors(RefCell<Vec<Error>>);
+pub struct Errors {
+    reported: RefCell<Vec<Error>>,
+    /// The names in code that was past repair, any of which it may have declared.
+    lost: RefCell<BTreeSet<Ident>>,
+}
 
 /// A reported mistake. Put in place of the faulty code, it has the compiler's error type, which
 /// keeps further errors from following; the compiler drops the repeated message.
 pub struct Reported(TokenStream);
 
 impl Reported {
-    /// Stands for code that is at fault only through a mistake that has its own message.
-    pub fn elsewhere() -> Self {
-        Self(code!(::core::unreachable!()))
-    }
-
     pub fn expr(self) -> Expr {
         Expr::Verbatim(code!((#self)))
     }
 
+    /// A failed macro is `()` as a type, so the error is carried in by an array's length.
     pub fn ty(self) -> Type {
-        Type::Verbatim(self.0)
+        Type::Verbatim(code!(<[(); #self] as ::core::ops::Deref>::Target))
+    }
+}
+
+impl From<&Error> for Reported {
+    fn from(error: &Error) -> Self {
+        let first = error.into_iter().next().map(Error::into_compile_error);
+        Self(first.unwrap_or_default())
     }
 }
 
@@ -45,36 +53,68 @@ impl Errors {
     }
 
     pub fn push(&self, error: Error) -> Reported {
-        let first = error
-            .clone()
-            .into_iter()
-            .next()
-            .map(Error::into_compile_error);
-        self.0.borrow_mut().push(error);
-        Reported(first.unwrap_or_default())
+        let reported = Reported::from(&error);
+        self.reported.borrow_mut().push(error);
+        reported
+    }
+
+    /// Reports the parser's `error`, unless it only tripped over a known mistake on that line.
+    pub fn syntax(&self, error: Error) -> Reported {
+        let is_near = |known: &&Error| known.span().start().line == error.span().start().line;
+        let known = self
+            .reported
+            .borrow()
+            .iter()
+            .find(is_near)
+            .map(Reported::from);
+        known.unwrap_or_else(|| self.push(error))
+    }
+
+    /// Stands for code that is at fault only through a mistake that is already reported.
+    pub fn again(&self) -> Reported {
+        let first = self.reported.borrow().first().map(Reported::from);
+        first.unwrap_or_else(|| Reported(code!(::core::unreachable!())))
+    }
+
+    /// Notes that this code is left out for a mistake in it.
+    pub fn lose(&self, code: TokenStream) {
+        self.lost.borrow_mut().extend(crate::tokens::words(code));
+    }
+
+    /// What stands for an unknown name, if its declaration may have been lost.
+    pub fn excuse(&self, name: &Ident) -> Option<Reported> {
+        self.lost.borrow().contains(name).then(|| self.again())
     }
 
     pub fn count(&self) -> usize {
-        self.0.borrow().len()
+        self.reported.borrow().len()
     }
 
     /// The mistakes, in the order of the source.
     pub fn into_tokens(self) -> TokenStream {
-        let mut errors = self.0.into_inner();
+        let mut errors = self.reported.into_inner();
         errors.sort_by_key(|error| error.span().start());
         errors.into_iter().map(Error::into_compile_error).collect()
     }
 }
 
+/// The one of the `known` names that `name` is likeliest a slip for, if any is close.
+pub fn nearest<T: Display>(name: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
+    let name = name.to_lowercase();
+    let distance =
+        |other: &T| strsim::damerau_levenshtein(&name, &other.to_string().to_lowercase());
+    known
+        .into_iter()
+        .min_by_key(distance)
+        .filter(|other| distance(other) <= name.len().div_ceil(3))
+}
+
 /// "did you mean" for the nearest of the `known` names, or else a list of them.
 pub fn suggestion(name: &str, known: impl IntoIterator<Item = String>) -> String {
     let known: Vec<_> = known.into_iter().collect();
-    let distance = |other: &str| strsim::damerau_levenshtein(&name.to_lowercase(), other);
-    match known.iter().min_by_key(|other| distance(other)) {
-        Some(nearest) if distance(nearest) <= name.len().div_ceil(3) => {
-            format!("did you mean `{nearest}`?")
-        }
-        Some(_) => format!("expected one of `{}`", known.join("`, `")),
-        None => "none is declared".to_owned(),
+    match (nearest(name, &known), known.as_slice()) {
+        (Some(only), _) | (None, [only]) => format!("did you mean `{only}`?"),
+        (None, []) => "none is declared".to_owned(),
+        (None, _) => format!("expected one of `{}`", known.join("`, `")),
     }
 }

@@ -15,6 +15,8 @@ mod lower;
 mod marker;
 mod parse;
 mod resolve;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 use proc_macro::TokenStream;
@@ -24,13 +26,27 @@ use translate::Quantifier;
 
 fn compile(input: proc_macro2::TokenStream) -> proc_macro2::TokenStream {
     let errors = Errors::default();
-    let mut output = parse::spec(input, &errors).map_or_else(Default::default, |spec| {
-        let names = resolve::names(&spec, &errors);
+    let module = read(input, &errors).map(|spec| {
+        let names = resolve::names(&spec);
         let graph = lower::graph(&spec, &errors);
         emit::module(&names, &graph, &errors)
     });
-    output.extend(errors.into_tokens());
+    // The errors go first, since their copies within the module aren't in the order of the source.
+    let mut output = errors.into_tokens();
+    output.extend(module);
     output
+}
+
+/// A spec whose declarations are fit to generate types from.
+fn read(input: proc_macro2::TokenStream, errors: &Errors) -> Option<ast::Spec> {
+    let mut spec = parse::spec(input.clone(), errors)?;
+    let reserved = resolve::check_clashes(&spec, errors);
+    if !reserved.is_empty() {
+        spec = parse::spec(resolve::vacate(input, &reserved), &Errors::default())?;
+    }
+    resolve::separate_repeats(&mut spec);
+    resolve::check_lengths(&mut spec, errors);
+    Some(spec)
 }
 
 /// Compiles a spec to a module with a typed state machine.

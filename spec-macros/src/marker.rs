@@ -9,11 +9,15 @@
 //! | `'name:` | `__label("name");` |
 //! | `goto 'name`, `goto done` | `__goto("name")`, `__goto()` |
 //! | `call p(args)` | `__call(p(args))`, and once lowered `__call(p(args), exit)` |
-//! | what is past repair | `__damaged()` |
+//! | `value.` with no name after it | `value.__missing` |
+//! | what is past repair | `__damaged(the, names, in, it)` |
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
 use syn::{Expr, ExprCall, ExprForLoop, ExprLit, ExprMatch, Lit, LitInt, LitStr, Stmt};
+
+/// The markers that look like calls, which a spec mustn't forge.
+pub const NAMES: [&str; 5] = ["__label", "__goto", "__call", "__join", "__damaged"];
 
 /// A label's name, without its apostrophe.
 #[derive(Clone)]
@@ -76,7 +80,7 @@ impl ToTokens for Exit {
     }
 }
 
-fn named_call<'a>(expr: &'a Expr, name: &str) -> Option<&'a ExprCall> {
+pub fn named_call<'a>(expr: &'a Expr, name: &str) -> Option<&'a ExprCall> {
     let Expr::Call(call) = expr else { return None };
     matches!(&*call.func, Expr::Path(function) if function.path.is_ident(name)).then_some(call)
 }
@@ -135,7 +139,13 @@ pub fn is_either(either: &ExprMatch) -> bool {
     matches!(&*either.expr, Expr::Path(scrutinee) if scrutinee.path.is_ident("__either"))
 }
 
-/// Whether this stands for code that didn't parse, which may have bound any name.
-pub fn is_damage(expr: &Expr) -> bool {
-    named_call(expr, "__damaged").is_some()
+/// Stands for code that didn't parse. It keeps the names, for an editor to resolve.
+pub fn damaged(code: TokenStream, span: Span) -> TokenStream {
+    let is_name = |word: &syn::Ident| syn::parse2::<syn::Ident>(word.to_token_stream()).is_ok();
+    let names = crate::tokens::words(code).into_iter().filter(is_name);
+    quote_spanned!(span=> __damaged(#(#names),*))
+}
+
+pub fn damage(expr: &Expr) -> Option<&ExprCall> {
+    named_call(expr, "__damaged")
 }

@@ -88,13 +88,18 @@ impl Printer {
     }
 }
 
-/// Whether `name` is among the tokens, at any depth.
+/// The identifiers among the tokens, at any depth.
+pub fn words(tokens: TokenStream) -> Vec<Ident> {
+    let within = |token| match token {
+        TokenTree::Ident(word) => vec![word],
+        TokenTree::Group(group) => words(group.stream()),
+        _ => Vec::new(),
+    };
+    tokens.into_iter().flat_map(within).collect()
+}
+
 pub fn mentions(tokens: TokenStream, name: &Ident) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(ident) => ident == *name,
-        TokenTree::Group(group) => mentions(group.stream(), name),
-        _ => false,
-    })
+    words(tokens).contains(name)
 }
 
 /// A span near the start of an expression, found without printing the whole of it.

@@ -138,6 +138,7 @@ pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
         use ::spec_runtime::__private as __rt;
         #offsets
         #[automatically_derived]
+        #[diagnostic::do_not_recommend]
         impl #parameters __rt::Repr for #name #arguments #bounds { #ranks #codec #in_place #reflection }
     };)
 }
@@ -159,7 +160,7 @@ pub(super) fn for_each_shape(
 }
 
 fn codec(shapes: &[Shape<'_>]) -> TokenStream {
-    let is_tagged = shapes.len() != 1;
+    let is_tagged = shapes.len() > 1;
     let tag = for_each_shape(shapes, |index, _| code!(#index as u64));
     let tag = is_tagged.then(|| code!(__rt::write_number(#tag, out);));
     let encode = for_each_shape(shapes, |_, shape| {

@@ -7,7 +7,7 @@ use syn::{FnArg, Lifetime, Pat, ReturnType, Signature, parse_quote};
 use super::Emitter;
 use crate::ast::Function;
 use crate::resolve::Var;
-use crate::tokens::{line, temporary};
+use crate::tokens::{line, temporary, words};
 use crate::translate::{Kind, Storage, Translator, function_name, hidden_parameters};
 
 /// Names every elided lifetime `'__spec`, and notes whether there was one.
@@ -53,16 +53,7 @@ fn share_lifetime(signature: &mut Signature) -> TokenStream {
 
 impl Emitter<'_> {
     pub(super) fn functions(self) -> TokenStream {
-        let functions = &self.spec.functions;
-        let is_first = |index: &usize| {
-            let Function {
-                signature, process, ..
-            } = &functions[*index];
-            functions[..*index]
-                .iter()
-                .all(|f| f.signature.ident != signature.ident || f.process != *process)
-        };
-        let all = (0..functions.len()).filter(is_first);
+        let all = 0..self.spec.functions.len();
         all.flat_map(|index| [self.function(index), self.method(index)])
             .collect()
     }
@@ -86,12 +77,20 @@ impl Emitter<'_> {
                 ReturnType::Type(_, ty) => code!(#ty),
             };
             signature.output = parse_quote!(-> __rt::Flow<#result>);
-            body = code!({ __rt::Ok(#block) });
+            let is_opaque = words(result.clone()).iter().any(|word| word == "impl");
+            let annotation = (!is_opaque).then(|| code!(: #result));
+            body = code!(
+                let __result #annotation = #block;
+                #[allow(unreachable_code)]
+                return __rt::Ok(__result);
+            );
         }
         if self.names.uses[index].calls.contains(&index) {
             let line = line(span);
-            body = code!({ let __depth = __rt::Recursion::enter(#line); #body });
+            body = code!(let __depth = __rt::Recursion::enter(#line); #body);
         }
+        // The user's own braces make it their function, which the compiler warns of if it is unused.
+        let body = quote::quote_spanned!(block.brace_token.span.join()=> { #body });
         let Signature {
             fn_token,
             ident,

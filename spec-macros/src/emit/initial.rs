@@ -9,8 +9,6 @@ use crate::resolve::{Scope, Var, type_name};
 use crate::tokens::{head, text, whole};
 use crate::translate::{Kind, Storage, Translator, binding_of};
 
-const INITIAL_VALUE: Kind = Kind::Reading("this initial value");
-
 /// A `let` that gives a variable its first value.
 pub(super) fn initialise(
     translator: &mut Translator<'_>,
@@ -54,7 +52,7 @@ impl Emitter<'_> {
         } = &self.spec.constants[index];
         let is_earlier = |var| matches!(var, Var::Constant(other) if other < index);
         let mut translator = self
-            .translator(Kind::Reading("this constant"), Storage::Bindings)
+            .translator(Kind::Reading("a constant"), Storage::Bindings)
             .limited_to(&is_earlier);
         let (binding, value, lints) = (
             self.binding(Var::Constant(index)),
@@ -126,7 +124,7 @@ impl Emitter<'_> {
         let globals = spec.globals.iter().enumerate().map(|(index, variable)| {
             let is_earlier = |var| var < Var::Global(index);
             let mut translator = self
-                .translator(INITIAL_VALUE, Storage::Bindings)
+                .translator(Kind::INITIAL_VALUE, Storage::Bindings)
                 .limited_to(&is_earlier);
             initialise(&mut translator, &self.binding(Var::Global(index)), variable)
         });
@@ -156,7 +154,7 @@ impl Emitter<'_> {
                     _ => true,
                 };
                 let translator = self
-                    .translator(INITIAL_VALUE, Storage::Bindings)
+                    .translator(Kind::INITIAL_VALUE, Storage::Bindings)
                     .limited_to(&is_earlier);
                 let binding = self.binding(Var::Own(process, index));
                 initialise(
@@ -187,7 +185,7 @@ impl Emitter<'_> {
             return code!(let #binding = #instance;);
         };
         let is_constant = |var| matches!(var, Var::Constant(_));
-        let kind = Kind::Reading("a process's ids, which are constants");
+        let kind = Kind::Reading("a process's ids");
         let ids = self
             .translator(kind, Storage::Bindings)
             .limited_to(&is_constant)

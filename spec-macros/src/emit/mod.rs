@@ -74,6 +74,7 @@ pub fn module(names: &Names<'_>, graph: &Graph, errors: &Errors) -> TokenStream 
     code!(
         #(#attributes)*
         #[allow(missing_docs, private_interfaces, unreachable_pub, unused_braces, unused_parens)]
+        #[allow(clippy::diverging_sub_expression)]
         #visibility mod #name {
             #hush
             #[allow(unused_imports)]
@@ -121,14 +122,8 @@ impl<'a> Emitter<'a> {
                 code!(const _: () = { #(#lints)* let #name = 0; };)
             },
         );
-        let is_called = |index: &usize| {
-            self.graph
-                .called
-                .iter()
-                .any(|called| called.contains(index))
-        };
         let procedures = (0..spec.procedures.len())
-            .filter(|index| !is_called(index))
+            .filter(|index| !self.graph.is_called(*index))
             .map(|index| {
                 let crate::ast::Procedure {
                     attributes, name, ..

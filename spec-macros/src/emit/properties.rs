@@ -7,7 +7,7 @@ use syn::{BinOp, Expr, Token, UnOp};
 use super::Emitter;
 use crate::ast::{Parameter, Property, PropertyKind, TEMPORAL_OPERATORS};
 use crate::resolve::Var;
-use crate::tokens::{line, text, whole};
+use crate::tokens::{line, operand, text, whole};
 use crate::translate::{Kind, Storage, Translator};
 
 fn is_temporal(expr: &Expr) -> bool {
@@ -76,7 +76,12 @@ impl Emitter<'_> {
                 claims.extend(code!(#(#lints)* #index => { #each }));
             } else {
                 let condition = translator.condition(&property.condition);
-                tests.extend(code!(#(#lints)* #index => #condition,));
+                // As a condition, it is blamed alone if it isn't a `bool`.
+                let span = whole(&property.condition);
+                let condition = operand(span, code!(#condition));
+                tests.extend(
+                    code!(at span => #(#lints)* #index => if #condition { true } else { false },),
+                );
             }
             uses_old.push(translator.uses_old);
         }
@@ -96,7 +101,7 @@ impl Emitter<'_> {
     /// Adds the formula to `claims` once for each combination of the property's arguments.
     fn claims(self, property: &Property, translator: &mut Translator<'_>) -> TokenStream {
         let is_constant = |var| matches!(var, Var::Constant(_));
-        let kind = Kind::Reading("a property's choices, which are constants");
+        let kind = Kind::Reading("a property's choices");
         let mut constants = self
             .translator(kind, Storage::Fields("state"))
             .limited_to(&is_constant);
@@ -113,6 +118,9 @@ impl Emitter<'_> {
         }
         let formula = match (&property.condition, operator(&property.condition)) {
             (Expr::Verbatim(mistake), _) => mistake.clone(),
+            (damage, _) if crate::marker::damage(damage).is_some() => {
+                quote::ToTokens::into_token_stream(self.errors.again())
+            }
             (condition, None) if !is_temporal(condition) => {
                 let message = "a `property` needs `always`, `eventually` or `leads_to`; \
                     for a condition on every state, use `invariant`";

@@ -8,6 +8,7 @@ use super::Emitter;
 use super::initial::initialise;
 use crate::ast::Parameter;
 use crate::resolve::{Names, Scope, Var, type_name};
+use crate::tokens::temporary;
 use crate::translate::{Kind, Storage, Translator, binding_of, entry_name, segment_name};
 
 pub(super) fn action_name(action: usize) -> Ident {
@@ -37,7 +38,37 @@ impl<'a> Emitter<'a> {
                 );
             }
         }
+        let uncalled =
+            (0..self.spec.procedures.len()).filter(|procedure| !self.graph.is_called(*procedure));
+        functions.extend(uncalled.map(|procedure| self.uncalled(procedure)));
         functions
+    }
+
+    /// A procedure that no process calls yet, as code that is checked but never run.
+    fn uncalled(self, procedure: usize) -> TokenStream {
+        let declared = &self.spec.procedures[procedure];
+        let scope = Scope {
+            process: declared.process,
+            procedure: Some(procedure),
+        };
+        let ((names, types), (_, own)) = (
+            self.context(declared.process),
+            self.preamble(declared.process),
+        );
+        let frame = declared.frame().enumerate().map(|(index, (name, ty))| {
+            let binding = binding_of(self.names, Var::Frame(procedure, index), name.span());
+            code!(#binding: &mut #ty,)
+        });
+        let frame: TokenStream = frame.collect();
+        let segments = self.graph.procedures[procedure].segments.iter().map(|segment| {
+            let translator = self.step_translator(Kind::Labelled, declared.process, scope);
+            let body = translator.past(&segment.expired).block(&segment.statements);
+            code!(const _: () = {
+                #[allow(unused, clippy::too_many_arguments)]
+                fn segment(#(#names: #types,)* #frame) -> __rt::Flow<()> { #own #body; __rt::Ok(()) }
+            };)
+        });
+        segments.collect()
     }
 
     /// The names and types of the parameters that all step code has.
@@ -71,7 +102,7 @@ impl<'a> Emitter<'a> {
             .flat_map(|process| &self.spec.processes[*process].attributes.lints);
         let own = process.map(|process| own_variables(self.names, process));
         (
-            code!(#[inline] #(#lints)*),
+            code!(#[inline] #[allow(clippy::too_many_arguments)] #(#lints)*),
             own.map(|own| code!(let own = #own;)).unwrap_or_default(),
         )
     }
@@ -107,7 +138,8 @@ impl<'a> Emitter<'a> {
             fn #name(#(#names: #types,)* #parameters) -> __rt::Flow<()> {
                 #own #uses
                 let () = #body;
-                __rt::Ok(())
+                #[allow(unreachable_code)]
+                return __rt::Ok(());
             }
         )
     }
@@ -154,7 +186,11 @@ impl<'a> Emitter<'a> {
             Some(process),
             self.scope(process, procedure),
         );
-        let body = translator.past(&segment.expired).block(&segment.statements);
+        let mut body = translator.past(&segment.expired).block(&segment.statements);
+        if self.errors.count() > 0 {
+            // The jump that it should end in may be what is at fault.
+            body.extend(code!(; __rt::Ok(())));
+        }
         let ((names, types), (mut attributes, own)) =
             (self.context(Some(process)), self.preamble(Some(process)));
         let (mut frame_parameter, mut frame_bindings) = (None, None);
@@ -189,8 +225,7 @@ impl<'a> Emitter<'a> {
             procedure: None,
             ..self.scope(process, Some(procedure))
         };
-        let mut translator =
-            self.step_translator(Kind::Reading("this initial value"), Some(process), scope);
+        let mut translator = self.step_translator(Kind::INITIAL_VALUE, Some(process), scope);
         let parameters = declared
             .parameters
             .iter()
@@ -211,7 +246,8 @@ impl<'a> Emitter<'a> {
             self.names.generated(process, "CallFrame"),
         );
         let frame = self.frame(process, procedure, |_, name| name.clone());
-        code!(
+        let name = temporary(&name.to_string(), declared.name.span());
+        code!(at declared.name.span() =>
             #attributes
             fn #name(#(#parameters)* (#(#names),*): (#(#types),*)) -> __rt::Flow<#ty> {
                 #own #variables

@@ -1,11 +1,11 @@
 //! `Spec`, `State`, `Step` and each process's types.
 
 use proc_macro2::TokenStream;
-use syn::{Attribute, Generics, Ident};
+use syn::{Attribute, Generics, Ident, Type};
 
 use super::Emitter;
 use super::rust_items::{hash, standard_derives};
-use crate::ast::{Constant, Parameter, Variable};
+use crate::ast::{Attributes, Constant, Parameter, Variable};
 use crate::lower::{Code, Step};
 use crate::resolve::{Var, type_name};
 
@@ -18,16 +18,14 @@ fn docs(written: &[Attribute], otherwise: &str) -> TokenStream {
     }
 }
 
-fn field(
-    Variable {
-        attributes,
-        name,
-        ty,
-        ..
-    }: &Variable,
-) -> TokenStream {
+/// A field, which stands at its declaration so that a derive's complaint about its type does too.
+fn field(attributes: &Attributes, name: &Ident, ty: &Type) -> TokenStream {
     let (docs, lints) = (&attributes.docs, &attributes.lints);
-    code!(#(#docs)* #(#lints)* pub #name: #ty,)
+    quote::quote_spanned!(name.span()=> #(#docs)* #(#lints)* pub #name: #ty,)
+}
+
+fn variable_field(variable: &Variable) -> TokenStream {
+    field(&variable.attributes, &variable.name, &variable.ty)
 }
 
 /// A type with all that a state value needs.
@@ -46,15 +44,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn constant_types(self) -> TokenStream {
-        let field = |Constant {
-                         attributes,
-                         name,
-                         ty,
-                         ..
-                     }: &Constant| {
-            let (docs, lints) = (&attributes.docs, &attributes.lints);
-            code!(#(#docs)* #(#lints)* pub #name: #ty,)
-        };
+        let field = |constant: &Constant| field(&constant.attributes, &constant.name, &constant.ty);
         let all = self.spec.constants.iter().map(field);
         let parameters = self
             .spec
@@ -77,7 +67,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn state_type(self) -> TokenStream {
-        let globals = self.spec.globals.iter().map(field);
+        let globals = self.spec.globals.iter().map(variable_field);
         let processes = self
             .spec
             .processes
@@ -146,12 +136,6 @@ impl<'a> Emitter<'a> {
 
     fn process_types(self, process: usize) -> TokenStream {
         let declared = &self.spec.processes[process];
-        if self.spec.processes[..process]
-            .iter()
-            .any(|earlier| earlier.name == declared.name)
-        {
-            return TokenStream::new();
-        }
         let [variables, pc, frame] =
             ["Vars", "Pc", "CallFrame"].map(|suffix| self.names.generated(process, suffix));
         let (mut control, mut types) = (TokenStream::new(), TokenStream::new());
@@ -172,7 +156,7 @@ impl<'a> Emitter<'a> {
             control.extend(code!(#[doc = #doc] pub pc: #pc,));
             types.extend(value_type(
                 &pc,
-                &code!(
+                &code!(at declared.name.span() =>
                     #[doc = #doc]
                     #[derive(::core::marker::Copy)]
                     pub enum #pc { #(#labels)* #[doc = "It has ended."] Done }
@@ -193,7 +177,7 @@ impl<'a> Emitter<'a> {
             ));
         }
         let doc = format!("The variables of the process `{}`.", declared.name);
-        let fields = declared.variables.iter().map(field);
+        let fields = declared.variables.iter().map(variable_field);
         types.extend(value_type(
             &variables,
             &code!(#[doc = #doc] pub struct #variables { #control #(#fields)* }),

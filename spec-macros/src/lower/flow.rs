@@ -3,7 +3,7 @@
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, ExprCall, Item, Stmt};
 
-use crate::marker::{self, Exit};
+use crate::marker::{self, Exit, Label};
 
 /// Whether control never runs off the end of these statements.
 pub fn diverges(statements: &[Stmt]) -> bool {
@@ -32,6 +32,7 @@ struct Found<'a> {
     exits: Vec<Exit>,
     calls: Vec<&'a ExprCall>,
     has_label: bool,
+    has_damage: bool,
 }
 
 impl<'a> Found<'a> {
@@ -62,6 +63,17 @@ impl<'a> Visit<'a> for Found<'a> {
 
     fn visit_expr(&mut self, expr: &'a Expr) {
         self.exits.extend(Exit::of(expr));
+        self.has_damage |= marker::damage(expr).is_some();
+        // One that lowering left is a mistake, which may have been meant to lead anywhere.
+        if let Expr::Break(syn::ExprBreak {
+            label: Some(label),
+            expr: None,
+            ..
+        }) = expr
+        {
+            let (name, span) = (label.ident.to_string(), label.span());
+            self.exits.push(Exit::Label(Label { name, span }));
+        }
         self.calls.extend(marker::call(expr).map(|(call, _)| call));
         if !matches!(expr, Expr::Closure(_)) {
             visit::visit_expr(self, expr);
@@ -84,4 +96,9 @@ pub fn calls(statements: &[Stmt]) -> Vec<&ExprCall> {
 pub fn splits_step(statement: &Stmt) -> bool {
     let found = Found::within(std::slice::from_ref(statement), false);
     found.has_label || !found.calls.is_empty()
+}
+
+/// Whether some of this code didn't parse, so that labels and jumps may be missing.
+pub fn is_damaged(statements: &[Stmt]) -> bool {
+    Found::within(statements, false).has_damage
 }

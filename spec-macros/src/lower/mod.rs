@@ -2,6 +2,7 @@
 
 mod fairness;
 mod flow;
+mod loops;
 mod segments;
 
 use std::collections::BTreeSet;
@@ -134,6 +135,10 @@ impl Graph {
                 .map_or(0, |last| last + 1)
     }
 
+    pub fn is_called(&self, procedure: usize) -> bool {
+        self.called.iter().any(|called| called.contains(&procedure))
+    }
+
     pub fn has_label(&self, process: usize, name: &str) -> bool {
         let mut own = self
             .steps
@@ -175,7 +180,18 @@ impl Graph {
                     Code::Label { .. } => format!("the step of the label `'{}`", label.name),
                     Code::Action(_) => format!("the step of the action `{}`", label.name),
                 };
-                if variants.add(&variant, &what, label.span, errors) {
+                let twin = steps
+                    .iter()
+                    .find(|step: &&Step| step.process == process && step.label.name == label.name);
+                if let (Some(twin), Some(owner), Code::Label { .. }) = (twin, &prefix, code) {
+                    let message = format!(
+                        "`'{}` is already a label at line {}, and `{owner}` has one set of labels \
+                         for its body and the procedures that it calls; rename this one",
+                        label.name,
+                        crate::tokens::line(twin.label.span)
+                    );
+                    errors.at(label.span, message);
+                } else if variants.add(&variant, &what, label.span, errors) {
                     steps.push(Step {
                         process,
                         label,

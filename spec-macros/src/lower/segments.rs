@@ -6,10 +6,11 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use proc_macro2::Span;
-use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Ident, Item, Lifetime, Stmt, parse_quote};
+use syn::visit_mut::VisitMut;
+use syn::{Block, Expr, Ident, Stmt, parse_quote};
 
 use super::flow::{self, diverges};
+use super::loops::LoopJumps;
 use crate::ast::{Attributes, Body};
 use crate::errors::Errors;
 use crate::marker::{self, Exit, Label};
@@ -44,13 +45,13 @@ pub fn split(body: &Body, owner: &Ident, end: fn(Span) -> Exit, errors: &Errors)
             );
         }
         let skip = statements.is_empty().then(|| parse_quote!(skip;));
-        statements.push_front(syn::parse_quote_spanned!(span=> __label("__start");));
+        statements.push_front(syn::parse_quote_spanned!(span=> __label("missing_first_label");));
         statements.extend(skip);
     }
     let mut splitter = Splitter {
         routine: Routine {
             segments: Vec::new(),
-            damaged: body.damaged,
+            damaged: body.damaged || flow::is_damaged(&body.statements),
         },
         entered: BTreeSet::new(),
         bindings: Vec::new(),
@@ -373,45 +374,4 @@ fn terminate(statements: &mut [Stmt]) {
         Some(Stmt::Macro(call)) => call.semi_token = call.semi_token.or(Some(Default::default())),
         _ => {}
     }
-}
-
-/// Turns the `break`s and `continue`s of one labelled loop or block into jumps.
-struct LoopJumps<'a> {
-    label: &'a Label,
-    next: &'a Exit,
-    is_loop: bool,
-    /// Whether a bare `break` here would mean this loop.
-    innermost: bool,
-    breaks: bool,
-}
-
-impl LoopJumps<'_> {
-    fn is_target(&self, label: Option<&Lifetime>) -> bool {
-        label.map_or(self.innermost, |label| label.ident == self.label.name)
-    }
-}
-
-impl VisitMut for LoopJumps<'_> {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        let is_loop = match expr {
-            Expr::Break(jump) if jump.expr.is_none() && self.is_target(jump.label.as_ref()) => {
-                self.breaks = true;
-                *expr = self.next.expr();
-                return;
-            }
-            Expr::Continue(jump) if self.is_loop && self.is_target(jump.label.as_ref()) => {
-                *expr = Exit::Label(self.label.clone()).expr();
-                return;
-            }
-            Expr::Closure(_) => return,
-            Expr::ForLoop(each) => marker::with(each).is_none(),
-            _ => matches!(expr, Expr::While(_) | Expr::Loop(_)),
-        };
-        let innermost = self.innermost;
-        self.innermost &= !is_loop;
-        visit_mut::visit_expr_mut(self, expr);
-        self.innermost = innermost;
-    }
-
-    fn visit_item_mut(&mut self, _: &mut Item) {}
 }

@@ -8,8 +8,8 @@ use syn::{Attribute, Expr, FnArg, Ident, Item, Result, Signature, Token, Type, V
 use syn::{parenthesized, token};
 
 use super::attributes::{self, Fair};
-use super::statements;
-use crate::ast::{Attributes, Constant, Initial, Parameter, Variable};
+use super::{habits, statements};
+use crate::ast::{Attributes, Constant, Initial, Parameter, Variable, sample};
 use crate::errors::Errors;
 
 /// An item's attributes, up to and including its keyword.
@@ -91,13 +91,23 @@ fn typed_name(input: ParseStream, errors: &Errors) -> Result<(Ident, Type)> {
         let missing = errors.on(&name, format!("`{name}` needs a type, as in `{name}: u8`"));
         return Ok((name, missing.ty()));
     }
-    let mut ty = input.parse()?;
+    let mut ty = input.parse().map_err(|error| {
+        syn::Error::new(
+            error.span(),
+            format!("the type of `{name}` is missing or incomplete"),
+        )
+    })?;
     NonValues(errors).visit_type_mut(&mut ty);
     Ok((name, ty))
 }
 
 /// An expression, and the `;` that ends its item.
 pub fn final_expression(input: ParseStream, errors: &Errors) -> Result<Expr> {
+    let first = input.cursor().token_tree().map(|(first, _)| first);
+    if habits::is_set(first.as_ref()) && input.peek2(Token![;]) {
+        super::skip_item(input)?;
+        return Ok(errors.on(&first, habits::SETS).expr());
+    }
     if input.fork().parse::<Expr>().is_err() {
         let mut tokens = TokenStream::new();
         while !input.is_empty() && !input.peek(Token![;]) {
@@ -115,11 +125,12 @@ pub fn final_expression(input: ParseStream, errors: &Errors) -> Result<Expr> {
         let last = expr.to_token_stream().into_iter().last();
         let last = last.map_or_else(Span::call_site, |token| token.span());
         if input.is_empty() || input.span().start().line > last.end().line {
-            errors.at(last, "expected `;` after this");
+            errors.at(last, statements::MISSING_SEMICOLON);
         } else {
-            let mistake = errors.push(input.error("expected `;` or an operator"));
-            super::skip_item(input)?;
-            return Ok(mistake.expr());
+            let error = input.error("expected `;` or an operator");
+            let mut tokens = expr.into_token_stream();
+            tokens.extend(super::skip_item(input)?);
+            return Ok(statements::past_repair(tokens, error, errors));
         }
     }
     Ok(expr)
@@ -156,17 +167,8 @@ pub fn parameters(input: ParseStream, may_sample: bool, errors: &Errors) -> Resu
             }
         };
         let mut sampled = false;
-        if let Expr::Call(call) = &choices
-            && matches!(&*call.func, Expr::Path(function) if function.path.is_ident("sample"))
-            && call.args.len() == 1
-        {
-            if !may_sample {
-                errors.on(
-                    &call.func,
-                    "only an action's argument can be sampled; remove `sample`",
-                );
-            }
-            (sampled, choices) = (true, call.args[0].clone());
+        if let Some((_, inner)) = sample(&choices).filter(|_| may_sample) {
+            (sampled, choices) = (true, inner.clone());
         }
         Ok(Parameter {
             name,

@@ -6,7 +6,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Expr, LitStr, Pat, Token};
 
 use crate::errors::Errors;
-use crate::marker::{Exit, Label};
+use crate::marker::{self, Exit, Label};
 
 pub fn rewrite(tokens: TokenStream, errors: &Errors) -> TokenStream {
     rewrite_level(tokens, false, errors)
@@ -50,13 +50,13 @@ pub(super) fn group(token: Option<&TokenTree>, delimiter: Delimiter) -> Option<&
 }
 
 /// The tokens within one pair of delimiters, whose own groups are rewritten already.
-struct Level<'a> {
-    tokens: &'a [TokenTree],
-    errors: &'a Errors,
+pub(super) struct Level<'a> {
+    pub(super) tokens: &'a [TokenTree],
+    pub(super) errors: &'a Errors,
 }
 
 /// The replacement for some tokens, and the index of the token after them.
-type Rewritten = Option<(TokenStream, usize)>;
+pub(super) type Rewritten = Option<(TokenStream, usize)>;
 
 impl Level<'_> {
     fn rewrite(&self, in_braces: bool) -> TokenStream {
@@ -64,6 +64,14 @@ impl Level<'_> {
         let (mut at, mut starts_statement) = (0, in_braces);
         while let Some(token) = self.tokens.get(at) {
             let starts_arm = at >= 2 && self.punct(at - 2, '=') && self.punct(at - 1, '>');
+            if in_braces && !starts_statement && self.lacks_semicolon(at) {
+                output.extend(quote_spanned!(self.tokens[at - 1].span()=> ;));
+                starts_statement = true;
+            }
+            if starts_statement && let Some(next) = self.begin(at) {
+                at = next;
+                continue;
+            }
             if starts_statement && let Some((label, next)) = self.label(at) {
                 output.extend(label);
                 at = next;
@@ -73,7 +81,7 @@ impl Level<'_> {
                 _ if at > 0 && self.punct(at - 1, '.') => None,
                 TokenTree::Ident(word) => self.keyword(word, at, starts_statement || starts_arm),
                 _ if starts_arm && self.label(at).is_some() => self.labelled_arm(at),
-                _ => self.pluscal_assignment(at),
+                _ => self.slip(at),
             };
             let (tokens, next) = rewritten.unwrap_or_else(|| (token.to_token_stream(), at + 1));
             output.extend(tokens);
@@ -86,11 +94,11 @@ impl Level<'_> {
         output
     }
 
-    fn punct(&self, at: usize, wanted: char) -> bool {
+    pub(super) fn punct(&self, at: usize, wanted: char) -> bool {
         is_punct(self.tokens.get(at), wanted)
     }
 
-    fn word(&self, at: usize) -> Option<&Ident> {
+    pub(super) fn word(&self, at: usize) -> Option<&Ident> {
         let Some(TokenTree::Ident(word)) = self.tokens.get(at) else {
             return None;
         };
@@ -98,7 +106,7 @@ impl Level<'_> {
     }
 
     /// The index of the next `wanted`, or of the end.
-    fn find(&self, from: usize, wanted: char) -> usize {
+    pub(super) fn find(&self, from: usize, wanted: char) -> usize {
         (from..self.tokens.len())
             .find(|at| self.punct(*at, wanted))
             .unwrap_or(self.tokens.len())
@@ -143,18 +151,6 @@ impl Level<'_> {
         Some((quote_spanned!(self.tokens[at].span()=> { #arm }), end))
     }
 
-    fn pluscal_assignment(&self, at: usize) -> Rewritten {
-        let TokenTree::Punct(colon) = &self.tokens[at] else {
-            return None;
-        };
-        if colon.as_char() != ':' || colon.spacing() != Spacing::Joint || !self.punct(at + 1, '=') {
-            return None;
-        }
-        let operator: TokenStream = self.tokens[at..at + 2].iter().cloned().collect();
-        self.errors.on(&operator, "assign with `=`, not `:=`");
-        Some((self.tokens[at + 1].to_token_stream(), at + 2))
-    }
-
     fn keyword(&self, word: &Ident, at: usize, starts_statement: bool) -> Rewritten {
         let span = word.span();
         let before_word = self
@@ -169,6 +165,14 @@ impl Level<'_> {
             "elsif" if at > 0 && group(self.tokens.get(at - 1), Delimiter::Brace).is_some() => {
                 self.errors.at(span, "write `else if` in place of `elsif`");
                 Some((quote_spanned!(span=> else if), at + 1))
+            }
+            name if marker::NAMES.contains(&name) => {
+                self.errors.at(
+                    span,
+                    format!("`{name}` is reserved for generated code; rename this"),
+                );
+                self.errors.lose(quote_spanned!(span=> __reserved));
+                Some((quote_spanned!(span=> __reserved), at + 1))
             }
             "goto" => self.goto(at, before_word),
             "call" if before_word => self.call(span, at),
@@ -190,6 +194,7 @@ impl Level<'_> {
         let exit = if name == "done" || name == "Done" {
             Exit::Done(span)
         } else {
+            let name = heck::AsSnakeCase(name).to_string();
             self.errors.at(
                 span,
                 format!("a label begins with an apostrophe: write `goto '{name};`"),
@@ -214,11 +219,9 @@ impl Level<'_> {
     fn either(&self, span: Span, at: usize, starts_statement: bool) -> Rewritten {
         let mut branches = vec![group(self.tokens.get(at + 1), Delimiter::Brace)?];
         let mut next = at + 2;
-        while is_word(self.tokens.get(next), "or")
-            && let Some(branch) = group(self.tokens.get(next + 1), Delimiter::Brace)
-        {
-            branches.push(branch);
-            next += 2;
+        while let Some(branch) = self.next_branch(next, starts_statement) {
+            branches.extend(group(self.tokens.get(branch), Delimiter::Brace));
+            next = branch + 1;
         }
         if branches.len() == 1 {
             if !starts_statement {
@@ -235,6 +238,12 @@ impl Level<'_> {
         ))
     }
 
+    fn past_repair(&self, tokens: std::ops::Range<usize>, span: Span) -> TokenStream {
+        let code = TokenStream::from_iter(self.tokens[tokens].to_vec());
+        self.errors.lose(code.clone());
+        marker::damaged(code, span)
+    }
+
     fn with(&self, span: Span, at: usize, before_word: bool) -> Rewritten {
         let end = self.find(at, ';');
         let tokens = &self.tokens[at + 1..end];
@@ -247,7 +256,15 @@ impl Level<'_> {
         {
             return None;
         }
-        match with_head.parse2(tokens.iter().cloned().collect()) {
+        let mut head = tokens.to_vec();
+        if !tokens
+            .iter()
+            .any(|token| group(Some(token), Delimiter::Brace).is_some())
+            && let Some((mended, _)) = self.missing_member(end - 1)
+        {
+            head.splice(head.len() - 1.., mended);
+        }
+        match with_head.parse2(TokenStream::from_iter(head)) {
             Ok((pattern, choices, left)) => {
                 let next = end - left;
                 let choices = quote_spanned!(span=> for #pattern in (#choices));
@@ -264,17 +281,36 @@ impl Level<'_> {
                         "expected `;` or a block after the choices"
                     };
                     self.errors.on(&self.tokens[next], message);
-                    return Some((quote_spanned!(span=> '__with: #choices {} __damaged()), end));
+                    let rest = self.past_repair(next..end, span);
+                    return Some((quote_spanned!(span=> '__with: #choices {} #rest), end));
                 }
                 Some((quote_spanned!(span=> '__with: #choices {}), next))
             }
             Err(error) => {
                 let at_end = error.span().start() == Span::call_site().start();
-                let message = "expected `with PATTERN in choices;`; for one value use `let`, \
-                    and give a type on the choices, as in `0..3u8`";
+                let has = |wanted| {
+                    (at..end)
+                        .find(|at| self.punct(*at, wanted))
+                        .is_some_and(|at| self.tokens[at].span().start() == error.span().start())
+                };
+                let message = if is_pluscal {
+                    "write `with name in choices { .. }`, without parentheses"
+                } else if has('=') {
+                    "`with` chooses, as in `with name in choices;`; for one value, use `let`"
+                } else if has(':') {
+                    "a `with` takes its type from its choices; give it there, as in `0..3u8`"
+                } else {
+                    "expected `with PATTERN in choices;`"
+                };
                 self.errors
                     .at(if at_end { span } else { error.span() }, message);
-                Some((quote_spanned!(span=> __damaged()), end))
+                // A block ends the statement, and labels may follow it.
+                let end = if is_pluscal { at + 3 } else { end };
+                let (lost, semicolon) = (
+                    self.past_repair(at + 1..end, span),
+                    is_pluscal.then(|| quote_spanned!(span=> ;)),
+                );
+                Some((quote_spanned!(span=> #lost #semicolon), end))
             }
         }
     }

@@ -2,44 +2,31 @@
 
 pub mod attributes;
 mod declarations;
+mod habits;
 mod keywords;
+mod recovery;
+mod slips;
 mod statements;
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Ident, Item, Result, Token, Visibility, braced, token};
 
 use crate::ast::{Action, Body, Function, Procedure, Process, Property, PropertyKind, Spec};
-use crate::errors::{Errors, suggestion};
+use crate::errors::Errors;
 use attributes::Fair;
 use declarations as declare;
 pub use keywords::regroup;
+use recovery::{skip_item, unknown_item};
 
-const MODULE_ITEMS: [&str; 19] = [
-    "const",
-    "let",
-    "assume",
-    "var",
-    "fn",
-    "macro",
-    "procedure",
-    "process",
-    "action",
-    "invariant",
-    "reachable",
-    "transition",
-    "property",
-    "constraint",
-    "enum",
-    "struct",
-    "type",
-    "use",
-    "impl",
-];
-const PROCESS_ITEMS: [&str; 5] = ["var", "fn", "macro", "procedure", "action"];
+/// With `let` and `const`, to say that they don't belong there.
+const PROCESS_ITEMS: [&str; 7] = ["var", "fn", "macro", "procedure", "action", "let", "const"];
+const PROCESS_SHAPE: &str =
+    "expected `process name { .. }`, or `process name(me: Type in ids) { .. }` for several";
 
 pub fn spec(input: TokenStream, errors: &Errors) -> Option<Spec> {
-    let tokens = keywords::rewrite(input, errors);
+    let tokens = keywords::rewrite(habits::backslashes(input, errors), errors);
     let parser = |input: ParseStream| module(input, errors);
     parser
         .parse2(tokens)
@@ -128,8 +115,12 @@ impl Reader<'_> {
                 }
             }
             Err(error) => {
-                self.errors.push(error);
-                skip_item(input)?;
+                self.errors.syntax(error);
+                let skipped = skip_item(input)?;
+                self.spec
+                    .rust_items
+                    .extend(recovery::lost_type(&skipped, self.errors));
+                self.errors.lose(skipped);
             }
         }
         Ok(())
@@ -137,6 +128,9 @@ impl Reader<'_> {
 
     fn module_item(&mut self, input: ParseStream) -> Result<()> {
         let errors = self.errors;
+        if input.peek(Token![;]) {
+            return Err(input.error("remove this `;`"));
+        }
         let Some(word) = keyword(input) else {
             return Err(input.error("expected an item, such as `var`, `process` or `invariant`"));
         };
@@ -176,10 +170,14 @@ impl Reader<'_> {
     fn process(&mut self, input: ParseStream) -> Result<()> {
         let errors = self.errors;
         let attributes = declare::head(input, Fair::Yes, errors)?;
-        let name: Ident = input.parse()?;
+        let name: Ident = input.parse().map_err(|_| input.error(PROCESS_SHAPE))?;
         let mut ids = declare::parameters(input, false, errors)?.into_iter();
+        if !input.peek(token::Brace) {
+            return Err(input.error(PROCESS_SHAPE));
+        }
         let id = ids.next();
-        if let Some(second) = ids.next() {
+        for second in ids {
+            errors.lose(second.name.to_token_stream());
             errors.on(
                 &second.name,
                 "a process has one id; use a tuple to combine several",
@@ -191,6 +189,10 @@ impl Reader<'_> {
         let mut variables = Vec::new();
         while starts_item(&content, &PROCESS_ITEMS) {
             self.recovering(&content, |reader, input| match keyword(input) {
+                Some(word) if word == "let" || word == "const" => {
+                    let message = "a process declares its variables with `var`; constants go at the top level, and statements after a label";
+                    Err(syn::Error::new(word.span(), message))
+                }
                 Some(word) if word != "var" => reader.code_item(input, &word, Some(index)),
                 _ => declare::variable(input, errors).map(|variable| variables.push(variable)),
             })?;
@@ -325,37 +327,4 @@ impl Reader<'_> {
         });
         Ok(())
     }
-}
-
-fn unknown_item(word: &str) -> String {
-    let advice = match word {
-        "variable" | "variables" => "write `var name: Type = value;` for each variable".to_owned(),
-        "CONSTANT" | "CONSTANTS" | "constant" | "constants" => {
-            "write `const name: Type = default;` for each constant".to_owned()
-        }
-        "define" => "write a `fn` for each definition".to_owned(),
-        "fair" => "write `#[fair]` before the process".to_owned(),
-        "trait" | "static" | "mod" | "macro_rules" => {
-            "declare it beside the spec, which sees its parent module's items".to_owned()
-        }
-        _ => suggestion(word, MODULE_ITEMS.map(String::from)),
-    };
-    format!("`{word}` doesn't begin an item of a spec; {advice}")
-}
-
-/// Skips past the next `;`, or the next `{ .. }` that another item follows.
-fn skip_item(input: ParseStream) -> Result<()> {
-    while !input.is_empty() {
-        match input.parse()? {
-            TokenTree::Punct(punct) if punct.as_char() == ';' => break,
-            TokenTree::Group(group)
-                if group.delimiter() == Delimiter::Brace
-                    && keyword(input).is_some_and(|word| word != "else") =>
-            {
-                break;
-            }
-            _ => {}
-        }
-    }
-    Ok(())
 }

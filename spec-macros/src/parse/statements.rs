@@ -5,8 +5,13 @@ use quote::{ToTokens, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::{Block, Expr, Stmt};
 
-use super::keywords::{group, is_punct, is_word, regroup};
+use super::habits;
+use super::keywords::{is_punct, regroup};
 use crate::errors::Errors;
+use crate::marker;
+
+pub const MISSING_MEMBER: &str = "expected a field or method after this";
+pub const MISSING_SEMICOLON: &str = "expected `;` after this";
 
 pub fn parse(tokens: TokenStream, errors: &Errors) -> Vec<Stmt> {
     if let Ok(statements) = Block::parse_within.parse2(tokens.clone()) {
@@ -24,16 +29,20 @@ pub fn parse(tokens: TokenStream, errors: &Errors) -> Vec<Stmt> {
 
 /// An expression that failed to parse as it stands; `end` is just after it.
 pub fn expression(tokens: TokenStream, end: Span, errors: &Errors) -> Expr {
-    let before = errors.count();
-    let repaired = tokens
+    let repaired: TokenStream = tokens
         .into_iter()
         .map(|token| repair_group(token, errors))
         .collect();
-    match syn::parse2(repaired) {
-        Ok(expr) => expr,
-        Err(_) if errors.count() > before => syn::parse_quote!(__damaged()),
-        Err(error) => errors.push(placed(error, end)).expr(),
-    }
+    syn::parse2(repaired.clone())
+        .unwrap_or_else(|error| past_repair(repaired, placed(error, end), errors))
+}
+
+/// Reports code that can't be parsed, and gives what stands for it.
+pub fn past_repair(code: TokenStream, error: syn::Error, errors: &Errors) -> Expr {
+    let span = error.span();
+    errors.syntax(habits::explain(&Vec::from_iter(code.clone()), &error).unwrap_or(error));
+    let marker = marker::damaged(code, span);
+    syn::parse_quote!(#marker)
 }
 
 /// syn reports the end of its input at the whole macro.
@@ -67,8 +76,14 @@ fn parse_run(mut tokens: Vec<TokenTree>, statements: &mut Vec<Stmt>, errors: &Er
             tokens = rest.into_iter().collect();
         } else if !repair_statement(&mut tokens, errors) {
             let end = tokens.last().map_or_else(Span::call_site, TokenTree::span);
-            errors.push(advice(&tokens).unwrap_or_else(|| placed(error, end)));
-            tokens = quote_spanned!(end=> __damaged();).into_iter().collect();
+            let error = habits::explain_statement(&tokens).unwrap_or_else(|| placed(error, end));
+            let code = TokenStream::from_iter(tokens);
+            errors.lose(code.clone());
+            statements.push(Stmt::Expr(
+                past_repair(code, error, errors),
+                Some(Default::default()),
+            ));
+            return;
         }
     }
     statements.extend(block(&tokens).unwrap_or_default());
@@ -119,67 +134,21 @@ fn repair_statement(tokens: &mut Vec<TokenTree>, errors: &Errors) -> bool {
     }
     for at in 1..tokens.len() {
         let last = tokens[at - 1].span();
-        let ends_line = tokens[at].span().start().line > last.end().line;
-        if !ends_line && !is_punct(tokens.get(at), ';') {
+        if tokens[at].span().start().line <= last.end().line {
             continue;
         }
-        // An editor asks for completions while the name after a `.` is still missing.
         let after_dot = is_punct(tokens.get(at - 1), '.');
-        let mend = if after_dot {
-            quote_spanned!(last=> __missing;)
+        let (mend, message) = if after_dot {
+            (quote_spanned!(last=> __missing;), MISSING_MEMBER)
         } else {
-            quote_spanned!(last=> ;)
+            (quote_spanned!(last=> ;), MISSING_SEMICOLON)
         };
         let mended: Vec<_> = tokens[..at].iter().cloned().chain(mend.clone()).collect();
-        if (after_dot || ends_line) && block(&mended).is_ok() && block(&tokens[..=at]).is_err() {
-            if after_dot {
-                errors.at(last, "expected a field or method after this");
-                tokens.splice(at - 1..at, quote_spanned!(last=> ; __damaged();));
-            } else {
-                errors.at(last, "expected `;` after this");
-                tokens.splice(at..at, mend);
-            }
+        if block(&mended).is_ok() && block(&tokens[..=at]).is_err() {
+            errors.at(last, message);
+            tokens.splice(at..at, mend);
             return true;
         }
     }
     false
-}
-
-/// A better message than syn's for a statement that begins in a way we recognise.
-fn advice(tokens: &[TokenTree]) -> Option<syn::Error> {
-    let starts = |word| is_word(tokens.first(), word);
-    let message = if starts("assert") {
-        "write `assert!(condition);`"
-    } else if starts("print") {
-        "write `println!(..);`"
-    } else if [
-        "var",
-        "variable",
-        "variables",
-        "action",
-        "macro",
-        "procedure",
-    ]
-    .into_iter()
-    .any(starts)
-    {
-        "a declaration goes before the first label of its process; \
-         for a value within one step, use `let`"
-    } else if [
-        "invariant",
-        "reachable",
-        "transition",
-        "property",
-        "constraint",
-    ]
-    .into_iter()
-    .any(starts)
-    {
-        "this goes at the top level of the spec, where `process[id].name` reads a process's variable"
-    } else if starts("or") && group(tokens.get(1), Delimiter::Brace).is_some() {
-        "`or` must come straight after a branch of `either`, with no `;` between"
-    } else {
-        return None;
-    };
-    Some(syn::Error::new(tokens[0].span(), message))
 }

@@ -24,10 +24,12 @@ impl Declared {
     pub fn add(&mut self, name: &Ident, what: &str, span: Span, errors: &Errors) -> bool {
         let name = name.unraw().to_string();
         if let Some(earlier) = self.0.get(&name) {
-            errors.at(
-                span,
-                format!("`{name}` would name both {earlier} and {what}; rename this"),
-            );
+            let message = if earlier.starts_with(what) {
+                format!("`{name}` is already {earlier}; rename this one")
+            } else {
+                format!("`{name}` would name both {earlier} and {what}; rename this")
+            };
+            errors.at(span, message);
             return false;
         }
         self.0.insert(name, format!("{what} (line {})", line(span)));
@@ -39,11 +41,19 @@ impl Declared {
     }
 }
 
-pub fn check(spec: &Spec, errors: &Errors) {
-    types(spec, errors);
+/// Gives the declared names that generated code needs for itself.
+pub fn check_clashes(spec: &Spec, errors: &Errors) -> Vec<Ident> {
+    let mut reserved = types(spec, errors);
     values(spec, errors);
     properties(spec, errors);
     public_functions(spec, errors);
+    let with_bodies = spec
+        .processes
+        .iter()
+        .filter(|process| process.body.is_some());
+    let variables = with_bodies.flat_map(|process| &process.variables);
+    reserved.extend(variables.map(|v| v.name.clone()).find(|name| name == "pc"));
+    reserved
 }
 
 /// The types and imports that a spec declares in plain Rust.
@@ -70,7 +80,7 @@ pub fn declared_rust_names(spec: &Spec) -> Vec<&Ident> {
     names
 }
 
-fn types(spec: &Spec, errors: &Errors) {
+fn types(spec: &Spec, errors: &Errors) -> Vec<Ident> {
     let mut types = Declared::default();
     types.reserve("Spec", "the generated struct of constants");
     types.reserve("State", "the generated struct of variables");
@@ -89,17 +99,21 @@ fn types(spec: &Spec, errors: &Errors) {
             )
             && process.body.is_some()
         {
-            types.add(
-                &type_name(&[&name, "Pc"], span),
-                "a process's labels",
-                span,
-                errors,
-            );
+            for (suffix, what) in [
+                ("Pc", "a process's labels"),
+                ("CallFrame", "a process's calls"),
+            ] {
+                types.add(&type_name(&[&name, suffix], span), what, span, errors);
+            }
         }
     }
-    for name in declared_rust_names(spec) {
-        types.declare(name, "a type", errors);
-    }
+    let mut names = declared_rust_names(spec);
+    let mut all = types.clone();
+    names
+        .iter()
+        .for_each(|name| all.declare(name, "a type", errors));
+    names.retain(|name| types.0.contains_key(&name.to_string()));
+    names.into_iter().cloned().collect()
 }
 
 fn values(spec: &Spec, errors: &Errors) {

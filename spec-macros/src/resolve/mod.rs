@@ -1,7 +1,9 @@
 //! What each name in a spec refers to.
 
 mod clashes;
+mod lengths;
 pub mod methods;
+mod repair;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -12,10 +14,11 @@ use syn::ext::IdentExt;
 use syn::{Ident, Type};
 
 use crate::ast::{Parameter, Spec};
-use crate::errors::Errors;
 use crate::translate;
-pub use clashes::{Declared, declared_rust_names};
+pub use clashes::{Declared, check_clashes, declared_rust_names};
+pub use lengths::{ARRAY_LENGTH, check_lengths};
 use methods::Methods;
+pub use repair::{separate_repeats, vacate};
 
 /// Something with a value that spec code can read by name. Indices are into [`Spec`]'s lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,8 +75,7 @@ pub struct Names<'a> {
     pub mentioned: RefCell<BTreeSet<String>>,
 }
 
-pub fn names<'a>(spec: &'a Spec, errors: &Errors) -> Names<'a> {
-    clashes::check(spec, errors);
+pub fn names(spec: &Spec) -> Names<'_> {
     let uses = vec![Uses::default(); spec.functions.len()];
     let mut names = Names {
         spec,
@@ -139,6 +141,24 @@ impl Names<'_> {
                     .position(|p| p.name == *name)
                     .map(Var::Process)
             })
+    }
+
+    /// The names that [`Self::variable`] resolves.
+    pub fn visible(&self, scope: Scope) -> impl Iterator<Item = &Ident> {
+        let spec = self.spec;
+        let frame = scope
+            .procedure
+            .into_iter()
+            .flat_map(|procedure| spec.procedures[procedure].frame());
+        let own = scope
+            .process
+            .into_iter()
+            .flat_map(|process| &spec.processes[process].variables);
+        frame
+            .map(|(name, _)| name)
+            .chain(own.chain(&spec.globals).map(|variable| &variable.name))
+            .chain(spec.constants.iter().map(|constant| &constant.name))
+            .chain(spec.processes.iter().map(|process| &process.name))
     }
 
     /// A `fn` or `macro`.

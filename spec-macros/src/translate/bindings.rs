@@ -29,10 +29,7 @@ impl Translator<'_> {
     /// Brings a parameter into scope.
     pub fn bind_name(&mut self, name: &Ident) {
         self.check_unlike_variables(name);
-        self.bindings.push(Binding {
-            name: name.clone(),
-            may_change: false,
-        });
+        self.shadow(name);
     }
 
     /// Brings into scope a name whose clashes are reported elsewhere.
@@ -61,12 +58,13 @@ impl Translator<'_> {
             .names
             .variable(name, self.scope)
             .filter(|_| self.kind != Kind::Plain);
+        let compare = " (to match its value, compare with `==`)";
         let (what, advice) = match clash {
             None => return false,
-            Some(Var::Constant(_)) => ("a constant", ", or compare with it in an `if` guard"),
+            Some(Var::Constant(_)) => ("a constant", compare),
             Some(Var::Process(_)) => ("a process", ""),
-            Some(Var::Me(_)) => ("this process's id", ", or compare with it in an `if` guard"),
-            Some(_) => ("a variable", ", or assign to the variable without `let`"),
+            Some(Var::Me(_)) => ("this process's id", compare),
+            Some(_) => ("a variable", " (to assign to it, write it without `let`)"),
         };
         let message =
             format!("`{name}` is {what}, and this would bind it anew; choose another name{advice}");
@@ -81,40 +79,16 @@ impl Translator<'_> {
             self.effects += usize::from(binding.may_change);
             return None;
         }
-        if self.kind == Kind::Plain {
-            return None;
-        }
         if self.is_skip(path) {
             return Some(Expr::Verbatim(code!(at name.span() => {})));
         }
-        if !self.expired.contains(name)
-            && let Some(function) = self.names.function(name, self.scope)
-        {
-            return self.function_as_value(name, function);
+        if let Some(mistake) = self.past_its_step(name) {
+            return Some(mistake.expr());
         }
-        let owns =
-            |process: &&crate::ast::Process| process.variables.iter().any(|v| v.name == *name);
-        let message = if self.expired.contains(name) {
-            format!(
-                "`{name}` was bound before a label, and a binding lasts only for its step; \
-                 declare it with `var` to keep it"
-            )
-        } else if name == "self" {
-            "a process's own id is the parameter that it declares, as in \
-             `process worker(me: u8 in 0..n)`; write `me`"
-                .to_owned()
-        } else if name == "TRUE" || name == "FALSE" {
-            format!("write `{}`", name.to_string().to_lowercase())
-        } else if let Some(process) = self.names.spec.processes.iter().find(owns) {
-            let index = if process.id.is_some() { "[id]" } else { "" };
-            format!(
-                "`{name}` belongs to the process `{0}`; here, write `{0}{index}.{name}`",
-                process.name
-            )
-        } else {
-            return None;
-        };
-        Some(self.errors.on(name, message).expr())
+        match self.names.function(name, self.scope) {
+            Some(function) if self.kind != Kind::Plain => self.function_as_value(name, function),
+            _ => self.unknown_value(name),
+        }
     }
 
     pub(super) fn is_skip(&self, path: &ExprPath) -> bool {
@@ -203,6 +177,10 @@ impl Translator<'_> {
             Expr::Assign(slip) => self
                 .errors
                 .on(&slip.eq_token, "compare with `==`; `=` assigns")
+                .expr(),
+            Expr::Binary(slip) if matches!(slip.op, syn::BinOp::DivAssign(_)) => self
+                .errors
+                .on(&slip.op, "write `!=` in place of `/=`")
                 .expr(),
             _ => self.value(expr),
         }

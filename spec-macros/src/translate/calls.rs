@@ -17,7 +17,7 @@ pub fn function_name(names: &Names<'_>, function: usize, span: Span) -> Ident {
     let function = &names.spec.functions[function];
     let mut name = function.signature.ident.clone();
     if let Some(process) = function.process {
-        name = format_ident!("{}_{name}_", names.spec.processes[process].name);
+        name = format_ident!("{}_{}_", names.spec.processes[process].name, name);
     }
     name.set_span(span);
     name
@@ -96,15 +96,19 @@ impl<'a> Translator<'a> {
             .running(has_live_own(names, function))
     }
 
-    pub fn function_body(&mut self, function: usize) -> syn::Block {
-        let function = &self.names.spec.functions[function];
-        for parameter in &function.signature.inputs {
+    pub(super) fn bind_parameters(&mut self, signature: &syn::Signature) {
+        for parameter in &signature.inputs {
             if let FnArg::Typed(parameter) = parameter {
                 let is_mut =
                     matches!(&*parameter.ty, Type::Reference(to) if to.mutability.is_some());
                 self.bind(&parameter.pat, is_mut);
             }
         }
+    }
+
+    pub fn function_body(&mut self, function: usize) -> syn::Block {
+        let function = &self.names.spec.functions[function];
+        self.bind_parameters(&function.signature);
         let mut block = function.block.clone();
         self.visit_block_mut(&mut block);
         block
@@ -150,9 +154,12 @@ impl<'a> Translator<'a> {
             .as_ref()
             .and_then(|name| self.names.function(name, self.scope));
         if let (Some(name), None) = (&name, function)
-            && let Some(message) = self.misplaced_callee(name)
+            && self
+                .misused_callee(name, call)
+                .or_else(|| self.errors.excuse(name))
+                .is_some()
         {
-            return Some(self.errors.on(name, message).expr());
+            return Some(self.salvage(&Vec::from_iter(&call.args)));
         }
         let (span, reads) = (head(&call.func), self.reads);
         let mut prelude = Prelude::default();
@@ -179,27 +186,6 @@ impl<'a> Translator<'a> {
                 .is_some_and(|name| self.is_bound(name) || self.expired.contains(name))
         {
             self.free_name(path);
-        }
-    }
-
-    fn misplaced_callee(&self, name: &Ident) -> Option<String> {
-        let spec = self.names.spec;
-        if spec
-            .procedures
-            .iter()
-            .any(|p| p.name == *name && self.scope.sees(p.process))
-        {
-            Some(format!("`{name}` is a procedure; write `call {name}(..);`"))
-        } else if crate::ast::TEMPORAL_OPERATORS
-            .iter()
-            .any(|word| name == word)
-        {
-            Some(format!(
-                "`{name}` stands only in a `property`, under `!`, `&&`, `||`, `implies!` or another \
-                 temporal operator; to quantify, write `property name(i: T in ids): ..`"
-            ))
-        } else {
-            None
         }
     }
 

@@ -40,6 +40,13 @@ fn with_choices(with: &ExprForLoop) -> &Expr {
 impl Translator<'_> {
     /// The runtime's `Source` of these choices.
     pub fn source(&mut self, choices: &Expr) -> TokenStream {
+        if let Some((word, inner)) = crate::ast::sample(choices) {
+            self.errors.on(
+                word,
+                "only an action's argument can be sampled; remove `sample`",
+            );
+            return self.source(inner);
+        }
         source(choices, &self.read(choices))
     }
 

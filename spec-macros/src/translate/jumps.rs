@@ -11,7 +11,7 @@ use crate::errors::{Reported, suggestion};
 use crate::lower::{self, Routine};
 use crate::marker::{self, Exit, Label};
 use crate::resolve::{Var, type_name};
-use crate::tokens::{head, operand, start, whole};
+use crate::tokens::{head, operand, start, whole, words};
 
 pub fn segment_name(process: usize, procedure: Option<usize>, segment: usize) -> Ident {
     let routine = procedure.map_or(0, |procedure| procedure + 1);
@@ -47,6 +47,23 @@ impl Translator<'_> {
                 let message = "a step has no result; store this in a `var`, or use a `macro`";
                 Err(self.errors.on(value, message))
             }
+            Expr::Break(syn::ExprBreak {
+                label, expr: None, ..
+            })
+            | Expr::Continue(syn::ExprContinue { label, .. })
+                if in_step =>
+            {
+                let message = match label {
+                    Some(label) => format!(
+                        "no loop round this is labelled `{label}`; to jump to any label, use `goto`"
+                    ),
+                    None if self.in_loop => return None,
+                    None => {
+                        "there is no loop round this; to jump to a label, use `goto`".to_owned()
+                    }
+                };
+                Err(self.errors.on(expr, message))
+            }
             _ => match marker::call(expr) {
                 Some((call, back)) => self.procedure_call(call, back, head(expr)),
                 None => self.exit(&Exit::of(expr)?, head(expr)),
@@ -58,11 +75,12 @@ impl Translator<'_> {
         }))
     }
 
-    /// The running process and the body that its labels are looked up in.
-    fn routine(&self, what: &str, span: Span) -> Result<(usize, &Routine), Reported> {
+    /// The body that labels are looked up in.
+    fn routine(&self, what: &str, span: Span) -> Result<&Routine, Reported> {
         self.permits(what, span)?;
-        let found = self.running.zip(self.graph).and_then(|(process, graph)| {
-            Some((process, graph.routine(process, self.scope.procedure)?))
+        let found = self.graph.and_then(|graph| match self.scope.procedure {
+            Some(procedure) => graph.procedures.get(procedure),
+            None => graph.routine(self.running?, None),
         });
         found.ok_or_else(|| {
             let message = match self.kind {
@@ -75,34 +93,43 @@ impl Translator<'_> {
         })
     }
 
-    /// The variant of the process's `Pc` that an exit leads to.
-    fn pc(&self, exit: &Exit, process: usize, routine: &Routine) -> Result<TokenStream, Reported> {
-        let pc = self.names.generated(process, "Pc");
+    /// The running process, unless this is a procedure that no process calls.
+    fn caller(&self) -> Option<usize> {
+        let calls = |process: &usize| match (self.scope.procedure, self.graph) {
+            (Some(procedure), Some(graph)) => graph.called[*process].contains(&procedure),
+            _ => true,
+        };
+        self.running.filter(calls)
+    }
+
+    /// The variant of the caller's `Pc` that an exit leads to.
+    fn pc(&self, exit: &Exit, routine: &Routine) -> Result<TokenStream, Reported> {
+        let pc = self
+            .caller()
+            .map(|process| self.names.generated(process, "Pc"));
         let Exit::Label(Label { name, span }) = exit else {
             return Ok(code!(#pc::Done));
         };
         let variant = type_name(&[name], *span);
-        let is_listed = self
-            .graph
-            .is_some_and(|graph| graph.has_label(process, name));
-        if routine.find(name).is_some() && is_listed {
-            return Ok(code!(#pc::#variant));
-        }
-        if routine.damaged || routine.find(name).is_some() {
-            return Err(Reported::elsewhere());
-        }
-        let message = if is_listed {
-            format!(
+        let is_listed =
+            (self.graph.zip(self.caller())).map(|(graph, process)| graph.has_label(process, name));
+        let message = match (routine.find(name), is_listed) {
+            (Some(_), Some(true) | None) => return Ok(code!(#pc::#variant)),
+            (Some(_), _) => return Err(self.errors.again()),
+            _ if routine.damaged => return Err(self.errors.again()),
+            (None, Some(true)) => format!(
                 "`'{name}` is in another body; `goto` stays within one, and `call` enters a procedure"
-            )
-        } else {
-            let known = routine
-                .labels()
-                .map(|(_, label, _)| format!("'{}", label.name));
-            format!(
-                "no label is named `'{name}`; {}",
-                suggestion(&format!("'{name}"), known)
-            )
+            ),
+            _ if variant == "Done" => "write `goto done;`, without an apostrophe".to_owned(),
+            _ => {
+                let known = routine
+                    .labels()
+                    .map(|(_, label, _)| format!("'{}", label.name));
+                format!(
+                    "no label is named `'{name}`; {}",
+                    suggestion(&format!("'{name}"), known)
+                )
+            }
         };
         Err(self.errors.at(*span, message))
     }
@@ -116,7 +143,11 @@ impl Translator<'_> {
             };
             return Err(self.errors.at(span, message));
         }
-        let (process, routine) = self.routine("`goto`", span)?;
+        let routine = self.routine("`goto`", span)?;
+        let pc = self.pc(exit, routine)?;
+        let Some(process) = self.caller() else {
+            return Ok(code!(at span => return __rt::Ok(())));
+        };
         let has_stack = self
             .graph
             .is_some_and(|graph| !graph.called[process].is_empty());
@@ -127,12 +158,8 @@ impl Translator<'_> {
                 code!(at span => return #join(env, old, state, path, index, me, #frame))
             }
             Exit::Return(_) => self.through_stack(&code!(Return), span),
-            Exit::Label(_) if in_procedure => {
-                let pc = self.pc(exit, process, routine)?;
-                self.through_stack(&code!(Goto(#pc)), span)
-            }
+            Exit::Label(_) if in_procedure => self.through_stack(&code!(Goto(#pc)), span),
             Exit::Label(_) | Exit::Done(_) => {
-                let pc = self.pc(exit, process, routine)?;
                 let abandons_calls = has_stack && (in_procedure || self.kind == Kind::Action);
                 let clear = abandons_calls.then(|| code!(own.__stack.clear();));
                 end_step(&code!(at span => own.pc = #pc; #clear), span)
@@ -160,7 +187,7 @@ impl Translator<'_> {
             let message = "`call` can't be used in an action, which is one step; use a `macro`";
             return Err(self.errors.at(span, message));
         }
-        let (process, routine) = self.routine("`call`", span)?;
+        let routine = self.routine("`call`", span)?;
         let back = match back {
             None => {
                 let message = "`call` ends the step, so it can't stand within an expression or an unlabelled loop";
@@ -175,11 +202,15 @@ impl Translator<'_> {
                 return Err(self.errors.at(at, message));
             }
             Some(Exit::Return(_)) => None,
-            Some(exit) => Some(self.pc(&exit, process, routine)?),
+            Some(exit) => Some(self.pc(&exit, routine)?),
         };
         let spec = self.names.spec;
-        let callee = lower::callee(spec, &call.func, self.scope)
-            .map_err(|message| self.errors.on(&call.func, message))?;
+        let callee = lower::callee(spec, &call.func, self.scope).map_err(|message| {
+            let lost = words(code!(#call))
+                .first()
+                .and_then(|name| self.errors.excuse(name));
+            lost.unwrap_or_else(|| self.errors.on(&call.func, message))
+        })?;
         let (name, expected) = (
             &spec.procedures[callee].name,
             spec.procedures[callee].parameters.len(),
@@ -191,12 +222,19 @@ impl Translator<'_> {
         }
         let body = self.graph.map(|graph| &graph.procedures[callee]);
         let first = body.and_then(|body| Some((body, body.labels().next()?.1.clone())));
-        let (body, first) = first.ok_or_else(Reported::elsewhere)?;
-        let first = self.pc(&Exit::Label(first), process, body)?;
+        let (body, first) = first.ok_or_else(|| self.errors.again())?;
+        let first = self.pc(&Exit::Label(first), body)?;
         let mut prelude = Prelude::default();
         let arguments: Vec<_> = (call.args.iter())
             .map(|argument| prelude.hoist(self.value(argument), whole(argument)))
             .collect();
+        let Some(process) = self.caller() else {
+            let types = spec.procedures[callee].parameters.iter().map(|(_, ty)| ty);
+            let check = code!(at span => { #(let _: #types = #arguments;)* return __rt::Ok(()) });
+            return Ok(quote::ToTokens::into_token_stream(
+                prelude.then(check, span),
+            ));
+        };
         let mut enter = entry_name(process, callee);
         enter.set_span(Span::call_site().located_at(start(&call.func)));
         let frame = code!(at span => #enter(#(#arguments,)* (env, old, state, path, index, me)));
@@ -238,7 +276,14 @@ impl Translator<'_> {
                 self.kind.name()
             ),
             (Some(slot), ..) => {
-                let name = syn::Lifetime::new(&format!("'{}", label.name), label.span);
+                let ident = match label.name.strip_prefix("r#") {
+                    Some(keyword) => Ident::new_raw(keyword, label.span),
+                    None => Ident::new(&label.name, label.span),
+                };
+                let name = syn::Lifetime {
+                    apostrophe: label.span,
+                    ident,
+                };
                 *slot = Some(syn::Label {
                     name,
                     colon_token: Default::default(),

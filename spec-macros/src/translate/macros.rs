@@ -7,7 +7,7 @@ use syn::{Expr, ExprLit, ExprMacro, Ident, Lit, LitStr, Member, Pat, Token};
 
 use super::{Kind, Quantifier, Storage, Translator};
 use crate::errors::{Reported, suggestion};
-use crate::tokens::{operand, text};
+use crate::tokens::{operand, text, words};
 
 impl Translator<'_> {
     pub(super) fn rust_macro(&mut self, call: &mut ExprMacro) -> Expr {
@@ -92,7 +92,16 @@ impl Translator<'_> {
                     right: Box::new(self.read(&named.right)),
                     ..named.clone()
                 }),
-                _ if name == "assert" && output.is_empty() => self.condition(argument),
+                _ if name == "implies" || (name == "assert" && output.is_empty()) => {
+                    self.condition(argument)
+                }
+                _ if matches!(name, "write" | "writeln")
+                    && output.is_empty()
+                    && self.target(argument).is_some() =>
+                {
+                    let lent = self.value(&syn::parse_quote!(&mut #argument));
+                    operand(span, code!(#lent))
+                }
                 _ if takes_values => self.value(argument),
                 // Not a copy, so that a macro which writes to its argument fails to compile.
                 _ => self.read(argument),
@@ -152,6 +161,8 @@ impl Translator<'_> {
                 if let Some(var) = self.named(&word) {
                     let place = self.read_variable(var, literal.span());
                     bindings.extend(code!(#[allow(unused_variables)] let #word = &#place;));
+                } else if let Some(mistake) = self.past_its_step(&word) {
+                    bindings.extend(code!(let #word = #mistake;));
                 }
             }
         }
@@ -205,6 +216,12 @@ impl Translator<'_> {
             s.process == process && step.as_ref().is_none_or(|step| s.label.name == *step)
         });
         if let Some(step) = step.filter(|_| kinds.is_empty()) {
+            if let Some(mistake) = words(subject.to_token_stream())
+                .last()
+                .and_then(|name| self.errors.excuse(name))
+            {
+                return Err(mistake);
+            }
             let own = graph
                 .steps
                 .iter()

@@ -13,6 +13,7 @@ mod guards;
 mod jumps;
 mod macros;
 mod places;
+mod strangers;
 mod writes;
 
 use proc_macro2::{Span, TokenStream};
@@ -23,8 +24,8 @@ use syn::{Block, Expr, GenericArgument, Ident, Item, Pat, Stmt, Type};
 use crate::errors::{Errors, Reported};
 use crate::lower::Graph;
 use crate::marker::{self, Exit, WithForm};
-use crate::resolve::{Names, Scope, Uses, Var};
-use crate::tokens::operand;
+use crate::resolve::{ARRAY_LENGTH, Names, Scope, Uses, Var};
+use crate::tokens::{operand, text};
 use bindings::Binding;
 pub use calls::{function_name, hidden_parameters};
 pub use choices::{Quantifier, standalone_quantifier};
@@ -159,7 +160,7 @@ impl<'a> Translator<'a> {
     fn statements(&mut self, statements: Vec<Stmt>) -> Vec<Stmt> {
         let outer = self.bindings.len();
         let mut translated = Vec::new();
-        let mut damaged_at = None;
+
         let mut rest = statements.into_iter().peekable();
         while let Some(mut statement) = rest.next() {
             if let Stmt::Macro(call) = statement {
@@ -173,9 +174,6 @@ impl<'a> Translator<'a> {
                 self.stray_label(&label, rest.peek_mut());
                 continue;
             }
-            if let Stmt::Expr(expr, _) = &statement {
-                damaged_at = damaged_at.or(marker::is_damage(expr).then_some(translated.len()));
-            }
             if crate::lower::diverges(std::slice::from_ref(&statement)) {
                 // A `call` takes over the jump after it, and lowering adds some that aren't needed.
                 rest.next_if(
@@ -185,8 +183,6 @@ impl<'a> Translator<'a> {
             translated.push(self.statement(statement, rest.peek().is_none()));
         }
         self.bindings.truncate(outer);
-        // What follows may use bindings that were lost with the damage.
-        translated.truncate(damaged_at.map_or(usize::MAX, |damaged_at| damaged_at + 1));
         translated
     }
 
@@ -201,9 +197,28 @@ impl<'a> Translator<'a> {
             }
             Stmt::Expr(Expr::Path(path), Some(_)) if self.is_skip(path) => return spliced(code!()),
             Stmt::Local(local) => self.local(local),
+            // Lowering can't tell that a jump which it adds follows a panic.
+            Stmt::Expr(jump, Some(_))
+                if self.kind == Kind::Labelled && Exit::of(jump).is_some() =>
+            {
+                let jump = self.value(jump);
+                return spliced(code!(#[allow(unreachable_code)] #jump;));
+            }
+            // It may have been meant as the value of its block.
+            Stmt::Expr(expr, semicolon) if is_last && marker::damage(expr).is_some() => {
+                *semicolon = None;
+                self.visit_expr_mut(expr);
+            }
             _ => self.visit_stmt_mut(&mut statement),
         }
         statement
+    }
+
+    /// Stands for faulty code, and keeps these parts of it for an editor to resolve.
+    fn salvage(&mut self, parts: &[&Expr]) -> Expr {
+        let parts: Vec<_> = parts.iter().map(|part| self.read(part)).collect();
+        let mistake = self.errors.again().expr();
+        Expr::Verbatim(code!(({ #(let _ = &(#parts);)* #mistake })))
     }
 
     /// Whether step code may stand here; if not, says why.
@@ -244,8 +259,18 @@ impl<'a> Translator<'a> {
         if let Some(jump) = self.jump(expr) {
             return Some(jump);
         }
-        if marker::is_damage(expr) {
-            return Some(Expr::Verbatim(code!(::core::unreachable!())));
+        if let Some(damage) = marker::damage(expr) {
+            let is_local = |name: &Expr| matches!(name, Expr::Path(path) if path.path.get_ident().is_some_and(|name| self.is_bound(name)));
+            let names = damage
+                .args
+                .iter()
+                .filter(|name| self.variable(name).is_some() || is_local(name));
+            return Some(self.salvage(&Vec::from_iter(names)));
+        }
+        if let Expr::Field(field) = expr
+            && matches!(&field.member, syn::Member::Named(name) if name == "__missing")
+        {
+            return Some(self.salvage(&[&field.base]));
         }
         if self.root(expr).is_some() {
             return Some(self.copy(expr));
@@ -270,6 +295,12 @@ impl<'a> Translator<'a> {
             Expr::Match(_) | Expr::If(_) | Expr::Let(_) | Expr::Closure(_) => {
                 Some(self.binder(expr))
             }
+            Expr::Repeat(repeat)
+                if self.variable(&repeat.len).is_some()
+                    && !text(&repeat.len).starts_with(char::is_uppercase) =>
+            {
+                Some(self.errors.on(&repeat.len, ARRAY_LENGTH).expr())
+            }
             Expr::Repeat(repeat) => {
                 self.visit_expr_mut(&mut repeat.expr);
                 Some(expr.clone())
@@ -281,6 +312,8 @@ impl<'a> Translator<'a> {
 }
 
 impl Kind {
+    pub const INITIAL_VALUE: Self = Self::Reading("an initial value");
+
     fn name(self) -> &'static str {
         match self {
             Self::Labelled => "a body",
@@ -326,17 +359,19 @@ impl VisitMut for Translator<'_> {
 
     /// A nested item sees none of the spec's variables, but its arithmetic is checked.
     fn visit_item_mut(&mut self, item: &mut Item) {
-        let mut plain = Self::new(self.names, self.errors, Kind::Plain, self.storage);
-        match item {
-            Item::Fn(function) if function.sig.constness.is_none() => {
-                plain.visit_block_mut(&mut function.block);
+        let plain = |signature: &syn::Signature, block: &mut Block| {
+            if signature.constness.is_none() {
+                let mut plain = Self::new(self.names, self.errors, Kind::Plain, self.storage);
+                plain.bind_parameters(signature);
+                plain.visit_block_mut(block);
             }
+        };
+        match item {
+            Item::Fn(function) => plain(&function.sig, &mut function.block),
             Item::Impl(block) => {
                 for item in &mut block.items {
-                    if let syn::ImplItem::Fn(method) = item
-                        && method.sig.constness.is_none()
-                    {
-                        plain.visit_block_mut(&mut method.block);
+                    if let syn::ImplItem::Fn(method) = item {
+                        plain(&method.sig, &mut method.block);
                     }
                 }
             }

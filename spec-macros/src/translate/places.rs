@@ -131,11 +131,18 @@ impl Translator<'_> {
                 Some(function) => format!("`{function}` reads `{name}`, which"),
                 None => format!("`{name}`"),
             };
-            let message = format!(
-                "{subject} has no value yet in {}; constants come first, then global variables, \
-                 then processes, each in the order of the source",
-                self.kind.name()
-            );
+            let place = self.kind.name();
+            let message = match var {
+                Var::Constant(_) => format!(
+                    "{subject} has no value yet; every `const` gets one first, then every `let`, \
+                     each in the order of the source"
+                ),
+                _ if self.kind == Kind::INITIAL_VALUE => format!(
+                    "{subject} has no value yet; global variables get theirs first, then processes, \
+                     each in the order of the source"
+                ),
+                _ => format!("{subject} is part of the state, and {place} can read only constants"),
+            };
             return Err(self.errors.at(span, message));
         }
         self.uses.reads.insert(var);
@@ -212,7 +219,10 @@ impl Translator<'_> {
         let span = whole(expr);
         let place = self.read(expr);
         let place = operand(span, code!(#place));
-        operand(span, code!(at span => #place.copy_of_variable()))
+        operand(
+            span,
+            quote::quote_spanned!(span=> #place.copy_of_variable()),
+        )
     }
 }
 

@@ -76,7 +76,10 @@ impl Translator<'_> {
                 format!("a `fn` only reads, so it can't change `{name}`; use a `macro`")
             }
             (_, kind) if !kind.is_step() => {
-                format!("{} only reads, so it can't change `{name}`", kind.name())
+                format!(
+                    "{} only reads, so it can't change `{name}`; change a copy, or do it in a step",
+                    kind.name()
+                )
             }
             (Var::Process(_), _) => format!(
                 "the variables of `{name}` are written only by its own steps, by their bare names; \
@@ -100,7 +103,10 @@ impl Translator<'_> {
     pub(super) fn written(&mut self, expr: &Expr, prelude: &mut Prelude) -> Expr {
         let Some(var) = self.target(expr) else {
             self.effects += 1;
-            return self.value(expr);
+            return match self.misspelt_target(expr) {
+                Some(mistake) => Expr::Verbatim(code!((*#mistake))),
+                None => self.value(expr),
+            };
         };
         if let Some(message) = self.refusal(var) {
             return Expr::Verbatim({

@@ -19,6 +19,7 @@ pub trait Choice<T> {
     fn into_value(self) -> T;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Value> Choice<T> for T {
     #[inline]
     fn into_value(self) -> T {
@@ -26,6 +27,7 @@ impl<T: Value> Choice<T> for T {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Value> Choice<T> for &T {
     #[inline]
     fn into_value(self) -> T {
@@ -33,6 +35,7 @@ impl<T: Value> Choice<T> for &T {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<K: Value, V: Value> Choice<(K, V)> for (&K, &V) {
     #[inline]
     fn into_value(self) -> (K, V) {
@@ -40,6 +43,7 @@ impl<K: Value, V: Value> Choice<(K, V)> for (&K, &V) {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<K: Value, V: Value> Choice<(K, V)> for (K, &V) {
     #[inline]
     fn into_value(self) -> (K, V) {
@@ -47,6 +51,7 @@ impl<K: Value, V: Value> Choice<(K, V)> for (K, &V) {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<K: Value, V: Value> Choice<(K, V)> for (&K, V) {
     #[inline]
     fn into_value(self) -> (K, V) {
@@ -54,6 +59,7 @@ impl<K: Value, V: Value> Choice<(K, V)> for (&K, V) {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Choice<String> for &str {
     #[inline]
     fn into_value(self) -> String {
@@ -61,6 +67,7 @@ impl Choice<String> for &str {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Value> Choice<Seq<T>> for &[T] {
     #[inline]
     fn into_value(self) -> Seq<T> {

@@ -10,6 +10,7 @@ const fn ranks_if_few(count: u32) -> u32 {
     if count <= MAX_RANKS { count } else { 0 }
 }
 
+#[diagnostic::do_not_recommend]
 impl Repr for () {
     const RANKS: u32 = 1;
 
@@ -47,6 +48,7 @@ macro_rules! tuples {
     };
     (impl $($field:ident $index:tt)+) => {
         // A rank has one digit for each field, and the first field's is the most significant.
+        #[diagnostic::do_not_recommend]
         impl<$($field: Repr),+> Repr for ($($field,)+) {
             const RANKS: u32 = ranks_if_few(1u32$(.saturating_mul($field::RANKS))+);
 
@@ -112,6 +114,7 @@ macro_rules! tuples {
 
 tuples!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
 
+#[diagnostic::do_not_recommend]
 impl<T: Repr, const N: usize> Repr for [T; N] {
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
@@ -150,6 +153,7 @@ impl<T: Repr, const N: usize> Repr for [T; N] {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Repr> Repr for Option<T> {
     const RANKS: u32 = ranks_if_few(1 + T::RANKS);
 
@@ -224,6 +228,7 @@ impl<T: Repr> Repr for Option<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Repr, E: Repr> Repr for Result<T, E> {
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
@@ -286,6 +291,7 @@ impl<T: Repr, E: Repr> Repr for Result<T, E> {
 }
 
 // A box has no ranks: those of a recursive type would be defined by themselves.
+#[diagnostic::do_not_recommend]
 impl<T: Repr> Repr for Box<T> {
     fn encode(&self, out: &mut Vec<u8>) {
         T::encode(self, out);

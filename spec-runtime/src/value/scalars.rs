@@ -16,6 +16,7 @@ pub trait Integer: Repr + Copy {
     fn to_usize(self) -> Option<usize>;
 }
 
+#[diagnostic::do_not_recommend]
 impl Repr for bool {
     const RANKS: u32 = 2;
     const TABLE: Option<fn() -> &'static [Self]> = Some(|| &[false, true]);
@@ -61,6 +62,7 @@ macro_rules! integers {
         }
 
         #[allow(clippy::unnecessary_cast)]
+        #[diagnostic::do_not_recommend]
         impl Repr for $int {
             const RANKS: u32 = SMALL_RANKS;
             const TABLE: Option<fn() -> &'static [Self]> =
@@ -156,6 +158,7 @@ integers!(u128, i128 => {
     }
 });
 
+#[diagnostic::do_not_recommend]
 impl Repr for char {
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
@@ -181,6 +184,7 @@ fn read_text<'a>(input: &mut &'a [u8]) -> &'a str {
     str::from_utf8(read_bytes(length, input)).expect("a string was encoded")
 }
 
+#[diagnostic::do_not_recommend]
 impl Repr for String {
     fn encode(&self, out: &mut Vec<u8>) {
         self.len().encode(out);

@@ -9,6 +9,7 @@ use super::{Repr, items};
 
 macro_rules! sequence {
     ($sequence:ident, $as_mut_slice:ident) => {
+        #[diagnostic::do_not_recommend]
         impl<T: Repr> Repr for $sequence<T> {
             #[inline]
             fn encode(&self, out: &mut Vec<u8>) {
@@ -62,6 +63,7 @@ fn renamed<T: Repr, C: IntoIterator<Item = T> + FromIterator<T>>(all: C, renamin
     all.into_iter().map(rename).collect()
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Repr> Repr for BTreeSet<T> {
     fn encode(&self, out: &mut Vec<u8>) {
         items::encode(self.iter(), out);
@@ -84,6 +86,7 @@ impl<T: Repr> Repr for BTreeSet<T> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<K: Repr, V: Repr> Repr for BTreeMap<K, V> {
     fn encode(&self, out: &mut Vec<u8>) {
         items::encode_entries(self.iter(), out);

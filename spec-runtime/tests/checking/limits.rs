@@ -86,6 +86,7 @@ spec! {
             while std::hint::black_box(x) == 0 {} // loop in fn
             1
         }
+        #[allow(unconditional_recursion)]
         fn descend(n: u64) -> u64 { descend(n + 1) + 1 } // recursion
 
         action go(by: u64 in 0..if way == Way::Arguments { u64::MAX } else { 1 }) { // arguments
