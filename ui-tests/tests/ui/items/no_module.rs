@@ -1,0 +1,5 @@
+spec_runtime::spec! {
+    var x: u8 = 0;
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+spec_runtime::spec! {
+    pub mod example {
+        action idle {};
+    }
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+spec_runtime::spec! {
+    mod first {}
+    mod second {}
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+spec_runtime::spec! {
+    pub mod example {
+        var count:
+        process p {
+            'start: count = 1;
+        }
+    }
+}
+
+fn main() {}

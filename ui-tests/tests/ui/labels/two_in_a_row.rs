@@ -1,0 +1,9 @@
+spec_runtime::spec! {
+    pub mod example {
+        process p {
+            'one: 'two: skip;
+        }
+    }
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+spec_runtime::spec! {
+    pub mod example {
+        process p {
+            'start: __join(9);
+        }
+    }
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+spec_runtime::spec! {
+    pub mod example {
+        process node {
+            'send_all: skip;
+        }
+        action node_send_all {}
+    }
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+spec_runtime::spec! {
+    pub mod example {
+        process (Server = 0) {
+            'start: skip;
+        }
+    }
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+spec_runtime::spec! {
+    pub mod example {
+        var x: u8 = 0;
+        fn bump() { x += 1; }
+    }
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+#[derive(spec_runtime::Value)]
+union Bits {
+    word: u32,
+}
+
+fn main() {}

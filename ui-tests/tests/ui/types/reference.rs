@@ -1,0 +1,7 @@
+spec_runtime::spec! {
+    pub mod example {
+        var name: &str = "idle";
+    }
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+spec_runtime::spec! {
+    pub mod example {
+        var phase: Phaes = 0;
+        action next { phase = 1; }
+    }
+}
+
+fn main() {}
