@@ -29,21 +29,25 @@ impl Step {
 
 pub fn conditions(spec: &Spec, graph: &Graph) -> Vec<Condition> {
     let mut conditions = Vec::new();
-    let mut add =
-        |fairness: Option<Fairness>, process, name: &str, over: &dyn Fn(usize, &Step) -> bool| {
-            let steps = graph.steps.iter().enumerate();
-            let covered = steps.filter(|(kind, step)| over(*kind, step) && !is_unfair(step));
-            let kinds: Vec<_> = covered.map(|(kind, _)| kind).collect();
-            if let Some(fairness) = fairness.filter(|_| !kinds.is_empty()) {
-                let strong = fairness == Fairness::Strong;
-                conditions.push(Condition {
-                    process,
-                    name: name.to_owned(),
-                    strong,
-                    kinds,
-                });
-            }
-        };
+    let mut add = |fairness: Option<Fairness>,
+                   process: Option<usize>,
+                   name: &str,
+                   over: &dyn Fn(usize, &Step) -> bool| {
+        let steps = graph.steps.iter().enumerate();
+        // As in PlusCal, an unfair step leaves its process's conditions, but not the module's.
+        let is_exempt = |step| process.is_some() && is_unfair(step);
+        let covered = steps.filter(|(kind, step)| over(*kind, step) && !is_exempt(step));
+        let kinds: Vec<_> = covered.map(|(kind, _)| kind).collect();
+        if let Some(fairness) = fairness.filter(|_| !kinds.is_empty()) {
+            let strong = fairness == Fairness::Strong;
+            conditions.push(Condition {
+                process,
+                name: name.to_owned(),
+                strong,
+                kinds,
+            });
+        }
+    };
     add(spec.fairness, None, "", &|_, _| true);
     for (index, declared) in spec.processes.iter().enumerate() {
         let (process, fairness) = (Some(index), declared.attributes.fairness);
@@ -60,7 +64,7 @@ pub fn conditions(spec: &Spec, graph: &Graph) -> Vec<Condition> {
         }
     }
     for (kind, step) in graph.steps.iter().enumerate() {
-        if !step.has_idle_fairness(spec) {
+        if !step.has_idle_fairness(spec) && !is_unfair(step) {
             add(
                 step.attributes.fairness,
                 step.process,
@@ -70,4 +74,22 @@ pub fn conditions(spec: &Spec, graph: &Graph) -> Vec<Condition> {
         }
     }
     conditions
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::errors::Errors;
+
+    #[test]
+    fn an_unfair_step_stays_in_the_modules_condition_only() {
+        let source = "#[fair] mod example {
+            #[fair] process p { #[unfair] 'a: skip; 'b: skip; }
+            #[unfair] action c {}
+        }";
+        let errors = Errors::default();
+        let spec = crate::read(source.parse().unwrap(), &errors).unwrap();
+        let conditions = crate::lower::graph(&spec, &errors).fairness.into_iter();
+        let covered: Vec<_> = conditions.map(|each| (each.process, each.kinds)).collect();
+        assert_eq!(covered, [(None, vec![0, 1, 2]), (Some(0), vec![1])]);
+    }
 }
