@@ -1,0 +1,130 @@
+//! Actions, alone and beside a body.
+
+use spec_runtime::prelude::*;
+
+use crate::{assert_fails, assert_holds, assert_reaches};
+
+spec! {
+    mod pairs {
+        var limit: u8 = 2;
+        var picked: Option<(u8, u8)> = None;
+        action pick(a: u8 in 1..=limit, b: u8 in 0..a) {
+            picked = Some((a, b));
+            limit = 0;
+        }
+    }
+}
+
+#[test]
+fn the_choices_of_an_argument_may_read_the_state_and_earlier_arguments() {
+    assert_reaches(
+        pairs::Spec::default(),
+        |s| s.picked,
+        [None, Some((1, 0)), Some((2, 0)), Some((2, 1))],
+    );
+}
+
+spec! {
+    mod named {
+        var stage: u8 = 0;
+        action open { await stage == 0; stage = 1; }
+        process clerk { action stamp(n: u8 in [7]) { await stage == 1; stage = n; } }
+        process guest(me: char in ['g']) { 'leave: await stage == 7; stage = 8; }
+        invariant stays: stage != 8;
+    }
+}
+
+#[test]
+fn steps_carry_their_process_and_arguments() {
+    use named::Step;
+    let report = named::Spec::default().check();
+    let expected = [
+        Step::Open,
+        Step::ClerkStamp { n: 7 },
+        Step::GuestLeave { me: 'g' },
+    ];
+    assert_eq!(report.counterexample().unwrap().steps(), expected);
+}
+
+spec! {
+    mod sampled {
+        var value: u32 = 0;
+        var copy: u32 = 0;
+        action write(v: u32 in sample([1, 2])) { value = v; }
+        action write_listed(v: u32 in [1, 2]) { copy = v; }
+    }
+}
+
+#[test]
+fn a_sample_bounds_checking_but_not_logs() {
+    use sampled::Step;
+    assert_reaches(sampled::Spec::default(), |s| s.value, [0, 1, 2]);
+    let validate = |step: Step| {
+        let log: Log<Step> = [step].into_iter().collect();
+        sampled::Spec::default()
+            .validator(|step: &Step, m| m.step(step.clone()))
+            .run(&log)
+    };
+    validate(Step::Write { v: 99 }).assert_accepted();
+    validate(Step::WriteListed { v: 2 }).assert_accepted();
+    validate(Step::WriteListed { v: 99 }).assert_rejected();
+}
+
+spec! {
+    mod crash {
+        process p {
+            procedure inner() { 'inner: skip; }
+            procedure outer() { 'outer: call inner(); 'back: skip; }
+            action crash { goto 'start; }
+            'start: call outer();
+        }
+    }
+}
+
+#[test]
+fn a_goto_in_an_action_clears_the_stack() {
+    // One state for each label and for `Done`: a frame that was left behind would make more.
+    assert_holds(crash::Spec::default(), 5);
+}
+
+spec! {
+    mod beside {
+        process p {
+            var rung: bool = false;
+            var late: bool = false;
+            procedure work() { 'work: skip; }
+            action ring {
+                await !rung;
+                rung = true;
+                late = p.pc == PPc::Done;
+            }
+            'start: call work();
+        }
+    }
+}
+
+#[test]
+fn an_action_without_a_goto_leaves_the_body_where_it_is_even_at_done() {
+    use beside::PPc::{Done, Start, Work};
+    let any_time = [Start, Work, Done].map(|pc| [(pc, false, false), (pc, true, false)]);
+    let expected = any_time.into_iter().flatten().chain([(Done, true, true)]);
+    assert_reaches(
+        beside::Spec::default(),
+        |s| (s.p.pc, s.p.rung, s.p.late),
+        expected,
+    );
+    assert_holds(beside::Spec::default(), 7);
+}
+
+spec! {
+    mod bodiless {
+        var x: u8 = 0;
+        process worker { 'work: x += 1; }
+        process helper { action help { await x == 1; x = 2; } }
+    }
+}
+
+#[test]
+fn a_process_without_a_body_never_terminates() {
+    assert_fails(bodiless::Spec::default(), "deadlock", 3);
+}
