@@ -168,3 +168,19 @@ spec! {
         property unfair_caller_leaves: leads_to(entered.contains(&2), left.contains(&2));
     }
 }
+
+spec! {
+    /// In PlusCal, `:-` takes a label out of its process's condition and not out of the algorithm's.
+    #[fair]
+    mod unfair_in_fair_module {
+        var x: bool = false;
+        #[fair]
+        process p { #[unfair] 'set: x = true; }
+        property is_set: eventually(x);
+    }
+}
+
+#[test]
+fn a_fair_module_covers_unfair_labels() {
+    unfair_in_fair_module::Spec::default().check().assert_ok();
+}
