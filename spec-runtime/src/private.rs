@@ -14,7 +14,7 @@ pub use crate::model::info::{
     ConstantInfo, FairnessInfo, PropertyInfo, PropertyKind, Site, SpecInfo, StepInfo,
 };
 pub use crate::model::settings::Setting;
-pub use crate::model::slots::{Loader, Storer};
+pub use crate::model::slots::{Loader, Splicer, Storer};
 pub use crate::step::attempt::enabled;
 pub use crate::step::choices::{Arguments, Source, ids, snapshot, value_of, values};
 pub use crate::step::fault::{Recursion, Turns};

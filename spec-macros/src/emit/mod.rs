@@ -134,3 +134,8 @@ impl<'a> Emitter<'a> {
         variables.chain(procedures).collect()
     }
 }
+
+/// Forces inlining, except in the builds that are waited for after each edit.
+fn inline_if_optimised() -> TokenStream {
+    code!(#[cfg_attr(debug_assertions, inline)] #[cfg_attr(not(debug_assertions), inline(always))])
+}

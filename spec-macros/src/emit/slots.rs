@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::Emitter;
+use super::{Emitter, inline_if_optimised};
 use crate::resolve::Var;
 use crate::translate::write_mask;
 
@@ -32,36 +32,72 @@ impl Emitter<'_> {
             .iter()
             .map(|(_, each)| if *each { code!(each) } else { code!(one) })
             .collect();
-        let slots = parts.iter().enumerate().map(|(part, (name, each))| {
-            let slot = if *each {
-                code!(__rt::instance(&state.#name, instance))
-            } else {
-                code!(&state.#name)
-            };
-            code!(#part => __rt::Repr::encode(#slot, out),)
-        });
+        let (splice, inline) = (self.splice(), inline_if_optimised());
         code!(
-            #[inline]
+            #inline
             fn changed(old: &State, state: &State, origin: __rt::Origin, written: u64) -> u64 {
                 let mut changed = 0;
                 #changed
                 changed
             }
 
-            #[inline]
+            #inline
             fn undo(old: &State, state: &mut State, origin: __rt::Origin, written: u64) { #undo }
 
             #[inline]
             fn store(state: &State, storer: &mut __rt::Storer<'_>) { #(storer.#methods(&state.#names);)* }
 
-            #[inline]
-            fn store_slot(state: &State, part: usize, instance: usize, out: &mut __rt::Vec<u8>) {
-                match part { #(#slots)* _ => {} }
-            }
+            #inline
+            fn splice(state: &State, origin: __rt::Origin, changed: u64, splicer: &mut __rt::Splicer<'_>) { #splice }
 
             #[inline]
-            fn load(state: &mut State, loader: &mut __rt::Loader<'_>) { #(loader.#methods(&mut state.#names);)* }
+            fn load(state: &mut State, copy: &mut State, loader: &mut __rt::Loader<'_>) {
+                #(loader.#methods(&mut state.#names, &mut copy.#names);)*
+            }
         )
+    }
+
+    fn splice(self) -> TokenStream {
+        let globals = self
+            .spec
+            .globals
+            .iter()
+            .enumerate()
+            .map(|(slot, variable)| {
+                let (name, mask) = (&variable.name, write_mask(Var::Global(slot)));
+                code!(if changed & #mask != 0 { splicer.global(#slot, &state.#name); })
+            });
+        let own = self.for_own_process(code!(changed), |process| {
+            let (declared, part) = (
+                &self.spec.processes[process],
+                self.spec.globals.len() + process,
+            );
+            let name = &declared.name;
+            match declared.id {
+                Some(_) => code!(splicer.instance(#part, at, __rt::instance(&state.#name, at));),
+                None => code!(splicer.instance(#part, 0, &state.#name);),
+            }
+        });
+        code!(#(#globals)* #own)
+    }
+
+    /// If `mask` has a variable of the process that takes the step from `origin`, runs the code for
+    /// that process, with its instance as `at`.
+    fn for_own_process(
+        self,
+        mask: TokenStream,
+        code: impl Fn(usize) -> TokenStream,
+    ) -> TokenStream {
+        let arms = (0..self.spec.processes.len()).filter_map(|process| {
+            let kinds = self.graph.kinds(|step| step.process == Some(process));
+            let (first, last) = (kinds.start as u32, kinds.end.checked_sub(1)? as u32);
+            let code = code(process);
+            Some(code!(#first..=#last => { #code }))
+        });
+        code!(if #mask >> 32 != 0 {
+            let at = origin.instance as usize;
+            match origin.kind { #(#arms)* _ => {} }
+        })
     }
 
     /// A `statement` for each variable that a step from `origin` can write, given its mask, its
@@ -81,9 +117,8 @@ impl Emitter<'_> {
             )
         };
         let globals = (0..self.spec.globals.len()).map(Var::Global).map(variable);
-        let processes = self.spec.processes.iter().enumerate().filter_map(|(process, declared)| {
-            let kinds = self.graph.kinds(|step| step.process == Some(process));
-            let (first, last) = (kinds.start as u32, kinds.end.checked_sub(1)? as u32);
+        let own = self.for_own_process(code!(written), |process| {
+            let declared = &self.spec.processes[process];
             let name = &declared.name;
             let own = match (&declared.id, mutably) {
                 (None, false) => code!((&old.#name, &state.#name)),
@@ -96,14 +131,8 @@ impl Emitter<'_> {
             let stack = (!self.graph.called[process].is_empty()).then(|| control(code!(__stack), code!(__rt::Stack<#pc, #frame>)));
             let pc = declared.body.as_ref().map(|_| control(code!(pc), code!(#pc)));
             let variables = (0..declared.variables.len()).map(|index| variable(Var::Own(process, index)));
-            Some(code!(#first..=#last => { let (old, state) = #own; #pc #stack #(#variables)* }))
+            code!(let (old, state) = #own; #pc #stack #(#variables)*)
         });
-        code!(
-            #(#globals)*
-            if written >> 32 != 0 {
-                let at = origin.instance as usize;
-                match origin.kind { #(#processes)* _ => {} }
-            }
-        )
+        code!(#(#globals)* #own)
     }
 }

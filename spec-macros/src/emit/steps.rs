@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::format_ident;
 use syn::Ident;
 
-use super::Emitter;
 use super::initial::initialise;
+use super::{Emitter, inline_if_optimised};
 use crate::ast::Parameter;
 use crate::resolve::{Names, Scope, Var, type_name};
 use crate::tokens::temporary;
@@ -102,7 +102,7 @@ impl<'a> Emitter<'a> {
             .flat_map(|process| &self.spec.processes[*process].attributes.lints);
         let own = process.map(|process| own_variables(self.names, process));
         (
-            code!(#[inline] #[allow(clippy::too_many_arguments)] #(#lints)*),
+            code!(#[allow(clippy::too_many_arguments)] #(#lints)*),
             own.map(|own| code!(let own = #own;)).unwrap_or_default(),
         )
     }
@@ -133,8 +133,10 @@ impl<'a> Emitter<'a> {
         let ((names, types), (attributes, own)) =
             (self.context(action.process), self.preamble(action.process));
         let (name, lints) = (action_name(index), &action.attributes.lints);
+        // Most tries of an action stop at its first `await`, which costs less than a call.
+        let inline = inline_if_optimised();
         code!(
-            #attributes #(#lints)*
+            #inline #attributes #(#lints)*
             fn #name(#(#names: #types,)* #parameters) -> __rt::Flow<()> {
                 #own #uses
                 let () = #body;
@@ -213,7 +215,7 @@ impl<'a> Emitter<'a> {
             .flat_map(|(_, attributes)| &attributes.lints);
         let name = segment_name(process, procedure, index);
         code!(
-            #attributes #(#lints)*
+            #[inline] #attributes #(#lints)*
             fn #name(#(#names: #types,)* #frame_parameter) -> __rt::Flow<()> { #own #frame_bindings #body }
         )
     }
@@ -248,7 +250,7 @@ impl<'a> Emitter<'a> {
         let frame = self.frame(process, procedure, |_, name| name.clone());
         let name = temporary(&name.to_string(), declared.name.span());
         code!(at declared.name.span() =>
-            #attributes
+            #[inline] #attributes
             fn #name(#(#parameters)* (#(#names),*): (#(#types),*)) -> __rt::Flow<#ty> {
                 #own #variables
                 __rt::Ok(#frame)

@@ -28,7 +28,7 @@ impl Emitter<'_> {
         });
         let terminated = self.terminated();
         code!(
-            fn steps(env: &__Env, stepper: &mut __rt::Stepper<'_, Self>) {
+            fn steps<'a>(env: &__Env, stepper: &mut impl __rt::Stepper<'a, Self>) {
                 let (old, index, me) = (stepper.old(), 0_usize, &());
                 #(#processes)*
                 #actions

@@ -9,11 +9,12 @@ use super::rules::{Broken, Rules, verdict_of};
 use super::search::{Batch, Emit, Expand, Finding, Identities, fingerprint};
 use super::symmetry::{Auditor, Canonicaliser};
 use crate::Model;
-use crate::model::slots::{Layout, Storer};
+use crate::model::slots::{Layout, Loaded, store};
 use crate::step::fault::{Fault, guard, raise};
+use crate::step::in_place::{InPlace, Visitor};
 use crate::step::path::Path;
 use crate::step::start::initial_states;
-use crate::step::stepper::{Focus, Origin, Sink, Stepper, Visitor};
+use crate::step::stepper::Origin;
 use crate::value::Repr;
 
 /// Which states count as one.
@@ -64,9 +65,7 @@ impl Tally {
 }
 
 pub(super) struct Expander<'a, M: Model> {
-    old: M::State,
-    /// Equal to `old` between paths.
-    scratch: M::State,
+    loaded: Loaded<M>,
     path: Path,
     auditor: Auditor,
     encoder: Encoder<'a, M>,
@@ -76,8 +75,6 @@ pub(super) struct Expander<'a, M: Model> {
 struct Encoder<'a, M: Model> {
     rules: &'a Rules<'a, M>,
     reduction: Reduction<'a, M>,
-    /// Of the state being expanded.
-    layout: Layout,
     canonicaliser: Option<Canonicaliser<M>>,
     recorder: Option<Recorder>,
     checks_steps: bool,
@@ -99,7 +96,6 @@ impl<'a, M: Model> Expander<'a, M> {
         let encoder = Encoder {
             rules,
             reduction,
-            layout: Layout::of::<M>(example),
             canonicaliser: reduction.symmetry.then(|| Canonicaliser::new(example)),
             recorder: (!rules.obligations.is_empty()).then(|| Recorder::new(rules)),
             checks_steps: step_checks.iter().any(|list| !list.is_empty())
@@ -111,8 +107,7 @@ impl<'a, M: Model> Expander<'a, M> {
             error: None,
         };
         Self {
-            old: example.clone(),
-            scratch: example.clone(),
+            loaded: Loaded::new(example),
             path: Path::default(),
             auditor: Auditor::default(),
             encoder,
@@ -138,13 +133,7 @@ impl<'a, M: Model> Expander<'a, M> {
         let mut out = Vec::new();
         match &mut self.encoder.canonicaliser {
             Some(canonicaliser) => canonicaliser.encode(state, &mut out),
-            None => M::store(
-                state,
-                &mut Storer {
-                    out: &mut out,
-                    widths: None,
-                },
-            ),
+            None => store::<M>(state, &mut out),
         }
         out
     }
@@ -156,53 +145,51 @@ impl<'a, M: Model> Expander<'a, M> {
 
     #[inline]
     pub(super) fn decode(&mut self, bytes: &[u8]) -> &M::State {
-        self.encoder.layout.load::<M>(&mut self.old, bytes);
-        &self.old
+        self.loaded.load(bytes)
     }
 
     fn check_and_step(&mut self, bytes: &[u8], batch: &mut Batch) -> Option<Finding> {
-        let rules = self.encoder.rules;
-        self.decode(bytes);
-        if let Some(canonicaliser) = &mut self.encoder.canonicaliser {
-            self.encoder.error = self
+        self.loaded.load(bytes);
+        let (
+            Loaded {
+                state,
+                scratch,
+                layout,
+            },
+            encoder,
+        ) = (&mut self.loaded, &mut self.encoder);
+        let rules = encoder.rules;
+        if let Some(canonicaliser) = &mut encoder.canonicaliser {
+            encoder.error = self
                 .auditor
-                .audit(rules, canonicaliser, &self.old, fingerprint(bytes))
+                .audit(rules, canonicaliser, state, fingerprint(bytes))
                 .err();
         }
-        if let Some(broken) = rules.broken_in(&self.old) {
+        if let Some(broken) = rules.broken_in(state) {
             return Some(Finding::here(broken));
         }
-        rules.witness(&mut self.encoder.tally.unreached, &self.old);
-        if let Some(recorder) = &mut self.encoder.recorder {
-            recorder.node(
-                rules,
-                self.encoder.reduction.identities.of(bytes),
-                &self.old,
-            );
+        rules.witness(&mut encoder.tally.unreached, state);
+        if let Some(recorder) = &mut encoder.recorder {
+            recorder.node(rules, encoder.reduction.identities.of(bytes), state);
         }
-        self.scratch.assign(&self.old);
-        let mut successors = Successors {
-            encoder: &mut self.encoder,
-            bytes,
+        let visitor = Successors {
+            encoder,
+            layout,
             batch,
             any: false,
             finding: None,
         };
-        let sink = Sink::Fast(&mut successors);
-        M::steps(
-            &rules.env,
-            &mut Stepper::new(
-                &self.old,
-                &mut self.scratch,
-                &mut self.path,
-                Focus::all(),
-                sink,
-            ),
-        );
-        if !successors.any && rules.selection.deadlock && !M::terminated(&self.old) {
+        let mut stepper = InPlace {
+            old: &*state,
+            state: scratch,
+            path: &mut self.path,
+            visitor,
+        };
+        M::steps(&rules.env, &mut stepper);
+        if !stepper.visitor.any && rules.selection.deadlock && !M::terminated(stepper.old) {
             return Some(Finding::here(Broken::Deadlock));
         }
-        successors.finding
+        stepper.visitor.finding
     }
 
     fn or_error<T>(&mut self, result: Result<T, Fault>) -> Result<T, Verdict> {
@@ -253,6 +240,7 @@ impl<M: Model> Expand for Expander<'_, M> {
     fn expand(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Verdict> {
         let expanded = guard(|| self.check_and_step(state, batch)).or_else(|fault| {
             self.path.reset();
+            self.loaded.scratch.assign(&self.loaded.state);
             batch.abandon();
             match fault {
                 Fault::Panic(_) => Ok(Some(Finding::here(Broken::Assertion))),
@@ -300,7 +288,7 @@ impl<M: Model> Encoder<'_, M> {
 /// The successors of one state.
 struct Successors<'a, 'r, M: Model> {
     encoder: &'a mut Encoder<'r, M>,
-    bytes: &'a [u8],
+    layout: &'a Layout,
     batch: &'a mut Batch,
     any: bool,
     finding: Option<Finding>,
@@ -308,7 +296,7 @@ struct Successors<'a, 'r, M: Model> {
 
 impl<M: Model> Successors<'_, '_, M> {
     /// Checks a step, and says whether its target is to be explored.
-    #[inline]
+    #[inline(never)]
     fn check_step(&mut self, old: &M::State, state: &M::State) -> bool {
         let rules = self.encoder.rules;
         let (admitted, broken) = judge(|| {
@@ -347,9 +335,7 @@ impl<M: Model> Successors<'_, '_, M> {
         match &mut encoder.canonicaliser {
             _ if !admitted => {}
             Some(canonicaliser) => canonicaliser.encode(state, out),
-            None => encoder
-                .layout
-                .splice::<M>(self.bytes, state, origin, changed, out),
+            None => self.layout.splice::<M>(state, origin, changed, out),
         }
         if let Some(recorder) = encoder.recorder.as_mut().filter(|_| self.finding.is_none()) {
             let target = admitted.then(|| encoder.reduction.identities.of(&out[start..]));
@@ -364,23 +350,20 @@ impl<M: Model> Successors<'_, '_, M> {
 }
 
 impl<M: Model> Visitor<M> for Successors<'_, '_, M> {
-    fn successor(&mut self, old: &M::State, state: &M::State, origin: Origin, changed: u64) {
+    #[inline(always)]
+    fn taken(&mut self, origin: Origin) {
         self.any = true;
         self.encoder.tally.taken[origin.kind as usize] += 1;
-        if changed == 0 {
-            return;
-        }
+    }
+
+    #[inline(always)]
+    fn successor(&mut self, old: &M::State, state: &M::State, origin: Origin, changed: u64) {
         let admitted = !self.encoder.checks_steps || self.check_step(old, state);
         if !self.encoder.is_plain {
             self.keep((old, state), origin, changed, admitted);
         } else if admitted {
-            self.encoder.layout.splice::<M>(
-                self.bytes,
-                state,
-                origin,
-                changed,
-                &mut self.batch.bytes,
-            );
+            self.layout
+                .splice::<M>(state, origin, changed, &mut self.batch.bytes);
             self.batch.finish_state(origin.kind);
         }
     }

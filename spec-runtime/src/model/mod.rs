@@ -12,7 +12,7 @@ use crate::step::stepper::{Origin, Stepper};
 use crate::{CheckReport, Checker, Matched, Matcher, Simulator, Validator, Value};
 use formula::Claim;
 use info::{Site, SpecInfo};
-use slots::{Loader, Storer};
+use slots::{Loader, Splicer, Storer};
 
 /// A spec with its constants chosen. `spec!` implements this for the module's `Spec`.
 pub trait Model: Value {
@@ -71,7 +71,7 @@ pub trait Model: Value {
 
     /// The successor function: offers every step from one state to the stepper.
     #[doc(hidden)]
-    fn steps(env: &Self::Env, stepper: &mut Stepper<'_, Self>);
+    fn steps<'a>(env: &Self::Env, stepper: &mut impl Stepper<'a, Self>);
 
     /// A step's kind, and the id of the process instance that takes it.
     #[doc(hidden)]
@@ -91,6 +91,9 @@ pub trait Model: Value {
     fn terminated(state: &Self::State) -> bool;
 
     /// Narrows the mask of variables that a step may have written to those that it changed.
+    ///
+    /// A mask's low half has a bit for each global, and its high half one for each variable of the
+    /// process that takes the step. The last bit of a half stands for all later ones.
     #[doc(hidden)]
     fn changed(old: &Self::State, state: &Self::State, origin: Origin, written: u64) -> u64;
 
@@ -102,11 +105,11 @@ pub trait Model: Value {
     #[doc(hidden)]
     fn store(state: &Self::State, storer: &mut Storer<'_>);
 
-    /// Encodes one slot of a state.
+    /// Encodes the slots that hold the variables which a step changed.
     #[doc(hidden)]
-    fn store_slot(state: &Self::State, part: usize, instance: usize, out: &mut Vec<u8>);
+    fn splice(state: &Self::State, origin: Origin, changed: u64, splicer: &mut Splicer<'_>);
 
-    /// Decodes every slot into a state that has the same process ids.
+    /// Decodes every slot into two equal states that have the same process ids.
     #[doc(hidden)]
-    fn load(state: &mut Self::State, loader: &mut Loader<'_>);
+    fn load(state: &mut Self::State, copy: &mut Self::State, loader: &mut Loader<'_>);
 }

@@ -1,147 +1,231 @@
 //! A state's canonical encoding, as a row of *slots*: one for each global variable and one for
-//! each process instance. A successor is encoded by replacing only the slots that its step changed.
+//! each process instance. A successor is encoded by replacing only the slots that its step changed,
+//! and a state is decoded by reading only those in which it differs from the one before.
 //!
 //! Process ids are constants, so they are left out.
 
-use crate::step::stepper::{GLOBAL_BITS, Origin};
+use crate::step::stepper::Origin;
 use crate::value::Repr;
+use crate::value::codec::{SLACK, append, encoded};
 use crate::{Map, Model};
 
 /// Encodes a state, slot by slot.
 pub struct Storer<'a> {
-    pub(crate) out: &'a mut Vec<u8>,
-    /// If present, receives the number of slots in each part.
-    pub(crate) widths: Option<&'a mut Vec<usize>>,
+    out: &'a mut Vec<u8>,
+    layout: Option<&'a mut Layout>,
+}
+
+/// Appends the encoding of a state.
+#[inline]
+pub(crate) fn store<M: Model>(state: &M::State, out: &mut Vec<u8>) {
+    M::store(state, &mut Storer { out, layout: None });
 }
 
 impl Storer<'_> {
     /// Stores a global variable or a single process.
     #[inline]
     pub fn one<T: Repr>(&mut self, value: &T) {
-        value.encode(self.out);
-        if let Some(widths) = &mut self.widths {
-            widths.push(1);
-        }
+        self.part([value]);
     }
 
     /// Stores each instance of a process.
     #[inline]
     pub fn each<K: Repr, V: Repr>(&mut self, instances: &Map<K, V>) {
-        for variables in instances.values() {
-            variables.encode(self.out);
+        self.part(instances.values());
+    }
+
+    #[inline]
+    fn part<'v, T: Repr>(&mut self, values: impl IntoIterator<Item = &'v T>) {
+        if let Some(layout) = &mut self.layout {
+            layout.first_slots.push(layout.bounds.len() - 1);
         }
-        if let Some(widths) = &mut self.widths {
-            widths.push(instances.len());
+        for value in values {
+            value.encode(self.out);
+            if let Some(layout) = &mut self.layout {
+                layout.bounds.push(self.out.len());
+            }
         }
     }
 }
 
-/// Decodes a state, slot by slot.
-pub struct Loader<'a> {
-    input: &'a [u8],
-    length: usize,
-    /// Receives the offset at which each slot ends.
-    ends: std::slice::IterMut<'a, usize>,
-}
-
-impl<'a> Loader<'a> {
-    #[inline]
-    fn new(input: &'a [u8], ends: &'a mut [usize]) -> Self {
-        Self {
-            input,
-            length: input.len(),
-            ends: ends.iter_mut(),
-        }
-    }
-
-    /// Loads a global variable or a single process.
-    #[inline]
-    pub fn one<T: Repr>(&mut self, value: &mut T) {
-        value.decode_into(&mut self.input);
-        if let Some(end) = self.ends.next() {
-            *end = self.length - self.input.len();
-        }
-    }
-
-    /// Loads each instance of a process.
-    #[inline]
-    pub fn each<K: Repr, V: Repr>(&mut self, instances: &mut Map<K, V>) {
-        for (_, variables) in instances.flat_mut() {
-            self.one(variables);
-        }
-    }
-}
-
-/// Where the slots are in the encoding that was last loaded.
+/// Where the slots are in one encoding.
 pub(crate) struct Layout {
-    /// For each kind of step, the part that is its process, and that process's first slot.
-    owners: Vec<(usize, usize)>,
-    ends: Vec<usize>,
+    /// For each part, which is a global variable or a process.
+    first_slots: Vec<usize>,
+    /// Where each slot begins, and then where the last ends.
+    bounds: Vec<usize>,
+    /// With [`SLACK`] after it.
+    bytes: Vec<u8>,
+    spare: Vec<u8>,
 }
 
 impl Layout {
-    /// `example` is any state, for its process ids.
-    pub(crate) fn of<M: Model>(example: &M::State) -> Self {
-        let mut widths = Vec::new();
-        M::store(
-            example,
-            &mut Storer {
-                out: &mut Vec::new(),
-                widths: Some(&mut widths),
-            },
-        );
-        let owner = |part: usize| (part, widths[..part].iter().sum());
-        let owners = M::INFO
-            .steps
-            .iter()
-            .map(|step| step.part.map_or((0, 0), owner))
-            .collect();
-        Self {
-            owners,
-            ends: vec![0; widths.iter().sum()],
-        }
-    }
-
-    #[inline]
-    pub(crate) fn load<M: Model>(&mut self, state: &mut M::State, bytes: &[u8]) {
-        M::load(state, &mut Loader::new(bytes, &mut self.ends));
-    }
-
-    /// Encodes a successor of the loaded state `old`, by replacing the slots that `changed`.
-    #[inline]
+    /// Encodes a successor of this layout's state, by replacing the slots that `changed`.
+    #[inline(always)]
     pub(crate) fn splice<M: Model>(
         &self,
-        old: &[u8],
         state: &M::State,
         origin: Origin,
         changed: u64,
         out: &mut Vec<u8>,
     ) {
-        let mut copied = 0;
-        let mut replace = |slot: usize, part: usize, instance: usize| {
-            let start = if slot == 0 { 0 } else { self.ends[slot - 1] };
-            out.extend_from_slice(&old[copied..start]);
-            M::store_slot(state, part, instance, out);
-            copied = self.ends[slot];
+        let mut splicer = Splicer {
+            layout: self,
+            copied: 0,
+            out,
         };
-        let mut globals = changed as u32;
-        while globals != 0 {
-            let first = globals.trailing_zeros() as usize;
-            globals &= globals - 1;
-            let end = if first == GLOBAL_BITS - 1 {
-                M::INFO.globals
-            } else {
-                first + 1
-            };
-            for global in first..end {
-                replace(global, global, 0);
-            }
-        }
-        if changed >> GLOBAL_BITS != 0 {
-            let ((part, first), instance) =
-                (self.owners[origin.kind as usize], origin.instance as usize);
-            replace(first + instance, part, instance);
-        }
-        out.extend_from_slice(&old[copied..]);
+        M::splice(state, origin, changed, &mut splicer);
+        splicer.copy_to(self.bytes.len() - SLACK);
     }
+}
+
+/// Copies an encoding, with some slots replaced in ascending order.
+pub struct Splicer<'a> {
+    layout: &'a Layout,
+    copied: usize,
+    out: &'a mut Vec<u8>,
+}
+
+impl Splicer<'_> {
+    /// Replaces a global variable, which is also the slot at this index.
+    #[inline(always)]
+    pub fn global<T: Repr>(&mut self, slot: usize, value: &T) {
+        self.skip(slot);
+        value.encode(self.out);
+    }
+
+    /// Replaces one instance of a process.
+    #[inline(always)]
+    pub fn instance<T: Repr>(&mut self, part: usize, instance: usize, value: &T) {
+        self.global(self.layout.first_slots[part] + instance, value);
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, slot: usize) {
+        let (end, start) = (self.layout.bounds[slot + 1], self.layout.bounds[slot]);
+        if start != self.copied {
+            self.copy_to(start);
+        }
+        self.copied = end;
+    }
+
+    #[inline(always)]
+    fn copy_to(&mut self, end: usize) {
+        append(
+            &self.layout.bytes[self.copied..],
+            end - self.copied,
+            self.out,
+        );
+    }
+}
+
+/// A decoded state, twice over.
+pub(crate) struct Loaded<M: Model> {
+    pub(crate) state: M::State,
+    /// Whoever writes to it must make it equal to `state` again.
+    pub(crate) scratch: M::State,
+    pub(crate) layout: Layout,
+}
+
+impl<M: Model> Loaded<M> {
+    /// `example` is any state, for its process ids.
+    pub(crate) fn new(example: &M::State) -> Self {
+        let mut layout = Layout {
+            first_slots: Vec::new(),
+            bounds: vec![0],
+            bytes: Vec::new(),
+            spare: Vec::new(),
+        };
+        let mut bytes = Vec::new();
+        M::store(
+            example,
+            &mut Storer {
+                out: &mut bytes,
+                layout: Some(&mut layout),
+            },
+        );
+        bytes.extend([0; SLACK]);
+        layout.bytes = bytes;
+        // Unlike a clone, a decoded state is flat and shares nothing.
+        let copy = || M::State::decode(&mut encoded(example).as_slice());
+        Self {
+            state: copy(),
+            scratch: copy(),
+            layout,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn load(&mut self, bytes: &[u8]) -> &M::State {
+        let layout = &mut self.layout;
+        std::mem::swap(&mut layout.bytes, &mut layout.spare);
+        layout.bytes.clear();
+        layout.bytes.extend_from_slice(bytes);
+        layout.bytes.extend_from_slice(&[0; SLACK]);
+        let mut loader = Loader {
+            input: &layout.bytes,
+            length: layout.bytes.len(),
+            earlier: &layout.spare,
+            start: 0,
+            agree_until: common_prefix(&layout.bytes, &layout.spare),
+            ends: &mut layout.bounds[1..],
+        };
+        M::load(&mut self.state, &mut self.scratch, &mut loader);
+        &self.state
+    }
+}
+
+/// Decodes the slots of a state that differ from those of an earlier one.
+pub struct Loader<'a> {
+    input: &'a [u8],
+    length: usize,
+    earlier: &'a [u8],
+    /// Where the next slot begins in `earlier`.
+    start: usize,
+    /// How far from there `earlier` is known to agree with `input`.
+    agree_until: usize,
+    /// Where each remaining slot ends in `earlier`, to be replaced by where it ends now.
+    ends: &'a mut [usize],
+}
+
+impl Loader<'_> {
+    /// Loads a global variable or a single process.
+    #[inline(always)]
+    pub fn one<T: Repr>(&mut self, value: &mut T, copy: &mut T) {
+        let [end, later @ ..] = std::mem::take(&mut self.ends) else {
+            unreachable!("every state has the same slots")
+        };
+        // No encoding is a prefix of another, so one that begins with the earlier one is that one.
+        if *end <= self.agree_until {
+            self.input = &self.input[*end - self.start..];
+        } else {
+            value.decode_into(&mut self.input);
+            copy.assign(value);
+            self.agree_until = *end + common_prefix(self.input, &self.earlier[*end..]);
+        }
+        (self.start, *end) = (*end, self.length - self.input.len());
+        self.ends = later;
+    }
+
+    /// Loads each instance of a process.
+    #[inline(always)]
+    pub fn each<K: Repr, V: Repr>(&mut self, instances: &mut Map<K, V>, copies: &mut Map<K, V>) {
+        for (instance, copy) in instances.flat_mut().iter_mut().zip(copies.flat_mut()) {
+            self.one(&mut instance.1, &mut copy.1);
+        }
+    }
+}
+
+/// How many bytes both begin with, leaving out up to 15 at the end of the shorter.
+#[inline]
+fn common_prefix(these: &[u8], those: &[u8]) -> usize {
+    let (these, those) = (these.as_chunks().0, those.as_chunks().0);
+    let words = these.len().min(those.len());
+    for word in 0..words {
+        let difference = u128::from_le_bytes(these[word]) ^ u128::from_le_bytes(those[word]);
+        if difference != 0 {
+            return 16 * word + difference.trailing_zeros() as usize / 8;
+        }
+    }
+    16 * words
 }

@@ -27,3 +27,12 @@ impl Display for Progress {
         )
     }
 }
+
+/// What a slow run says if it wasn't optimised.
+pub(crate) const UNOPTIMISED: &str = "
+note: this check runs unoptimised. These lines in the workspace's Cargo.toml make it many times faster:
+
+    [profile.dev]
+    opt-level = 2
+
+";

@@ -3,9 +3,10 @@
 use std::any::Any;
 use std::ops::{ControlFlow, Range};
 
+use super::detailed::{Detailed, Focus};
 use super::fault::{Fault, guard, raise};
 use super::path::Path;
-use super::stepper::{Focus, Origin, Sink, Stepper};
+use super::stepper::Origin;
 use crate::Model;
 use crate::model::info::Site;
 use crate::value::datum::Datum;
@@ -103,13 +104,15 @@ pub(crate) fn attempt<M: Model>(
             };
         }
     }
-    let sink = Sink::Detailed { filter, observer };
-    guard(|| {
-        M::steps(
-            env,
-            &mut Stepper::new(old, &mut state, &mut path, focus, sink),
-        )
-    })
+    let mut stepper = Detailed {
+        old,
+        state: &mut state,
+        path: &mut path,
+        focus,
+        filter,
+        observer,
+    };
+    guard(|| M::steps(env, &mut stepper))
 }
 
 /// `enabled!`: whether some step of these kinds has a path that doesn't block.

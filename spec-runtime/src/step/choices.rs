@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::{Range, RangeInclusive};
 
 use super::fault::{Fault, Runaway, limits, raise};
+use super::forks::too_many_paths;
 use crate::value::Repr;
 use crate::value::choice::Choice;
 use crate::{Bag, Map, Seq, Set};
@@ -159,10 +160,7 @@ impl<I: Iterator> Iterator for Arguments<I> {
             Self::All(choices, left, line) => {
                 let choice = choices.next()?;
                 if *left == 0 {
-                    raise(Fault::Runaway(Runaway::Paths {
-                        limit: limits().paths,
-                        line: *line,
-                    }));
+                    too_many_paths(limits().paths, *line);
                 }
                 *left -= 1;
                 Some(choice)

@@ -57,6 +57,7 @@ thread_local! {
 }
 
 /// Runs spec code. A panic within is returned, and not printed.
+#[inline]
 pub(crate) fn guard<T>(code: impl FnOnce() -> T) -> Result<T, Fault> {
     install_hook();
     let outer = GUARDED.replace(true);
@@ -66,6 +67,7 @@ pub(crate) fn guard<T>(code: impl FnOnce() -> T) -> Result<T, Fault> {
 }
 
 /// Only a hook learns where a panic came from. Outside [`guard`], the earlier hook still runs.
+#[inline]
 fn install_hook() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
@@ -80,6 +82,7 @@ fn install_hook() {
     });
 }
 
+#[cold]
 fn fault_of(payload: Box<dyn Any + Send>) -> Fault {
     let payload = match payload.downcast::<Fault>() {
         Ok(fault) => return *fault,

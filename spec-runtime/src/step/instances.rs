@@ -4,24 +4,35 @@
 //! it began in, since it can't have changed them.
 
 use std::borrow::{Borrow, Cow};
-use std::iter::Enumerate;
 
 use crate::Map;
 use crate::collections::MapIter;
 use crate::value::Repr;
 
 /// The instances that a stepper asks for: position, id and variables.
-pub enum Instances<'a, K: Repr, V: Repr> {
-    /// Every one.
-    All(Enumerate<MapIter<'a, K, V>>),
-    /// At most one.
-    One(Option<(usize, &'a K, &'a V)>),
+pub struct Instances<'a, K: Repr, V: Repr> {
+    position: usize,
+    entries: MapIter<'a, K, V>,
+    one: Option<(usize, &'a K, &'a V)>,
 }
 
 impl<'a, K: Repr, V: Repr> Instances<'a, K, V> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn all(instances: &'a Map<K, V>) -> Self {
-        Self::All(instances.iter().enumerate())
+        Self {
+            position: 0,
+            entries: instances.iter(),
+            one: None,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn at_most(one: Option<(usize, &'a K, &'a V)>) -> Self {
+        Self {
+            position: 0,
+            entries: MapIter::empty(),
+            one,
+        }
     }
 }
 
@@ -30,12 +41,11 @@ impl<'a, K: Repr, V: Repr> Iterator for Instances<'a, K, V> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        match self {
-            Self::All(all) => all
-                .next()
-                .map(|(index, (me, variables))| (index, me, variables)),
-            Self::One(one) => one.take(),
-        }
+        let Some((me, variables)) = self.entries.next() else {
+            return self.one.take();
+        };
+        self.position += 1;
+        Some((self.position - 1, me, variables))
     }
 }
 

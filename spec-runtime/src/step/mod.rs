@@ -5,7 +5,10 @@
 
 pub(crate) mod attempt;
 pub(crate) mod choices;
+mod detailed;
 pub(crate) mod fault;
+mod forks;
+pub(crate) mod in_place;
 pub(crate) mod instances;
 pub(crate) mod overflow;
 pub(crate) mod path;

@@ -9,7 +9,8 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 
 use super::attempt::{Chosen, Refusal};
-use super::fault::{Fault, Runaway, limits, raise};
+use super::fault::limits;
+use super::forks::{Forks, nondeterministic, too_many_paths};
 use crate::model::info::Site;
 use crate::value::Repr;
 use crate::value::choice::Choice;
@@ -20,19 +21,6 @@ pub struct Blocked(());
 
 /// The result of step code.
 pub type Flow<T> = Result<T, Blocked>;
-
-/// Each run repeats the choices before the last, so a longer path would take quadratic time.
-const MAX_CHOICES_ON_PATH: usize = 10_000;
-
-/// A point of choice on the current path.
-struct Fork {
-    taken: usize,
-    count: usize,
-    line: u32,
-    /// A `with`'s choices, as a `Vec`. They are kept so that they are evaluated once, and so that
-    /// an iterator with no fixed order can't hide one.
-    choices: Option<Box<dyn Any + Send>>,
-}
 
 /// What a path has to tell a reader.
 #[derive(Default)]
@@ -45,21 +33,20 @@ pub(crate) struct Notes {
 #[derive(Default)]
 pub struct Path {
     written: Cell<u64>,
-    /// How many of `forks` this run has passed.
-    passed: Cell<usize>,
-    forks: RefCell<Vec<Fork>>,
-    /// Emptied `Fork::choices`, for reuse.
-    spare: RefCell<Vec<Box<dyn Any + Send>>>,
-    /// How many paths of this step have been run.
-    runs: u64,
-    notes: Option<RefCell<Notes>>,
+    forks: Forks,
+    /// By position, each `with`'s choices as a `Vec`, and after it those of other types for reuse.
+    /// They are kept so that they are evaluated once, and so that an iterator with no fixed order
+    /// can't hide one.
+    choices: RefCell<Vec<Vec<Box<dyn Any + Send>>>>,
+    is_explaining: bool,
+    notes: RefCell<Notes>,
 }
 
 impl Path {
     /// A path that notes its choices, and what blocked it.
     pub(crate) fn explaining() -> Self {
         Self {
-            notes: Some(RefCell::default()),
+            is_explaining: true,
             ..Self::default()
         }
     }
@@ -82,23 +69,20 @@ impl Path {
     }
 
     pub(crate) fn take_notes(&mut self) -> Notes {
-        self.notes.as_ref().map(RefCell::take).unwrap_or_default()
+        std::mem::take(self.notes.get_mut())
     }
 
     /// Whether a failed condition is worth describing.
     #[inline(always)]
     pub fn is_explaining(&self) -> bool {
-        self.notes.is_some()
+        self.is_explaining
     }
 
     /// Blocks at a condition that is false.
     #[inline(always)]
     pub fn block(&self, site: &'static Site) -> Blocked {
         if self.is_explaining() {
-            self.refuse(Refusal::Await {
-                site,
-                values: Vec::new(),
-            });
+            self.block_on(site, &[]);
         }
         Blocked(())
     }
@@ -122,50 +106,42 @@ impl Path {
 
     #[cold]
     fn refuse(&self, refusal: Refusal) {
-        if let Some(notes) = &self.notes {
-            notes.borrow_mut().refusal = Some(refusal);
-        }
+        self.notes.borrow_mut().refusal = Some(refusal);
     }
 
     #[cold]
     fn note(&self, chosen: impl FnOnce() -> Chosen) {
-        if let Some(notes) = &self.notes {
-            notes.borrow_mut().choices.push(chosen());
-        }
+        self.notes.borrow_mut().choices.push(chosen());
     }
 
     /// Which branch of an `either` to take, given each branch's line.
-    #[inline]
+    #[inline(always)]
     pub fn either(&self, lines: &'static [u32]) -> usize {
-        let index = self.passed.replace(self.passed.get() + 1);
-        let mut forks = self.forks.borrow_mut();
-        let taken = match forks.get(index) {
-            Some(fork) if fork.count == lines.len() => fork.taken,
-            Some(_) => raise(Fault::Nondeterministic),
-            None => {
-                let fork = Fork {
-                    taken: 0,
-                    count: lines.len(),
-                    line: lines[0],
-                    choices: None,
-                };
-                push(&mut forks, fork);
-                0
-            }
+        let taken = if self.is_replaying() {
+            self.forks.replay(lines[0])
+        } else {
+            self.forks.open(lines.len() as u32, lines[0]);
+            0
         };
         if self.is_explaining() {
-            self.note(|| Chosen::Branch {
-                number: taken + 1,
-                line: lines[taken],
-            });
+            self.note_branch(lines, taken);
         }
         taken
     }
 
+    #[cold]
+    fn note_branch(&self, lines: &[u32], taken: usize) {
+        let line = *lines.get(taken).unwrap_or_else(|| nondeterministic());
+        self.note(|| Chosen::Branch {
+            number: taken + 1,
+            line,
+        });
+    }
+
     /// Whether the next `with` was already reached by an earlier run, and so has its choices.
-    #[inline]
+    #[inline(always)]
     pub fn is_replaying(&self) -> bool {
-        self.passed.get() < self.forks.borrow().len()
+        self.forks.is_replaying()
     }
 
     /// One of `choices`. They are consumed on every run, since that may have effects.
@@ -179,123 +155,82 @@ impl Path {
             choices.for_each(drop);
             return self.replay(site);
         }
-        let mut holder = self.empty_holder::<T>();
-        let kept = holder
-            .downcast_mut::<Vec<T>>()
-            .expect("the holder was picked by its type");
-        kept.clear();
-        let limit = limits().paths;
+        let mut lists = self.choices.borrow_mut();
+        let kept = empty_list::<T>(&mut lists, self.forks.position());
+        let limit = limits().paths.min(u32::MAX.into());
         for choice in choices {
             if kept.len() as u64 == limit {
-                raise(Fault::Runaway(Runaway::Paths {
-                    limit,
-                    line: site.line,
-                }));
+                too_many_paths(limit, site.line);
             }
             kept.push(choice.into_value());
         }
-        if kept.is_empty() {
-            self.spare.borrow_mut().push(holder);
+        let Some(first) = kept.first() else {
             if self.is_explaining() {
                 self.refuse(Refusal::NoChoice { site });
             }
             return Err(Blocked(()));
-        }
-        let fork = Fork {
-            taken: 0,
-            count: kept.len(),
-            line: site.line,
-            choices: Some(holder),
         };
-        push(&mut self.forks.borrow_mut(), fork);
-        self.replay(site)
+        self.forks.open(kept.len() as u32, site.line);
+        Ok(self.take(site, first))
     }
 
     /// The current one of the choices that an earlier run gave to [`Self::choose`].
     #[inline]
     pub fn replay<T: Repr>(&self, site: &'static Site) -> Flow<T> {
-        let index = self.passed.replace(self.passed.get() + 1);
-        let forks = self.forks.borrow();
-        let fork = &forks[index];
-        let Some(kept) = fork
-            .choices
-            .as_ref()
-            .and_then(|kept| kept.downcast_ref::<Vec<T>>())
-        else {
-            raise(Fault::Nondeterministic)
-        };
-        let value = &kept[fork.taken];
+        let (lists, position) = (self.choices.borrow(), self.forks.position());
+        let taken = self.forks.replay(site.line);
+        let list = lists.get(position).and_then(|lists| lists.first());
+        match list.and_then(|list| list.downcast_ref::<Vec<T>>()?.get(taken)) {
+            Some(value) => Ok(self.take(site, value)),
+            None => nondeterministic(),
+        }
+    }
+
+    #[inline]
+    fn take<T: Repr>(&self, site: &'static Site, value: &T) -> T {
         if self.is_explaining() {
             self.note(|| Chosen::Value {
                 site,
                 value: value.datum(),
             });
         }
-        Ok(value.clone())
-    }
-
-    #[inline]
-    fn empty_holder<T: Repr>(&self) -> Box<dyn Any + Send> {
-        let mut spare = self.spare.borrow_mut();
-        match spare.iter().rposition(|holder| holder.is::<Vec<T>>()) {
-            Some(index) => spare.swap_remove(index),
-            None => Box::new(Vec::<T>::new()),
-        }
+        value.clone()
     }
 
     /// Moves on to the step's next path, if it has one; otherwise is ready for another step.
     #[inline(always)]
     pub(crate) fn advance(&mut self) -> bool {
-        !self.forks.get_mut().is_empty() && self.backtrack()
-    }
-
-    #[inline]
-    fn backtrack(&mut self) -> bool {
-        let forks = self.forks.get_mut();
-        if self.passed.replace(0) != forks.len() {
-            raise(Fault::Nondeterministic);
-        }
-        while let Some(fork) = forks.last_mut() {
-            fork.taken += 1;
-            if fork.taken < fork.count {
-                self.runs += 1;
-                let limit = limits().paths;
-                if self.runs >= limit {
-                    raise(Fault::Runaway(Runaway::Paths {
-                        limit,
-                        line: fork.line,
-                    }));
-                }
-                return true;
-            }
-            if let Some(holder) = forks.pop().and_then(|fork| fork.choices) {
-                self.spare.get_mut().push(holder);
-            }
-        }
-        self.runs = 0;
-        false
+        self.forks.advance()
     }
 
     /// Gives up the remaining paths of a step.
     pub(crate) fn reset(&mut self) {
-        self.forks.get_mut().clear();
-        self.passed.set(0);
+        self.forks.reset();
         self.written.set(0);
-        self.runs = 0;
         self.take_notes();
     }
 }
 
+/// Puts an empty list of this type first at `position`.
 #[inline]
-fn push(forks: &mut Vec<Fork>, fork: Fork) {
-    if forks.len() == MAX_CHOICES_ON_PATH {
-        let limit = MAX_CHOICES_ON_PATH as u64;
-        raise(Fault::Runaway(Runaway::ChoicesOnPath {
-            limit,
-            line: fork.line,
-        }));
+fn empty_list<T: Repr>(all: &mut Vec<Vec<Box<dyn Any + Send>>>, position: usize) -> &mut Vec<T> {
+    if all.len() <= position {
+        all.resize_with(position + 1, Vec::new);
     }
-    forks.push(fork);
+    let lists = &mut all[position];
+    let found = lists
+        .iter()
+        .position(|list| list.is::<Vec<T>>())
+        .unwrap_or_else(|| {
+            lists.push(Box::new(Vec::<T>::new()));
+            lists.len() - 1
+        });
+    lists.swap(0, found);
+    let list = lists[0]
+        .downcast_mut::<Vec<T>>()
+        .expect("the list was picked by its type");
+    list.clear();
+    list
 }
 
 /// An operand of a condition, to be shown if its type allows. Call `(&Operand(&x)).shown()`:

@@ -50,6 +50,22 @@ pub(crate) fn read_bytes<'a>(count: usize, input: &mut &'a [u8]) -> &'a [u8] {
     bytes
 }
 
+/// How many bytes [`append`] likes to be able to read.
+pub(crate) const SLACK: usize = 32;
+
+/// Appends the first `count` of these bytes. Copying too many and cutting them off again takes two
+/// instructions, where an exact copy takes a call.
+#[inline]
+pub(crate) fn append(bytes: &[u8], count: usize, out: &mut Vec<u8>) {
+    if count <= SLACK && bytes.len() >= SLACK {
+        let length = out.len();
+        out.extend_from_slice(&bytes[..SLACK]);
+        out.truncate(length + count);
+    } else {
+        out.extend_from_slice(&bytes[..count]);
+    }
+}
+
 /// The canonical encoding of one value.
 pub(crate) fn encoded<T: Repr>(value: &T) -> Vec<u8> {
     let mut bytes = Vec::new();

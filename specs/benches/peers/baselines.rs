@@ -4,20 +4,21 @@ use anyhow::Result;
 
 use crate::checkers::{self, Case};
 use crate::process::Run;
+use crate::unoptimised;
 
-pub const COMMIT: Case = Case {
+const COMMIT: Case = Case {
     arguments: "commit --set n=8 --only consistent",
     states: 1_745_408,
     tla: ("Commit", "CONSTANT N = 8 INVARIANT Consistent"),
 };
 
-pub const FILTER: Case = Case {
+const FILTER: Case = Case {
     arguments: "filter --set n=4",
     states: 369_258,
     tla: ("Filter", "CONSTANT N = 4 INVARIANT Exclusive"),
 };
 
-pub const COSMOS: Case = Case {
+const COSMOS: Case = Case {
     arguments: "cosmos --set consistency=Eventual --set max_op=9 --only eventual",
     states: 1_406_586,
     tla: (
@@ -27,7 +28,10 @@ pub const COSMOS: Case = Case {
 };
 
 pub fn run() -> Result<()> {
-    println!("| Model | States | Ours | Stateright | SPIN | TLC |\n|---|---|---|---|---|---|");
+    println!(
+        "| Model | States | Ours | Stateright | SPIN | TLC | Ours, unoptimised |\n|---|---|---|---|---|---|---|"
+    );
+    let unoptimised = unoptimised::binary()?;
     let mut products = [Some(1.0); 3];
     for (case, size) in [(COMMIT, 8), (FILTER, 4), (COSMOS, 9)] {
         let ours = checkers::ours(case.arguments, case.states, 1)?;
@@ -42,9 +46,10 @@ pub fn run() -> Result<()> {
                 .zip(peer.as_ref())
                 .map(|(product, peer)| product * peer.seconds / ours.seconds);
         }
+        let slow = checkers::ours_built_as(&unoptimised, case.arguments, case.states, 1)?.seconds;
         let cells = peers.map(|peer| beside(peer.as_ref(), &ours)).join(" | ");
         println!(
-            "| `{}` | {} | {:.3} s, {} MB | {cells} |",
+            "| `{}` | {} | {:.3} s, {} MB | {cells} | {slow:.1} s |",
             case.name(),
             case.states,
             ours.seconds,
@@ -57,7 +62,7 @@ pub fn run() -> Result<()> {
         })
     };
     println!(
-        "| Geometric mean | | | {} |",
+        "| Geometric mean | | | {} | |",
         products.map(mean).join(" | ")
     );
 

@@ -4,15 +4,23 @@
 
 mod baselines;
 mod checkers;
+mod large;
 mod packed;
 mod process;
+mod scaling;
 mod stateright;
+mod unoptimised;
 
 use anyhow::{Result, bail};
 
 type Section = (&'static str, fn() -> Result<()>);
 
-const SECTIONS: &[Section] = &[("baselines", baselines::run)];
+const SECTIONS: &[Section] = &[
+    ("baselines", baselines::run),
+    ("large", large::run),
+    ("scaling", scaling::run),
+    ("edit", unoptimised::edit),
+];
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

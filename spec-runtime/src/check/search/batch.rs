@@ -19,14 +19,6 @@ struct Entry {
     kind: u32,
 }
 
-/// A state in a batch.
-pub(super) struct Candidate<'a> {
-    pub(super) state: &'a [u8],
-    /// The bytes that say whether it has been seen.
-    pub(super) key: &'a [u8],
-    pub(super) link: Link,
-}
-
 impl Batch {
     /// The states that follow are the successors of this one.
     #[inline]
@@ -63,30 +55,33 @@ impl Batch {
         self.entries.len()
     }
 
+    /// For each state, the bytes that say whether it has been seen.
     #[inline]
-    pub(super) fn get(&self, index: usize) -> Candidate<'_> {
+    pub(super) fn keys(&self) -> impl Iterator<Item = &[u8]> {
+        let (bytes, mut start) = (self.bytes.as_slice(), 0);
+        self.entries.iter().map(move |entry| {
+            let has_key = entry.state_end != entry.end;
+            let key = &bytes[if has_key { entry.state_end } else { start }..entry.end];
+            start = entry.end;
+            key
+        })
+    }
+
+    /// The bytes from a state on, its length, and how it was reached.
+    #[inline]
+    pub(super) fn get(&self, index: usize) -> (&[u8], usize, Link) {
         let start = if index == 0 {
             0
         } else {
             self.entries[index - 1].end
         };
-        let Entry {
-            state_end,
-            end,
-            link,
-            ..
-        } = self.entries[index];
-        let state = &self.bytes[start..state_end];
-        let key = if state_end == end {
-            state
-        } else {
-            &self.bytes[state_end..end]
-        };
-        Candidate { state, key, link }
+        let entry = &self.entries[index];
+        (&self.bytes[start..], entry.state_end - start, entry.link)
     }
 
     pub(in crate::check) fn state(&self, index: usize) -> Option<&[u8]> {
-        (index < self.len()).then(|| self.get(index).state)
+        let (bytes, length, _) = (index < self.len()).then(|| self.get(index))?;
+        Some(&bytes[..length])
     }
 
     /// The kind of step that led to each state.

@@ -1,6 +1,6 @@
 //! The states that wait to be expanded, kept encoded, and how each was reached.
 
-use crate::value::codec::{read_bytes, read_number, write_number};
+use crate::value::codec::{append, read_bytes, read_number, write_number};
 
 /// A state's predecessor, and its position among that one's successors. Replaying positions from
 /// an initial state gives any state back, for 8 bytes each.
@@ -46,10 +46,11 @@ pub(super) struct Chunk {
 impl Chunk {
     const STATES: usize = 256;
 
+    /// Adds the state that is the first `length` of these bytes.
     #[inline]
-    pub(super) fn push(&mut self, state: &[u8], link: Link) {
-        write_number(state.len() as u64, &mut self.bytes);
-        self.bytes.extend_from_slice(state);
+    pub(super) fn push(&mut self, bytes: &[u8], length: usize, link: Link) {
+        write_number(length as u64, &mut self.bytes);
+        append(bytes, length, &mut self.bytes);
         self.links.push(link);
     }
 

@@ -9,6 +9,7 @@ mod batch;
 mod frontier;
 mod identity;
 pub(super) mod monitor;
+mod pages;
 mod table;
 mod worker;
 

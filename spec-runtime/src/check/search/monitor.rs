@@ -1,9 +1,9 @@
 //! Counts a search's progress, shows it, and stops the search at its limits.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{OnceLock, mpsc};
+use std::sync::{Once, OnceLock, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -12,13 +12,14 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use super::Limits;
 use super::frontier::Link;
 use crate::check::report::{Limit, Verdict};
-use crate::render::progress::Progress;
+use crate::render::progress::{Progress, UNOPTIMISED};
 
 /// Set by the command line's Ctrl-C handler.
 pub(crate) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 const POLL: Duration = Duration::from_millis(100);
 const QUIET_START: Duration = Duration::from_secs(1);
+const SLOW: Duration = Duration::from_secs(5);
 /// How much a search may allocate between looks at the machine's free memory.
 const MEMORY_STRIDE: u64 = 64 << 20;
 
@@ -135,6 +136,9 @@ impl<'a> Monitor<'a> {
             if let Some(time) = self.limits.time.filter(|time| elapsed >= *time) {
                 self.stop(Verdict::Incomplete(Limit::Time(time)));
             }
+            if cfg!(unoptimised) && elapsed >= SLOW {
+                suggest_optimising(shown);
+            }
             // The test harness captures `eprint!`, which keeps a passing test quiet.
             if elapsed >= QUIET_START && std::io::stderr().is_terminal() {
                 let states = self.found.load(Relaxed);
@@ -155,6 +159,15 @@ impl<'a> Monitor<'a> {
             eprint!("\r\x1b[K");
         }
     }
+}
+
+/// Once in a process, and past the test harness's capture, since a slow test usually passes.
+fn suggest_optimising(over_progress: bool) {
+    static SAID: Once = Once::new();
+    SAID.call_once(|| {
+        let erase = if over_progress { "\r\x1b[K" } else { "" };
+        let _ = write!(std::io::stderr(), "{erase}{UNOPTIMISED}");
+    });
 }
 
 /// The bytes that this process could still get, within its container if it has one.

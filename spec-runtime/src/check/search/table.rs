@@ -7,9 +7,12 @@ use std::sync::{PoisonError, RwLock};
 use super::batch::Batch;
 use super::identity::Identities;
 use super::monitor::Monitor;
+use super::pages;
 
 /// Marks a free slot, so no fingerprint has this value.
 const FREE: u64 = 0;
+
+const SMALL_SLOTS: usize = 1 << 20;
 
 /// Open addressing with linear probing. A fingerprint's highest bits are its slot, so growing
 /// reads and writes memory in order.
@@ -20,17 +23,22 @@ struct Table {
 
 impl Table {
     fn with_slots(count: usize) -> Self {
-        let slots = std::iter::repeat_with(|| AtomicU64::new(FREE))
-            .take(count)
-            .collect();
+        let mut slots = pages::with_capacity(count);
+        slots.resize_with(count, || AtomicU64::new(FREE));
         Self {
-            slots,
+            slots: slots.into(),
             shift: u64::BITS - count.ilog2(),
         }
     }
 
-    fn capacity(&self) -> usize {
-        self.slots.len() / 4 * 3
+    /// How many fingerprints a table of this size may hold. Short probes are worth more than
+    /// memory while it is small.
+    fn capacity(slots: usize) -> usize {
+        if slots <= SMALL_SLOTS {
+            slots / 8 * 3
+        } else {
+            slots / 4 * 3
+        }
     }
 
     #[inline]
@@ -122,18 +130,18 @@ impl Visited {
         lookup.new.clear();
         let needed = self.reserved.fetch_add(batch.len(), Relaxed) + batch.len();
         let mut table = self.table.read().unwrap_or_else(PoisonError::into_inner);
-        if needed > table.capacity() {
+        if needed > Table::capacity(table.slots.len()) {
             drop(table);
             if !self.grow(needed, monitor) {
                 return;
             }
             table = self.table.read().unwrap_or_else(PoisonError::into_inner);
         }
-        for index in 0..batch.len() {
-            let fingerprint = identities.of(batch.get(index).key);
+        lookup.fingerprints.extend(batch.keys().map(|key| {
+            let fingerprint = identities.of(key);
             prefetch_index::prefetch_index(&table.slots, table.home(fingerprint));
-            lookup.fingerprints.push(fingerprint);
-        }
+            fingerprint
+        }));
         for (index, fingerprint) in lookup.fingerprints.iter().enumerate() {
             if table.insert(*fingerprint) {
                 lookup.new.push(index);
@@ -146,10 +154,13 @@ impl Visited {
     #[cold]
     fn grow(&self, needed: usize, monitor: &Monitor<'_>) -> bool {
         let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
-        if needed <= table.capacity() {
+        let mut slots = table.slots.len();
+        while needed > Table::capacity(slots) {
+            slots *= 2;
+        }
+        if slots == table.slots.len() {
             return true;
         }
-        let slots = (needed / 3 * 4 + 4).next_power_of_two();
         if !monitor.allocate(slots * size_of::<u64>()) {
             return false;
         }

@@ -139,14 +139,14 @@ impl NextLevel {
         monitor.allocate(shared.identities.take_allocated());
         let mut size = 0;
         for index in &self.lookup.new {
-            let candidate = batch.get(*index);
-            if candidate.state.len() > shared.max_state_size {
+            let (bytes, length, link) = batch.get(*index);
+            if length > shared.max_state_size {
                 monitor.stop(Verdict::Incomplete(Limit::StateGrowth(
                     monitor.limits.state_growth,
                 )));
             }
             size -= self.open.size() as isize;
-            self.open.push(candidate.state, candidate.link);
+            self.open.push(bytes, length, link);
             size += self.open.size() as isize;
             if self.open.is_full() {
                 self.sealed.push(self.open.seal());

@@ -10,7 +10,7 @@ use std::any::TypeId;
 use std::ops::Range;
 
 use crate::Model;
-use crate::model::slots::{Layout, Storer};
+use crate::model::slots::{Loaded, store};
 use crate::value::Repr;
 use crate::value::symmetry::{Outline, Renaming, mix};
 
@@ -30,7 +30,7 @@ pub(in crate::check) struct Canonicaliser<M: Model> {
     orders: Vec<Vec<(u64, u64, u32)>>,
     renaming: Renaming,
     scratch: M::State,
-    layout: Layout,
+    decoded: Loaded<M>,
 }
 
 impl<M: Model> Canonicaliser<M> {
@@ -41,7 +41,7 @@ impl<M: Model> Canonicaliser<M> {
             orders: Vec::new(),
             renaming,
             scratch: example.clone(),
-            layout: Layout::of::<M>(example),
+            decoded: Loaded::new(example),
         }
     }
 
@@ -90,8 +90,7 @@ impl<M: Model> Canonicaliser<M> {
             None => self.encode_in_order(state, out),
             Some(_) => {
                 let least = self.least_leaf(state);
-                self.scratch.assign(state);
-                self.layout.load::<M>(&mut self.scratch, &least);
+                self.scratch.assign(self.decoded.load(&least));
                 out.extend(least);
             }
         }
@@ -193,7 +192,7 @@ impl<M: Model> Canonicaliser<M> {
         }
         self.scratch.assign(state);
         self.scratch.rename(&self.renaming);
-        M::store(&self.scratch, &mut Storer { out, widths: None });
+        store::<M>(&self.scratch, out);
     }
 
     /// Refines for as long as that helps, and gives the ids of a cell that is still undecided.

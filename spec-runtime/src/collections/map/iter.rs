@@ -102,6 +102,14 @@ pub struct MapIter<'a, K: Value, V: Clone> {
 }
 
 impl<'a, K: Value, V: Clone> MapIter<'a, K, V> {
+    #[inline]
+    pub(crate) fn empty() -> Self {
+        Self {
+            flat: &[],
+            tree: None,
+        }
+    }
+
     /// The key that `next` would give.
     #[inline]
     pub(in crate::collections) fn peek_key(&self) -> Option<&'a K> {

@@ -14,24 +14,35 @@ impl<K: Value, V: Clone> Map<K, V> {
     /// Searches the flat tier alone, as `binary_search` does.
     #[inline]
     fn search_flat<Q: Key<K> + ?Sized>(&self, key: &Q) -> Result<usize, usize> {
+        match self.at_rank(key) {
+            Some((slot, ..)) => Ok(slot),
+            None => self.bisect(key),
+        }
+    }
+
+    /// Most maps are total on a run of small keys, such as `0..n` or `1..=n`, and so have each key
+    /// in a slot that its rank gives.
+    #[inline(always)]
+    fn at_rank<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<(usize, &K, &V)> {
         let flat = self.tiers.flat.as_slice();
-        // Most maps are total on a run of small keys, such as `0..n` or `1..=n`.
         if K::RANKS > 0
             && let Some(rank) = key.key_rank()
         {
-            let guess = rank as usize;
-            if guess < flat.len() && key.is_key(&flat[guess].0) {
-                return Ok(guess);
+            let slot = rank as usize;
+            if slot < flat.len() && key.is_key(&flat[slot].0) {
+                return Some((slot, &flat[slot].0, &flat[slot].1));
             }
-            if let [(first, _), ..] = flat
-                && let Some(first_rank) = first.rank()
-            {
-                let guess = guess.wrapping_sub(first_rank as usize);
-                if guess < flat.len() && key.is_key(&flat[guess].0) {
-                    return Ok(guess);
-                }
+            let slot = slot.wrapping_sub(1);
+            if slot < flat.len() && key.is_key(&flat[slot].0) {
+                return Some((slot, &flat[slot].0, &flat[slot].1));
             }
         }
+        None
+    }
+
+    #[inline]
+    fn bisect<Q: Key<K> + ?Sized>(&self, key: &Q) -> Result<usize, usize> {
+        let flat = self.tiers.flat.as_slice();
         let (mut low, mut high) = (0, flat.len());
         while low < high {
             let middle = low + (high - low) / 2;
@@ -53,7 +64,16 @@ impl<K: Value, V: Clone> Map<K, V> {
     /// The slot and the entry for `key`.
     #[inline]
     pub(crate) fn position<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<(usize, &K, &V)> {
-        match self.search_flat(key) {
+        match self.at_rank(key) {
+            None => self.search(key),
+            found => found,
+        }
+    }
+
+    // Out of line, so that the guess is small enough to be inlined.
+    #[inline(never)]
+    fn search<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<(usize, &K, &V)> {
+        match self.bisect(key) {
             Ok(slot) => {
                 let (key, value) = &self.tiers.flat.as_slice()[slot];
                 Some((slot, key, value))

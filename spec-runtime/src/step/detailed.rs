@@ -1,0 +1,171 @@
+//! The stepper that names each step, gives each successor a state of its own, and can say why a
+//! path doesn't happen.
+
+use std::any::Any;
+use std::ops::{ControlFlow, Range};
+
+use super::attempt::{Attempt, Outcome, Refusal};
+use super::fault::{Fault, guard};
+use super::instances::Instances;
+use super::path::{Flow, Path};
+use super::stepper::{Origin, Stepper};
+use crate::model::info::Site;
+use crate::value::Repr;
+use crate::{Map, Model};
+
+pub(super) type StepFilter<'a, M> = dyn Fn(&<M as Model>::Step) -> bool + 'a;
+
+/// The steps that generated code should bother to offer.
+pub(super) struct Focus<'a, M: Model> {
+    pub(super) kinds: Range<usize>,
+    pub(super) me: Option<&'a dyn Any>,
+    pub(super) step: Option<&'a M::Step>,
+}
+
+impl<M: Model> Focus<'_, M> {
+    #[inline]
+    pub(super) fn all() -> Self {
+        Self {
+            kinds: 0..usize::MAX,
+            me: None,
+            step: None,
+        }
+    }
+}
+
+pub(super) struct Detailed<'a, M: Model> {
+    pub(super) old: &'a M::State,
+    /// Equal to `old` between paths.
+    pub(super) state: &'a mut M::State,
+    pub(super) path: &'a mut Path,
+    pub(super) focus: Focus<'a, M>,
+    pub(super) filter: Option<&'a StepFilter<'a, M>>,
+    pub(super) observer: &'a mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
+}
+
+impl<'a, M: Model> Stepper<'a, M> for Detailed<'a, M> {
+    #[inline]
+    fn old(&self) -> &'a M::State {
+        self.old
+    }
+
+    #[inline]
+    fn given(&self) -> Option<&'a M::Step> {
+        self.focus.step
+    }
+
+    #[inline]
+    fn wants(&self, start: usize, end: usize) -> bool {
+        start < self.focus.kinds.end && self.focus.kinds.start < end
+    }
+
+    #[inline]
+    fn wants_label(&mut self, start: usize, end: usize, offset: usize, pc: &impl Repr) -> bool {
+        let wanted = self.wants(start + offset, start + offset + 1) && start + offset < end;
+        if !wanted && self.focus.step.is_some() && self.wants(start, end) {
+            self.refuse_given(&|| Refusal::Elsewhere { label: pc.datum() });
+        }
+        wanted
+    }
+
+    #[inline]
+    fn instances<K: Repr, V: Repr>(&mut self, all: &'a Map<K, V>) -> Instances<'a, K, V> {
+        let Some(me) = self.focus.me else {
+            return Instances::all(all);
+        };
+        let found = me.downcast_ref().and_then(|me: &K| all.position(me));
+        if found.is_none() {
+            self.refuse_given(&|| Refusal::NoInstance);
+        }
+        Instances::at_most(found)
+    }
+
+    fn admit<T: Repr>(&mut self, site: &'static Site, value: &T, offered: bool) -> Option<T> {
+        if !offered {
+            self.refuse_given(&|| Refusal::NotOffered {
+                site,
+                value: value.datum(),
+            });
+        }
+        offered.then(|| value.clone())
+    }
+
+    #[inline]
+    fn run(
+        &mut self,
+        origin: Origin,
+        step: impl FnOnce() -> M::Step,
+        body: impl Fn(&mut M::State, &Path) -> Flow<()>,
+    ) {
+        self.run_paths(origin, &step(), &body);
+    }
+}
+
+impl<M: Model> Detailed<'_, M> {
+    #[cold]
+    fn refuse_given(&mut self, refusal: &dyn Fn() -> Refusal) {
+        if let Some(step) = self.focus.step
+            && self.path.is_explaining()
+        {
+            let outcome = Outcome::Refused(refusal(), self.old.clone());
+            self.report(Attempt {
+                step: step.clone(),
+                origin: Origin {
+                    kind: self.focus.kinds.start as u32,
+                    instance: 0,
+                },
+                choices: Vec::new(),
+                outcome,
+            });
+        }
+    }
+
+    #[inline(never)]
+    fn run_paths(
+        &mut self,
+        origin: Origin,
+        step: &M::Step,
+        body: &dyn Fn(&mut M::State, &Path) -> Flow<()>,
+    ) {
+        if self.filter.is_some_and(|admits| !admits(step)) {
+            return;
+        }
+        while !self.focus.kinds.is_empty() {
+            let flow = guard(|| body(self.state, self.path));
+            let notes = self.path.take_notes();
+            let can_go_on = matches!(flow, Ok(_) | Err(Fault::Panic(_)));
+            let untouched = self.path.take_written() == 0 && notes.refusal.is_none();
+            if !(untouched && matches!(flow, Ok(Err(_)))) {
+                let state = std::mem::replace(self.state, self.old.clone());
+                let outcome = match flow {
+                    Ok(Ok(())) => Some(Outcome::Reached(state)),
+                    Ok(Err(_)) => notes
+                        .refusal
+                        .map(|refusal| Outcome::Refused(refusal, state)),
+                    Err(fault) => Some(Outcome::Failed(fault)),
+                };
+                if let Some(outcome) = outcome {
+                    self.report(Attempt {
+                        step: step.clone(),
+                        origin,
+                        choices: notes.choices,
+                        outcome,
+                    });
+                }
+            }
+            if !can_go_on {
+                break;
+            }
+            if !self.path.advance() {
+                return;
+            }
+        }
+        self.path.reset();
+    }
+
+    fn report(&mut self, attempt: Attempt<M>) {
+        if !self.focus.kinds.is_empty() && (self.observer)(attempt).is_break() {
+            self.focus.kinds = 0..0;
+        }
+    }
+}

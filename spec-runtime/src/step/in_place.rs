@@ -1,0 +1,80 @@
+//! The stepper of the search, which makes each successor in one scratch state, lends it out, and
+//! undoes it.
+
+use super::instances::Instances;
+use super::path::{Flow, Path};
+use super::stepper::{Origin, Stepper};
+use crate::value::Repr;
+use crate::{Map, Model};
+
+/// An engine that needs speed, and neither steps' names nor states of its own.
+pub(crate) trait Visitor<M: Model> {
+    /// A step was taken, whether or not it changed anything.
+    fn taken(&mut self, origin: Origin);
+
+    /// `changed` is the mask of variables in which `state` differs from `old`, and isn't 0.
+    fn successor(&mut self, old: &M::State, state: &M::State, origin: Origin, changed: u64);
+}
+
+pub(crate) struct InPlace<'a, M: Model, V> {
+    pub(crate) old: &'a M::State,
+    /// Equal to `old` between paths.
+    pub(crate) state: &'a mut M::State,
+    pub(crate) path: &'a mut Path,
+    pub(crate) visitor: V,
+}
+
+impl<'a, M: Model, V: Visitor<M>> Stepper<'a, M> for InPlace<'a, M, V> {
+    #[inline(always)]
+    fn old(&self) -> &'a M::State {
+        self.old
+    }
+
+    #[inline(always)]
+    fn instances<K: Repr, T: Repr>(&mut self, all: &'a Map<K, T>) -> Instances<'a, K, T> {
+        Instances::all(all)
+    }
+
+    #[inline(always)]
+    fn run(
+        &mut self,
+        origin: Origin,
+        _: impl FnOnce() -> M::Step,
+        body: impl Fn(&mut M::State, &Path) -> Flow<()>,
+    ) {
+        loop {
+            let reached = body(self.state, self.path).is_ok();
+            let written = self.path.take_written();
+            if reached {
+                self.visitor.taken(origin);
+                let changed = M::changed(self.old, self.state, origin, written);
+                if changed != 0 {
+                    self.lend(origin, changed);
+                }
+            } else if written != 0 {
+                self.undo(origin, written);
+            }
+            if !self.path.advance() {
+                break;
+            }
+        }
+    }
+}
+
+// These are called from every step, and are too large to copy there.
+impl<M: Model, V: Visitor<M>> InPlace<'_, M, V> {
+    #[inline(never)]
+    fn lend(&mut self, origin: Origin, changed: u64) {
+        self.visitor
+            .successor(self.old, self.state, origin, changed);
+        M::undo(self.old, self.state, origin, changed);
+    }
+
+    #[inline(never)]
+    fn undo(&mut self, origin: Origin, written: u64) {
+        let changed = M::changed(self.old, self.state, origin, written);
+        if changed != 0 {
+            M::undo(self.old, self.state, origin, changed);
+        }
+    }
+}
