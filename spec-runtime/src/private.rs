@@ -19,8 +19,9 @@ pub use crate::step::attempt::enabled;
 pub use crate::step::choices::{Arguments, Source, ids, snapshot, value_of, values};
 pub use crate::step::fault::{Recursion, Turns};
 pub use crate::step::instances::{current, instance, instance_id, instance_mut, own, peer};
+pub use crate::step::operand::Operand;
 pub use crate::step::overflow::Operands;
-pub use crate::step::path::{Flow, Operand, Path};
+pub use crate::step::path::{Flow, Path};
 pub use crate::step::stack::{Jump, Stack, frame, jump};
 pub use crate::step::start::env;
 pub use crate::step::stepper::{Origin, Stepper};
@@ -37,7 +38,7 @@ pub mod methods {
     pub use crate::Model as _;
     pub use crate::model::settings::{Settable as _, Unsettable as _};
     pub use crate::step::choices::{AnySource as _, LendCollection as _, LendIterator as _};
+    pub use crate::step::operand::{Showable as _, Unshowable as _};
     pub use crate::step::overflow::{IntegerOperands as _, OtherOperands as _, ShiftOperands as _};
-    pub use crate::step::path::{Showable as _, Unshowable as _};
     pub use crate::value::derived::CopyOfVariable as _;
 }

@@ -133,7 +133,7 @@ impl Emitter<'_> {
             .map(Var::Global)
             .chain((0..spec.processes.len()).map(Var::Process));
         let parts = self.fields(parts);
-        code!(fn initial(env: &__Env, path: &__rt::Path) -> __rt::Flow<State> {
+        code!(fn initial(env: &__Env, path: &__rt::Path<'_>) -> __rt::Flow<State> {
             let __Env { #constants } = env.copy_of_variable();
             #(#globals)*
             #(#processes)*

@@ -1,9 +1,12 @@
 //! Comparing, restoring and encoding a state one variable at a time.
 
 use proc_macro2::TokenStream;
+use quote::quote_spanned;
 
 use super::{Emitter, inline_if_optimised};
+use crate::ast::{Process, Variable};
 use crate::resolve::Var;
+use crate::tokens::start;
 use crate::translate::write_mask;
 
 impl Emitter<'_> {
@@ -18,20 +21,21 @@ impl Emitter<'_> {
             .spec
             .globals
             .iter()
-            .map(|variable| (&variable.name, false));
-        let parts: Vec<_> = globals
-            .chain(
-                self.spec
-                    .processes
-                    .iter()
-                    .map(|p| (&p.name, p.id.is_some())),
+            .map(|Variable { name, ty, .. }| (name, code!(one::<#ty>)));
+        let processes = self.spec.processes.iter().map(|Process { name, id, .. }| {
+            (
+                name,
+                if id.is_some() {
+                    code!(each)
+                } else {
+                    code!(one)
+                },
             )
-            .collect();
-        let names: Vec<_> = parts.iter().map(|(name, _)| name).collect();
-        let methods: Vec<_> = parts
-            .iter()
-            .map(|(_, each)| if *each { code!(each) } else { code!(one) })
-            .collect();
+        });
+        let (names, methods): (Vec<_>, Vec<_>) = globals.chain(processes).unzip();
+        // Naming each type where it is declared makes one error of a type that isn't a value.
+        let check = |Variable { ty, .. }: &Variable| quote_spanned!(start(ty)=> let _ = <#ty as __rt::Repr>::RANKS;);
+        let checks: TokenStream = self.spec.globals.iter().map(check).collect();
         let (splice, inline) = (self.splice(), inline_if_optimised());
         code!(
             #inline
@@ -45,14 +49,14 @@ impl Emitter<'_> {
             fn undo(old: &State, state: &mut State, origin: __rt::Origin, written: u64) { #undo }
 
             #[inline]
-            fn store(state: &State, storer: &mut __rt::Storer<'_>) { #(storer.#methods(&state.#names);)* }
+            fn store(state: &State, storer: &mut __rt::Storer<'_>) { #checks #(storer.#methods(&state.#names);)* }
 
             #inline
-            fn splice(state: &State, origin: __rt::Origin, changed: u64, splicer: &mut __rt::Splicer<'_>) { #splice }
+            fn splice(state: &State, origin: __rt::Origin, changed: u64, splicer: &mut __rt::Splicer<'_>) { #checks #splice }
 
             #[inline]
             fn load(state: &mut State, copy: &mut State, loader: &mut __rt::Loader<'_>) {
-                #(loader.#methods(&mut state.#names, &mut copy.#names);)*
+                #checks #(loader.#methods(&mut state.#names, &mut copy.#names);)*
             }
         )
     }
@@ -64,8 +68,9 @@ impl Emitter<'_> {
             .iter()
             .enumerate()
             .map(|(slot, variable)| {
-                let (name, mask) = (&variable.name, write_mask(Var::Global(slot)));
-                code!(if changed & #mask != 0 { splicer.global(#slot, &state.#name); })
+                let (name, ty, mask) =
+                    (&variable.name, &variable.ty, write_mask(Var::Global(slot)));
+                code!(if changed & #mask != 0 { splicer.global::<#ty>(#slot, &state.#name); })
             });
         let own = self.for_own_process(code!(changed), |process| {
             let (declared, part) = (

@@ -88,7 +88,7 @@ impl<'a> Emitter<'a> {
                 code!(&__Env),
                 code!(&State),
                 code!(&mut State),
-                code!(&__rt::Path),
+                code!(&__rt::Path<'_>),
                 code!(usize),
                 code!(&#id),
             ],

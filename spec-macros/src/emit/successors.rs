@@ -162,12 +162,14 @@ impl Emitter<'_> {
             };
             let line = line(span);
             let all = code!(at span => __rt::Arguments::all(#line, __rt::values::<#ty>(__source.choices())));
-            loops.push(code!(for #name in match (#source, stepper.given()) {
-                (__source, __rt::Some(Step::#variant { #name: __given, .. })) => {
-                    __rt::Arguments::Given(stepper.admit(#site, __given, #offered))
-                }
-                (__source, _) => #all,
-            }));
+            loops.push(
+                code!(at span => for #name in match (#source, stepper.given()) {
+                    (__source, __rt::Some(Step::#variant { #name: __given, .. })) => {
+                        __rt::Arguments::Given(stepper.admit(#site, __given, #offered))
+                    }
+                    (__source, _) => #all,
+                }),
+            );
         }
         let (function, names) = (
             action_name(action),

@@ -67,7 +67,7 @@ pub fn hidden_parameters(
     lifetime: &TokenStream,
 ) -> Option<TokenStream> {
     let parameter = |hidden| match hidden {
-        Hidden::Path => (code!(path), code!(&__rt::Path)),
+        Hidden::Path => (code!(path), code!(&__rt::Path<'_>)),
         Hidden::Own(process) => {
             let ty = names.generated(process, "Vars");
             (code!(own), code!(&#lifetime mut #ty))

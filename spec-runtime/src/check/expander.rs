@@ -12,10 +12,11 @@ use crate::Model;
 use crate::model::slots::{Layout, Loaded, store};
 use crate::step::fault::{Fault, guard, raise};
 use crate::step::in_place::{InPlace, Visitor};
-use crate::step::path::Path;
+use crate::step::path::PathStore;
 use crate::step::start::initial_states;
 use crate::step::stepper::Origin;
 use crate::value::Repr;
+use crate::value::codec::unshared;
 
 /// Which states count as one.
 pub(super) struct Reduction<'a, M: Model> {
@@ -64,9 +65,13 @@ impl Tally {
     }
 }
 
+/// Aligned so that no two share a cache line.
+#[repr(align(128))]
 pub(super) struct Expander<'a, M: Model> {
+    /// A copy, since threads that clone one constant would contend for its reference count.
+    env: M::Env,
     loaded: Loaded<M>,
-    path: Path,
+    paths: PathStore,
     auditor: Auditor,
     encoder: Encoder<'a, M>,
 }
@@ -107,8 +112,9 @@ impl<'a, M: Model> Expander<'a, M> {
             error: None,
         };
         Self {
+            env: rules.env.clone(),
             loaded: Loaded::new(example),
-            path: Path::default(),
+            paths: PathStore::default(),
             auditor: Auditor::default(),
             encoder,
         }
@@ -182,10 +188,10 @@ impl<'a, M: Model> Expander<'a, M> {
         let mut stepper = InPlace {
             old: &*state,
             state: scratch,
-            path: &mut self.path,
+            paths: &self.paths,
             visitor,
         };
-        M::steps(&rules.env, &mut stepper);
+        M::steps(&self.env, &mut stepper);
         if !stepper.visitor.any && rules.selection.deadlock && !M::terminated(stepper.old) {
             return Some(Finding::here(Broken::Deadlock));
         }
@@ -237,9 +243,14 @@ impl<M: Model> Expand for Expander<'_, M> {
         self.or_error(listed.map(|()| least))
     }
 
+    fn settle_in(&mut self) {
+        self.env = unshared(&self.env);
+        self.loaded = Loaded::new(&self.encoder.rules.example);
+        self.encoder.tally = self.encoder.tally.clone();
+    }
+
     fn expand(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Verdict> {
         let expanded = guard(|| self.check_and_step(state, batch)).or_else(|fault| {
-            self.path.reset();
             self.loaded.scratch.assign(&self.loaded.state);
             batch.abandon();
             match fault {

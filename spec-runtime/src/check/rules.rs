@@ -160,12 +160,21 @@ impl<'a, M: Model> Rules<'a, M> {
     }
 
     /// The first of these properties that is false.
-    #[inline]
-    fn first_false(&self, properties: &[usize], old: &M::State, state: &M::State) -> Option<usize> {
-        properties
-            .iter()
-            .copied()
-            .find(|property| !M::test(&self.env, *property, old, state))
+    #[inline(always)]
+    fn first_false(
+        &self,
+        mut properties: &[usize],
+        old: &M::State,
+        state: &M::State,
+    ) -> Option<usize> {
+        // Unlike `find`, this is inlined, and so costs nothing for the lists that are empty.
+        while let [property, later @ ..] = properties {
+            if !M::test(&self.env, *property, old, state) {
+                return Some(*property);
+            }
+            properties = later;
+        }
+        None
     }
 
     #[inline]

@@ -67,7 +67,7 @@ pub trait Model: Value {
 
     /// The initial state that `path` chooses.
     #[doc(hidden)]
-    fn initial(env: &Self::Env, path: &Path) -> Flow<Self::State>;
+    fn initial(env: &Self::Env, path: &Path<'_>) -> Flow<Self::State>;
 
     /// The successor function: offers every step from one state to the stepper.
     #[doc(hidden)]

@@ -6,7 +6,7 @@
 
 use crate::step::stepper::Origin;
 use crate::value::Repr;
-use crate::value::codec::{SLACK, append, encoded};
+use crate::value::codec::{SLACK, append, unshared};
 use crate::{Map, Model};
 
 /// Encodes a state, slot by slot.
@@ -146,11 +146,9 @@ impl<M: Model> Loaded<M> {
         );
         bytes.extend([0; SLACK]);
         layout.bytes = bytes;
-        // Unlike a clone, a decoded state is flat and shares nothing.
-        let copy = || M::State::decode(&mut encoded(example).as_slice());
         Self {
-            state: copy(),
-            scratch: copy(),
+            state: unshared(example),
+            scratch: unshared(example),
             layout,
         }
     }

@@ -5,7 +5,6 @@ use std::ops::{ControlFlow, Range};
 
 use super::detailed::{Detailed, Focus};
 use super::fault::{Fault, guard, raise};
-use super::path::Path;
 use super::stepper::Origin;
 use crate::Model;
 use crate::model::info::Site;
@@ -78,11 +77,6 @@ pub(crate) fn attempt<M: Model>(
     explain: bool,
     observer: &mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
 ) -> Result<(), Fault> {
-    let mut path = if explain {
-        Path::explaining()
-    } else {
-        Path::default()
-    };
     let mut state = old.clone();
     let (mut focus, mut filter) = (Focus::all(), None);
     match select {
@@ -107,7 +101,7 @@ pub(crate) fn attempt<M: Model>(
     let mut stepper = Detailed {
         old,
         state: &mut state,
-        path: &mut path,
+        is_explaining: explain,
         focus,
         filter,
         observer,

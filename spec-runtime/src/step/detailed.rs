@@ -7,7 +7,7 @@ use std::ops::{ControlFlow, Range};
 use super::attempt::{Attempt, Outcome, Refusal};
 use super::fault::{Fault, guard};
 use super::instances::Instances;
-use super::path::{Flow, Path};
+use super::path::{Flow, Path, PathStore};
 use super::stepper::{Origin, Stepper};
 use crate::model::info::Site;
 use crate::value::Repr;
@@ -37,7 +37,7 @@ pub(super) struct Detailed<'a, M: Model> {
     pub(super) old: &'a M::State,
     /// Equal to `old` between paths.
     pub(super) state: &'a mut M::State,
-    pub(super) path: &'a mut Path,
+    pub(super) is_explaining: bool,
     pub(super) focus: Focus<'a, M>,
     pub(super) filter: Option<&'a StepFilter<'a, M>>,
     pub(super) observer: &'a mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
@@ -95,7 +95,7 @@ impl<'a, M: Model> Stepper<'a, M> for Detailed<'a, M> {
         &mut self,
         origin: Origin,
         step: impl FnOnce() -> M::Step,
-        body: impl Fn(&mut M::State, &Path) -> Flow<()>,
+        body: impl Fn(&mut M::State, &Path<'_>) -> Flow<()>,
     ) {
         self.run_paths(origin, &step(), &body);
     }
@@ -105,7 +105,7 @@ impl<M: Model> Detailed<'_, M> {
     #[cold]
     fn refuse_given(&mut self, refusal: &dyn Fn() -> Refusal) {
         if let Some(step) = self.focus.step
-            && self.path.is_explaining()
+            && self.is_explaining
         {
             let outcome = Outcome::Refused(refusal(), self.old.clone());
             self.report(Attempt {
@@ -125,16 +125,18 @@ impl<M: Model> Detailed<'_, M> {
         &mut self,
         origin: Origin,
         step: &M::Step,
-        body: &dyn Fn(&mut M::State, &Path) -> Flow<()>,
+        body: &dyn Fn(&mut M::State, &Path<'_>) -> Flow<()>,
     ) {
         if self.filter.is_some_and(|admits| !admits(step)) {
             return;
         }
+        let store = PathStore::default();
+        let mut path = Path::first(&store, self.is_explaining);
         while !self.focus.kinds.is_empty() {
-            let flow = guard(|| body(self.state, self.path));
-            let notes = self.path.take_notes();
+            let flow = guard(|| body(self.state, &path));
+            let notes = path.take_notes();
             let can_go_on = matches!(flow, Ok(_) | Err(Fault::Panic(_)));
-            let untouched = self.path.take_written() == 0 && notes.refusal.is_none();
+            let untouched = path.take_written() == 0 && notes.refusal.is_none();
             if !(untouched && matches!(flow, Ok(Err(_)))) {
                 let state = std::mem::replace(self.state, self.old.clone());
                 let outcome = match flow {
@@ -153,14 +155,10 @@ impl<M: Model> Detailed<'_, M> {
                     });
                 }
             }
-            if !can_go_on {
+            if !(can_go_on && path.advance()) {
                 break;
             }
-            if !self.path.advance() {
-                return;
-            }
         }
-        self.path.reset();
     }
 
     fn report(&mut self, attempt: Attempt<M>) {

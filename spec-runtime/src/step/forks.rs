@@ -1,4 +1,7 @@
 //! The points of choice along one path of a step, counted through in depth-first order.
+//!
+//! Most steps have one at most. [`Forks`] keeps the first in plain fields and never lends itself to
+//! a call that isn't inlined, so the optimiser turns an `either` into an ordinary loop.
 
 use std::cell::{Cell, RefCell};
 
@@ -7,59 +10,45 @@ use super::fault::{Fault, Runaway, limits, raise};
 /// Each run repeats the choices before the last, so a longer path would take quadratic time.
 const MAX_FORKS: usize = 10_000;
 
-/// Nearly every path has no more than this many, and so needs no allocation.
-const NEAR: usize = 8;
-
-#[derive(Default)]
+#[derive(Clone, Copy)]
 struct Fork {
-    taken: Cell<u32>,
-    count: Cell<u32>,
-    line: Cell<u32>,
+    taken: u32,
+    count: u32,
+    line: u32,
 }
 
-impl Fork {
-    #[inline(always)]
-    fn open(&self, count: u32, line: u32) {
-        self.taken.set(0);
-        self.count.set(count);
-        self.line.set(line);
-    }
+/// The forks after the first.
+#[derive(Default)]
+pub(super) struct LaterForks(RefCell<Vec<Fork>>);
 
-    #[inline(always)]
-    fn replay(&self, line: u32) -> usize {
-        if self.line.get() != line {
-            nondeterministic();
-        }
-        self.taken.get() as usize
-    }
-}
-
-pub(super) struct Forks {
+pub(super) struct Forks<'a> {
     /// How many this run has passed.
     passed: Cell<usize>,
     /// How many the path has, as far as earlier runs know it.
     known: Cell<usize>,
-    near: [Fork; NEAR],
-    far: RefCell<Vec<Fork>>,
+    first: Cell<Fork>,
+    later: &'a LaterForks,
     /// How many paths of this step have been run.
     runs: u64,
-    max_runs: u64,
 }
 
-impl Default for Forks {
-    fn default() -> Self {
+impl<'a> Forks<'a> {
+    #[inline(always)]
+    pub(super) fn new(later: &'a LaterForks) -> Self {
+        let first = Cell::new(Fork {
+            taken: 0,
+            count: 0,
+            line: 0,
+        });
         Self {
             passed: Cell::new(0),
             known: Cell::new(0),
-            near: Default::default(),
-            far: RefCell::default(),
+            first,
+            later,
             runs: 0,
-            max_runs: limits().paths,
         }
     }
-}
 
-impl Forks {
     /// The position of the next fork along the path.
     #[inline(always)]
     pub(super) fn position(&self) -> usize {
@@ -75,97 +64,86 @@ impl Forks {
     /// Passes a new fork, and takes the first of its `count` ways.
     #[inline(always)]
     pub(super) fn open(&self, count: u32, line: u32) {
-        let position = self.passed.get();
-        if position < NEAR {
-            self.near[position].open(count, line);
+        let (position, fork) = (
+            self.passed.get(),
+            Fork {
+                taken: 0,
+                count,
+                line,
+            },
+        );
+        if position == 0 {
+            self.first.set(fork);
         } else {
-            self.open_far(position, count, line);
+            self.later.open(position, fork);
         }
         self.passed.set(position + 1);
         self.known.set(position + 1);
-    }
-
-    #[cold]
-    fn open_far(&self, position: usize, count: u32, line: u32) {
-        if position == MAX_FORKS {
-            let limit = MAX_FORKS as u64;
-            raise(Fault::Runaway(Runaway::ChoicesOnPath { limit, line }));
-        }
-        let mut far = self.far.borrow_mut();
-        far.resize_with(position - NEAR + 1, Fork::default);
-        far[position - NEAR].open(count, line);
     }
 
     /// Passes a known fork, which must be at the same line as before, and gives the way to take.
     #[inline(always)]
     pub(super) fn replay(&self, line: u32) -> usize {
         let position = self.passed.replace(self.passed.get() + 1);
-        if position < NEAR {
-            self.near[position].replay(line)
+        let fork = if position == 0 {
+            self.first.get()
         } else {
-            self.replay_far(position, line)
-        }
-    }
-
-    #[cold]
-    fn replay_far(&self, position: usize, line: u32) -> usize {
-        self.far.borrow()[position - NEAR].replay(line)
-    }
-
-    /// Moves on to the step's next path, if it has one; otherwise is ready for another step.
-    #[inline(always)]
-    pub(super) fn advance(&mut self) -> bool {
-        match (self.known.get(), self.passed.get()) {
-            (0, _) => false,
-            (1, 1) => self.turn(1) || self.finish(),
-            _ => self.backtrack(),
-        }
-    }
-
-    #[inline(never)]
-    fn backtrack(&mut self) -> bool {
-        if self.passed.get() != self.known.get() {
+            self.later.0.borrow()[position - 1]
+        };
+        if fork.line != line {
             nondeterministic();
         }
-        (1..self.known.get() + 1)
-            .rev()
-            .any(|known| self.turn(known))
-            || self.finish()
+        fork.taken as usize
     }
 
-    /// Keeps this many forks, and takes the last one's next way, if it has one.
+    /// Moves on to the step's next path, if it has one.
     #[inline(always)]
-    fn turn(&mut self, known: usize) -> bool {
-        let fork = if known <= NEAR {
-            &self.near[known - 1]
-        } else {
-            &self.far.get_mut()[known - 1 - NEAR]
-        };
-        fork.taken.set(fork.taken.get() + 1);
-        if fork.taken.get() == fork.count.get() {
+    pub(super) fn advance(&mut self) -> bool {
+        let known = self.known.get();
+        if known == 0 {
             return false;
         }
-        self.runs += 1;
-        if self.runs >= self.max_runs {
-            too_many_paths(self.max_runs, fork.line.get());
+        if self.passed.replace(0) != known {
+            nondeterministic();
         }
-        self.passed.set(0);
+        let turned = if known > 1 { self.later.turn() } else { None };
+        let (known, line) = match (turned, self.first.get_mut()) {
+            (Some(turned), _) => turned,
+            (None, first) if first.taken + 1 < first.count => {
+                first.taken += 1;
+                (1, first.line)
+            }
+            (None, _) => return false,
+        };
         self.known.set(known);
+        self.runs += 1;
+        if self.runs >= limits().paths {
+            too_many_paths(limits().paths, line);
+        }
         true
     }
+}
 
-    #[inline(always)]
-    fn finish(&mut self) -> bool {
-        self.reset();
-        false
+impl LaterForks {
+    #[inline]
+    fn open(&self, position: usize, fork: Fork) {
+        if position == MAX_FORKS {
+            let (limit, line) = (MAX_FORKS as u64, fork.line);
+            raise(Fault::Runaway(Runaway::ChoicesOnPath { limit, line }));
+        }
+        let mut forks = self.0.borrow_mut();
+        forks.truncate(position - 1);
+        forks.push(fork);
     }
 
-    /// Gives up the remaining paths of a step.
-    #[inline(always)]
-    pub(super) fn reset(&mut self) {
-        self.passed.set(0);
-        self.known.set(0);
-        self.runs = 0;
+    /// Takes the next way of the last fork that has one. Gives how many forks the path is then
+    /// known to have, and that one's line.
+    fn turn(&self) -> Option<(usize, u32)> {
+        let mut forks = self.0.borrow_mut();
+        let last = forks.iter().rposition(|fork| fork.taken + 1 < fork.count)?;
+        forks.truncate(last + 1);
+        forks[last].taken += 1;
+        Some((last + 2, forks[last].line))
     }
 }
 

@@ -2,7 +2,7 @@
 //! undoes it.
 
 use super::instances::Instances;
-use super::path::{Flow, Path};
+use super::path::{Flow, Path, PathStore};
 use super::stepper::{Origin, Stepper};
 use crate::value::Repr;
 use crate::{Map, Model};
@@ -20,7 +20,7 @@ pub(crate) struct InPlace<'a, M: Model, V> {
     pub(crate) old: &'a M::State,
     /// Equal to `old` between paths.
     pub(crate) state: &'a mut M::State,
-    pub(crate) path: &'a mut Path,
+    pub(crate) paths: &'a PathStore,
     pub(crate) visitor: V,
 }
 
@@ -40,11 +40,12 @@ impl<'a, M: Model, V: Visitor<M>> Stepper<'a, M> for InPlace<'a, M, V> {
         &mut self,
         origin: Origin,
         _: impl FnOnce() -> M::Step,
-        body: impl Fn(&mut M::State, &Path) -> Flow<()>,
+        body: impl Fn(&mut M::State, &Path<'_>) -> Flow<()>,
     ) {
+        let mut path = Path::first(self.paths, false);
         loop {
-            let reached = body(self.state, self.path).is_ok();
-            let written = self.path.take_written();
+            let reached = body(self.state, &path).is_ok();
+            let written = path.take_written();
             if reached {
                 self.visitor.taken(origin);
                 let changed = M::changed(self.old, self.state, origin, written);
@@ -54,7 +55,7 @@ impl<'a, M: Model, V: Visitor<M>> Stepper<'a, M> for InPlace<'a, M, V> {
             } else if written != 0 {
                 self.undo(origin, written);
             }
-            if !self.path.advance() {
+            if !path.advance() {
                 break;
             }
         }

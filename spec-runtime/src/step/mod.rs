@@ -10,6 +10,7 @@ pub(crate) mod fault;
 mod forks;
 pub(crate) mod in_place;
 pub(crate) mod instances;
+pub(crate) mod operand;
 pub(crate) mod overflow;
 pub(crate) mod path;
 pub(crate) mod stack;

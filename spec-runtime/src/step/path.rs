@@ -10,7 +10,7 @@ use std::fmt::Debug;
 
 use super::attempt::{Chosen, Refusal};
 use super::fault::limits;
-use super::forks::{Forks, nondeterministic, too_many_paths};
+use super::forks::{Forks, LaterForks, nondeterministic, too_many_paths};
 use crate::model::info::Site;
 use crate::value::Repr;
 use crate::value::choice::Choice;
@@ -29,25 +29,36 @@ pub(crate) struct Notes {
     pub(crate) refusal: Option<Refusal>,
 }
 
-/// The choices of the path being run, and the variables that it may have written.
+/// The part of a [`Path`] that needs the heap. One step after another can use it.
 #[derive(Default)]
-pub struct Path {
-    written: Cell<u64>,
-    forks: Forks,
+pub(crate) struct PathStore {
+    forks: LaterForks,
     /// By position, each `with`'s choices as a `Vec`, and after it those of other types for reuse.
     /// They are kept so that they are evaluated once, and so that an iterator with no fixed order
     /// can't hide one.
     choices: RefCell<Vec<Vec<Box<dyn Any + Send>>>>,
-    is_explaining: bool,
     notes: RefCell<Notes>,
 }
 
-impl Path {
-    /// A path that notes its choices, and what blocked it.
-    pub(crate) fn explaining() -> Self {
+/// The choices of the path being run, and the variables that it may have written.
+///
+/// Its methods are all inlined, and pass only its store to others, so that it can live in registers.
+pub struct Path<'a> {
+    written: Cell<u64>,
+    forks: Forks<'a>,
+    is_explaining: bool,
+    store: &'a PathStore,
+}
+
+impl<'a> Path<'a> {
+    /// The first path of a step. If explaining, it notes its choices, and what blocked it.
+    #[inline(always)]
+    pub(crate) fn first(store: &'a PathStore, is_explaining: bool) -> Self {
         Self {
-            is_explaining: true,
-            ..Self::default()
+            written: Cell::new(0),
+            forks: Forks::new(&store.forks),
+            is_explaining,
+            store,
         }
     }
 
@@ -69,7 +80,7 @@ impl Path {
     }
 
     pub(crate) fn take_notes(&mut self) -> Notes {
-        std::mem::take(self.notes.get_mut())
+        self.store.notes.take()
     }
 
     /// Whether a failed condition is worth describing.
@@ -81,37 +92,20 @@ impl Path {
     /// Blocks at a condition that is false.
     #[inline(always)]
     pub fn block(&self, site: &'static Site) -> Blocked {
-        if self.is_explaining() {
-            self.block_on(site, &[]);
-        }
-        Blocked(())
+        self.block_on(site, &[])
     }
 
     /// Blocks at a condition that is false, giving the text and value of each of its operands.
-    #[cold]
+    #[inline(always)]
     pub fn block_on(
         &self,
         site: &'static Site,
         operands: &[(&'static str, Option<&dyn Debug>)],
     ) -> Blocked {
-        let shown = operands
-            .iter()
-            .filter_map(|(text, value)| Some((*text, (*value)?)));
-        let values = shown
-            .map(|(text, value)| (text, format!("{value:?}")))
-            .collect();
-        self.refuse(Refusal::Await { site, values });
+        if self.is_explaining {
+            self.store.note_await(site, operands);
+        }
         Blocked(())
-    }
-
-    #[cold]
-    fn refuse(&self, refusal: Refusal) {
-        self.notes.borrow_mut().refusal = Some(refusal);
-    }
-
-    #[cold]
-    fn note(&self, chosen: impl FnOnce() -> Chosen) {
-        self.notes.borrow_mut().choices.push(chosen());
     }
 
     /// Which branch of an `either` to take, given each branch's line.
@@ -123,19 +117,10 @@ impl Path {
             self.forks.open(lines.len() as u32, lines[0]);
             0
         };
-        if self.is_explaining() {
-            self.note_branch(lines, taken);
+        if self.is_explaining {
+            self.store.note_branch(lines, taken);
         }
         taken
-    }
-
-    #[cold]
-    fn note_branch(&self, lines: &[u32], taken: usize) {
-        let line = *lines.get(taken).unwrap_or_else(|| nondeterministic());
-        self.note(|| Chosen::Branch {
-            number: taken + 1,
-            line,
-        });
     }
 
     /// Whether the next `with` was already reached by an earlier run, and so has its choices.
@@ -145,7 +130,7 @@ impl Path {
     }
 
     /// One of `choices`. They are consumed on every run, since that may have effects.
-    #[inline]
+    #[inline(always)]
     pub fn choose<T: Repr>(
         &self,
         site: &'static Site,
@@ -155,8 +140,55 @@ impl Path {
             choices.for_each(drop);
             return self.replay(site);
         }
+        let position = self.forks.position();
+        let count = self.store.keep(position, site, choices);
+        if count == 0 {
+            if self.is_explaining {
+                self.store.note_refusal(Refusal::NoChoice { site });
+            }
+            return Err(Blocked(()));
+        }
+        self.forks.open(count, site.line);
+        Ok(self.take(site, position, 0))
+    }
+
+    /// The current one of the choices that an earlier run gave to [`Self::choose`].
+    #[inline(always)]
+    pub fn replay<T: Repr>(&self, site: &'static Site) -> Flow<T> {
+        let position = self.forks.position();
+        Ok(self.take(site, position, self.forks.replay(site.line)))
+    }
+
+    #[inline(always)]
+    fn take<T: Repr>(&self, site: &'static Site, position: usize, taken: usize) -> T {
+        let value: T = self.store.kept(position, taken);
+        if self.is_explaining {
+            self.store.note(Chosen::Value {
+                site,
+                value: value.datum(),
+            });
+        }
+        value
+    }
+
+    /// Moves on to the step's next path, if it has one.
+    #[inline(always)]
+    pub(crate) fn advance(&mut self) -> bool {
+        self.forks.advance()
+    }
+}
+
+impl PathStore {
+    /// Keeps the choices of the `with` at this position, and counts them.
+    #[inline]
+    fn keep<T: Repr>(
+        &self,
+        position: usize,
+        site: &'static Site,
+        choices: impl Iterator<Item: Choice<T>>,
+    ) -> u32 {
         let mut lists = self.choices.borrow_mut();
-        let kept = empty_list::<T>(&mut lists, self.forks.position());
+        let kept = empty_list::<T>(&mut lists, position);
         let limit = limits().paths.min(u32::MAX.into());
         for choice in choices {
             if kept.len() as u64 == limit {
@@ -164,50 +196,45 @@ impl Path {
             }
             kept.push(choice.into_value());
         }
-        let Some(first) = kept.first() else {
-            if self.is_explaining() {
-                self.refuse(Refusal::NoChoice { site });
-            }
-            return Err(Blocked(()));
-        };
-        self.forks.open(kept.len() as u32, site.line);
-        Ok(self.take(site, first))
+        kept.len() as u32
     }
 
-    /// The current one of the choices that an earlier run gave to [`Self::choose`].
     #[inline]
-    pub fn replay<T: Repr>(&self, site: &'static Site) -> Flow<T> {
-        let (lists, position) = (self.choices.borrow(), self.forks.position());
-        let taken = self.forks.replay(site.line);
+    fn kept<T: Repr>(&self, position: usize, taken: usize) -> T {
+        let lists = self.choices.borrow();
         let list = lists.get(position).and_then(|lists| lists.first());
-        match list.and_then(|list| list.downcast_ref::<Vec<T>>()?.get(taken)) {
-            Some(value) => Ok(self.take(site, value)),
-            None => nondeterministic(),
-        }
+        let value = list.and_then(|list| list.downcast_ref::<Vec<T>>()?.get(taken));
+        value.unwrap_or_else(|| nondeterministic()).clone()
     }
 
-    #[inline]
-    fn take<T: Repr>(&self, site: &'static Site, value: &T) -> T {
-        if self.is_explaining() {
-            self.note(|| Chosen::Value {
-                site,
-                value: value.datum(),
-            });
-        }
-        value.clone()
+    #[cold]
+    fn note_await(&self, site: &'static Site, operands: &[(&'static str, Option<&dyn Debug>)]) {
+        let shown = operands
+            .iter()
+            .filter_map(|(text, value)| Some((*text, format!("{:?}", (*value)?))));
+        self.note_refusal(Refusal::Await {
+            site,
+            values: shown.collect(),
+        });
     }
 
-    /// Moves on to the step's next path, if it has one; otherwise is ready for another step.
-    #[inline(always)]
-    pub(crate) fn advance(&mut self) -> bool {
-        self.forks.advance()
+    #[cold]
+    fn note_refusal(&self, refusal: Refusal) {
+        self.notes.borrow_mut().refusal = Some(refusal);
     }
 
-    /// Gives up the remaining paths of a step.
-    pub(crate) fn reset(&mut self) {
-        self.forks.reset();
-        self.written.set(0);
-        self.take_notes();
+    #[cold]
+    fn note_branch(&self, lines: &[u32], taken: usize) {
+        let line = *lines.get(taken).unwrap_or_else(|| nondeterministic());
+        self.note(Chosen::Branch {
+            number: taken + 1,
+            line,
+        });
+    }
+
+    #[cold]
+    fn note(&self, chosen: Chosen) {
+        self.notes.borrow_mut().choices.push(chosen);
     }
 }
 
@@ -232,29 +259,3 @@ fn empty_list<T: Repr>(all: &mut Vec<Vec<Box<dyn Any + Send>>>, position: usize)
     list.clear();
     list
 }
-
-/// An operand of a condition, to be shown if its type allows. Call `(&Operand(&x)).shown()`:
-/// method lookup tries [`Showable`] first, and needs one more reference to reach [`Unshowable`].
-pub struct Operand<'a, T: ?Sized>(pub &'a T);
-
-/// See [`Operand`].
-pub trait Showable {
-    /// The operand.
-    fn shown(&self) -> Option<&dyn Debug>;
-}
-
-impl<T: Debug + ?Sized> Showable for Operand<'_, T> {
-    fn shown(&self) -> Option<&dyn Debug> {
-        Some(&self.0)
-    }
-}
-
-/// See [`Operand`].
-pub trait Unshowable {
-    /// Nothing.
-    fn shown(&self) -> Option<&dyn Debug> {
-        None
-    }
-}
-
-impl<T: ?Sized> Unshowable for &Operand<'_, T> {}

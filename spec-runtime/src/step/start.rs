@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::fault::{Fault, guard};
-use super::path::Path;
+use super::path::{Path, PathStore};
 use crate::Model;
 use crate::model::info::Site;
 
@@ -40,7 +40,8 @@ pub(crate) fn initial_states<M: Model>(
     env: &M::Env,
     visit: &mut dyn FnMut(M::State) -> ControlFlow<()>,
 ) -> Result<(), Fault> {
-    let mut path = Path::default();
+    let store = PathStore::default();
+    let mut path = Path::first(&store, false);
     guard(|| {
         while !M::initial(env, &path).is_ok_and(|state| visit(state).is_break()) && path.advance() {
         }

@@ -51,6 +51,6 @@ pub trait Stepper<'a, M: Model> {
         &mut self,
         origin: Origin,
         step: impl FnOnce() -> M::Step,
-        body: impl Fn(&mut M::State, &Path) -> Flow<()>,
+        body: impl Fn(&mut M::State, &Path<'_>) -> Flow<()>,
     );
 }

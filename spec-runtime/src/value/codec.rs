@@ -73,6 +73,11 @@ pub(crate) fn encoded<T: Repr>(value: &T) -> Vec<u8> {
     bytes
 }
 
+/// A copy that, unlike a clone, is flat and shares nothing.
+pub(crate) fn unshared<T: Repr>(value: &T) -> T {
+    T::decode(&mut encoded(value).as_slice())
+}
+
 /// Implements `Hash` for a value whose parts needn't implement it.
 pub fn hash<T: Repr, H: Hasher>(value: &T, hasher: &mut H) {
     hasher.write(&encoded(value));

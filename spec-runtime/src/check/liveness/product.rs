@@ -259,11 +259,20 @@ impl<'a> Product<'a> {
         is_member: &mut [bool],
         record: &mut Record,
     ) -> bool {
-        record.clear();
-        for vertex in component {
-            record.visit(self, *vertex);
-            is_member[*vertex as usize] = true;
+        // Most components are one vertex. It can only stutter, which starves any condition.
+        if matches!(component, [only] if self.enabled(*only).iter().any(|word| *word != 0)) {
+            return false;
         }
+        record.clear();
+        component
+            .iter()
+            .for_each(|vertex| record.visit(self, *vertex));
+        if record.always_owed != 0 {
+            return false;
+        }
+        component
+            .iter()
+            .for_each(|vertex| is_member[*vertex as usize] = true);
         let mut has_edge = false;
         for vertex in component.iter().filter(|_| !self.monitor.is_stopped()) {
             self.each_move(*vertex, true, |next| {
@@ -276,7 +285,7 @@ impl<'a> Product<'a> {
         component
             .iter()
             .for_each(|vertex| is_member[*vertex as usize] = false);
-        has_edge && record.always_owed == 0 && record.starved().all(|word| word == 0)
+        has_edge && record.starved().all(|word| word == 0)
     }
 }
 

@@ -9,7 +9,6 @@ mod batch;
 mod frontier;
 mod identity;
 pub(super) mod monitor;
-mod pages;
 mod table;
 mod worker;
 
@@ -35,6 +34,10 @@ pub(super) type Emit<'a> = dyn FnMut(&[u8], &[u8]) -> ControlFlow<()> + 'a;
 pub(super) trait Expand: Send {
     /// Gives `emit` each initial state. The result is a violation that expanding them wouldn't find.
     fn start(&mut self, emit: &mut Emit<'_>) -> Result<Option<Broken>, Verdict>;
+
+    /// Called on the thread that will use it, before it expands anything. What it allocates then
+    /// shares no cache line with another thread's.
+    fn settle_in(&mut self);
 
     /// Checks a state, and adds its successors to `batch` in a fixed order.
     fn expand(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Verdict>;

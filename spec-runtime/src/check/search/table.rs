@@ -7,7 +7,6 @@ use std::sync::{PoisonError, RwLock};
 use super::batch::Batch;
 use super::identity::Identities;
 use super::monitor::Monitor;
-use super::pages;
 
 /// Marks a free slot, so no fingerprint has this value.
 const FREE: u64 = 0;
@@ -23,10 +22,8 @@ struct Table {
 
 impl Table {
     fn with_slots(count: usize) -> Self {
-        let mut slots = pages::with_capacity(count);
-        slots.resize_with(count, || AtomicU64::new(FREE));
         Self {
-            slots: slots.into(),
+            slots: (0..count).map(|_| AtomicU64::new(FREE)).collect(),
             shift: u64::BITS - count.ilog2(),
         }
     }

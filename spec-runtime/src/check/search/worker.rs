@@ -21,7 +21,10 @@ pub(super) struct Shared<'a> {
     pub(super) max_state_size: usize,
 }
 
+/// Aligned so that no two share a cache line.
+#[repr(align(128))]
 pub(super) struct Worker<'a> {
+    is_settled: bool,
     expander: &'a mut dyn Expand,
     batch: Batch,
     next: NextLevel,
@@ -40,6 +43,7 @@ struct NextLevel {
 impl<'a> Worker<'a> {
     pub(super) fn new(expander: &'a mut dyn Expand) -> Self {
         Self {
+            is_settled: false,
             expander,
             batch: Batch::default(),
             next: NextLevel::default(),
@@ -82,6 +86,9 @@ impl<'a> Worker<'a> {
 
     /// Expands chunks until there are none left.
     pub(super) fn work(&mut self, chunks: &Mutex<IntoIter<Chunk>>, shared: &Shared<'_>) {
+        if !std::mem::replace(&mut self.is_settled, true) {
+            self.expander.settle_in();
+        }
         let take = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
         while let Some(chunk) = take().filter(|_| !shared.monitor.is_stopped()) {
             let (mut expanded, memory) = (0, self.expander.memory());

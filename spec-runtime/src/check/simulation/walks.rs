@@ -31,6 +31,8 @@ pub(super) struct Walked {
     pub(super) depth: usize,
 }
 
+/// Aligned so that no two share a cache line.
+#[repr(align(128))]
 struct Walker<'a> {
     expander: &'a mut dyn Expand,
     batch: Batch,
@@ -70,6 +72,7 @@ pub(super) fn take(
     let mut walkers: Vec<_> = expanders.into_iter().map(walker).collect();
     let (next, end) = (AtomicU64::new(0), AtomicU64::new(plan.walks));
     in_parallel(&mut walkers, |walker| {
+        walker.expander.settle_in();
         loop {
             let number = next.fetch_add(1, Relaxed);
             if number >= end.load(Relaxed) || monitor.is_stopped() {
