@@ -10,7 +10,7 @@ use syn::{Ident, ImplItem, Item, ReceiverKind};
 use crate::ast::Spec;
 
 const READING: &str = "abs abs_diff as_deref as_ref as_slice as_str binary_search chars checked_add \
-    checked_mul checked_sub chunks clamp clone cloned cmp contains contains_key copied count \
+    checked_mul checked_sub chunks clamp clone cloned cmp concat contains contains_key copied count \
     difference distinct div_ceil div_euclid ends_with eq expect filter first first_key_value get \
     get_key_value index intersection into_iter is_disjoint is_empty is_err is_none is_none_or is_ok \
     is_some is_some_and is_subset is_superset iter keys last last_key_value len map map_or max min \

@@ -37,6 +37,23 @@ impl<K: Value, V: Clone> Map<K, V> {
             Err(slot) => Entry::Vacant(VacantEntry { map, slot, key }),
         }
     }
+
+    /// The place of the least key.
+    pub fn first_entry(&mut self) -> Option<OccupiedEntry<'_, K, V>> {
+        self.occupied(self.first_key_value()?.0.clone())
+    }
+
+    /// The place of the greatest key.
+    pub fn last_entry(&mut self) -> Option<OccupiedEntry<'_, K, V>> {
+        self.occupied(self.last_key_value()?.0.clone())
+    }
+
+    fn occupied(&mut self, key: K) -> Option<OccupiedEntry<'_, K, V>> {
+        match self.entry(key) {
+            Entry::Occupied(entry) => Some(entry),
+            Entry::Vacant(_) => None,
+        }
+    }
 }
 
 impl<'a, K: Value, V: Clone> Entry<'a, K, V> {

@@ -2,7 +2,7 @@
 
 use std::iter::FusedIterator;
 use std::ops::Bound::{Excluded, Included, Unbounded};
-use std::ops::RangeBounds;
+use std::ops::{Range, RangeBounds};
 use std::slice;
 
 use super::Map;
@@ -62,16 +62,28 @@ impl<K: Value, V: Clone> Map<K, V> {
     pub fn range(&self, range: impl RangeBounds<K>) -> MapRange<'_, K, V> {
         let (start, end) = (range.start_bound(), range.end_bound());
         let flat = self.tiers.flat.as_slice();
-        let flat = &flat[flat.partition_point(|(key, _)| match start {
-            Included(start) => key < start,
-            Excluded(start) => key <= start,
-            Unbounded => false,
-        })..];
         MapRange(MapIter {
-            flat: &flat[..flat.partition_point(|(key, _)| range.contains(key))],
+            flat: &flat[slots_within(flat, &range)],
             tree: self.tiers.tree.as_ref().map(|tree| tree.walk(start, end)),
         })
     }
+
+    /// As [`Self::range`], with the values to change.
+    pub fn range_mut(&mut self, range: impl RangeBounds<K>) -> MapIterMut<'_, K, V> {
+        let flat = self.flat_mut();
+        let slots = slots_within(flat, &range);
+        MapIterMut(flat[slots].iter_mut())
+    }
+}
+
+/// Which of some sorted entries have their keys in `range`.
+fn slots_within<K: Ord, V>(entries: &[(K, V)], range: &impl RangeBounds<K>) -> Range<usize> {
+    let start = entries.partition_point(|(key, _)| match range.start_bound() {
+        Included(start) => key < start,
+        Excluded(start) => key <= start,
+        Unbounded => false,
+    });
+    start..start + entries[start..].partition_point(|(key, _)| range.contains(key))
 }
 
 impl<K: Value, V: Clone> IntoIterator for Map<K, V> {

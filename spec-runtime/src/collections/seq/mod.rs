@@ -304,6 +304,13 @@ impl<T: Clone> Seq<T> {
         self.extend(items);
     }
 
+    /// Adds a copy of each item in `range` at the end. Panics if it is out of range.
+    #[track_caller]
+    pub fn extend_from_within(&mut self, range: impl Span) {
+        let range = range.within(self.len());
+        self.extend(self.clone().iter().take(range.end).skip(range.start));
+    }
+
     /// Removes the items in `range` at once, and returns them. Panics if it is out of range.
     #[track_caller]
     pub fn drain(&mut self, range: impl Span) -> SeqIntoIter<T> {
@@ -361,5 +368,12 @@ impl<T: Clone> Seq<T> {
             }
         }
         self.truncate(last_kept + 1);
+    }
+}
+
+impl<T: Clone> Seq<Seq<T>> {
+    /// The items of all the sequences, in order.
+    pub fn concat(&self) -> Seq<T> {
+        self.iter().flatten().cloned().collect()
     }
 }

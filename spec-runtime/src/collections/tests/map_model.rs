@@ -39,8 +39,21 @@ fn apply<K: Repr>(
             }
             _ => panic!("only one of the maps has the key"),
         },
+        11 if b % 2 == 0 => assert_eq!(
+            map.first_entry().map(|entry| entry.remove_entry()),
+            model.pop_first()
+        ),
+        12 if b % 2 == 0 => assert_eq!(
+            map.last_entry().map(|entry| entry.remove_entry()),
+            model.pop_last()
+        ),
         11 => assert_eq!(map.pop_first(), model.pop_first()),
         12 => assert_eq!(map.pop_last(), model.pop_last()),
+        13 if b % 2 == 0 => {
+            let range = bounds(key, key_of(b), a + b);
+            map.range_mut(range.clone()).for_each(|(_, v)| *v += 1);
+            model.range_mut(range).for_each(|(_, v)| *v += 1);
+        }
         13..=14 => {
             let range = bounds(key, key_of(b), a + b);
             assert_same_items(map.range(range.clone()), model.range(range));

@@ -22,6 +22,13 @@ fn indices_infer() {
 }
 
 #[test]
+fn sequences_join() {
+    let mut joined = seq![seq![1, 2], seq![], seq![3]].concat();
+    joined.extend_from_within(1u8..);
+    assert_eq!(joined, seq![1, 2, 3, 2, 3]);
+}
+
+#[test]
 fn lookups_infer() {
     let set: Set<u8> = set![0, 20];
     assert!(set.contains(&0));
