@@ -211,7 +211,9 @@ impl Translator<'_> {
             return mistake.expr();
         }
         let place = self.place(var, span);
-        operand(span, code!(at span => *&#place))
+        let reference = operand(span, code!(at span => &#place));
+        // Clippy quotes an expression by its span, and for a generated one quotes the whole spec.
+        operand(span, quote::quote_spanned!(span=> *#reference))
     }
 
     /// The value of a variable or a part of one. Where a local would be moved, it is cloned.
