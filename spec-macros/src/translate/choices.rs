@@ -6,8 +6,8 @@ use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::VisitMut;
 use syn::{Expr, ExprForLoop, ExprMatch, Pat, Token, UnOp};
 
-use super::Translator;
 use super::calls::unblocked;
+use super::{Kind, Translator};
 use crate::resolve::methods;
 use crate::tokens::{head, line, operand, text, whole};
 
@@ -160,7 +160,8 @@ impl Translator<'_> {
         Expr::Verbatim(code!(at span => { #counter #expr }))
     }
 
-    /// In a step, `for` runs over copies, unless it is there to change the elements.
+    /// In a step, `for` runs over copies, unless it is there to change the elements. Code that only
+    /// reads gets the same choices, without copying them.
     fn for_head(&mut self, each: &mut ExprForLoop) {
         fn lends_elements(expr: &Expr) -> bool {
             match expr {
@@ -173,8 +174,11 @@ impl Translator<'_> {
         }
         let is_plain = matches!(*each.expr, Expr::Range(_)) || lends_elements(&each.expr);
         let effects = self.effects;
-        if is_plain || !self.kind.is_step() {
+        if is_plain || self.kind == Kind::Plain {
             self.visit_expr_mut(&mut each.expr);
+        } else if !self.kind.is_step() {
+            let (span, value) = (whole(&each.expr), self.value(&each.expr));
+            *each.expr = operand(span, code!(at span => __rt::Source(#value).choices()));
         } else {
             let (span, source) = (whole(&each.expr), self.source(&each.expr));
             let line = line(span);

@@ -152,3 +152,30 @@ spec! {
 fn a_step_may_write_a_variable_twice_and_put_it_back() {
     assert_holds(restored::Spec::default(), 1);
 }
+
+spec! {
+    mod bags {
+        var coins: Bag<u8> = bag![1, 1, 2];
+        var total: u8 = 0;
+        fn worth() -> u8 {
+            let mut sum = 0;
+            for coin in coins { sum += coin; }
+            for coin in &coins { sum += coin; }
+            for coin in coins.iter() { sum += 10 * coin; }
+            sum
+        }
+        process p {
+            'go: {
+                for coin in coins { total += coin; }
+                for coin in &coins { total += coin; }
+                for coin in coins.iter() { total += 10 * coin; }
+                assert_eq!((total, worth()), (46, 46));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_for_over_a_bag_means_the_same_in_a_fn_as_in_a_step() {
+    assert_holds(bags::Spec::default(), 2);
+}
