@@ -12,6 +12,7 @@ pub(super) struct Binding {
     name: Ident,
     /// It is `mut`, or may hold a `&mut`, so that using it may be an effect.
     may_change: bool,
+    is_mut: bool,
 }
 
 impl Translator<'_> {
@@ -26,6 +27,13 @@ impl Translator<'_> {
         self.bindings.iter().any(|binding| binding.name == *name)
     }
 
+    /// Whether this is just the name of a binding that can't be assigned again.
+    pub(super) fn is_fixed_binding(&self, expr: &Expr) -> bool {
+        let Expr::Path(path) = expr else { return false };
+        let is_named = |binding: &&Binding| path.path.is_ident(&binding.name);
+        (self.bindings.iter().rfind(is_named)).is_some_and(|binding| !binding.is_mut)
+    }
+
     /// Brings a parameter into scope.
     pub fn bind_name(&mut self, name: &Ident) {
         self.check_unlike_variables(name);
@@ -37,16 +45,18 @@ impl Translator<'_> {
         self.bindings.push(Binding {
             name: name.clone(),
             may_change: false,
+            is_mut: false,
         });
     }
 
     pub(super) fn bind(&mut self, pattern: &Pat, may_hold_mut: bool) {
         for binding in bindings(pattern) {
             if self.check_unlike_variables(&binding.ident) || is_binding(&binding.ident) {
-                let may_change = may_hold_mut || binding.mutability.is_some();
+                let is_mut = binding.mutability.is_some() && binding.by_ref.is_none();
                 self.bindings.push(Binding {
                     name: binding.ident.clone(),
-                    may_change,
+                    may_change: may_hold_mut || binding.mutability.is_some(),
+                    is_mut,
                 });
             }
         }
@@ -121,6 +131,9 @@ impl Translator<'_> {
             .any(|binding| binding.by_ref.is_some() && binding.mutability.is_some())
         {
             self.matched_mutably(expr)
+        } else if matches!(expr, Expr::Index(part) if matches!(*part.index, Expr::Range(_))) {
+            // A slice has no size, so it can't be copied.
+            self.read(expr)
         } else if bound.any(|binding| binding.by_ref.is_none() && is_binding(&binding.ident)) {
             self.value(expr)
         } else {

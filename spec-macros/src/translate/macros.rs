@@ -45,12 +45,7 @@ impl Translator<'_> {
             "matches" => self.matches(tokens),
             _ => self.macro_arguments(&name, tokens, span),
         };
-        let captures = self.format_captures(&name, &call.mac.tokens);
-        call.mac.tokens = arguments;
-        if captures.is_empty() {
-            return Expr::Macro(call.clone());
-        }
-        operand(span, code!(at span => { #captures #call }))
+        self.with_captures(&name, call, arguments, span)
     }
 
     fn matches(&mut self, tokens: TokenStream) -> TokenStream {
@@ -140,33 +135,6 @@ impl Translator<'_> {
             _ => token.to_token_stream(),
         };
         tokens.iter().enumerate().map(replace).collect()
-    }
-
-    /// Bindings for the variables that a format string names, as in `"{count}"`.
-    fn format_captures(&mut self, name: &str, tokens: &TokenStream) -> TokenStream {
-        let mut bindings = TokenStream::new();
-        let literals = tokens
-            .clone()
-            .into_iter()
-            .filter_map(|token| syn::parse2::<LitStr>(token.into()).ok());
-        for literal in
-            literals.filter(|_| !["vec", "seq", "set", "bag", "map", "matches"].contains(&name))
-        {
-            for placeholder in literal.value().replace("{{", "").split('{').skip(1) {
-                let word = placeholder.split([':', '}']).next().unwrap_or_default();
-                let Ok(mut word) = syn::parse_str::<Ident>(word) else {
-                    continue;
-                };
-                word.set_span(literal.span());
-                if let Some(var) = self.named(&word) {
-                    let place = self.read_variable(var, literal.span());
-                    bindings.extend(code!(#[allow(unused_variables)] let #word = &#place;));
-                } else if let Some(mistake) = self.past_its_step(&word) {
-                    bindings.extend(code!(let #word = #mistake;));
-                }
-            }
-        }
-        bindings
     }
 
     fn old(&mut self, expr: &Expr, span: Span) -> Result<Expr, Reported> {
@@ -276,7 +244,7 @@ impl Translator<'_> {
 }
 
 /// Expressions, each with the `,`, `;` or `=>` after it.
-fn separated_expressions(input: ParseStream) -> syn::Result<Vec<(Expr, TokenStream)>> {
+pub(super) fn separated_expressions(input: ParseStream) -> syn::Result<Vec<(Expr, TokenStream)>> {
     let mut arguments = Vec::new();
     while !input.is_empty() {
         let argument = input.parse()?;

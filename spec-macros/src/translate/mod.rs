@@ -9,6 +9,7 @@ mod bindings;
 pub mod bound_names;
 mod calls;
 mod choices;
+mod formats;
 mod guards;
 mod jumps;
 mod macros;

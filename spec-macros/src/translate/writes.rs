@@ -24,9 +24,13 @@ impl Prelude {
         Expr::Verbatim(code!(#name))
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.values.is_empty() && self.mask == 0
+    }
+
     /// A `match` keeps the temporaries in the values alive, where a `let` wouldn't.
     pub(super) fn then(self, write: TokenStream, span: Span) -> Expr {
-        if self.values.is_empty() && self.mask == 0 {
+        if self.is_empty() {
             return operand(span, write);
         }
         let mask = self.mask;
@@ -89,14 +93,22 @@ impl Translator<'_> {
         })
     }
 
-    /// An operand of a write. It is evaluated first if it might involve the state.
-    pub(super) fn operand_of_write(&mut self, expr: &Expr, prelude: &mut Prelude) -> Expr {
-        let before = self.reads;
+    /// An operand's value, and whether it matters when that is evaluated: it may involve the state,
+    /// or a binding that changes.
+    fn timed_value(&mut self, expr: &Expr) -> (Expr, bool) {
+        let before = (self.reads, self.effects);
         let value = self.value(expr);
-        if self.reads == before || matches!(expr, Expr::Closure(_)) {
-            return value;
+        // Evaluating these early would lose a closure's parameter types, and move a `&mut`.
+        let is_inert = matches!(expr, Expr::Closure(_)) || self.is_fixed_binding(expr);
+        (value, !is_inert && (self.reads, self.effects) != before)
+    }
+
+    /// An operand of a write, which is evaluated first if that could matter.
+    pub(super) fn operand_of_write(&mut self, expr: &Expr, prelude: &mut Prelude) -> Expr {
+        match self.timed_value(expr) {
+            (value, true) => prelude.hoist(value, whole(expr)),
+            (value, false) => value,
         }
-        prelude.hoist(value, whole(expr))
     }
 
     /// A place that is written to.
@@ -152,11 +164,9 @@ impl Translator<'_> {
     pub(super) fn assignment(&mut self, assignment: &ExprAssign) -> Expr {
         let mut prelude = Prelude::default();
         let (eq, span) = (assignment.eq_token, head(&assignment.left));
-        let reads = self.reads;
-        let mut right = self.value(&assignment.right);
-        let right_reads_state = self.reads > reads;
+        let (mut right, order_matters) = self.timed_value(&assignment.right);
         let left = self.assignee(&assignment.left, &mut prelude);
-        if right_reads_state && !prelude.values.is_empty() {
+        if order_matters && !prelude.values.is_empty() {
             // Rust evaluates the right-hand side before the indices on the left.
             right = prelude.hoist(right, whole(&assignment.right));
             prelude.values.rotate_right(1);

@@ -173,3 +173,75 @@ fn quantifiers_work_outside_a_spec() {
     assert!(forall!(a in 0..0 => a > 9) && !exists!(a in 0..0 => a < 9));
     assert!(implies!(evens.is_empty(), unreachable!()));
 }
+
+spec! {
+    mod order {
+        var slots: Seq<u8> = seq![0, 0, 0];
+        var pairs: Map<u8, u8> = map![];
+        fn add(target: &mut u8, amount: &mut u8, extra: u8) { *target += *amount + extra; }
+        process p {
+            'go: {
+                let mut numbers = 0..9;
+                pairs.insert(numbers.next().unwrap(), numbers.next().unwrap() + slots[0]);
+                assert_eq!(pairs, map![0 => 1]);
+
+                let mut at = 0;
+                slots[at + slots[2]] = { at += 1; 7 };
+                slots.insert(at, { at += 1; at + slots[0] });
+                assert_eq!(slots, seq![0, 2, 7, 0]);
+
+                let lent = &mut at;
+                add(&mut slots[0], lent, slots[1]);
+                assert_eq!((*lent, slots[0]), (2, 4));
+            }
+        }
+    }
+}
+
+#[test]
+fn operands_that_change_a_binding_run_in_rusts_order() {
+    assert_holds(order::Spec::default(), 2);
+}
+
+spec! {
+    mod messages {
+        const width: usize = 4;
+        var digits: usize = 1;
+        var queue: Seq<u8> = seq![1, 2, 3];
+        macro take() -> u8 { queue.remove(0) }
+        process p {
+            'go: {
+                assert_eq!(format!("{digits:0width$} {:>width$.digits$}", 0.5,), "0001  0.5");
+                assert_eq!(format!("{} {queue:?}", take()), "1 [2, 3]");
+                assert_ne!("{queue}", "");
+                assert!(queue.pop().is_none(), "{queue:?} is left");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_format_string_reads_its_variables_after_the_other_arguments() {
+    let report = messages::Spec::default().check();
+    report.assert_violates("assertion");
+    assert!(report.to_string().contains("[2] is left"), "{report}");
+}
+
+spec! {
+    mod slices {
+        var queue: Seq<u8> = seq![1, 2, 3];
+        action shorten {
+            await let [first, .., last] = queue[..];
+            queue = match queue[1..] {
+                [_, next] => seq![first + next, last],
+                _ => seq![first * last],
+            };
+        }
+    }
+}
+
+#[test]
+fn a_slice_of_a_variable_can_be_matched() {
+    let queues = [seq![1, 2, 3], seq![4, 3], seq![12]];
+    assert_reaches(slices::Spec::default(), |state| state.queue, queues);
+}
