@@ -10,6 +10,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Attribute, Generics, Ident, ImplItem, Item, Token, Type, Visibility, parse_quote};
 
 use super::Emitter;
+use crate::resolve::types::is_standard;
 use crate::translate::{Kind, Storage};
 
 const DERIVED: [&str; 11] = [
@@ -25,10 +26,6 @@ const DERIVED: [&str; 11] = [
     "Deserialize",
     "Copy",
 ];
-
-/// Types that serde handles whenever it handles their arguments.
-const SERIALISABLE: &str = "bool char u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize String \
-    Option Result Box Vec VecDeque BTreeSet BTreeMap Map Set Seq Bag Self";
 
 /// The standard derives of a state value.
 pub(super) fn standard_derives() -> TokenStream {
@@ -207,7 +204,7 @@ impl<'ast> Visit<'ast> for Foreign<'ast> {
                 self.types.retain(|_, ty| !is_parameter(ty));
                 self.types.extend(outer);
             }
-        } else if !SERIALISABLE.split_whitespace().any(|known| name == known) {
+        } else if !is_standard(name) && name != "Self" {
             self.types
                 .insert(ty.to_token_stream().to_string(), ty.to_token_stream());
             return;

@@ -4,6 +4,7 @@ mod clashes;
 mod lengths;
 pub mod methods;
 mod repair;
+pub mod types;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;

@@ -4,12 +4,13 @@
 use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
 use syn::visit_mut::VisitMut;
-use syn::{Expr, ExprCall, FnArg, Ident, Type};
+use syn::{Expr, ExprCall, FnArg, Ident};
 
 use super::places::has_instances;
 use super::writes::Prelude;
 use super::{Kind, Storage, Translator, binding_of};
 use crate::errors::{Errors, Reported};
+use crate::resolve::types::is_inert;
 use crate::resolve::{Names, Scope, Var};
 use crate::tokens::{head, operand, temporary};
 
@@ -99,9 +100,7 @@ impl<'a> Translator<'a> {
     pub(super) fn bind_parameters(&mut self, signature: &syn::Signature) {
         for parameter in &signature.inputs {
             if let FnArg::Typed(parameter) = parameter {
-                let is_mut =
-                    matches!(&*parameter.ty, Type::Reference(to) if to.mutability.is_some());
-                self.bind(&parameter.pat, is_mut);
+                self.bind(&parameter.pat, !is_inert(self.names.spec, &parameter.ty));
             }
         }
     }
@@ -167,7 +166,7 @@ impl<'a> Translator<'a> {
         let (Some(name), Some(function)) = (name, function) else {
             self.note_callee(&call.func);
             let plain = Expr::Call(call.clone());
-            return Some(if self.reads == reads {
+            return Some(if self.reads == reads && prelude.is_empty() {
                 plain
             } else {
                 prelude.then(code!(#plain), span)

@@ -185,3 +185,34 @@ fn a_public_fn_can_be_called_on_a_state() {
         .collect();
     assert_eq!(scores, [2, 11, 101, 1001]);
 }
+
+struct Lent<'a>(&'a mut Seq<u8>);
+
+spec! {
+    mod wrapped {
+        type Loan<'a> = &'a mut Seq<u8>;
+        var queue: Seq<u8> = seq![1, 2];
+        var taken: u8 = 0;
+        macro in_option(lent: Option<&mut Seq<u8>>) {
+            await let Some(items) = lent;
+            with item in items.drain(..);
+            taken = item;
+        }
+        macro in_alias(lent: Loan) { with item in lent.drain(..); taken = 10 + item; }
+        macro in_struct(lent: Lent) { with item in lent.0.drain(..); taken = 20 + item; }
+        process p {
+            'go: either { in_option(Some(&mut queue)); }
+            or { in_alias(&mut queue); }
+            or { in_struct(Lent(&mut queue)); }
+            either { skip; } or { taken += 100; }
+        }
+    }
+}
+
+#[test]
+fn choices_that_write_through_a_wrapped_argument_do_so_on_every_path() {
+    let taken = [1, 2, 11, 12, 21, 22].into_iter();
+    let after = taken.flat_map(|item| [(0, item), (0, item + 100)]);
+    let part = |state: wrapped::State| (state.queue.len(), state.taken);
+    assert_reaches(wrapped::Spec::default(), part, after.chain([(2, 0)]));
+}
