@@ -34,6 +34,8 @@
 //! | Explore every state | [`Model::check`], [`Model::checker`] | [`CheckReport`] |
 //! | Take random walks | [`Model::simulator`] | [`CheckReport`] |
 //! | Validate a [`Log`] | [`Model::validator`] | [`LogReport`] |
+//! | Validate many | [`LogBatch::run`] | [`LogBatch`] |
+//! | Log what a system does | [`Recorder`], [`Clock`] | [`Log`] |
 //!
 //! A run that stops at a limit is incomplete, never a pass. State is made of [`Value`]s, among them
 //! the persistent [`Map`], [`Set`], [`Seq`] and [`Bag`].
@@ -63,10 +65,10 @@ pub use check::{
     Warning,
 };
 pub use collections::{Bag, Map, Seq, Set};
-pub use log::{Log, LogCause, LogError, VectorClock};
+pub use log::{Clock, Log, LogCause, LogError, LogReader, Recorder, VectorClock};
 pub use model::Model;
 pub use spec_macros::{Value, exists, forall, spec, symmetric};
-pub use validate::{LogReport, LogVerdict, Matched, Matcher, Mismatch, Validator};
+pub use validate::{LogBatch, LogReport, LogVerdict, Matched, Matcher, Mismatch, Validator};
 pub use value::Value;
 
 /// Logical implication. The second condition is evaluated only if the first holds.

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand};
 
 /// Checks specs, and validates logs against them.
@@ -132,6 +133,26 @@ pub(super) struct ValidateArguments {
     /// Files with one JSON event on each line; - is standard input
     #[arg(required = true, value_name = "LOG")]
     pub(super) logs: Vec<PathBuf>,
+
+    /// Take the files as one log, such as a file from each node
+    #[arg(long)]
+    pub(super) merge: bool,
+
+    /// Skip lines of plain text; a line with a trace of JSON is still an error
+    #[arg(long)]
+    pub(super) skip_text: bool,
+
+    /// Skip lines that contain this and hold no event; may be repeated
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
+    pub(super) skip_containing: Vec<String>,
+
+    /// How many logs to validate at a time [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub(super) threads: Option<NonZeroUsize>,
+
+    /// Show how often the accepted logs took each label and action
+    #[arg(long)]
+    pub(super) coverage: bool,
 }
 
 fn size(text: &str) -> Result<u64, parse_size::Error> {

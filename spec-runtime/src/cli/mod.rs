@@ -18,8 +18,8 @@
 mod arguments;
 mod output;
 mod registry;
+mod validate;
 
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -31,8 +31,7 @@ use crate::{Log, LogError, LogReport, Model};
 use arguments::{Arguments, Command};
 use output::{Output, Status};
 use registry::{Entry, UsageError};
-
-type Validate = dyn Fn(&Path) -> Result<LogReport, LogError> + Sync;
+use validate::Validate;
 
 /// The specs that a command line offers.
 #[derive(Default)]
@@ -55,18 +54,14 @@ impl Cli {
     }
 
     /// Offers `validate NAME LOG..`. The function gets each log first, so that it can take the
-    /// spec's constants from it.
+    /// spec's constants from it. With `--merge` it gets all the files [end to end](Log::merge), and
+    /// is to put them in order.
     pub fn validator<E: DeserializeOwned>(
         mut self,
         name: &'static str,
         validate: impl Fn(Log<E>) -> Result<LogReport, LogError> + Sync + 'static,
     ) -> Self {
-        let read = |path: &Path| match path.to_str() {
-            Some("-") => Log::from_reader("standard input", std::io::stdin().lock()),
-            _ => Log::read(path),
-        };
-        self.validators
-            .push((name, Box::new(move |path| validate(read(path)?))));
+        self.validators.push((name, validate::reading(validate)));
         self
     }
 
@@ -111,11 +106,7 @@ impl Cli {
                     name: arguments.spec.clone(),
                     known: known(),
                 })?;
-                let statuses = arguments.logs.iter().map(|path| match validate(path) {
-                    Ok(report) => output.validation(&report),
-                    Err(error) => output.error(&error),
-                });
-                Ok(statuses.max().unwrap_or(Status::Unusable))
+                validate::run(validate, &arguments, output)
             }
         }
     }

@@ -7,10 +7,11 @@ use std::process::ExitCode;
 use serde_json::{Value as Json, json};
 
 use super::registry::Entry;
+use crate::render::batch::Tally;
 use crate::render::coverage::CoverageTable;
 use crate::render::listing::Listing;
 use crate::render::story::Plain;
-use crate::{CheckReport, LogReport, LogVerdict, Model, Verdict};
+use crate::{CheckReport, LogBatch, LogReport, LogVerdict, Model, Verdict};
 
 /// Of several outcomes, the greatest is the program's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -115,10 +116,26 @@ impl Output {
             "verdict": report.verdict().to_string(),
             "file": report.file(),
             "events": report.events(),
+            "skipped_lines": Some(report.skipped_lines()).filter(|lines| *lines > 0),
             "line": report.line(),
             "property": report.property(),
         });
         self.print_json(object, status)
+    }
+
+    pub(super) fn log_coverage(self, batch: &LogBatch) -> Status {
+        let rows: Vec<_> = batch.coverage().collect();
+        if !self.json {
+            let (table, tally) = (CoverageTable(&rows), Tally(batch));
+            return self.print(&format_args!("\n{table}\n{tally}"), Status::Passed);
+        }
+        let object = json!({
+            "logs": batch.results().len(),
+            "accepted": batch.count(LogVerdict::Accepted),
+            "coverage": Json::from_iter(rows),
+            "never_taken": batch.never_taken(),
+        });
+        self.print_json(object, Status::Passed)
     }
 
     pub(super) fn check<M: Model>(self, report: &CheckReport<M>, coverage: bool) -> Status {

@@ -20,6 +20,8 @@ pub(super) enum UsageError {
         name: String,
         known: Vec<&'static str>,
     },
+    #[error("standard input can be read only once, but - is given more often")]
+    StdinTwice,
     #[error("--set {0:?} has no `=`; write --set NAME=VALUE")]
     MalformedSetting(String),
     #[error("the spec has no constant named {name:?}; {}", expected(.known))]

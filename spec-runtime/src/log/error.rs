@@ -68,6 +68,9 @@ pub enum LogCause {
         /// The most levels that a line may have.
         limit: usize,
     },
+    /// Lines are being skipped, and this event is of a form that can't be told from them.
+    #[error("where lines are skipped, an event must be a JSON object or string")]
+    LikeOtherOutput,
     /// A vector clock has a negative entry, or more entries than the type of nodes can number.
     #[error("the vector clock has an entry that is negative, or that no node can have")]
     BadClock,

@@ -4,7 +4,11 @@ mod causality;
 mod clock;
 mod error;
 mod read;
+mod recorder;
 mod schedule;
+mod skip;
+mod stamp;
+mod ties;
 
 use std::fmt::Display;
 use std::ops::Deref;
@@ -14,11 +18,15 @@ pub(crate) use causality::Causality;
 pub use clock::VectorClock;
 pub(crate) use error::Place;
 pub use error::{LogCause, LogError};
+pub use read::LogReader;
+pub use recorder::Recorder;
+pub use stamp::Clock;
 
 /// Events in order, each with its file and line.
 ///
 /// A log is [read](Self::read) from NDJSON or collected from an iterator, and derefs to a slice.
-/// Its events happened in the order of that slice, unless [`causal`](Self::causal) says otherwise.
+/// Its events happened in the order of that slice, unless [`causal`](Self::causal) or
+/// [`sorted_by_key`](Self::sorted_by_key) leaves some of them concurrent.
 #[derive(Clone, Debug)]
 pub struct Log<E> {
     events: Vec<E>,
@@ -26,6 +34,9 @@ pub struct Log<E> {
     /// `None` stands for events that were collected in memory.
     files: Vec<Option<Arc<str>>>,
     causality: Option<Causality>,
+    skipped_lines: usize,
+    /// Whether several logs were joined, and not put in order since.
+    is_end_to_end: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,8 +52,12 @@ impl<E> Log<E> {
     /// Their causal orders are forgotten, so call [`causal`](Self::causal) or
     /// [`sorted_by_key`](Self::sorted_by_key) on the result.
     pub fn merge(logs: impl IntoIterator<Item = Self>) -> Self {
-        let mut merged = Self::empty(Vec::new());
+        let mut logs = logs.into_iter();
+        let mut merged = logs.next().unwrap_or_else(|| Self::empty(Vec::new()));
+        merged.causality = None;
         for log in logs {
+            merged.is_end_to_end = true;
+            merged.skipped_lines += log.skipped_lines;
             let offset = merged.files.len();
             let moved = |Source { file, line }| Source {
                 file: file + offset,
@@ -75,17 +90,28 @@ impl<E> Log<E> {
             sources,
             files: self.files,
             causality,
+            skipped_lines: self.skipped_lines,
+            is_end_to_end: self.is_end_to_end,
         }
     }
 
     /// Puts the events in the order of a timestamp or Lamport clock, in place of any causal order.
     ///
-    /// Events with equal keys stay in the order that they had, and no other order is tried.
+    /// Events with equal keys keep their order if they come from one file. If they come from
+    /// different [merged](Self::merge) logs they are concurrent, as with [`causal`](Self::causal):
+    /// any interleaving of them may explain the log.
     #[must_use]
-    pub fn sorted_by_key<K: Ord>(self, mut key: impl FnMut(&E) -> K) -> Self {
+    pub fn sorted_by_key<K: Ord>(self, key: impl FnMut(&E) -> K) -> Self {
+        let keys: Vec<_> = self.events.iter().map(key).collect();
         let mut order: Vec<_> = (0..self.len()).collect();
-        order.sort_by_cached_key(|&index| key(&self.events[index]));
-        self.permuted(&order, None)
+        order.sort_by_key(|&index| &keys[index]);
+        let file_of = |&index: &usize| self.sources[index].file;
+        let files: Vec<_> = order.iter().map(file_of).collect();
+        let mut rest = files.as_slice();
+        let ties = order.chunk_by(|&a, &b| keys[a] == keys[b]);
+        let groups: Vec<_> = ties.filter_map(|tie| rest.split_off(..tie.len())).collect();
+        let causality = ties::concurrent(self.files.len(), &groups);
+        self.permuted(&order, causality)
     }
 
     /// Orders the events by their vector clocks alone: any order that those allow may explain
@@ -120,6 +146,15 @@ impl<E> Log<E> {
         LogError::new(self.place(index), LogCause::Invalid(message.to_string()))
     }
 
+    /// How many lines of other output a [`LogReader`] skipped. Blank lines don't count.
+    pub fn skipped_lines(&self) -> usize {
+        self.skipped_lines
+    }
+
+    pub(crate) fn is_end_to_end(&self) -> bool {
+        self.is_end_to_end
+    }
+
     /// Where an event was written; past the end, the log as a whole.
     pub(crate) fn place(&self, index: usize) -> Place {
         match (self.sources.get(index), self.files.as_slice()) {
@@ -148,6 +183,8 @@ impl<E> Log<E> {
             sources: Vec::new(),
             files,
             causality: None,
+            skipped_lines: 0,
+            is_end_to_end: false,
         }
     }
 
@@ -164,6 +201,8 @@ impl<E> Log<E> {
             sources: order.iter().map(|&index| self.sources[index]).collect(),
             files: self.files,
             causality,
+            skipped_lines: self.skipped_lines,
+            is_end_to_end: false,
         }
     }
 }

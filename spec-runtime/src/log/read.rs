@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
+use super::skip::Skips;
 use super::{Log, LogCause, LogError, Place};
 
 const MAX_LINE_BYTES: usize = 16 << 20;
@@ -27,6 +28,50 @@ impl<E: DeserializeOwned> Log<E> {
     /// If the file can't be read, or at the first line that isn't an `E`, is longer than 16 MiB,
     /// or nests more than 127 deep.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, LogError> {
+        LogReader::new().read(path)
+    }
+
+    /// As [`read`](Self::read), from any source, such as standard input. Reports and errors give
+    /// `name` as the file.
+    pub fn from_reader(name: &str, reader: impl BufRead) -> Result<Self, LogError> {
+        LogReader::new().read_from(name, reader)
+    }
+}
+
+/// Reads logs that have other output mixed in, and [counts](Log::skipped_lines) what it skips.
+///
+/// It never skips an event, or a line that starts as JSON and is cut off or isn't well formed. To
+/// be told from other output, events must be JSON objects or strings.
+#[derive(Clone, Debug, Default)]
+#[must_use = "a reader does nothing until it is given a log"]
+pub struct LogReader {
+    skips: Skips,
+}
+
+impl LogReader {
+    /// A reader that skips nothing, as [`Log::read`] does.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether to skip lines of plain text. A line with a trace of JSON may be a damaged event, so
+    /// it is still an error: one that starts with `{` or `"`, has `{"` or `":` in it, or ends with
+    /// a `}` that it didn't open.
+    pub fn skip_text(mut self, skip: bool) -> Self {
+        self.skips.text = skip;
+        self
+    }
+
+    /// Skips the lines that contain `text` and aren't events, such as another logger's JSON. One
+    /// where an event or a broken object follows other output is still an error. A further call
+    /// skips further lines.
+    pub fn skip_containing(mut self, text: impl Into<String>) -> Self {
+        self.skips.markers.push(text.into());
+        self
+    }
+
+    /// As [`Log::read`].
+    pub fn read<E: DeserializeOwned>(&self, path: impl AsRef<Path>) -> Result<Log<E>, LogError> {
         let name = path.as_ref().to_string_lossy();
         let file = File::open(&path).map_err(|error| {
             let place = Place {
@@ -35,12 +80,15 @@ impl<E: DeserializeOwned> Log<E> {
             };
             LogError::new(place, LogCause::Io(error))
         })?;
-        Self::from_reader(&name, BufReader::with_capacity(1 << 16, file))
+        self.read_from(&name, BufReader::with_capacity(1 << 16, file))
     }
 
-    /// As [`read`](Self::read), from any source, such as standard input. Reports and errors give
-    /// `name` as the file.
-    pub fn from_reader(name: &str, mut reader: impl BufRead) -> Result<Self, LogError> {
+    /// As [`Log::from_reader`].
+    pub fn read_from<E: DeserializeOwned>(
+        &self,
+        name: &str,
+        mut reader: impl BufRead,
+    ) -> Result<Log<E>, LogError> {
         let file = Some(Arc::from(name));
         let error = |line, cause| {
             LogError::new(
@@ -51,7 +99,7 @@ impl<E: DeserializeOwned> Log<E> {
                 cause,
             )
         };
-        let mut log = Self::empty(vec![file.clone()]);
+        let mut log = Log::empty(vec![file.clone()]);
         let mut bytes = Vec::new();
         for line in 1.. {
             bytes.clear();
@@ -60,29 +108,42 @@ impl<E: DeserializeOwned> Log<E> {
             if read.map_err(|cause| error(None, LogCause::Io(cause)))? == 0 {
                 break;
             }
-            if let Some(event) = parse(&bytes).map_err(|cause| error(Some(line), cause))? {
-                log.push(event, line);
-            }
+            self.add(&mut log, &bytes, line)
+                .map_err(|cause| error(Some(line), cause))?;
         }
         Ok(log)
     }
+
+    fn add<E: DeserializeOwned>(
+        &self,
+        log: &mut Log<E>,
+        bytes: &[u8],
+        line: usize,
+    ) -> Result<(), LogCause> {
+        if bytes.len() > MAX_LINE_BYTES {
+            return Err(LogCause::TooLong {
+                limit: MAX_LINE_BYTES,
+            });
+        }
+        let json = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+        let content = json.trim_ascii();
+        let Some(first) = content.first() else {
+            return Ok(());
+        };
+        match parse(json.trim_ascii_end(), bytes.ends_with(b"\n")) {
+            Ok(_) if self.skips.is_on() && !matches!(first, b'{' | b'"') => {
+                return Err(LogCause::LikeOtherOutput);
+            }
+            Ok(event) => log.push(event, line),
+            Err(_) if self.skips.covers::<E>(content) => log.skipped_lines += 1,
+            Err(cause) => return Err(cause),
+        }
+        Ok(())
+    }
 }
 
-/// The event on a line, unless that is blank.
-fn parse<E: DeserializeOwned>(line: &[u8]) -> Result<Option<E>, LogCause> {
-    if line.len() > MAX_LINE_BYTES {
-        return Err(LogCause::TooLong {
-            limit: MAX_LINE_BYTES,
-        });
-    }
-    let json = line
-        .strip_prefix(BYTE_ORDER_MARK)
-        .unwrap_or(line)
-        .trim_ascii_end();
-    if json.is_empty() {
-        return Ok(None);
-    }
-    let cause = |error| cause_of(&error, line.ends_with(b"\n"));
+fn parse<E: DeserializeOwned>(json: &[u8], line_is_ended: bool) -> Result<E, LogCause> {
+    let cause = |error| cause_of(&error, line_is_ended);
     // The parser's limit on nesting doesn't cover the fields that `E` ignores.
     if json
         .iter()
@@ -92,7 +153,7 @@ fn parse<E: DeserializeOwned>(line: &[u8]) -> Result<Option<E>, LogCause> {
     {
         serde_json::from_slice::<serde_json::Value>(json).map_err(cause)?;
     }
-    serde_json::from_slice(json).map(Some).map_err(cause)
+    serde_json::from_slice(json).map_err(cause)
 }
 
 fn cause_of(error: &serde_json::Error, line_is_ended: bool) -> LogCause {

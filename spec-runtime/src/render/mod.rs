@@ -1,5 +1,6 @@
 //! Reports as text. Nothing here decides a verdict.
 
+pub(crate) mod batch;
 mod check;
 mod counterexample;
 #[cfg(feature = "cli")]

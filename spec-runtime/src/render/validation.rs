@@ -35,7 +35,14 @@ impl Display for LogReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}: ", self.verdict())?;
         self.conclusion(f, &self.conclusion)?;
-        if self.causal && matches!(self.verdict(), LogVerdict::Rejected | LogVerdict::Violated) {
+        let is_refused = matches!(self.verdict(), LogVerdict::Rejected | LogVerdict::Violated);
+        if is_refused && self.end_to_end {
+            writeln!(
+                f,
+                "\n  The files were joined end to end: no clock or timestamp ordered them."
+            )?;
+        }
+        if is_refused && self.causal {
             let orders = if self.every_order {
                 "Every order that the clocks allow was ruled out."
             } else {
@@ -49,7 +56,11 @@ impl Display for LogReport {
                 "  The starting state was assumed, not taken from the spec."
             )?;
         }
-        Ok(())
+        match self.skipped_lines {
+            0 => Ok(()),
+            1 => writeln!(f, "  1 line of other output was skipped."),
+            lines => writeln!(f, "  {lines} lines of other output were skipped."),
+        }
     }
 }
 
@@ -59,7 +70,7 @@ impl LogReport {
             spec, log, events, ..
         } = self;
         match conclusion {
-            Conclusion::Accepted => {
+            Conclusion::Accepted(_) => {
                 let plural = if *events == 1 { "" } else { "s" };
                 writeln!(
                     f,
@@ -200,7 +211,7 @@ fn obstacle(f: &mut Formatter<'_>, spec: &SpecInfo, obstacle: &Obstacle) -> fmt:
         Condition::Await(line, text) => in_spec(line, text, "doesn't hold"),
         Condition::NoChoice(line, text) => in_spec(line, text, "has nothing to choose from"),
         Condition::NotOffered(line, text) => {
-            in_spec(line, text, "doesn't include the given argument")
+            in_spec(line, text, "doesn't offer the value that the event needs")
         }
         Condition::Elsewhere => "the process is at another label".to_owned(),
         Condition::NoInstance => "the process has no instance with that id".to_owned(),

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ops::{ControlFlow, Range};
 
-use super::detailed::{Detailed, Focus};
+use super::detailed::{Detailed, Focus, Progress};
 use super::fault::{Fault, guard, raise};
 use super::stepper::Origin;
 use crate::Model;
@@ -70,6 +70,7 @@ pub(crate) enum Refusal {
 /// Tries the selected steps from `old`, and tells `observer` of each path until it breaks.
 ///
 /// An error is a fault outside any one path: in an action's choices, `Select::Where` or `observer`.
+/// Under `Select::Where`, the other actions are still tried after a panic, and the first is returned.
 pub(crate) fn attempt<M: Model>(
     env: &M::Env,
     old: &M::State,
@@ -105,8 +106,18 @@ pub(crate) fn attempt<M: Model>(
         focus,
         filter,
         observer,
+        progress: Progress::default(),
     };
-    guard(|| M::steps(env, &mut stepper))
+    let first = guard(|| M::steps(env, &mut stepper));
+    let mut has_panicked = matches!(first, Err(Fault::Panic(_)));
+    while has_panicked && filter.is_some() && stepper.progress.pass_over_last() {
+        match guard(|| M::steps(env, &mut stepper)) {
+            Err(Fault::Panic(_)) => {}
+            Err(fault) => return Err(fault),
+            Ok(()) => has_panicked = false,
+        }
+    }
+    first
 }
 
 /// `enabled!`: whether some step of these kinds has a path that doesn't block.

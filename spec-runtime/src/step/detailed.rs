@@ -2,6 +2,7 @@
 //! path doesn't happen.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
 
 use super::attempt::{Attempt, Outcome, Refusal};
@@ -33,6 +34,36 @@ impl<M: Model> Focus<'_, M> {
     }
 }
 
+/// How far generated code has got, so that it can be run again past an action whose choices panic.
+///
+/// It asks whether an action is wanted just before it evaluates the choices, and always asks in
+/// the same order. So the number of the last question names the action and its instance.
+#[derive(Default)]
+pub(super) struct Progress {
+    asked: Cell<usize>,
+    /// The questions that are answered no, ascending.
+    passed_over: Vec<usize>,
+}
+
+impl Progress {
+    /// Starts again, to go on after the last question, unless that would get no further.
+    pub(super) fn pass_over_last(&mut self) -> bool {
+        let is_further = !self.is_repeating();
+        self.passed_over.push(self.asked.take());
+        is_further
+    }
+
+    #[inline]
+    fn admits_next(&self) -> bool {
+        self.asked.set(self.asked.get() + 1);
+        self.passed_over.binary_search(&self.asked.get()).is_err()
+    }
+
+    fn is_repeating(&self) -> bool {
+        self.passed_over.last() >= Some(&self.asked.get())
+    }
+}
+
 pub(super) struct Detailed<'a, M: Model> {
     pub(super) old: &'a M::State,
     /// Equal to `old` between paths.
@@ -41,6 +72,7 @@ pub(super) struct Detailed<'a, M: Model> {
     pub(super) focus: Focus<'a, M>,
     pub(super) filter: Option<&'a StepFilter<'a, M>>,
     pub(super) observer: &'a mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
+    pub(super) progress: Progress,
 }
 
 impl<'a, M: Model> Stepper<'a, M> for Detailed<'a, M> {
@@ -56,7 +88,7 @@ impl<'a, M: Model> Stepper<'a, M> for Detailed<'a, M> {
 
     #[inline]
     fn wants(&self, start: usize, end: usize) -> bool {
-        start < self.focus.kinds.end && self.focus.kinds.start < end
+        self.progress.admits_next() && start < self.focus.kinds.end && self.focus.kinds.start < end
     }
 
     #[inline]
@@ -127,7 +159,7 @@ impl<M: Model> Detailed<'_, M> {
         step: &M::Step,
         body: &dyn Fn(&mut M::State, &Path<'_>) -> Flow<()>,
     ) {
-        if self.filter.is_some_and(|admits| !admits(step)) {
+        if self.progress.is_repeating() || self.filter.is_some_and(|admits| !admits(step)) {
             return;
         }
         let store = PathStore::default();

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use super::Mapping;
 use super::matcher::Matcher;
+use super::offers::on_offer;
 use super::point::{Breach, Point, Stride};
 use super::report::{Candidate, Condition, Obstacle, Problem, Rejection, Setting, Violation};
 use super::search::{Abort, Frontier};
@@ -83,7 +84,7 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
             setting: self.setting(Some(frontier.event), point, variables_read(&failures))?,
             explained: frontier.event,
             tries: (frontier.tries - repeats, witnesses.len()),
-            obstacles: obstacles(&failures, frontier.event),
+            obstacles: obstacles::<M>(self.env, &failures, frontier.event),
             earlier: breach.map(|breach| {
                 (
                     self.log.place(breach.event.unwrap_or(self.log.len())),
@@ -157,10 +158,10 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
 }
 
 /// Groups the failures by condition.
-fn obstacles<M: Model>(failures: &[Failure<M>], event: usize) -> Vec<Obstacle> {
+fn obstacles<M: Model>(env: &M::Env, failures: &[Failure<M>], event: usize) -> Vec<Obstacle> {
     let mut obstacles = Vec::<Obstacle>::new();
     for failure in failures {
-        let (condition, candidate) = describe(failure, event);
+        let (condition, candidate) = describe(env, failure, event);
         match obstacles
             .iter_mut()
             .find(|obstacle| obstacle.condition == condition)
@@ -186,7 +187,7 @@ fn obstacles<M: Model>(failures: &[Failure<M>], event: usize) -> Vec<Obstacle> {
     obstacles
 }
 
-fn describe<M: Model>(failure: &Failure<M>, event: usize) -> (Condition, Candidate) {
+fn describe<M: Model>(env: &M::Env, failure: &Failure<M>, event: usize) -> (Condition, Candidate) {
     let (condition, values) = match &failure.cause {
         Cause::Refused {
             step,
@@ -194,7 +195,11 @@ fn describe<M: Model>(failure: &Failure<M>, event: usize) -> (Condition, Candida
             refusal,
             ..
         } => {
-            let (condition, values) = describe_refusal(refusal);
+            let (condition, mut values) = describe_refusal(refusal);
+            if let Refusal::NotOffered { site, .. } = refusal {
+                let offered = on_offer::<M>(env, failure.at.state(), step, site);
+                values.push(("on offer", offered));
+            }
             let step = Some(step_name::<M>(step));
             return (
                 condition,
@@ -235,7 +240,7 @@ fn describe_refusal(refusal: &Refusal) -> (Condition, Vec<(&'static str, String)
         Refusal::NoChoice { site } => (Condition::NoChoice(site.line, site.text), Vec::new()),
         Refusal::NotOffered { site, value } => (
             Condition::NotOffered(site.line, site.text),
-            vec![("given", value.to_string())],
+            vec![("needed", value.to_string())],
         ),
         Refusal::Elsewhere { label } => (Condition::Elsewhere, vec![("pc", label.to_string())]),
         Refusal::NoInstance => (Condition::NoInstance, Vec::new()),

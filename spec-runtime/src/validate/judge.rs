@@ -41,6 +41,8 @@ pub(super) fn judge<M: Model, E: Debug>(
         spec: M::INFO,
         log: log.place(log.len()),
         events: log.len(),
+        skipped_lines: log.skipped_lines(),
+        end_to_end: log.is_end_to_end(),
         assumed_start: validator.starts.is_some(),
         causal: log.causality().is_some(),
         every_order,
@@ -150,9 +152,11 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
             mapping: &*self.validator.mapping,
         };
         let doubt = self.missed_starts.clone().or(doubt);
-        let breach = match explained.map(|end| end.breach) {
-            Some(None) => return Ok((Conclusion::Accepted, false)),
-            Some(breach) => breach,
+        let breach = match explained {
+            Some(end) if end.breach.is_none() => {
+                return Ok((Conclusion::Accepted(end.taken()), false));
+            }
+            Some(end) => end.breach,
             None => frontier
                 .crash
                 .clone()

@@ -1,9 +1,11 @@
 //! Matching a log against a spec.
 
 mod agenda;
+mod batch;
 mod explain;
 mod judge;
 mod matcher;
+mod offers;
 mod point;
 pub(crate) mod report;
 mod search;
@@ -12,6 +14,7 @@ mod walker;
 
 use std::fmt::{self, Debug, Formatter};
 
+pub use batch::LogBatch;
 pub use matcher::{Matched, Matcher, Mismatch};
 pub use report::{LogReport, LogVerdict};
 

@@ -1,4 +1,5 @@
-//! A behaviour so far: its state, its last few steps, and the first property that it broke.
+//! A behaviour so far: its state, its last few steps, a count of the others, and the first
+//! property that it broke.
 
 use std::rc::Rc;
 
@@ -15,6 +16,8 @@ const MAX_LINKS: usize = 48;
 #[derive(Clone)]
 pub(super) struct Point<M: Model> {
     link: Rc<Link<M>>,
+    /// How many steps of each kind were cut off the chain, if any were.
+    earlier: Option<Rc<[u64]>>,
     pub(super) breach: Option<Rc<Breach<M>>>,
 }
 
@@ -64,6 +67,7 @@ impl<M: Model> Point<M> {
                 arrival: None,
                 length: 0,
             }),
+            earlier: None,
             breach: None,
         }
     }
@@ -73,20 +77,44 @@ impl<M: Model> Point<M> {
     }
 
     pub(super) fn then(&self, step: M::Step, event: usize, state: M::State) -> Self {
-        let from = match self.link.length {
-            MAX_LINKS => self.link.last(RECENT_STEPS),
-            _ => Rc::clone(&self.link),
+        let (from, earlier) = match self.link.length {
+            MAX_LINKS => (
+                self.link.last(RECENT_STEPS),
+                Some(self.taken_before(RECENT_STEPS).into()),
+            ),
+            _ => (Rc::clone(&self.link), self.earlier.clone()),
         };
         Self {
             link: Link::after(Arrival { from, step, event }, state),
+            earlier,
             breach: self.breach.clone(),
         }
     }
 
+    /// How many steps of each kind the behaviour has.
+    pub(super) fn taken(&self) -> Vec<u64> {
+        self.taken_before(0)
+    }
+
+    fn taken_before(&self, last: usize) -> Vec<u64> {
+        let mut counts = match &self.earlier {
+            Some(counts) => counts.to_vec(),
+            None => vec![0; M::INFO.steps.len()],
+        };
+        for stride in self.strides().skip(last) {
+            counts[M::locate(stride.step).0] += 1;
+        }
+        counts
+    }
+
     /// The last few steps, the latest first.
     pub(super) fn recent(&self) -> impl Iterator<Item = Stride<'_, M>> {
+        self.strides().take(RECENT_STEPS)
+    }
+
+    fn strides(&self) -> impl Iterator<Item = Stride<'_, M>> {
         let mut link = &*self.link;
-        let strides = std::iter::from_fn(move || {
+        std::iter::from_fn(move || {
             let Arrival { from, step, event } = link.arrival.as_ref()?;
             let new = &std::mem::replace(&mut link, from).state;
             Some(Stride {
@@ -95,8 +123,7 @@ impl<M: Model> Point<M> {
                 new,
                 event: *event,
             })
-        });
-        strides.take(RECENT_STEPS)
+        })
     }
 }
 

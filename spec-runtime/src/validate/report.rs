@@ -35,6 +35,9 @@ pub struct LogReport {
     pub(crate) spec: &'static SpecInfo,
     pub(crate) log: Place,
     pub(crate) events: usize,
+    pub(crate) skipped_lines: usize,
+    /// Whether it is several logs that were joined and never put in order.
+    pub(crate) end_to_end: bool,
     pub(crate) assumed_start: bool,
     pub(crate) causal: bool,
     pub(crate) every_order: bool,
@@ -45,7 +48,7 @@ impl LogReport {
     /// The verdict.
     pub fn verdict(&self) -> LogVerdict {
         match self.conclusion {
-            Conclusion::Accepted => LogVerdict::Accepted,
+            Conclusion::Accepted(_) => LogVerdict::Accepted,
             Conclusion::Violated(_) => LogVerdict::Violated,
             Conclusion::Rejected(_) => LogVerdict::Rejected,
             Conclusion::Incomplete(..) => LogVerdict::Incomplete,
@@ -56,6 +59,24 @@ impl LogReport {
     /// How many events the log has.
     pub fn events(&self) -> usize {
         self.events
+    }
+
+    /// How many lines of other output were [skipped](crate::LogReader) in reading the log.
+    pub fn skipped_lines(&self) -> usize {
+        self.skipped_lines
+    }
+
+    /// Each label and action, such as `thread.read`, with how often it is taken on the behaviour
+    /// that explains the log. Unless the log was accepted, every count is 0.
+    ///
+    /// Unlogged steps count too. Where several behaviours explain the log, this is of one of them.
+    pub fn coverage(&self) -> impl Iterator<Item = (String, u64)> {
+        let taken = |kind: usize| match &self.conclusion {
+            Conclusion::Accepted(taken) => taken[kind],
+            _ => 0,
+        };
+        let steps = self.spec.steps.iter().enumerate();
+        steps.map(move |(kind, step)| (step.full_name(self.spec), taken(kind)))
     }
 
     /// The file that [`line`](Self::line) is in, or else the log's only file.
@@ -80,8 +101,8 @@ impl LogReport {
         })
     }
 
-    /// Whether the log was rejected or violated in every order that it allows. One that isn't
-    /// [causal](crate::Log::causal) allows only one.
+    /// Whether the log was rejected or violated in every order that it allows. One without
+    /// concurrent events allows only one.
     pub fn every_order_ruled_out(&self) -> bool {
         self.every_order
     }
@@ -127,7 +148,7 @@ impl LogReport {
 
     fn place(&self) -> &Place {
         match &self.conclusion {
-            Conclusion::Accepted | Conclusion::Incomplete(..) => &self.log,
+            Conclusion::Accepted(_) | Conclusion::Incomplete(..) => &self.log,
             Conclusion::Violated(violation) => &violation.setting.place,
             Conclusion::Rejected(rejection) => &rejection.setting.place,
             Conclusion::Error(_, place) => place,
@@ -137,7 +158,8 @@ impl LogReport {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Conclusion {
-    Accepted,
+    /// With how many steps of each kind the behaviour has.
+    Accepted(Vec<u64>),
     Violated(Violation),
     Rejected(Rejection),
     /// With the violation or rejection that it would be, had the limit hidden nothing.
@@ -151,7 +173,7 @@ pub(crate) enum Limit {
     Budget(u64),
     InitialStates(u64),
     Runaway(Runaway),
-    /// An action's choices panicked, so the steps after it were never offered.
+    /// An action's choices panicked, so some of its steps were never offered.
     Unlisted(Panic),
 }
 

@@ -111,7 +111,7 @@ fn an_argument_must_be_among_the_choices() {
     assert_says(
         &check([fill(4)]),
         LogVerdict::Rejected,
-        &["1..=3", "given = 4"],
+        &["1..=3", "needed = 4, on offer = {1, 2, 3}"],
     );
 }
 
@@ -363,12 +363,12 @@ fn a_rejection_shows_the_event_the_steps_and_the_failed_condition() {
         (report.file(), report.line(), report.events()),
         (Some("tank.log"), Some(4), 3)
     );
-    let source = include_str!("validation.rs");
+    let source = include_str!("matching.rs");
     let line = 1 + source
         .lines()
         .position(|line| line.contains("await level > 0"))
         .unwrap();
-    let site = format!("validation.rs:{line})");
+    let site = format!("matching.rs:{line})");
     let parts = [
         "tank.log:4",
         "\"leak\"",
@@ -383,7 +383,7 @@ fn a_rejection_shows_the_event_the_steps_and_the_failed_condition() {
 
 #[test]
 fn a_requirement_shows_its_line_and_values_and_many_are_grouped() {
-    let site = format!("validation.rs:{})", line!() + 1);
+    let site = format!("matching.rs:{})", line!() + 1);
     let report = once(|m| m.require_eq(m.choose(0..50)?, 77));
     assert_says(
         &report,

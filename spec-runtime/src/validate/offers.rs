@@ -1,0 +1,108 @@
+//! The choices that an action has for an argument, to show beside one that it refused.
+
+use std::cell::Cell;
+
+use crate::model::info::Site;
+use crate::step::fault::{StepLimits, guard, with_limits};
+use crate::step::instances::Instances;
+use crate::step::path::{Flow, Path};
+use crate::step::stepper::{Origin, Stepper};
+use crate::value::Repr;
+use crate::value::datum::{Commas, Datum};
+use crate::{Map, Model};
+
+const MAX_SHOWN: u64 = 8;
+
+/// The values that `site` offers, where the action's earlier arguments are those of `step`.
+pub(super) fn on_offer<M: Model>(
+    env: &M::Env,
+    state: &M::State,
+    step: &M::Step,
+    site: &'static Site,
+) -> String {
+    let mut lister = Lister::<M> {
+        state,
+        step,
+        site,
+        asked: Cell::new(0),
+        open: None,
+        values: Vec::new(),
+    };
+    let limits = StepLimits {
+        paths: MAX_SHOWN,
+        ..StepLimits::DEFAULT
+    };
+    // The first pass learns which argument the site is, and the second leaves that one open.
+    let passes = || {
+        for _ in 0..2 {
+            lister.asked.set(0);
+            M::steps(env, &mut lister);
+        }
+    };
+    let is_all = with_limits(limits, || guard(passes)).is_ok();
+    match (lister.values.as_slice(), is_all) {
+        ([], true) => "nothing".to_owned(),
+        (values, true) => format!("{{{}}}", Commas(values)),
+        ([], false) => "unknown".to_owned(),
+        (values, false) => format!("{{{}, ..}}", Commas(values)),
+    }
+}
+
+/// A stepper that runs no step.
+struct Lister<'a, M: Model> {
+    state: &'a M::State,
+    step: &'a M::Step,
+    site: &'static Site,
+    /// How many arguments this pass has come to.
+    asked: Cell<usize>,
+    /// The position of the site's argument, counted from 1.
+    open: Option<usize>,
+    values: Vec<Datum>,
+}
+
+impl<'a, M: Model> Stepper<'a, M> for Lister<'a, M> {
+    fn old(&self) -> &'a M::State {
+        self.state
+    }
+
+    fn given(&self) -> Option<&'a M::Step> {
+        self.asked.set(self.asked.get() + 1);
+        (self.open != Some(self.asked.get())).then_some(self.step)
+    }
+
+    fn wants(&self, start: usize, end: usize) -> bool {
+        (start..end).contains(&M::locate(self.step).0)
+    }
+
+    fn wants_label(&mut self, _: usize, _: usize, _: usize, _: &impl Repr) -> bool {
+        false
+    }
+
+    fn instances<K: Repr, V: Repr>(&mut self, all: &'a Map<K, V>) -> Instances<'a, K, V> {
+        let me = M::locate(self.step).1.and_then(|me| me.downcast_ref());
+        Instances::at_most(me.and_then(|me: &K| all.position(me)))
+    }
+
+    fn admit<T: Repr>(&mut self, site: &'static Site, value: &T, _: bool) -> Option<T> {
+        if site == self.site {
+            self.open = Some(self.asked.get());
+            return None;
+        }
+        Some(value.clone())
+    }
+
+    fn run(
+        &mut self,
+        _: Origin,
+        step: impl FnOnce() -> M::Step,
+        _: impl Fn(&mut M::State, &Path) -> Flow<()>,
+    ) {
+        let ids = usize::from(M::locate(self.step).1.is_some());
+        if let (Some(open), Datum::Record(_, fields)) = (self.open, step().datum())
+            && let Some((_, value)) = fields.into_iter().nth(ids + open - 1)
+            && !self.values.contains(&value)
+        {
+            self.values.push(value);
+        }
+    }
+}
