@@ -5,6 +5,7 @@
 mod baselines;
 mod checkers;
 mod large;
+mod logs;
 mod packed;
 mod process;
 mod scaling;
@@ -19,6 +20,7 @@ const SECTIONS: &[Section] = &[
     ("baselines", baselines::run),
     ("large", large::run),
     ("scaling", scaling::run),
+    ("logs", logs::run),
     ("edit", unoptimised::edit),
 ];
 
