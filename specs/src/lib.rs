@@ -6,6 +6,7 @@ pub mod cosmos;
 pub mod counter;
 pub mod ewd998;
 pub mod filter;
+mod header;
 pub mod peterson;
 pub mod raft;
 pub mod snapshot_store;

@@ -11,6 +11,7 @@ use specs::{
 fn main() -> ExitCode {
     Cli::new()
         .spec::<blocking_queue::Spec>("blocking-queue")
+        .validator("blocking-queue", blocking_queue::validate)
         .spec::<commit::Spec>("commit")
         .spec::<cosmos::Spec>("cosmos")
         .spec::<counter::Spec>("counter")
@@ -19,7 +20,10 @@ fn main() -> ExitCode {
         .spec::<filter::Spec>("filter")
         .spec::<peterson::Spec>("peterson")
         .spec::<raft::Spec>("raft")
+        .validator("raft", raft::validate)
         .spec::<snapshot_store::Spec>("snapshot-store")
+        .validator("snapshot-store", snapshot_store::validate)
         .spec::<two_phase::Spec>("two-phase")
+        .validator("two-phase", two_phase::validate)
         .run()
 }

@@ -18,14 +18,22 @@ use super::{Node, Token};
 /// `event` is `>` for a send, `<` for a receive, or `d` for going idle, whose `pkt` has only the
 /// vector clock `vc`. A message's `type` is `pl` for work, `tok` for the token, which has a sum `q`
 /// and a `color`, or `trm` for node 0's announcement that the computation has ended.
+///
+/// A header with `"logs_idle":false` says that going idle is not logged, and is to be inferred.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Fields")]
 pub struct Line(pub(super) Entry);
 
 #[derive(Clone, Debug)]
 pub(super) enum Entry {
-    Header { nodes: u64 },
+    Header(Header),
     Event(Record),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Header {
+    pub(super) nodes: u64,
+    pub(super) logs_idle: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -63,6 +71,7 @@ pub(super) enum Body {
 struct Fields {
     #[serde(rename = "N")]
     nodes: Option<u64>,
+    logs_idle: Option<bool>,
     event: Option<EventName>,
     node: Option<Node>,
     pkt: Option<PacketFields>,
@@ -124,7 +133,8 @@ impl TryFrom<Fields> for Line {
             ..
         } = fields
         {
-            return Ok(Self(Entry::Header { nodes }));
+            let logs_idle = fields.logs_idle.unwrap_or(true);
+            return Ok(Self(Entry::Header(Header { nodes, logs_idle })));
         }
         let event = present(fields.event, "event")?;
         let PacketFields { snd, rcv, msg, vc } = present(fields.pkt, "pkt")?;

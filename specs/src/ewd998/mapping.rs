@@ -8,37 +8,51 @@ use spec_runtime::{LogError, LogReport};
 use super::format::{Act, Body, Entry, Line, Packet, Record};
 use super::ring::{find_token, first_inboxes};
 use super::{Message, Node, NodeVars, Spec, State, Step, Token};
+use crate::header;
 
 /// Each node takes memory whether or not it logs anything, so a header can't ask for any number.
 const MAX_NODES: Node = 10_000;
+
+/// A ring has 2^n initial states. Above this size, the right one is built and not searched for.
+const MAX_NODES_TO_SEARCH: Node = 8;
 
 /// Checks a log against the spec, for a ring of the size in its header.
 ///
 /// # Errors
 ///
-/// If the header is missing, repeated or out of range, if a line names a node that isn't on the
-/// ring, or if the vector clocks give no order.
+/// If the header is missing or out of range, if a second one differs, if a line names a node that
+/// isn't on the ring, or if the vector clocks give no order.
 pub fn validate(log: Log<Line>) -> Result<LogReport, LogError> {
+    let header = header::find(&log, r#"{"N":5}"#, |Line(entry)| match entry {
+        Entry::Header(header) => Some(*header),
+        Entry::Event(_) => None,
+    })?;
     let spec = Spec {
-        n: ring_size(&log)?,
+        n: ring_size(&log, header.nodes)?,
         ..Spec::default()
     };
     let records = log.filter_map(|Line(entry)| match entry {
-        Entry::Header { .. } => None,
+        Entry::Header(_) => None,
         Entry::Event(record) => Some(record),
     });
     let records = records.causal(|record| (record.node, record.clock.clone()))?;
     let mut channels = Channels::new(spec.n);
     let events = records.filter_map(|record| Some(channels.trace(record)));
-    let validator = spec.validator(|event, m| explain(&spec, event, m));
-    Ok(validator.starting_from([all_active(spec.n)]).run(&events))
+    let validator = spec.validator(|event, m| {
+        if !header.logs_idle {
+            infer_idleness(event, m)?;
+        }
+        explain(&spec, event, m)
+    });
+    let validator = match spec.n {
+        ..=MAX_NODES_TO_SEARCH => validator.initially(|s| s.node.values().all(|node| node.active)),
+        n => validator.starting_from([all_active(n)]),
+    };
+    Ok(validator.run(&events))
 }
 
 /// The header's number of nodes, once every other line is seen to keep within it.
-fn ring_size(log: &Log<Line>) -> Result<Node, LogError> {
-    let Some(&Line(Entry::Header { nodes })) = log.first() else {
-        return Err(log.error_at(0, r#"the log must begin with a header such as {"N":5}"#));
-    };
+fn ring_size(log: &Log<Line>, nodes: u64) -> Result<Node, LogError> {
     let n = Node::try_from(nodes)
         .ok()
         .filter(|n| (2..=MAX_NODES).contains(n))
@@ -50,7 +64,7 @@ fn ring_size(log: &Log<Line>) -> Result<Node, LogError> {
         })?;
     for (index, Line(entry)) in log.iter().enumerate().skip(1) {
         let Entry::Event(Record { node, act, clock }) = entry else {
-            return Err(log.error_at(index, "a log has only one header"));
+            continue;
         };
         let in_packet = match act {
             Act::Send(packet) | Act::Receive(packet) => packet.from.max(packet.to),
@@ -68,7 +82,7 @@ fn ring_size(log: &Log<Line>) -> Result<Node, LogError> {
     Ok(n)
 }
 
-/// The initial state that a log begins in. It is built, since there are 2^n to pick it from.
+/// The initial state that a log begins in.
 fn all_active(n: Node) -> State {
     let node = Map::from_fn(0..n, |_| NodeVars {
         active: true,
@@ -93,6 +107,23 @@ struct Event {
 enum Origin {
     SentBy(Node),
     NoEarlierSendIsLeft,
+}
+
+/// Only passing the token and announcing the end need a node to be idle, and no step of another
+/// node needs it to be. So if it went idle at all, it may as well have done so just before those.
+fn infer_idleness(event: &Event, m: &Matcher<Spec>) -> Matched {
+    let needs_it = match &event.act {
+        Act::Send(packet) => match packet.body {
+            Body::Work => false,
+            Body::Token(_) => event.node != 0,
+            Body::Terminated => true,
+        },
+        Act::Receive(_) | Act::Deactivate => false,
+    };
+    if needs_it {
+        m.maybe(Step::NodeDeactivate { me: event.node })?;
+    }
+    Ok(())
 }
 
 fn explain(spec: &Spec, event: &Event, m: &Matcher<Spec>) -> Matched {

@@ -3,6 +3,7 @@
 mod format;
 mod mapping;
 mod ring;
+pub mod system;
 pub mod termination;
 
 pub use format::Line;

@@ -1,5 +1,8 @@
 //! Raft's leader election and log replication, over a network that loses and reorders messages.
 
+mod mapping;
 mod protocol;
+pub mod system;
 
+pub use mapping::{explain, validate};
 pub use protocol::raft::*;

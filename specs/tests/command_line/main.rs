@@ -1,5 +1,7 @@
 //! The `specs` binary, as a user runs it.
 
+mod logs;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 

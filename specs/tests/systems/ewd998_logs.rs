@@ -48,6 +48,16 @@ fn a_correct_run_is_accepted() {
     let report = check(RUN).unwrap();
     report.assert_accepted();
     assert_eq!(report.events(), 15);
+    assert!(!report.start_is_assumed());
+}
+
+#[test]
+fn going_idle_is_inferred_only_if_the_header_says_so() {
+    let lines = RUN.lines().filter(|line| !line.contains(r#""event":"d""#));
+    let silent = lines.collect::<Vec<_>>().join("\n");
+    check(&silent).unwrap().assert_rejected_at(7);
+    let declared = silent.replace(r#""N":2"#, r#""N":2,"logs_idle":false"#);
+    check(&declared).unwrap().assert_accepted();
 }
 
 #[test]
@@ -111,7 +121,7 @@ fn odd_input_is_an_error_at_its_line() {
         (5, r#""0":4"#, r#""0":4,"7":1"#, "no node 7"),
         (5, r#""0":4"#, r#""zero":4"#, "key"),
         (5, r#""0":4"#, r#""0":3"#, "run:4 has the same node"),
-        (5, r#""event":"d""#, r#""N":2"#, "only one header"),
+        (5, r#""event":"d""#, r#""N":3"#, "header differs"),
     ];
     for (line, old, new, cause) in edits {
         let error = check(&edited(line, old, new)).unwrap_err();
@@ -166,6 +176,7 @@ fn a_dropped_send_is_explained() {
     for part in [
         "dropped-send.ndjson:112",
         "work_slots(me)",
+        "on offer = nothing",
         "NoEarlierSendIsLeft",
         "inbox = ",
     ] {
