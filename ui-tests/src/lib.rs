@@ -1,4 +1,4 @@
-//! The examples of the language reference, as doctests.
+//! The examples of the manual, as doctests.
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/language.md")]
@@ -7,3 +7,19 @@ struct Language;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/pluscal.md")]
 struct FromPlusCal;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/tutorial.md")]
+struct Tutorial;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/checking.md")]
+struct Checking;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/logs.md")]
+struct Logs;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/cli.md")]
+struct CommandLine;
