@@ -43,12 +43,12 @@ pub enum LogCause {
     #[error("can't be read: {0}")]
     Io(io::Error),
     /// The line isn't JSON, or isn't the JSON of an event.
-    #[error("{} (column {column})", Excerpt(message))]
+    #[error("{}{}", Excerpt(message), at_column(*column))]
     #[non_exhaustive]
     Malformed {
         /// What the parser expected.
         message: String,
-        /// How many bytes into the line it got.
+        /// How many bytes into the line it got, or 0 if that isn't known.
         column: usize,
     },
     /// The input ends in the middle of an event.
@@ -100,6 +100,13 @@ pub enum LogCause {
     /// The message given to [`Log::error_at`](super::Log::error_at).
     #[error("{}", Excerpt(.0))]
     Invalid(String),
+}
+
+fn at_column(column: usize) -> String {
+    match column {
+        0 => String::new(),
+        _ => format!(" (column {column})"),
+    }
 }
 
 /// An event's file and line, or a whole log.

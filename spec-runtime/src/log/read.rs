@@ -136,6 +136,10 @@ impl LogReader {
             }
             Ok(event) => log.push(event, line),
             Err(_) if self.skips.covers::<E>(content) => log.skipped_lines += 1,
+            Err(LogCause::Malformed { message, .. }) if Skips::TEXT.covers::<E>(content) => {
+                let message = format!("{message}; `skip_text` or --skip-text skips other output");
+                return Err(LogCause::Malformed { message, column: 0 });
+            }
             Err(cause) => return Err(cause),
         }
         Ok(())

@@ -11,13 +11,18 @@ pub(super) struct Skips {
 }
 
 impl Skips {
+    pub(super) const TEXT: Self = Self {
+        text: true,
+        markers: Vec::new(),
+    };
+
     pub(super) fn is_on(&self) -> bool {
         self.text || !self.markers.is_empty()
     }
 
     /// Whether to skip a trimmed line that isn't an `E`.
     pub(super) fn covers<E: DeserializeOwned>(&self, line: &[u8]) -> bool {
-        // UTF-16 has these, and so has a file that was being written when its machine crashed.
+        // UTF-16 has zeros, and so has a file that was being written when its machine crashed.
         if !self.is_on() || line.contains(&0) {
             return false;
         }

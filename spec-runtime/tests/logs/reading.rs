@@ -69,6 +69,12 @@ fn a_malformed_line_gives_file_line_and_cause() {
 }
 
 #[test]
+fn an_unknown_column_is_left_out() {
+    let error = crate::read(r#"{"event":"granted","client":-1}"#).unwrap_err();
+    assert!(error.to_string().ends_with("expected u8"), "{error}");
+}
+
+#[test]
 fn a_last_line_is_cut_off_wherever_it_stops() {
     let last = "{\"note\":\"é\",\"time\":22}".as_bytes();
     for length in 1..last.len() {

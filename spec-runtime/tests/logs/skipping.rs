@@ -16,7 +16,9 @@ fn text_is_skipped_and_counted_only_when_asked() {
     let text = format!(
         "running 1 test\n\n{GRANT}\r\n[INFO] Config {{ name: \"a\" }}\n42\n{GRANT}\ntest result: ok"
     );
-    assert_eq!(read(&text).unwrap_err().line(), Some(1));
+    let error = read(&text).unwrap_err();
+    assert_eq!(error.line(), Some(1));
+    assert!(error.to_string().ends_with("skips other output"), "{error}");
 
     let reader = LogReader::new().skip_text(true);
     let log = reader.read_from("lock", text.as_bytes()).unwrap();
