@@ -4,6 +4,7 @@ pub mod blocking_queue;
 pub mod commit;
 pub mod cosmos;
 pub mod counter;
+pub mod etcd_raft;
 pub mod ewd998;
 pub mod filter;
 mod header;

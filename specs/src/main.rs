@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use spec_runtime::cli::Cli;
 use specs::{
-    blocking_queue, commit, cosmos, counter, ewd998, filter, peterson, raft, snapshot_store,
-    two_phase,
+    blocking_queue, commit, cosmos, counter, etcd_raft, ewd998, filter, peterson, raft,
+    snapshot_store, two_phase,
 };
 
 fn main() -> ExitCode {
@@ -15,6 +15,8 @@ fn main() -> ExitCode {
         .spec::<commit::Spec>("commit")
         .spec::<cosmos::Spec>("cosmos")
         .spec::<counter::Spec>("counter")
+        .spec::<etcd_raft::Spec>("etcd-raft")
+        .validator("etcd-raft", etcd_raft::validate)
         .spec::<ewd998::Spec>("ewd998")
         .validator("ewd998", ewd998::validate)
         .spec::<filter::Spec>("filter")

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt::{self, Debug, Formatter};
 use std::iter::{FlatMap, RepeatN, repeat_n};
+use std::ops::RangeBounds;
 
 use super::{IntoKeys, Key, Keys, Map, MapIntoIter, MapIter};
 use crate::value::datum::Datum;
@@ -110,6 +111,11 @@ impl<T: Value> Bag<T> {
     #[inline]
     pub fn distinct(&self) -> Keys<'_, T, usize> {
         self.counts.keys()
+    }
+
+    /// Each element within `range` once, in ascending order.
+    pub fn range(&self, range: impl RangeBounds<T>) -> impl DoubleEndedIterator<Item = &T> {
+        self.counts.range(range).map(|(element, _)| element)
     }
 
     /// Each element once by value, in ascending order.

@@ -1,7 +1,10 @@
 //! The collections in `serde`, where they look like their counterparts in `std`.
 
-use std::collections::BTreeMap;
+use std::fmt::{self, Formatter};
+use std::iter::from_fn;
+use std::marker::PhantomData;
 
+use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Bag, Map, Seq, Set};
@@ -13,9 +16,32 @@ impl<K: Value + Serialize, V: Clone + Serialize> Serialize for Map<K, V> {
     }
 }
 
+/// JSON's keys are strings, so a list of pairs is read too.
 impl<'de, K: Value + Deserialize<'de>, V: Clone + Deserialize<'de>> Deserialize<'de> for Map<K, V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        BTreeMap::deserialize(deserializer).map(Self::from_iter)
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(Entries(PhantomData))
+        } else {
+            deserializer.deserialize_map(Entries(PhantomData))
+        }
+    }
+}
+
+struct Entries<K, V>(PhantomData<(K, V)>);
+
+impl<'de, K: Value + Deserialize<'de>, V: Clone + Deserialize<'de>> Visitor<'de> for Entries<K, V> {
+    type Value = Map<K, V>;
+
+    fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str("a map, or a list of pairs")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Map<K, V>, A::Error> {
+        from_fn(|| entries.next_entry().transpose()).collect()
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut pairs: A) -> Result<Map<K, V>, A::Error> {
+        from_fn(|| pairs.next_element().transpose()).collect()
     }
 }
 

@@ -84,7 +84,9 @@ impl Display for Elements<'_> {
 
 impl Display for Panic {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", Plain(&self.message))?;
+        // `assert_eq!` puts each side on a line of its own.
+        let lines: Vec<_> = self.message.lines().map(str::trim).collect();
+        write!(f, "{}", Plain(&lines.join("; ")))?;
         match &self.location {
             Some((file, line)) => write!(f, " ({}:{line})", Plain(file)),
             None => Ok(()),

@@ -60,6 +60,14 @@ impl<K: Value, V: Value> Choice<(K, V)> for (&K, V) {
 }
 
 #[diagnostic::do_not_recommend]
+impl<K: Value, V: Value> Choice<(usize, (K, V))> for (usize, (&K, &V)) {
+    #[inline]
+    fn into_value(self) -> (usize, (K, V)) {
+        (self.0, (self.1.0.clone(), self.1.1.clone()))
+    }
+}
+
+#[diagnostic::do_not_recommend]
 impl Choice<String> for &str {
     #[inline]
     fn into_value(self) -> String {

@@ -14,7 +14,7 @@ pub trait CopyOfVariable: Clone {
 impl<T: Clone> CopyOfVariable for T {}
 
 /// The first rank of each variant, and then the total, given the number of ranks of each field of
-/// each variant. A variant that would take the total past [`MAX_RANKS`] gets none.
+/// each variant. A variant that would take the total past `MAX_RANKS` gets none.
 pub const fn first_ranks<const N: usize>(variants: &[&[u32]]) -> [u32; N] {
     let mut firsts = [0; N];
     let mut variant = 0;

@@ -54,7 +54,7 @@ pub const MAX_RANKS: u32 = 64;
     note = "use an integer for a float, `Map` or `Set` for a hash table, and `String` or an enum for `&str`"
 )]
 pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
-    /// How many of this type's values have a rank, at most [`MAX_RANKS`]. Ranks number some small
+    /// How many of this type's values have a rank, at most `MAX_RANKS`. Ranks number some small
     /// values from 0 without gaps, in ascending order; the other values may fall anywhere between.
     const RANKS: u32 = 0;
 

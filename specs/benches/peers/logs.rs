@@ -53,6 +53,12 @@ pub fn run() -> Result<()> {
         rejecting.seconds,
         rejecting.seconds / whole.seconds,
     );
+
+    let etcd = workspace().join("../shared/traces/etcd-raft/accepted.ndjson");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_specs"));
+    command.args(["validate", "etcd-raft"]).arg(etcd);
+    let published = median(RUNS, || process::run(&mut command))?;
+    println!("`etcd-raft`, the published log: {:.3} s", published.seconds);
     Ok(())
 }
 

@@ -208,12 +208,13 @@ fn difference<M: Model>(
     let mut targets = own
         .iter()
         .filter_map(|(step, target)| Some((step, target.as_ref()?)));
-    let (step, _) = targets.find(|(_, target)| {
+    let (step, target) = targets.find(|(_, target)| {
         *target != state
             && judge(state, target).ok() != judge(&image, &renamed(*target, renaming)).ok()
     })?;
     Some(format!(
-        "what holds after the step {} differs",
-        step_name::<M>(step)
+        "what holds after the step {}, in {target:?} and in its renaming {:?}, differs",
+        step_name::<M>(step),
+        renamed(target, renaming),
     ))
 }

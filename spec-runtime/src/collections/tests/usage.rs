@@ -139,3 +139,10 @@ fn debug_and_serde_match_std() {
     let bag: Bag<u8> = serde_json::from_str("[2,1,2]").unwrap();
     assert_eq!(serde_json::to_string(&bag).unwrap(), "[1,2,2]");
 }
+
+#[test]
+fn a_map_whose_keys_are_no_strings_is_read_from_pairs() {
+    let read: crate::Map<(u8, u8), u8> =
+        serde_json::from_str("[[[2, 0], 4], [[1, 2], 3]]").unwrap();
+    assert_eq!(read, crate::map![(1, 2) => 3, (2, 0) => 4]);
+}
