@@ -1,8 +1,10 @@
 //! The options of a model-checking run.
 
+use super::liveness::Liveness;
 use super::options::{Options, option_setters};
 use super::refinement::{Abstraction, Mapping};
 use super::report::CheckReport;
+use super::symmetry::{self, NewSymmetry};
 use crate::{Model, Value};
 
 /// Appends the encoding of a state's view.
@@ -16,7 +18,9 @@ pub(super) type View<'a, S> = dyn Fn(&S, &mut Vec<u8>) + Sync + 'a;
 pub struct Checker<'a, M: Model> {
     pub(super) spec: M,
     pub(super) options: Options,
-    pub(super) symmetry: bool,
+    pub(super) symmetry: Option<NewSymmetry<M>>,
+    /// Absent, and so not compiled, unless there is something temporal to check.
+    pub(super) liveness: Option<Liveness<M>>,
     pub(super) exact: bool,
     pub(super) bounded_liveness: bool,
     pub(super) view: Option<Box<View<'a, M::State>>>,
@@ -28,7 +32,12 @@ impl<'a, M: Model> Checker<'a, M> {
         Self {
             spec,
             options: Options::default(),
-            symmetry: false,
+            symmetry: None,
+            liveness: if const { M::INFO.has_temporal() } {
+                Some(Liveness::new())
+            } else {
+                None
+            },
             exact: false,
             bounded_liveness: false,
             view: None,
@@ -42,7 +51,7 @@ impl<'a, M: Model> Checker<'a, M> {
     /// costs more, and there may be up to n! times fewer. A sample of states is tested for symmetry,
     /// and temporal properties are refused.
     pub fn symmetry(mut self, reduce: bool) -> Self {
-        self.symmetry = reduce;
+        self.symmetry = reduce.then_some(symmetry::new::<M>);
         self
     }
 
@@ -95,6 +104,7 @@ impl<'a, M: Model> Checker<'a, M> {
             map,
             with_fairness: true,
         }));
+        self.liveness = Some(Liveness::new());
         self
     }
 

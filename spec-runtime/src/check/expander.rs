@@ -7,7 +7,7 @@ use super::liveness::Recorder;
 use super::report::{CheckError, Verdict};
 use super::rules::{Broken, Rules, verdict_of};
 use super::search::{Batch, Emit, Expand, Finding, Identities, fingerprint};
-use super::symmetry::{Auditor, Canonicaliser};
+use super::symmetry::{NewSymmetry, Symmetry};
 use crate::Model;
 use crate::model::slots::{Layout, Loaded, store};
 use crate::step::fault::{Fault, guard, raise};
@@ -20,7 +20,7 @@ use crate::value::codec::unshared;
 
 /// Which states count as one.
 pub(super) struct Reduction<'a, M: Model> {
-    pub(super) symmetry: bool,
+    pub(super) symmetry: Option<NewSymmetry<M>>,
     pub(super) view: Option<&'a View<'a, M::State>>,
     pub(super) identities: &'a Identities,
 }
@@ -72,7 +72,6 @@ pub(super) struct Expander<'a, M: Model> {
     env: M::Env,
     loaded: Loaded<M>,
     paths: PathStore,
-    auditor: Auditor,
     encoder: Encoder<'a, M>,
 }
 
@@ -80,7 +79,7 @@ pub(super) struct Expander<'a, M: Model> {
 struct Encoder<'a, M: Model> {
     rules: &'a Rules<'a, M>,
     reduction: Reduction<'a, M>,
-    canonicaliser: Option<Canonicaliser<M>>,
+    symmetry: Option<Box<dyn Symmetry<M>>>,
     recorder: Option<Recorder>,
     checks_steps: bool,
     /// Whether a successor is kept as it is, and nothing else is kept about it.
@@ -101,11 +100,11 @@ impl<'a, M: Model> Expander<'a, M> {
         let encoder = Encoder {
             rules,
             reduction,
-            canonicaliser: reduction.symmetry.then(|| Canonicaliser::new(example)),
+            symmetry: reduction.symmetry.map(|new| new(example)),
             recorder: (!rules.obligations.is_empty()).then(|| Recorder::new(rules)),
             checks_steps: step_checks.iter().any(|list| !list.is_empty())
                 || !rules.refinements.is_empty(),
-            is_plain: !reduction.symmetry
+            is_plain: reduction.symmetry.is_none()
                 && reduction.view.is_none()
                 && rules.obligations.is_empty(),
             tally: Tally::total(rules, &[]),
@@ -115,7 +114,6 @@ impl<'a, M: Model> Expander<'a, M> {
             env: rules.env.clone(),
             loaded: Loaded::new(example),
             paths: PathStore::default(),
-            auditor: Auditor::default(),
             encoder,
         }
     }
@@ -126,7 +124,7 @@ impl<'a, M: Model> Expander<'a, M> {
 
     /// Why something that the search found doesn't happen again.
     pub(super) fn failure_to_replay(&self) -> Verdict {
-        Verdict::Error(match self.encoder.reduction.symmetry {
+        Verdict::Error(match self.encoder.symmetry.is_some() {
             true => CheckError::NotSymmetric(
                 "a counterexample is gone when replayed without renaming".to_owned(),
             ),
@@ -137,8 +135,8 @@ impl<'a, M: Model> Expander<'a, M> {
     /// The bytes that the search keeps for this state.
     pub(super) fn encode(&mut self, state: &M::State) -> Vec<u8> {
         let mut out = Vec::new();
-        match &mut self.encoder.canonicaliser {
-            Some(canonicaliser) => canonicaliser.encode(state, &mut out),
+        match &mut self.encoder.symmetry {
+            Some(symmetry) => symmetry.encode(state, &mut out),
             None => store::<M>(state, &mut out),
         }
         out
@@ -165,11 +163,8 @@ impl<'a, M: Model> Expander<'a, M> {
             encoder,
         ) = (&mut self.loaded, &mut self.encoder);
         let rules = encoder.rules;
-        if let Some(canonicaliser) = &mut encoder.canonicaliser {
-            encoder.error = self
-                .auditor
-                .audit(rules, canonicaliser, state, fingerprint(bytes))
-                .err();
+        if let Some(symmetry) = &mut encoder.symmetry {
+            encoder.error = symmetry.audit(rules, state, fingerprint(bytes)).err();
         }
         if let Some(broken) = rules.broken_in(state) {
             return Some(Finding::here(broken));
@@ -283,9 +278,9 @@ impl<M: Model> Encoder<'_, M> {
             return;
         };
         let state = self
-            .canonicaliser
+            .symmetry
             .as_ref()
-            .map_or(state, Canonicaliser::renamed);
+            .map_or(state, |symmetry| symmetry.renamed());
         // An empty key would mean that the state is its own.
         out.push(0);
         match guard(|| view(state, out)) {
@@ -343,9 +338,9 @@ impl<M: Model> Successors<'_, '_, M> {
     ) {
         let (encoder, out, state) = (&mut *self.encoder, &mut self.batch.bytes, states.1);
         let start = out.len();
-        match &mut encoder.canonicaliser {
+        match &mut encoder.symmetry {
             _ if !admitted => {}
-            Some(canonicaliser) => canonicaliser.encode(state, out),
+            Some(symmetry) => symmetry.encode(state, out),
             None => self.layout.splice::<M>(state, origin, changed, out),
         }
         if let Some(recorder) = encoder.recorder.as_mut().filter(|_| self.finding.is_none()) {

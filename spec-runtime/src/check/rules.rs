@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::liveness::Obligations;
+use super::liveness::{NewObligations, Obligations};
 use super::options::Options;
 use super::refinement::{Abstraction, Refinement};
 use super::report::{CheckError, Limit, Verdict};
@@ -113,8 +113,9 @@ impl<'a, M: Model> Rules<'a, M> {
         spec: &M,
         options: &Options,
         abstractions: &'a [Box<dyn Abstraction<M::State> + 'a>],
-        with_temporal: bool,
+        temporal: Option<NewObligations<M>>,
     ) -> Result<Self, Verdict> {
+        let with_temporal = temporal.is_some();
         let selection = Selection::new(M::INFO, options, !abstractions.is_empty(), with_temporal)
             .map_err(Verdict::Error)?;
         let env = start::prepare(spec).map_err(|failure| unprepared(M::INFO, failure))?;
@@ -129,9 +130,11 @@ impl<'a, M: Model> Rules<'a, M> {
             .iter()
             .map(|given| given.prepare())
             .collect::<Result<_, _>>()?;
-        let obligations =
-            guard(|| Obligations::new(&env, &example, &selection.temporal, &refinements))
-                .map_err(verdict_of)?;
+        let obligations = match temporal {
+            Some(new) => guard(|| new(&env, &example, &selection.temporal, &refinements))
+                .map_err(verdict_of)?,
+            None => Obligations::none(),
+        };
         Ok(Self {
             env,
             example,

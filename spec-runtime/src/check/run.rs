@@ -2,11 +2,12 @@
 
 use super::checker::Checker;
 use super::expander::{Expander, Reduction, Tally};
+use super::liveness::Liveness;
 use super::report::{CheckError, CheckReport, Limit, PropertyVerdict, Summary, Verdict};
 use super::rules::Rules;
 use super::search::monitor::Monitor;
 use super::search::{End, Expand, Identities, Outcome, search};
-use super::{growth, liveness, replay};
+use super::{growth, replay};
 use crate::Model;
 use crate::value::Repr;
 
@@ -15,11 +16,20 @@ pub(super) fn check<M: Model>(
     checker: &Checker<'_, M>,
     report: &mut CheckReport<M>,
 ) -> Result<(), Verdict> {
-    let rules = Rules::new(&checker.spec, &checker.options, &checker.abstractions, true)?;
+    let temporal = checker
+        .liveness
+        .as_ref()
+        .map(|liveness| liveness.obligations);
+    let rules = Rules::new(
+        &checker.spec,
+        &checker.options,
+        &checker.abstractions,
+        temporal,
+    )?;
     if let Some(property) = rules
         .temporal_names()
         .next()
-        .filter(|_| checker.symmetry || checker.view.is_some())
+        .filter(|_| checker.symmetry.is_some() || checker.view.is_some())
     {
         return Err(Verdict::Error(CheckError::ReducedLiveness(property)));
     }
@@ -47,7 +57,16 @@ pub(super) fn check<M: Model>(
         }
         judge_safety(&rules, &mut expanders[0], outcome, &tally, report)?;
         let is_bounded = tally.cut_off && !checker.bounded_liveness;
-        judge_liveness(&rules, &mut expanders, &monitor, is_bounded, report)?;
+        if let Some(liveness) = &checker.liveness {
+            judge_liveness(
+                liveness,
+                &rules,
+                &mut expanders,
+                &monitor,
+                is_bounded,
+                report,
+            )?;
+        }
         match tally.unreached.first() {
             Some(property) => Err(Verdict::Violated(M::INFO.properties[*property].name)),
             None if is_bounded && !rules.obligations.is_empty() => {
@@ -96,6 +115,7 @@ fn judge_safety<M: Model>(
 }
 
 fn judge_liveness<M: Model>(
+    liveness: &Liveness<M>,
     rules: &Rules<'_, M>,
     expanders: &mut [Expander<'_, M>],
     monitor: &Monitor<'_>,
@@ -111,7 +131,7 @@ fn judge_liveness<M: Model>(
         PropertyVerdict::Holds
     };
     let Some((property, found)) =
-        liveness::check(rules, expanders, monitor, holds, &mut report.summary)?
+        (liveness.check)(rules, expanders, monitor, holds, &mut report.summary)?
     else {
         return Ok(());
     };

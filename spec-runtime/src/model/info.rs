@@ -116,3 +116,16 @@ pub struct Site {
     /// process's own variables are given by their bare names.
     pub reads: &'static [&'static str],
 }
+
+impl SpecInfo {
+    pub(crate) const fn has_temporal(&self) -> bool {
+        let mut rest = self.properties;
+        while let [property, later @ ..] = rest {
+            if matches!(property.kind, PropertyKind::Temporal) {
+                return true;
+            }
+            rest = later;
+        }
+        false
+    }
+}

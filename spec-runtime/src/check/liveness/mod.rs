@@ -18,6 +18,7 @@ mod verify;
 
 use super::counterexample::Counterexample;
 use super::expander::Expander;
+use super::refinement::Refinement;
 use super::report::{CheckError, Limit, PropertyVerdict, Summary, Verdict, Warning};
 use super::rules::Rules;
 use super::search::monitor::Monitor;
@@ -31,9 +32,39 @@ use obligations::{Obligation, Subject};
 use product::Product;
 pub(super) use recorder::Recorder;
 
+/// The ways into this module, as values, so that a run which needs none doesn't compile it.
+pub(super) struct Liveness<M: Model> {
+    pub(super) obligations: NewObligations<M>,
+    pub(super) check: Check<M>,
+}
+
+pub(super) type NewObligations<M> = fn(
+    &<M as Model>::Env,
+    &<M as Model>::State,
+    &[usize],
+    &[Box<dyn Refinement<<M as Model>::State> + '_>],
+) -> Obligations<M>;
+
+type Check<M> = fn(
+    &Rules<'_, M>,
+    &mut [Expander<'_, M>],
+    &Monitor<'_>,
+    PropertyVerdict,
+    &mut Summary,
+) -> Result<Option<(&'static str, Counterexample<M>)>, Verdict>;
+
+impl<M: Model> Liveness<M> {
+    pub(super) fn new() -> Self {
+        Self {
+            obligations: Obligations::new,
+            check,
+        }
+    }
+}
+
 /// Decides each temporal obligation, and gives a counterexample to the first that is violated.
 /// `holds` is the verdict for one that has none.
-pub(super) fn check<M: Model>(
+fn check<M: Model>(
     rules: &Rules<'_, M>,
     expanders: &mut [Expander<'_, M>],
     monitor: &Monitor<'_>,

@@ -48,6 +48,15 @@ impl Obligation {
 }
 
 impl<M: Model> Obligations<M> {
+    pub(in crate::check) fn none() -> Self {
+        Self {
+            all: Vec::new(),
+            predicates: Vec::new(),
+            marks: 0,
+            conditions: Vec::new(),
+        }
+    }
+
     /// Runs spec code, and so may panic.
     pub(in crate::check) fn new(
         env: &M::Env,
@@ -55,12 +64,7 @@ impl<M: Model> Obligations<M> {
         properties: &[usize],
         refinements: &[Box<dyn Refinement<M::State> + '_>],
     ) -> Self {
-        let mut this = Self {
-            all: Vec::new(),
-            predicates: Vec::new(),
-            marks: 0,
-            conditions: Vec::new(),
-        };
+        let mut this = Self::none();
         for index in properties {
             let (property, mut claims) = (M::INFO.properties[*index].name, Vec::new());
             M::claims(env, *index, &mut claims);

@@ -73,10 +73,10 @@ impl<M: Model> Simulator<M> {
         if walks == 0 || depth == 0 {
             return Err(Verdict::Error(CheckError::NoWalks));
         }
-        let rules = Rules::new(&self.spec, &self.options, &[], false)?;
+        let rules = Rules::new(&self.spec, &self.options, &[], None)?;
         let (monitor, identities) = (Monitor::new(&self.options.limits), Identities::new(false));
         let reduction = Reduction {
-            symmetry: false,
+            symmetry: None,
             view: None,
             identities: &identities,
         };

@@ -19,7 +19,7 @@ use crate::value::Repr;
 use crate::value::symmetry::Renaming;
 
 /// Each thread audits this many states, and after them one in [`LATER_ONE_IN`].
-const FIRST_STATES: usize = 500;
+const FIRST_STATES: usize = 5_000;
 const LATER_ONE_IN: u64 = 64;
 /// Up to this many ids, a state is audited with each of them in each place.
 const FEW_IDS: usize = 5;
