@@ -233,7 +233,7 @@ spec_runtime::spec! {
             macro handle(from: Node, body: Body) {
                 match body {
                     Body::Vote { last_term, last } => {
-                        let is_free = vote == Some(from) || vote == None && !knows_leader;
+                        let is_free = vote == Some(from) || vote.is_none() && !knows_leader;
                         let granted = is_free && (last_term, last) >= (term_at(&log, log.len()), log.len());
                         if granted {
                             vote = Some(from);
