@@ -1,6 +1,8 @@
 //! The bundled specs, a module for each system.
 
 pub mod blocking_queue;
+pub mod ccf_consistency;
+pub mod ccf_raft;
 pub mod commit;
 pub mod cosmos;
 pub mod counter;

@@ -4,14 +4,17 @@ use std::process::ExitCode;
 
 use spec_runtime::cli::Cli;
 use specs::{
-    blocking_queue, commit, cosmos, counter, etcd_raft, ewd998, filter, peterson, raft,
-    snapshot_store, two_phase,
+    blocking_queue, ccf_consistency, ccf_raft, commit, cosmos, counter, etcd_raft, ewd998, filter,
+    peterson, raft, snapshot_store, two_phase,
 };
 
 fn main() -> ExitCode {
     Cli::new()
         .spec::<blocking_queue::Spec>("blocking-queue")
         .validator("blocking-queue", blocking_queue::validate)
+        .spec::<ccf_consistency::Spec>("ccf-consistency")
+        .validator("ccf-consistency", ccf_consistency::validate)
+        .spec::<ccf_raft::Spec>("ccf-raft")
         .spec::<commit::Spec>("commit")
         .spec::<cosmos::Spec>("cosmos")
         .spec::<counter::Spec>("counter")
