@@ -155,21 +155,29 @@ impl Emitter<'_> {
             let (source, site) =
                 translator.with_site(&description, name.span(), |t| t.source(choices));
             translator.shadow(name);
-            let offered = if *sampled {
-                code!(true)
-            } else {
-                code!(at span => __source.offers(__given))
-            };
             let line = line(span);
             let all = code!(at span => __rt::Arguments::all(#line, __rt::values::<#ty>(__source.choices())));
-            loops.push(
-                code!(at span => for #name in match (#source, stepper.given()) {
-                    (__source, __rt::Some(Step::#variant { #name: __given, .. })) => {
-                        __rt::Arguments::Given(stepper.admit(#site, __given, #offered))
+            let given = code!(at span => __rt::Some(Step::#variant { #name: __given, .. }));
+            let admit = |offered| code!(at span => __rt::Arguments::Given(stepper.admit(#site, __given, #offered)));
+            // A sample says nothing about a given argument, and may be too large to make then.
+            // It is copied, since the temporaries that it borrows from end with the `match` arm.
+            let arguments = if *sampled {
+                let admitted = admit(code!(true));
+                code!(at span => match stepper.given() {
+                    #given => #admitted,
+                    _ => {
+                        let __sample = __rt::snapshot::<#ty>(#line, #source.choices());
+                        __rt::Arguments::all(#line, ::core::iter::IntoIterator::into_iter(__sample))
                     }
+                })
+            } else {
+                let admitted = admit(code!(at span => __source.offers(__given)));
+                code!(at span => match (#source, stepper.given()) {
+                    (__source, #given) => #admitted,
                     (__source, _) => #all,
-                }),
-            );
+                })
+            };
+            loops.push(code!(at span => for #name in #arguments));
         }
         let (function, names) = (
             action_name(action),

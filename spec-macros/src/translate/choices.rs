@@ -227,9 +227,12 @@ pub enum Quantifier {
 impl Quantifier {
     fn loops(self, sources: Vec<(TokenStream, Pat)>, body: &Expr, span: Span) -> TokenStream {
         let (body, empty) = (operand(whole(body), code!(#body)), self == Self::All);
+        // A label that shadows that of an enclosing quantifier would get a warning.
+        let at = span.start();
+        let label = syn::Lifetime::new(&format!("'__quantifier_{}_{}", at.line, at.column), span);
         let mut inner = match self {
-            Self::All => code!(at span => if #body {} else { break '__quantifier false; }),
-            Self::Any => code!(at span => if #body { break '__quantifier true; }),
+            Self::All => code!(at span => if #body {} else { break #label false; }),
+            Self::Any => code!(at span => if #body { break #label true; }),
         };
         for (source, pattern) in sources.into_iter().rev() {
             inner = code!(at span => for __choice in #source.choices() {
@@ -237,7 +240,7 @@ impl Quantifier {
                 if let #pattern = __rt::value_of(__choice) { #inner }
             });
         }
-        code!(at span => '__quantifier: { #inner #empty })
+        code!(at span => #label: { #inner #empty })
     }
 }
 

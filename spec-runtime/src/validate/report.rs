@@ -79,6 +79,15 @@ impl LogReport {
         steps.map(move |(kind, step)| (step.full_name(self.spec), taken(kind)))
     }
 
+    /// If accepted or rejected, how many events are explained before the first that can't be.
+    pub fn explained(&self) -> Option<usize> {
+        match &self.conclusion {
+            Conclusion::Accepted(_) => Some(self.events),
+            Conclusion::Rejected(rejection) => Some(rejection.explained),
+            _ => None,
+        }
+    }
+
     /// The file that [`line`](Self::line) is in, or else the log's only file.
     pub fn file(&self) -> Option<&str> {
         self.place().file.as_deref()

@@ -71,6 +71,24 @@ fn a_sample_bounds_checking_but_not_logs() {
 }
 
 spec! {
+    mod unsampled {
+        var seen: Map<u8, u8> = map![];
+        action put(key: u8 in sample(seen.keys()), to: u8 in sample(0..seen[key])) { seen.insert(key, to); }
+        invariant nested: forall!(a in seen.keys() => !exists!(b in seen.keys() => a < b && seen[a] == seen[b]));
+    }
+}
+
+#[test]
+fn a_sample_is_not_evaluated_for_a_given_argument() {
+    let log = Log::from_iter([unsampled::Step::Put { key: 7, to: 1 }]);
+    let report = unsampled::Spec {}
+        .validator(|step: &unsampled::Step, m| m.step(step.clone()))
+        .run(&log);
+    report.assert_accepted();
+    assert_eq!(report.explained(), Some(1));
+}
+
+spec! {
     mod crash {
         process p {
             procedure inner() { 'inner: skip; }

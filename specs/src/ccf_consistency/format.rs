@@ -20,12 +20,18 @@ const MAX_NUMBER: u64 = i64::MAX as u64;
 /// | `StatusCommittedResponse`, `StatusInvalidResponse` | `TxStatusReceived` | `tx_id`, `status`, and perhaps `last_committed` |
 ///
 /// `tx_id` is a view and a sequence number, and `status` is `CommittedStatus` or `InvalidStatus`.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(try_from = "Fields")]
 pub struct Line {
     pub(super) act: Act,
     pub(super) kind: Kind,
     pub(super) status: Option<Status>,
+}
+
+impl std::fmt::Debug for Line {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.act.fmt(f)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,8 +1,5 @@
 //! Which steps explain each line of a log.
 
-use std::cell::Cell;
-use std::fmt::{self, Debug, Formatter};
-
 use spec_runtime::prelude::*;
 use spec_runtime::{LogError, LogReport};
 
@@ -19,8 +16,7 @@ use super::{Seqno, Spec, Step, TxId, View};
 ///
 /// None: any lines that could be read get a verdict.
 pub fn validate(log: Log<Line>) -> Result<LogReport, LogError> {
-    let lines = log.to_vec();
-    let first_seen = lines.iter().find_map(|line| line.act.branch_end());
+    let first_seen = log.iter().find_map(|line| line.act.branch_end());
     let spec = Spec {
         // CCF starts in view 2, so view 1 is believed only of a log that starts there.
         first_view: if first_seen.is_some_and(|id| id.view == 1) {
@@ -32,65 +28,31 @@ pub fn validate(log: Log<Line>) -> Result<LogReport, LogError> {
         keep_history: false,
         ..Spec::default()
     };
-    let mut indices = 0..;
-    let events = log.filter_map(|line| {
-        Some(Event {
-            index: indices.next()?,
-            line,
-        })
-    });
-    let attempt = |horizon| Attempt::run(&spec, &events, &Foresight::of(&lines[..horizon]));
+    let attempt = |horizon| {
+        let foresight = Foresight::of(&log[..horizon]);
+        spec.validator(|line, m| explain(&spec, &foresight, line, m))
+            .run(&log)
+    };
 
     // A wrong line can mislead the foresight, and so fail a right one before it. The first `n`
     // lines can be explained just if foresight of those alone does it, so bisect for the most.
-    let mut best = attempt(lines.len());
-    let mut too_many = lines.len();
-    let mut horizon = best.explained + 1;
+    let mut best = attempt(log.len());
+    let (mut most, mut too_many) = (best.explained().unwrap_or(log.len()), log.len());
+    let mut horizon = most + 1;
     while horizon < too_many {
         let next = attempt(horizon);
-        if next.explained < horizon {
+        let Some(explained) = next.explained() else {
+            return Ok(next);
+        };
+        if explained < horizon {
             too_many = horizon;
         }
-        if next.explained > best.explained {
-            best = next;
+        if explained > most {
+            (best, most) = (next, explained);
         }
-        horizon = (best.explained + 1).max(best.explained.midpoint(too_many));
+        horizon = (most + 1).max(most.midpoint(too_many));
     }
-    Ok(best.report)
-}
-
-struct Event {
-    index: usize,
-    line: Line,
-}
-
-impl Debug for Event {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.line.act.fmt(f)
-    }
-}
-
-/// One validation of the whole log.
-struct Attempt {
-    report: LogReport,
-    /// How many lines it got past.
-    explained: usize,
-}
-
-impl Attempt {
-    fn run(spec: &Spec, events: &Log<Event>, foresight: &Foresight) -> Self {
-        let explained = Cell::new(0);
-        let validator = spec.validator(|event: &Event, m| {
-            explain(spec, foresight, &event.line, m)?;
-            explained.set(explained.get().max(event.index + 1));
-            Ok(())
-        });
-        let report = validator.run(events);
-        Self {
-            report,
-            explained: explained.get(),
-        }
-    }
+    Ok(best)
 }
 
 fn explain(spec: &Spec, foresight: &Foresight, line: &Line, m: &Matcher<Spec>) -> Matched {

@@ -288,8 +288,6 @@ spec! {
 /// The position before any entry.
 const ORIGIN: TxId = TxId { view: 0, seqno: 0 };
 
-// The choices below are lazy, since a log's branches can be billions of entries long.
-
 /// Where each branch's next entry would go.
 fn next_ids(branches: &Map<View, Branch>) -> impl Iterator<Item = TxId> {
     branches.iter().map(|(&view, branch)| TxId {
