@@ -29,6 +29,7 @@ fn explain(Event { record, context }: &Event, m: &Matcher<Spec>) -> Matched {
     match (act, context) {
         (_, Context::Starting) => starting(m, record),
         (Act::ApplyConfChange(voters), Context::Restarting) => {
+            restarting(m, record)?;
             m.require_eq(&vars(m, me).voters, voters)
         }
         (Act::ApplyConfChange(voters), _) => {
@@ -42,11 +43,11 @@ fn explain(Event { record, context }: &Event, m: &Matcher<Spec>) -> Matched {
             // The library doesn't log how far the application had applied changes of membership.
             let disk = vars(m, me).disk;
             let is_change = |index: &usize| *index == 0 || disk.log[index - 1].change.is_some();
-            m.require_eq(Field("log", &disk.log.len()), Field("log", &shown.log))?;
             m.step(Step::NodeRestart {
                 me,
                 members_at: m.choose((0..=disk.commit).filter(is_change))?,
-            })
+            })?;
+            restarting(m, record)
         }
         (Act::BecomeFollower, Context::Restarted) => shows_state(),
         (Act::BecomeFollower, Context::Handling(cause)) => {
@@ -135,10 +136,12 @@ fn vars(m: &Matcher<Spec>, me: Node) -> NodeVars {
 fn starting(m: &Matcher<Spec>, Record { node, act, shown }: &Record) -> Matched {
     let initial = Shown::from(&vars(m, *node));
     let log = if shown.log == 0 { 0 } else { initial.log };
-    let (term, voters) = (
-        shown.term.min(initial.term),
-        &shown.voters & &initial.voters,
-    );
+    let term = if log == 0 {
+        shown.term.min(initial.term)
+    } else {
+        initial.term
+    };
+    let voters = &shown.voters & &initial.voters;
     require_same(
         m,
         &Shown {
@@ -154,6 +157,18 @@ fn starting(m: &Matcher<Spec>, Record { node, act, shown }: &Record) -> Matched 
         Act::ApplyConfChange(voters) => m.require_eq(&(voters & &initial.voters), voters),
         _ => Ok(()),
     }
+}
+
+/// A restarting node shows its log, and either all else that it saved or, before loading it, none.
+fn restarting(m: &Matcher<Spec>, Record { node, shown, .. }: &Record) -> Matched {
+    let mut expected = Shown::from(&vars(m, *node));
+    if shown.term == 0 {
+        (expected.term, expected.vote, expected.commit) = (0, None, 0);
+    }
+    if shown.voters.is_empty() {
+        expected.voters.clear();
+    }
+    require_same(m, &expected, shown)
 }
 
 fn send(m: &Matcher<Spec>, me: Node, header: &Header) -> Matched {

@@ -20,6 +20,7 @@ use super::{Node, Token};
 /// and a `color`, or `trm` for node 0's announcement that the computation has ended.
 ///
 /// A header with `"logs_idle":false` says that going idle is not logged, and is to be inferred.
+/// Without that, each node's own entry in `vc` must count its lines with no gaps.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Fields")]
 pub struct Line(pub(super) Entry);

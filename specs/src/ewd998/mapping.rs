@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use spec_runtime::prelude::*;
-use spec_runtime::{LogError, LogReport};
+use spec_runtime::{LogError, LogReport, LogVerdict};
 
 use super::format::{Act, Body, Entry, Line, Packet, Record};
 use super::ring::{find_token, first_inboxes};
@@ -21,7 +21,8 @@ const MAX_NODES_TO_SEARCH: Node = 8;
 /// # Errors
 ///
 /// If the header is missing or out of range, if a second one differs, if a line names a node that
-/// isn't on the ring, or if the vector clocks give no order.
+/// isn't on the ring, if the vector clocks give no order, or if they show that a line is missing
+/// from a log that would otherwise be accepted.
 pub fn validate(log: Log<Line>) -> Result<LogReport, LogError> {
     let header = header::find(&log, r#"{"N":5}"#, |Line(entry)| match entry {
         Entry::Header(header) => Some(*header),
@@ -36,6 +37,11 @@ pub fn validate(log: Log<Line>) -> Result<LogReport, LogError> {
         Entry::Event(record) => Some(record),
     });
     let records = records.causal(|record| (record.node, record.clock.clone()))?;
+    // Steps that go unlogged may still be counted.
+    let gap = header
+        .logs_idle
+        .then(|| first_gap(&records, spec.n))
+        .flatten();
     let mut channels = Channels::new(spec.n);
     let events = records.filter_map(|record| Some(channels.trace(record)));
     let validator = spec.validator(|event, m| {
@@ -48,7 +54,28 @@ pub fn validate(log: Log<Line>) -> Result<LogReport, LogError> {
         ..=MAX_NODES_TO_SEARCH => validator.initially(|s| s.node.values().all(|node| node.active)),
         n => validator.starting_from([all_active(n)]),
     };
-    Ok(validator.run(&events))
+    let report = validator.run(&events);
+    match gap {
+        Some(error) if report.verdict() == LogVerdict::Accepted => Err(error),
+        _ => Ok(report),
+    }
+}
+
+/// A node counts its events 1, 2, 3 and so on, so a jump shows that a line was lost.
+fn first_gap(records: &Log<Record>, n: Node) -> Option<LogError> {
+    let mut counts = vec![0; usize::from(n)];
+    records
+        .iter()
+        .enumerate()
+        .find_map(|(index, Record { node, clock, .. })| {
+            let count = &mut counts[usize::from(*node)];
+            *count += 1;
+            (clock.get(node) != Some(count)).then(|| {
+                let message =
+                    format!("a line is missing: no clock shows event {count} of node {node}");
+                records.error_at(index, message)
+            })
+        })
 }
 
 /// The header's number of nodes, once every other line is seen to keep within it.
@@ -143,12 +170,13 @@ fn explain(spec: &Spec, event: &Event, m: &Matcher<Spec>) -> Matched {
                 }
                 Body::Terminated => {
                     m.require_eq(0, me)?;
-                    m.require(spec.detected(&m.state()))
+                    require_detected(spec, m)
                 }
             }
         }
         Act::Receive(Packet { from, to, body }) => {
             m.require_eq(me, *to)?;
+            m.require_eq(event.origin, Some(Origin::SentBy(*from)))?;
             match body {
                 // All work is alike, so the first will do; with none, no slot is on offer.
                 Body::Work => {
@@ -156,17 +184,32 @@ fn explain(spec: &Spec, event: &Event, m: &Matcher<Spec>) -> Matched {
                     m.step(Step::NodeReceive {
                         me,
                         slot: slot.unwrap_or(0),
-                    })?;
+                    })
                 }
                 // Seeing the token is no step, and is logged again and again while it waits.
-                Body::Token(token) => {
-                    m.require_eq(token_at(&m.state(), me).as_ref(), Some(token))?
-                }
-                Body::Terminated => m.require(spec.detected(&m.state()))?,
+                Body::Token(token) => m.require_eq(token_at(&m.state(), me).as_ref(), Some(token)),
+                Body::Terminated => require_detected(spec, m),
             }
-            m.require_eq(event.origin, Some(Origin::SentBy(*from)))
         }
     }
+}
+
+/// Requires the spec's `detected`, and gives a rejection the reason why it doesn't hold.
+fn require_detected(spec: &Spec, m: &Matcher<Spec>) -> Matched {
+    const DETECTED: &str = "termination is detected";
+    let state = m.state();
+    let found = match token_at(&state, 0) {
+        _ if spec.detected(&state) => DETECTED,
+        None => "node 0 doesn't have the token",
+        Some(_) if state.node[0].active => "node 0 is active",
+        Some(_) if state.node[0].black => "node 0 is black",
+        Some(token) if token.dirty => "the token is black",
+        Some(Token { sum, .. }) => {
+            let balance = state.node[0].balance;
+            &format!("the token's sum {sum} and node 0's balance {balance} don't add up to 0")
+        }
+    };
+    m.require_eq(found, DETECTED)
 }
 
 fn token_at(state: &State, node: Node) -> Option<Token> {

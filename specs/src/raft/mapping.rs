@@ -89,14 +89,20 @@ pub fn explain(event: &Event, m: &Matcher<Spec>) -> Matched {
     }
 }
 
-/// Takes a step that must send this packet. Its copy may be in flight already.
+/// Takes a step that must send this packet. A copy in flight is lost first, or it could pass for
+/// what the step sent.
 fn step_sending(m: &Matcher<Spec>, step: Step, packet: &Packet) -> Matched {
-    let (before, logged) = (m.state().net, message(packet));
+    let logged = message(packet);
+    if m.state().net.contains(&logged) {
+        m.step(Step::Lose {
+            msg: logged.clone(),
+        })?;
+    }
+    let before = m.state().net;
     m.step(step)?;
     let after = m.state().net;
     let new = after.iter().find(|msg| !before.contains(msg));
-    let repeated = after.contains(&logged).then_some(&logged);
-    m.require_eq(new.or(repeated), Some(&logged))
+    m.require_eq(new, Some(&logged))
 }
 
 /// A message that never arrives may be lost at any time, and nothing is gained by losing it early.

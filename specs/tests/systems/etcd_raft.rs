@@ -86,6 +86,46 @@ fn a_wrong_number_on_any_line_is_rejected_there() {
 }
 
 #[test]
+fn what_a_node_shows_as_it_starts_or_restarts_is_checked() {
+    let good = lines();
+    let is_restart =
+        |line: &Json| line["event"]["name"] == "InitState" && line["event"]["log"] != 0;
+    let restart = good.iter().position(is_restart).unwrap();
+    let founding = good
+        .iter()
+        .position(|line| line["event"]["log"] != 0)
+        .unwrap();
+    let wrong = [
+        ("role", json!("StateLeader")),
+        ("state/term", json!(9)),
+        ("state/vote", json!("2")),
+        ("state/commit", json!(1)),
+        ("log", json!(99)),
+        ("conf/0", json!(["9"])),
+    ];
+    let edits = [founding, restart, restart + 1]
+        .into_iter()
+        .flat_map(|index| wrong.clone().map(|edit| (index, edit)));
+    for (index, (field, value)) in edits.chain([(founding, ("state/term", json!(0)))]) {
+        let mut edited = good[..index + 3].to_vec();
+        *edited[index]
+            .pointer_mut(&format!("/event/{field}"))
+            .unwrap() = value;
+        check(&edited).unwrap().assert_rejected_at(index + 1);
+    }
+}
+
+#[test]
+fn entries_from_beyond_the_leaders_log_are_rejected() {
+    let mut edited = lines();
+    let sent = position(&edited, "SendAppendEntriesRequest");
+    for field in ["entries", "index"] {
+        edited[sent]["event"]["msg"][field] = json!(u32::MAX);
+        check(&edited).unwrap().assert_rejected_at(sent + 1);
+    }
+}
+
+#[test]
 fn a_message_is_received_once_and_only_after_it_was_sent_and_saved() {
     let good = lines();
     let received = position(&good, "ReceiveRequestVoteResponse");

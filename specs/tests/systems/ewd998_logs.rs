@@ -108,6 +108,22 @@ fn a_rejection_shows_the_variables_of_the_node_at_fault() {
 }
 
 #[test]
+fn a_log_that_has_lost_a_line_is_not_accepted() {
+    let error = check(&edited(7, RUN.lines().nth(6).unwrap(), "")).unwrap_err();
+    assert_eq!(error.line(), Some(8));
+    assert!(error.to_string().contains("event 2 of node 1"), "{error}");
+}
+
+#[test]
+fn an_early_announcement_is_rejected_with_its_reason() {
+    for (line, reason) in [(4, "node 0 is active"), (11, "the token is black")] {
+        let report = check(&edited(line, r#""type":"tok""#, r#""type":"trm""#)).unwrap();
+        report.assert_rejected_at(line);
+        crate::assert_says(&report, reason);
+    }
+}
+
+#[test]
 fn odd_input_is_an_error_at_its_line() {
     let edits = [
         (1, "2", "0", "N is 0"),
@@ -175,10 +191,7 @@ fn a_dropped_send_is_explained() {
     let text = validate(log).unwrap().to_string();
     for part in [
         "dropped-send.ndjson:112",
-        "work_slots(me)",
-        "on offer = nothing",
-        "NoEarlierSendIsLeft",
-        "inbox = ",
+        "spec = Some(NoEarlierSendIsLeft), log = Some(SentBy(4))",
     ] {
         assert!(text.contains(part), "no {part} in:\n{text}");
     }

@@ -81,3 +81,17 @@ fn a_packet_that_the_spec_would_not_send_is_rejected() {
     });
     validate(forged).unwrap().assert_rejected_at(line);
 }
+
+#[test]
+fn an_old_packet_in_flight_does_not_pass_for_one_that_is_sent() {
+    let lines: Vec<_> = include_str!("../../logs/raft/good.ndjson")
+        .lines()
+        .collect();
+    let (without_entry, with_entry) = (lines[14], lines[20]);
+    let verdict = |last| {
+        let text = [&lines[..21], &[last]].concat().join("\n");
+        validate(Log::from_reader("run", text.as_bytes()).unwrap()).unwrap()
+    };
+    verdict(with_entry).assert_accepted();
+    verdict(without_entry).assert_rejected_at(22);
+}
