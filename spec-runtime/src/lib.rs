@@ -36,17 +36,23 @@
 //! | Validate a [`Log`] | [`Model::validator`] | [`LogReport`] |
 //! | Validate many | [`LogBatch::run`] | [`LogBatch`] |
 //! | Log what a system does | [`Recorder`], [`Clock`] | [`Log`] |
+//! | Check linearizability | [`history::History`] | [`history::HistoryReport`] |
 //!
 //! A run that stops at a limit is incomplete, never a pass. State is made of [`Value`]s, among them
 //! the persistent [`Map`], [`Set`], [`Seq`] and [`Bag`].
 //!
-//! The `cli` feature adds a command line over a crate's own specs. A panic in a spec is caught and
-//! reported as a violation, so specs can't be checked under `panic = "abort"`.
+//! The `cli` feature adds a command line over a crate's own specs, and `edn` a reader of Jepsen's
+//! histories. A panic in a spec is caught and reported as a violation, so specs can't be checked
+//! under `panic = "abort"`.
+
+// `derive(Value)` names this crate as its users do.
+extern crate self as spec_runtime;
 
 mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod collections;
+pub mod history;
 mod log;
 mod model;
 pub mod prelude;

@@ -13,4 +13,5 @@ mod header;
 pub mod peterson;
 pub mod raft;
 pub mod snapshot_store;
+pub mod ticket_counter;
 pub mod two_phase;

@@ -28,6 +28,7 @@ fn main() -> ExitCode {
         .validator("raft", raft::validate)
         .spec::<snapshot_store::Spec>("snapshot-store")
         .validator("snapshot-store", snapshot_store::validate)
+        .spec::<specs::ticket_counter::Spec>("ticket-counter")
         .spec::<two_phase::Spec>("two-phase")
         .validator("two-phase", two_phase::validate)
         .run()

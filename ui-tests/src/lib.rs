@@ -21,5 +21,9 @@ struct Checking;
 struct Logs;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/histories.md")]
+struct Histories;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/cli.md")]
 struct CommandLine;

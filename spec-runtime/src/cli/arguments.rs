@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
-/// Checks specs, and validates logs against them.
+/// Checks specs, validates logs against them, and checks histories for linearizability.
 #[derive(Parser)]
 #[command(
     after_help = "Exit status: 0 holds or accepted, 1 violated or rejected, \
@@ -32,6 +32,8 @@ pub(super) enum Command {
     Simulate(SimulateArguments),
     /// Decide whether logs are behaviours of a spec
     Validate(ValidateArguments),
+    /// Decide whether histories of calls and returns are linearizable
+    Linearize(LinearizeArguments),
 }
 
 /// What every command that explores a spec takes.
@@ -153,6 +155,49 @@ pub(super) struct ValidateArguments {
     /// Show how often the accepted logs took each label and action
     #[arg(long)]
     pub(super) coverage: bool,
+}
+
+#[derive(Args)]
+pub(super) struct LinearizeArguments {
+    /// The sequential object
+    pub(super) object: ObjectName,
+
+    /// Files of Jepsen's records, as EDN, NDJSON or a text log, or of intervals; - is standard input
+    #[arg(required = true, value_name = "HISTORY")]
+    pub(super) histories: Vec<PathBuf>,
+
+    /// Check sequential consistency: the order need only respect each client's own
+    #[arg(long)]
+    pub(super) sequential: bool,
+
+    /// Count all valid orders; for small histories only
+    #[arg(long)]
+    pub(super) count_orders: bool,
+
+    /// How many keys to check at a time [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub(super) threads: Option<NonZeroUsize>,
+
+    /// Give up on a history after this long, such as 30s or 10m
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = "Limits")]
+    pub(super) max_time: Option<Duration>,
+
+    /// Give up on a history at this much memory, such as 512M [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
+    pub(super) max_memory: Option<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum ObjectName {
+    Register,
+    CasRegister,
+    MultiRegister,
+    Kv,
+    Queue,
+    Stack,
+    Set,
+    Counter,
+    Mutex,
 }
 
 fn size(text: &str) -> Result<u64, parse_size::Error> {

@@ -16,6 +16,8 @@
 //! ```
 
 mod arguments;
+mod linearize;
+mod objects;
 mod output;
 mod registry;
 mod validate;
@@ -96,6 +98,7 @@ impl Cli {
                 report_on_interrupt();
                 (entry.simulate)(&arguments, output)
             }
+            Command::Linearize(arguments) => linearize::run(&arguments, output),
             Command::Validate(arguments) => {
                 let known = || self.validators.iter().map(|(name, _)| *name).collect();
                 let found = self

@@ -7,11 +7,12 @@ use std::process::ExitCode;
 use serde_json::{Value as Json, json};
 
 use super::registry::Entry;
+use crate::history::{HistoryReport, HistoryVerdict, Rejection};
 use crate::render::batch::Tally;
 use crate::render::coverage::CoverageTable;
 use crate::render::listing::Listing;
 use crate::render::story::Plain;
-use crate::{CheckReport, LogBatch, LogReport, LogVerdict, Model, Verdict};
+use crate::{CheckReport, Limit, LogBatch, LogReport, LogVerdict, Model, Verdict};
 
 /// Of several outcomes, the greatest is the program's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,6 +120,40 @@ impl Output {
             "skipped_lines": Some(report.skipped_lines()).filter(|lines| *lines > 0),
             "line": report.line(),
             "property": report.property(),
+        });
+        self.print_json(object, status)
+    }
+
+    pub(super) fn history(
+        self,
+        report: &HistoryReport,
+        seconds: f64,
+        orders: Option<Result<u64, Limit>>,
+    ) -> Status {
+        let (status, limit) = match (report.verdict(), &orders) {
+            (HistoryVerdict::Rejected, _) => (Status::Failed, None),
+            (HistoryVerdict::Incomplete(limit), _) | (_, Some(Err(limit))) => {
+                (Status::Incomplete, Some(limit.to_string()))
+            }
+            (HistoryVerdict::Accepted, _) => (Status::Passed, None),
+        };
+        if !self.json {
+            let count = match orders {
+                Some(Ok(count)) => format!("  valid orders: {count}\n"),
+                Some(Err(limit)) => format!("  valid orders: not counted: {limit}\n"),
+                None => String::new(),
+            };
+            return self.print(&format_args!("{report}{count}"), status);
+        }
+        let object = json!({
+            "verdict": report.verdict().to_string(),
+            "file": report.file,
+            "operations": report.operations,
+            "events": report.events,
+            "line": report.rejection().and_then(Rejection::line),
+            "limit": limit,
+            "orders": orders.and_then(Result::ok),
+            "seconds": seconds,
         });
         self.print_json(object, status)
     }

@@ -56,6 +56,6 @@ pub(super) fn run(
     Ok(status)
 }
 
-fn is_stdin(path: &Path) -> bool {
+pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }

@@ -15,7 +15,7 @@ pub struct LogError {
 }
 
 impl LogError {
-    pub(super) fn new(place: Place, cause: LogCause) -> Self {
+    pub(crate) fn new(place: Place, cause: LogCause) -> Self {
         Self { place, cause }
     }
 

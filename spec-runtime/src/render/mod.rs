@@ -6,6 +6,7 @@ mod counterexample;
 #[cfg(feature = "cli")]
 pub(crate) mod coverage;
 mod excerpt;
+mod history;
 #[cfg(feature = "cli")]
 pub(crate) mod listing;
 mod numbers;

@@ -6,6 +6,7 @@ mod explain;
 mod judge;
 mod matcher;
 mod offers;
+mod outcomes;
 mod point;
 pub(crate) mod report;
 mod search;
@@ -16,6 +17,7 @@ use std::fmt::{self, Debug, Formatter};
 
 pub use batch::LogBatch;
 pub use matcher::{Matched, Matcher, Mismatch};
+pub(crate) use outcomes::outcomes;
 pub use report::{LogReport, LogVerdict};
 
 use crate::{Log, Model};

@@ -4,6 +4,7 @@
 
 mod baselines;
 mod checkers;
+mod histories;
 mod large;
 mod logs;
 mod packed;
@@ -21,6 +22,7 @@ const SECTIONS: &[Section] = &[
     ("large", large::run),
     ("scaling", scaling::run),
     ("logs", logs::run),
+    ("histories", histories::run),
     ("edit", unoptimised::edit),
 ];
 

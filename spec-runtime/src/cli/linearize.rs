@@ -1,0 +1,98 @@
+//! The `linearize` command.
+
+use std::path::Path;
+use std::time::Instant;
+
+use serde_json::Value as Json;
+
+use super::arguments::{LinearizeArguments, ObjectName};
+use super::objects::{self as spelt, Literal};
+use super::output::{Output, Status};
+use super::registry::UsageError;
+use super::validate::is_stdin;
+use crate::history::objects::{
+    Counter, Kv, MultiRegister, Mutex, Queue, Register, SetObject, Stack,
+};
+use crate::history::{History, Object, Record};
+
+pub(super) fn run(arguments: &LinearizeArguments, output: Output) -> Result<Status, UsageError> {
+    if arguments
+        .histories
+        .iter()
+        .filter(|path| is_stdin(path))
+        .count()
+        > 1
+    {
+        return Err(UsageError::StdinTwice);
+    }
+    let run = Run { arguments, output };
+    let register = Register::new(Literal::new(&Json::Null));
+    let registers = MultiRegister::new(Literal::new(&0.into()));
+    Ok(match arguments.object {
+        ObjectName::Register => run.all(&register, spelt::register_op, spelt::register_ret),
+        ObjectName::CasRegister => run.all(&register, spelt::cas_register_op, spelt::register_ret),
+        ObjectName::MultiRegister => run.all(
+            &registers,
+            spelt::multi_register_op,
+            spelt::multi_register_ret,
+        ),
+        ObjectName::Kv => run.all(&Kv, spelt::kv_op, spelt::kv_ret),
+        ObjectName::Queue => run.all(&Queue::new(), spelt::queue_op, spelt::queue_ret),
+        ObjectName::Stack => run.all(&Stack::new(), spelt::stack_op, spelt::stack_ret),
+        ObjectName::Set => run.all(&SetObject::new(), spelt::set_op, spelt::set_ret),
+        ObjectName::Counter => run.all(&Counter, spelt::counter_op, spelt::counter_ret),
+        ObjectName::Mutex => run.all(&Mutex, spelt::mutex_op, |_, _| Ok(())),
+    })
+}
+
+struct Run<'a> {
+    arguments: &'a LinearizeArguments,
+    output: Output,
+}
+
+impl Run<'_> {
+    fn all<O: Object>(
+        &self,
+        object: &O,
+        op: impl Fn(&Record) -> Result<O::Op, String> + Copy,
+        ret: impl Fn(&O::Op, &Record) -> Result<O::Ret, String> + Copy,
+    ) -> Status {
+        let read = |path: &Path| match is_stdin(path) {
+            true => History::from_reader("standard input", std::io::stdin().lock(), op, ret),
+            false => History::read(path, op, ret),
+        };
+        let statuses = self
+            .arguments
+            .histories
+            .iter()
+            .map(|path| match read(path) {
+                Ok(history) => self.one(object, &history),
+                Err(error) => self.output.error(&error),
+            });
+        statuses.max().unwrap_or(Status::Passed)
+    }
+
+    fn one<O: Object>(&self, object: &O, history: &History<O::Op, O::Ret>) -> Status {
+        let Self { arguments, output } = self;
+        let mut checker = history
+            .checker(object)
+            .sequential(arguments.sequential)
+            .threads(arguments.threads.map_or(0, usize::from))
+            // JSON has no cut-down history.
+            .shrink(!output.json);
+        if let Some(time) = arguments.max_time {
+            checker = checker.max_time(time);
+        }
+        if let Some(bytes) = arguments.max_memory {
+            checker = checker.max_memory(bytes);
+        }
+        let start = Instant::now();
+        let report = checker.run();
+        let seconds = start.elapsed().as_secs_f64();
+        let orders = arguments.count_orders.then(|| match report.rejection() {
+            Some(_) => Ok(0),
+            None => checker.count_orders(),
+        });
+        output.history(&report, seconds, orders)
+    }
+}

@@ -1,0 +1,99 @@
+//! What a history is checked against.
+
+use super::search::{Role, TextRole};
+use crate::{Limit, Value};
+
+/// A sequential object: what each operation does when it runs alone.
+///
+/// ```
+/// use spec_runtime::history::{History, Object};
+///
+/// /// Hands out ever larger numbers, and may skip one.
+/// struct Ids;
+///
+/// impl Object for Ids {
+///     type Op = ();
+///     type Ret = u32;
+///     type State = u32;
+///
+///     fn initial(&self) -> u32 {
+///         0
+///     }
+///
+///     fn step(&self, last: &u32, _: &(), ret: Option<&u32>, next: &mut Vec<u32>) {
+///         let ids = [last + 1, last + 2].into_iter();
+///         next.extend(ids.filter(|id| ret.is_none_or(|ret| ret == id)));
+///     }
+/// }
+///
+/// let mut history = History::new();
+/// history.call(0, ());
+/// history.returned(0, 2);
+/// assert!(history.is_linearizable(&Ids));
+/// ```
+pub trait Object: Sync {
+    /// An operation with its arguments.
+    type Op: Value;
+    /// What an operation returns.
+    type Ret: Value;
+    /// What the object remembers.
+    type State: Value;
+
+    /// The state before any operation.
+    fn initial(&self) -> Self::State;
+
+    /// Pushes each state that `op` can lead to while returning `ret`: none if it can't, and
+    /// several if the object is nondeterministic. `ret` is `None` for an indeterminate operation,
+    /// which may have returned anything.
+    fn step(
+        &self,
+        state: &Self::State,
+        op: &Self::Op,
+        ret: Option<&Self::Ret>,
+        next: &mut Vec<Self::State>,
+    );
+
+    /// Whether `op`, when it returns `ret`, changes no state at all. Saying so makes checks much
+    /// faster; saying so wrongly can reject a good history.
+    fn is_read_only(&self, _op: &Self::Op, _ret: Option<&Self::Ret>) -> bool {
+        false
+    }
+
+    /// The one part of the object that `op` reads and writes, such as a hash of a key. If every
+    /// operation has one, the parts are checked apart for linearizability.
+    ///
+    /// Operations with different numbers must not affect each other, or a verdict may be wrong.
+    /// Parts may share a number.
+    fn key(&self, _op: &Self::Op) -> Option<u64> {
+        None
+    }
+
+    /// As `step`, for an object that can run into a limit.
+    #[doc(hidden)]
+    fn try_step(
+        &self,
+        state: &Self::State,
+        op: &Self::Op,
+        ret: Option<&Self::Ret>,
+        next: &mut Vec<Self::State>,
+    ) -> Result<(), Limit> {
+        self.step(state, op, ret, next);
+        Ok(())
+    }
+
+    /// What the operation is, if the object is a FIFO queue that starts empty.
+    #[doc(hidden)]
+    fn fifo_role(&self, _op: &Self::Op, _ret: Option<&Self::Ret>) -> Option<Role> {
+        None
+    }
+
+    /// What the operation is, if the object is strings that start empty.
+    #[doc(hidden)]
+    fn text_role<'a>(
+        &self,
+        _op: &'a Self::Op,
+        _ret: Option<&'a Self::Ret>,
+    ) -> Option<TextRole<'a>> {
+        None
+    }
+}

@@ -1,0 +1,109 @@
+//! Queues and stacks.
+
+use std::marker::PhantomData;
+
+use super::{encoded, fits};
+use crate::Value;
+use crate::history::Object;
+use crate::history::search::Role;
+
+/// A FIFO queue that starts empty. It is checked much faster if no element is enqueued twice.
+#[derive(Clone, Debug, Default)]
+pub struct Queue<T>(PhantomData<T>);
+
+impl<T> Queue<T> {
+    /// An empty queue.
+    pub fn new() -> Self {
+        Self(PhantomData)
+    }
+}
+
+/// An operation on a [`Queue`].
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value)]
+#[non_exhaustive]
+pub enum QueueOp<T> {
+    /// Adds an element at the back.
+    Enqueue(T),
+    /// Removes and returns the oldest element, if there is one.
+    Dequeue,
+}
+
+impl<T: Value> Object for Queue<T> {
+    type Op = QueueOp<T>;
+    type Ret = Option<T>;
+    type State = Vec<T>;
+
+    fn initial(&self) -> Vec<T> {
+        Vec::new()
+    }
+
+    fn step(&self, items: &Vec<T>, op: &Self::Op, ret: Option<&Option<T>>, next: &mut Vec<Vec<T>>) {
+        next.extend(match op {
+            QueueOp::Enqueue(item) => fits(ret, None).then(|| with(items, item)),
+            QueueOp::Dequeue => {
+                fits(ret, items.first()).then(|| items[items.len().min(1)..].to_vec())
+            }
+        });
+    }
+
+    fn is_read_only(&self, op: &Self::Op, ret: Option<&Option<T>>) -> bool {
+        matches!((op, ret), (QueueOp::Dequeue, Some(None)))
+    }
+
+    fn fifo_role(&self, op: &Self::Op, ret: Option<&Option<T>>) -> Option<Role> {
+        match (op, ret) {
+            (QueueOp::Enqueue(item), _) => fits(ret, None).then(|| Role::Put(encoded(item))),
+            (QueueOp::Dequeue, Some(Some(item))) => Some(Role::Take(encoded(item))),
+            (QueueOp::Dequeue, Some(None)) => Some(Role::FindEmpty),
+            (QueueOp::Dequeue, None) => Some(Role::MaybeTake),
+        }
+    }
+}
+
+/// A stack that starts empty.
+#[derive(Clone, Debug, Default)]
+pub struct Stack<T>(PhantomData<T>);
+
+impl<T> Stack<T> {
+    /// An empty stack.
+    pub fn new() -> Self {
+        Self(PhantomData)
+    }
+}
+
+/// An operation on a [`Stack`].
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value)]
+#[non_exhaustive]
+pub enum StackOp<T> {
+    /// Adds an element on top.
+    Push(T),
+    /// Removes and returns the newest element, if there is one.
+    Pop,
+}
+
+impl<T: Value> Object for Stack<T> {
+    type Op = StackOp<T>;
+    type Ret = Option<T>;
+    type State = Vec<T>;
+
+    fn initial(&self) -> Vec<T> {
+        Vec::new()
+    }
+
+    fn step(&self, items: &Vec<T>, op: &Self::Op, ret: Option<&Option<T>>, next: &mut Vec<Vec<T>>) {
+        next.extend(match op {
+            StackOp::Push(item) => fits(ret, None).then(|| with(items, item)),
+            StackOp::Pop => {
+                fits(ret, items.last()).then(|| items[..items.len().saturating_sub(1)].to_vec())
+            }
+        });
+    }
+
+    fn is_read_only(&self, op: &Self::Op, ret: Option<&Option<T>>) -> bool {
+        matches!((op, ret), (StackOp::Pop, Some(None)))
+    }
+}
+
+fn with<T: Clone>(items: &[T], last: &T) -> Vec<T> {
+    items.iter().chain([last]).cloned().collect()
+}

@@ -1,0 +1,24 @@
+//! The built-in objects.
+//!
+//! Where a result is an `Option`, an operation that has nothing to tell returns `None`.
+
+mod collections;
+mod keyed;
+mod scalars;
+
+pub use collections::{Queue, QueueOp, Stack, StackOp};
+pub use keyed::{Access, Kv, KvOp, MultiRegister, SetObject, SetOp, SetRet};
+pub use scalars::{Counter, CounterOp, Mutex, MutexOp, Register, RegisterOp};
+
+use crate::Value;
+
+fn encoded(value: &impl Value) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    value.encode(&mut bytes);
+    bytes
+}
+
+/// Whether an operation whose result is `actual` may have returned `ret`.
+fn fits<T: PartialEq>(ret: Option<&Option<T>>, actual: Option<&T>) -> bool {
+    ret.is_none_or(|ret| ret.as_ref() == actual)
+}

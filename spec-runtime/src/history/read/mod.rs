@@ -1,0 +1,107 @@
+//! Reading histories from files.
+
+mod assemble;
+#[cfg(feature = "edn")]
+mod edn;
+mod record;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+pub use record::Record;
+
+use super::History;
+use crate::log::Place;
+use crate::{Log, LogCause, LogError};
+use assemble::Assembler;
+
+/// A line, and what is wrong with it.
+type Fault = (usize, String);
+
+impl<Op, Ret> History<Op, Ret> {
+    /// Reads a UTF-8 file of Jepsen's records, or of intervals. They may be NDJSON or, with the
+    /// `edn` feature, EDN or one of Jepsen's text logs; the content tells which.
+    ///
+    /// `op` makes an operation of a call, and `ret` its result of an `ok` completion.
+    ///
+    /// # Errors
+    ///
+    /// If the file can't be read, a record is malformed or out of turn, or `op` or `ret` refuses one.
+    pub fn read(
+        path: impl AsRef<Path>,
+        op: impl Fn(&Record) -> Result<Op, String>,
+        ret: impl Fn(&Op, &Record) -> Result<Ret, String>,
+    ) -> Result<Self, LogError> {
+        let name = path.as_ref().to_string_lossy();
+        let file = File::open(&path).map_err(|cause| error(&name, None, LogCause::Io(cause)))?;
+        Self::from_reader(&name, file, op, ret)
+    }
+
+    /// As [`read`](Self::read), from any source. Reports and errors give `name` as the file.
+    pub fn from_reader(
+        name: &str,
+        mut reader: impl Read,
+        op: impl Fn(&Record) -> Result<Op, String>,
+        ret: impl Fn(&Op, &Record) -> Result<Ret, String>,
+    ) -> Result<Self, LogError> {
+        let invalid = |(line, message): Fault| error(name, Some(line), LogCause::Invalid(message));
+        let mut bytes = Vec::new();
+        reader
+            .read_to_end(&mut bytes)
+            .map_err(|cause| error(name, None, LogCause::Io(cause)))?;
+        let text = str::from_utf8(&bytes).map_err(|cause| {
+            let line = 1 + newlines(&bytes[..cause.valid_up_to()]);
+            invalid((line, "the file isn't UTF-8".to_owned()))
+        })?;
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let with_newlines = text
+            .contains('\r')
+            .then(|| text.replace("\r\n", "\n").replace('\r', "\n"));
+        let text = with_newlines.as_deref().unwrap_or(text);
+
+        let mut assembler = Assembler::new(&op, &ret);
+        let mut start = text.chars().filter(|char| !char.is_whitespace());
+        match [start.next(), start.next(), start.next()] {
+            [None, ..] => {}
+            [Some('{'), Some('"'), _] => {
+                let log = Log::<record::Fields>::from_reader(name, text.as_bytes())?;
+                for (index, fields) in log.iter().enumerate() {
+                    let line = log.place(index).line.unwrap_or(0);
+                    assembler.add(line, fields.clone()).map_err(invalid)?;
+                }
+            }
+            [Some('['), Some('{'), Some('"')] => {
+                return Err(invalid((
+                    1,
+                    "this is a JSON array; write one record on each line, as `jq -c '.[]'` does"
+                        .to_owned(),
+                )));
+            }
+            #[cfg(feature = "edn")]
+            _ => edn::read(text, |line, fields| assembler.add(line, fields)).map_err(invalid)?,
+            #[cfg(not(feature = "edn"))]
+            _ => {
+                return Err(invalid((
+                    1,
+                    "this isn't NDJSON, and other formats need the `edn` feature".to_owned(),
+                )));
+            }
+        }
+        assembler.finish(name).map_err(invalid)
+    }
+}
+
+fn error(name: &str, line: Option<usize>, cause: LogCause) -> LogError {
+    LogError::new(
+        Place {
+            file: Some(name.into()),
+            line,
+        },
+        cause,
+    )
+}
+
+fn newlines(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|byte| **byte == b'\n').count()
+}

@@ -1,0 +1,118 @@
+//! What a check of a history found.
+
+use crate::Limit;
+
+/// Whether a history has a valid order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HistoryVerdict {
+    /// It has one.
+    Accepted,
+    /// It has none.
+    Rejected,
+    /// A limit was hit first.
+    Incomplete(Limit),
+}
+
+/// The result of [`HistoryChecker::run`](super::HistoryChecker::run). Print it for people.
+///
+/// Operations are given by their index in [`History::operations`](super::History::operations).
+#[derive(Clone, Debug)]
+#[must_use = "a report does nothing until it is asserted on or printed"]
+#[non_exhaustive]
+pub struct HistoryReport {
+    pub(crate) verdict: HistoryVerdict,
+    pub(crate) is_sequential: bool,
+    pub(crate) file: Option<String>,
+    pub(crate) operations: usize,
+    /// How many records its file has.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) events: usize,
+    pub(crate) keys: usize,
+    pub(crate) witness: Option<Vec<usize>>,
+    pub(crate) rejection: Option<Rejection>,
+}
+
+impl HistoryReport {
+    /// The verdict.
+    pub fn verdict(&self) -> &HistoryVerdict {
+        &self.verdict
+    }
+
+    /// If accepted, a valid order: all operations that returned, and those indeterminate ones that
+    /// take effect in it.
+    pub fn witness(&self) -> Option<&[usize]> {
+        self.witness.as_deref()
+    }
+
+    /// If rejected, why.
+    pub fn rejection(&self) -> Option<&Rejection> {
+        self.rejection.as_ref()
+    }
+
+    /// Panics with the report, unless the history is accepted.
+    #[track_caller]
+    pub fn assert_accepted(&self) {
+        assert!(self.verdict == HistoryVerdict::Accepted, "{self}");
+    }
+
+    /// Panics with the report, unless the history is rejected.
+    #[track_caller]
+    pub fn assert_rejected(&self) {
+        assert!(self.verdict == HistoryVerdict::Rejected, "{self}");
+    }
+}
+
+/// Why a history has no valid order. If keys were checked apart, this is about one of them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rejection {
+    pub(crate) culprit: Entry,
+    pub(crate) order: Vec<usize>,
+    pub(crate) is_longest: bool,
+    pub(crate) state: String,
+    pub(crate) core: Vec<usize>,
+    pub(crate) order_end: Vec<Entry>,
+    pub(crate) timeline: Vec<Entry>,
+}
+
+impl Rejection {
+    /// The operation that can't be placed. For linearizability, no order has it and all that
+    /// returned before it. For sequential consistency, it is the first to return of those that the
+    /// longest order leaves out.
+    pub fn operation(&self) -> usize {
+        self.culprit.index
+    }
+
+    /// The line on which that operation returns, if the history is from a file.
+    pub fn line(&self) -> Option<usize> {
+        self.culprit.lines.map(|(_, end)| end)
+    }
+
+    /// The order that gets furthest. If the search for it gave up, which the printed report says,
+    /// it is the best that was found.
+    pub fn longest_order(&self) -> &[usize] {
+        &self.order
+    }
+
+    /// The `Debug` form of the object's state after that order.
+    pub fn state(&self) -> &str {
+        &self.state
+    }
+
+    /// Some operations that are rejected on their own, because the same one can't be placed.
+    pub fn cut_down(&self) -> &[usize] {
+        &self.core
+    }
+}
+
+/// An operation, as a report shows it.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) index: usize,
+    pub(crate) client: usize,
+    pub(crate) op: String,
+    pub(crate) call: usize,
+    pub(crate) end: Option<(usize, String)>,
+    pub(crate) lines: Option<(usize, usize)>,
+}

@@ -1,0 +1,213 @@
+//! Deciding whether some of a history's operations have a valid order.
+//!
+//! No one search is best for both verdicts, so several take turns. Each may conclude only what its
+//! [`Style`] can prove.
+
+mod appends;
+mod budget;
+mod fifo;
+mod plan;
+mod race;
+mod states;
+mod tables;
+mod visited;
+mod walk;
+
+use std::collections::HashMap;
+
+pub use appends::TextRole;
+pub(crate) use budget::Budget;
+pub use fifo::Role;
+
+use super::{History, Object};
+use crate::Limit;
+use crate::value::Repr;
+use fifo::Fifo;
+use plan::{NEVER, Plan, Shape};
+use race::Race;
+use states::States;
+use tables::{Interner, NONE};
+use walk::{Guide, Style, Walk};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Condition {
+    Linearizable,
+    Sequential,
+}
+
+/// A call with its result.
+type Class<'a, O> = (&'a <O as Object>::Op, Option<&'a <O as Object>::Ret>);
+
+/// Operations are known by their index in the history.
+pub(super) enum Outcome<S> {
+    Accepted(Vec<usize>),
+    Rejected(Stuck<S>),
+    Stopped(Limit),
+    /// It did the work that it was given.
+    Undecided,
+}
+
+pub(super) struct Stuck<S> {
+    pub(super) culprit: usize,
+    pub(super) order: Vec<usize>,
+    pub(super) state: S,
+    /// Whether it is proved that no order gets further.
+    pub(super) is_longest: bool,
+}
+
+/// Which searches take part. Tests run each alone.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entrants {
+    pub(super) monitor: bool,
+    pub(super) deepest: bool,
+    pub(super) relaxed: bool,
+    pub(super) thrifty: bool,
+}
+
+impl Entrants {
+    pub(super) const ALL: Self = Self {
+        monitor: true,
+        deepest: true,
+        relaxed: true,
+        thrifty: true,
+    };
+}
+
+pub(super) struct Search<'a, O: Object> {
+    pub(super) history: &'a History<O::Op, O::Ret>,
+    pub(super) object: &'a O,
+    pub(super) condition: Condition,
+    pub(super) entrants: Entrants,
+}
+
+impl<'a, O: Object> Search<'a, O> {
+    /// The operations that didn't fail.
+    pub(super) fn everything(&self) -> Vec<usize> {
+        let operations = &self.history.operations;
+        (0..operations.len())
+            .filter(|op| !operations[*op].failed)
+            .collect()
+    }
+
+    /// Decides on `ops`, which are in ascending order, and takes what that cost from `work`.
+    pub(super) fn decide(
+        &self,
+        ops: &[usize],
+        budget: Budget,
+        work: &mut u64,
+    ) -> Outcome<O::State> {
+        self.try_to_decide(ops, budget, work)
+            .unwrap_or_else(Outcome::Stopped)
+    }
+
+    fn try_to_decide(
+        &self,
+        ops: &[usize],
+        budget: Budget,
+        work: &mut u64,
+    ) -> Result<Outcome<O::State>, Limit> {
+        /// Covers the tables that are as long as the history.
+        const BYTES_PER_OPERATION: usize = 64;
+        budget.check(ops.len() * BYTES_PER_OPERATION)?;
+        let budget = budget.less(ops.len() * BYTES_PER_OPERATION);
+        *work = work.saturating_sub(16 + 8 * ops.len() as u64);
+        let (shapes, classes) = self.describe(ops, budget)?;
+        let (entrants, is_linear) = (self.entrants, self.condition == Condition::Linearizable);
+
+        let roles = shapes.iter().map(|shape| {
+            let (op, ret) = classes[shape.class as usize];
+            self.object.fifo_role(op, ret).filter(|_| entrants.monitor)
+        });
+        let fifo = roles
+            .collect::<Option<Vec<_>>>()
+            .and_then(|roles| Fifo::new(&shapes, &roles));
+        let refuted = fifo.as_ref().and_then(Fifo::refute);
+        let by_dequeues = fifo.map(|fifo| fifo.guide(refuted));
+        let guided = by_dequeues
+            .map(|(guide, shapes)| (Guide::Fifo(guide), shapes))
+            .or_else(|| {
+                let roles = shapes.iter().map(|shape| {
+                    let (op, ret) = classes[shape.class as usize];
+                    self.object.text_role(op, ret).filter(|_| entrants.monitor)
+                });
+                let (guide, shapes) =
+                    appends::Guide::new(&shapes, &roles.collect::<Option<Vec<_>>>()?)?;
+                Some((Guide::Appends(guide), shapes))
+            });
+        // A linearization keeps each client's order too, and is much easier to find.
+        let (guide, shortcut) = match guided {
+            Some((guide, shapes)) => (Some(guide), Some(shapes)),
+            None => (
+                None,
+                (!is_linear && entrants.monitor).then(|| shapes.clone()),
+            ),
+        };
+        let shortcut = shortcut
+            .map(|shapes| Plan::new(shapes, Condition::Linearizable, budget))
+            .transpose()?;
+        let budget = budget.less(shortcut.as_ref().map_or(0, Plan::bytes));
+        let plan = Plan::new(shapes, self.condition, budget)?;
+        let budget = budget.less(plan.bytes());
+
+        let has_spares = !plan.spares.is_empty();
+        let walks = [
+            shortcut
+                .as_ref()
+                .map(|plan| (plan, guide.as_ref().map_or(Style::Deepest, Style::Guided))),
+            entrants.deepest.then_some((&plan, Style::Deepest)),
+            (entrants.relaxed && has_spares && is_linear).then_some((&plan, Style::Relaxed)),
+            (entrants.thrifty && (has_spares || !entrants.deepest))
+                .then_some((&plan, Style::Thrifty)),
+        ];
+        let start =
+            |(plan, style)| Walk::new(plan, style, States::new(self.object, &classes, budget));
+        let race = Race {
+            plan: &plan,
+            ops,
+            walks: walks.into_iter().flatten().map(start).collect(),
+            refuted: refuted.filter(|_| is_linear).map(|op| op as u32),
+            best: (0, Vec::new(), self.object.initial()),
+        };
+        race.run(budget, work)
+    }
+
+    fn describe(
+        &self,
+        ops: &[usize],
+        budget: Budget,
+    ) -> Result<(Vec<Shape>, Vec<Class<'a, O>>), Limit> {
+        let (mut shapes, mut classes) = (Vec::with_capacity(ops.len()), Vec::new());
+        let (mut interner, mut bytes, mut latest) =
+            (Interner::default(), Vec::new(), HashMap::new());
+        for (index, op) in (0..).zip(ops) {
+            if index % 256 == 255 {
+                budget.check(interner.bytes())?;
+            }
+            let operation = &self.history.operations[*op];
+            let (op, ret) = (&operation.op, operation.ret());
+            bytes.clear();
+            op.encode(&mut bytes);
+            if let Some(ret) = ret {
+                bytes.push(1);
+                ret.encode(&mut bytes);
+            }
+            let class = interner.intern(&bytes);
+            if class as usize == classes.len() {
+                classes.push((op, ret));
+            }
+            let after = match ret {
+                Some(_) => latest.insert(operation.client, index),
+                None => latest.get(&operation.client).copied(),
+            };
+            shapes.push(Shape {
+                client: operation.client,
+                call: operation.call,
+                end: operation.end.as_ref().map_or(NEVER, |(end, _)| *end),
+                class,
+                read_only: self.object.is_read_only(op, ret),
+                after: after.unwrap_or(NONE),
+            });
+        }
+        Ok((shapes, classes))
+    }
+}

@@ -1,0 +1,263 @@
+//! Which operations may come next in an order, whatever the object.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::tables::{NONE, vec_bytes};
+use super::{Budget, Condition};
+use crate::Limit;
+
+/// The end of an indeterminate operation.
+pub(super) const NEVER: usize = usize::MAX;
+
+/// What the search knows of an operation.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    pub(super) client: usize,
+    pub(super) call: usize,
+    pub(super) end: usize,
+    /// Equal for operations that are the same call with the same result.
+    pub(super) class: u32,
+    pub(super) read_only: bool,
+    /// The last operation of its client that returned before it, or `NONE`.
+    pub(super) after: u32,
+}
+
+/// Which of the operations that returned are done.
+///
+/// For linearizability: the first `position` to return, and those with a bit in `words` among the
+/// ones that are open just then. So its size follows the concurrency, not the history's length.
+/// For sequential consistency: `position` in all, and `words` has each client's count.
+#[derive(Clone)]
+pub(super) struct Cut {
+    pub(super) position: u32,
+    pub(super) words: Vec<u64>,
+}
+
+pub(super) struct Plan {
+    pub(super) condition: Condition,
+    /// In the order of their calls.
+    pub(super) shapes: Vec<Shape>,
+    /// The operations that returned, in that order.
+    pub(super) returns: Vec<u32>,
+    /// The indeterminate operations, in lists of identical ones, each with a number of its own.
+    ///
+    /// Those that are read-only are left out: an order stays legal without one, and need not have it.
+    pub(super) spares: Vec<Vec<(u32, usize)>>,
+    /// Whether equal timestamps make two operations of one client overlap.
+    pub(super) has_ties: bool,
+    pub(super) width: usize,
+    /// Each operation's bit, or its client's word.
+    slots: Vec<u32>,
+    /// Each operation's index among all returns, or among its client's.
+    ranks: Vec<u32>,
+    /// End to end and by return: the operations open at each return, or those of each client.
+    lists: Vec<u32>,
+    starts: Vec<usize>,
+}
+
+fn has_ties(shapes: &[Shape]) -> bool {
+    shapes
+        .iter()
+        .any(|shape| shape.after != NONE && shapes[shape.after as usize].end > shape.call)
+}
+
+impl Plan {
+    pub(super) fn new(
+        shapes: Vec<Shape>,
+        condition: Condition,
+        budget: Budget,
+    ) -> Result<Self, Limit> {
+        let mut returns = Vec::with_capacity(shapes.len());
+        let mut spares = BTreeMap::<u32, Vec<_>>::new();
+        let mut spare_count = 0;
+        for (op, shape) in (0..).zip(&shapes) {
+            if shape.end != NEVER {
+                returns.push(op);
+            } else if !shape.read_only {
+                spares
+                    .entry(shape.class)
+                    .or_default()
+                    .push((op, spare_count));
+                spare_count += 1;
+            }
+        }
+        returns.sort_by_key(|op| shapes[*op as usize].end);
+        let mut plan = Self {
+            condition,
+            returns,
+            // The latest call is the likeliest to have taken effect just now.
+            spares: spares.into_values().rev().collect(),
+            has_ties: has_ties(&shapes),
+            width: 0,
+            slots: vec![0; shapes.len()],
+            ranks: vec![0; shapes.len()],
+            lists: Vec::new(),
+            starts: vec![0],
+            shapes,
+        };
+        match condition {
+            Condition::Linearizable => plan.list_open_operations(budget)?,
+            Condition::Sequential => plan.list_clients(),
+        }
+        Ok(plan)
+    }
+
+    fn list_open_operations(&mut self, budget: Budget) -> Result<(), Limit> {
+        for (rank, op) in (0..).zip(&self.returns) {
+            self.ranks[*op as usize] = rank;
+        }
+        let (mut open, mut free, mut slots, mut called) = (Vec::new(), Vec::new(), 0, 0);
+        for (position, &returning) in self.returns.iter().enumerate() {
+            let now = self.shapes[returning as usize].end;
+            while let Some(shape) = self.shapes.get(called).filter(|shape| shape.call < now) {
+                if shape.end != NEVER {
+                    self.slots[called] = free.pop().unwrap_or(slots);
+                    slots = slots.max(self.slots[called] + 1);
+                    open.push(called as u32);
+                }
+                called += 1;
+            }
+            open.sort_by_key(|op| self.ranks[*op as usize]);
+            if position % 256 == 0 || open.len() > 256 {
+                budget.check(self.bytes())?;
+            }
+            self.lists.extend(&open);
+            self.starts.push(self.lists.len());
+            free.push(self.slots[open.remove(0) as usize]);
+        }
+        self.starts.push(self.lists.len());
+        self.width = slots.div_ceil(64) as usize;
+        Ok(())
+    }
+
+    fn list_clients(&mut self) {
+        let (mut numbers, mut clients) = (HashMap::new(), Vec::<Vec<u32>>::new());
+        for (op, shape) in self
+            .shapes
+            .iter()
+            .enumerate()
+            .filter(|(_, shape)| shape.end != NEVER)
+        {
+            let number = *numbers.entry(shape.client).or_insert(clients.len());
+            clients.resize(clients.len().max(number + 1), Vec::new());
+            self.slots[op] = number as u32;
+            self.ranks[op] = clients[number].len() as u32;
+            clients[number].push(op as u32);
+        }
+        self.width = clients.len();
+        for client in clients {
+            self.lists.extend(client);
+            self.starts.push(self.lists.len());
+        }
+    }
+
+    #[inline]
+    pub(super) fn shape(&self, op: u32) -> &Shape {
+        &self.shapes[op as usize]
+    }
+
+    #[inline]
+    fn list(&self, index: usize) -> &[u32] {
+        &self.lists[self.starts[index]..self.starts[index + 1]]
+    }
+
+    /// The time of the first return that a linearization has yet to explain.
+    pub(super) fn time(&self, position: u32) -> usize {
+        self.returns
+            .get(position as usize)
+            .map_or(NEVER, |op| self.shape(*op).end)
+    }
+
+    #[inline]
+    fn bit(&self, op: u32) -> (usize, u64) {
+        let slot = self.slots[op as usize];
+        (slot as usize / 64, 1 << (slot % 64))
+    }
+
+    #[inline]
+    fn has_bit(&self, cut: &Cut, op: u32) -> bool {
+        let (word, bit) = self.bit(op);
+        cut.words[word] & bit != 0
+    }
+
+    /// Whether what its client did before `op`, which has been called, is done.
+    #[inline]
+    fn is_its_turn(&self, cut: &Cut, op: u32) -> bool {
+        let after = self.shape(op).after;
+        if after == NONE {
+            return true;
+        }
+        let rank = self.ranks[after as usize];
+        match self.condition {
+            Condition::Linearizable => rank < cut.position || self.has_bit(cut, after),
+            Condition::Sequential => {
+                u64::from(rank) < cut.words[self.slots[after as usize] as usize]
+            }
+        }
+    }
+
+    /// The operations that returned and may come next, the first to return first.
+    #[inline]
+    pub(super) fn ready(&self, cut: &Cut, ready: &mut Vec<u32>) {
+        ready.clear();
+        match self.condition {
+            Condition::Linearizable => {
+                let open = self.list(cut.position as usize).iter();
+                ready.extend(open.filter(|op| {
+                    !self.has_bit(cut, **op) && (!self.has_ties || self.is_its_turn(cut, **op))
+                }));
+            }
+            Condition::Sequential => {
+                let counts = cut.words.iter().enumerate();
+                ready.extend(
+                    counts.filter_map(|(client, done)| self.list(client).get(*done as usize)),
+                );
+                ready.sort_by_key(|op| self.shape(*op).end);
+            }
+        }
+    }
+
+    /// Whether an indeterminate operation may come next. Once so, it stays so.
+    pub(super) fn is_available(&self, cut: &Cut, op: u32) -> bool {
+        (self.condition == Condition::Sequential || self.shape(op).call < self.time(cut.position))
+            && self.is_its_turn(cut, op)
+    }
+
+    /// Marks a ready operation as done.
+    #[inline]
+    pub(super) fn take(&self, cut: &mut Cut, op: u32) {
+        if self.condition == Condition::Sequential {
+            cut.words[self.slots[op as usize] as usize] += 1;
+            cut.position += 1;
+            return;
+        }
+        let (word, bit) = self.bit(op);
+        cut.words[word] |= bit;
+        while let Some(&next) = self.returns.get(cut.position as usize)
+            && self.has_bit(cut, next)
+        {
+            let (word, bit) = self.bit(next);
+            cut.words[word] &= !bit;
+            cut.position += 1;
+        }
+    }
+
+    /// The bits of a cut at this position that stand for read-only operations.
+    #[inline]
+    pub(super) fn read_bits(&self, position: u32, bits: &mut [u64]) {
+        bits.fill(0);
+        if self.condition == Condition::Linearizable {
+            for &op in self.list(position as usize) {
+                let (word, bit) = self.bit(op);
+                bits[word] |= bit * u64::from(self.shape(op).read_only);
+            }
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        vec_bytes(&self.shapes)
+            + 3 * vec_bytes(&self.slots)
+            + vec_bytes(&self.lists)
+            + vec_bytes(&self.starts)
+    }
+}

@@ -1,0 +1,77 @@
+//! Compact tables whose size is known.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+pub(super) const NONE: u32 = u32::MAX;
+
+pub(super) type WordMap<V> = HashMap<u64, V, BuildHasherDefault<WordHasher>>;
+
+#[derive(Default)]
+pub(super) struct WordHasher(u64);
+
+impl Hasher for WordHasher {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.write_u64(xxh3_64(bytes));
+    }
+
+    #[inline]
+    fn write_u64(&mut self, word: u64) {
+        self.0 = mix(self.0, word);
+    }
+}
+
+#[inline]
+pub(super) fn mix(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash ^ word ^ 0x2d35_8dcc_aa6c_78a5) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+pub(super) fn vec_bytes<T>(vec: &Vec<T>) -> usize {
+    vec.capacity() * size_of::<T>()
+}
+
+pub(super) fn map_bytes<V>(map: &WordMap<V>) -> usize {
+    map.capacity() * (size_of::<(u64, V)>() + 1) * 8 / 7
+}
+
+/// Numbers byte strings from 0. They are compared whole, so a collision can't merge two.
+#[derive(Default)]
+pub(super) struct Interner {
+    bytes: Vec<u8>,
+    spans: Vec<(usize, usize)>,
+    ids: WordMap<u32>,
+}
+
+impl Interner {
+    pub(super) fn intern(&mut self, bytes: &[u8]) -> u32 {
+        let mut hash = xxh3_64(bytes);
+        while let Some(&id) = self.ids.get(&hash) {
+            if self.get(id) == bytes {
+                return id;
+            }
+            hash = hash.wrapping_add(1);
+        }
+        let id = self.spans.len() as u32;
+        self.ids.insert(hash, id);
+        self.spans
+            .push((self.bytes.len(), self.bytes.len() + bytes.len()));
+        self.bytes.extend_from_slice(bytes);
+        id
+    }
+
+    pub(super) fn get(&self, id: u32) -> &[u8] {
+        let (start, end) = self.spans[id as usize];
+        &self.bytes[start..end]
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        vec_bytes(&self.bytes) + vec_bytes(&self.spans) + map_bytes(&self.ids)
+    }
+}

@@ -1,0 +1,137 @@
+//! The report on a history, with its timeline.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::Excerpt;
+use super::numbers::{Count, Counted};
+use crate::history::report::Entry;
+use crate::history::{HistoryReport, HistoryVerdict, Rejection};
+
+impl Display for HistoryVerdict {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Accepted => "accepted",
+            Self::Rejected => "rejected",
+            Self::Incomplete(_) => "incomplete",
+        })
+    }
+}
+
+impl Display for HistoryReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let name = Excerpt(self.file.as_deref().unwrap_or("the history"));
+        let condition = if self.is_sequential {
+            "sequentially consistent"
+        } else {
+            "linearizable"
+        };
+        match &self.verdict {
+            HistoryVerdict::Accepted => write!(f, "{name}: accepted: {condition}")?,
+            HistoryVerdict::Rejected => write!(f, "{name}: REJECTED: not {condition}")?,
+            HistoryVerdict::Incomplete(limit) => write!(f, "{name}: INCOMPLETE: {limit}")?,
+        }
+        write!(f, " ({}", Counted(self.operations as u64, "operation"))?;
+        if self.keys > 1 {
+            write!(f, " on {}", Counted(self.keys as u64, "key"))?;
+        }
+        writeln!(f, ")")?;
+        self.rejection
+            .as_ref()
+            .map_or(Ok(()), |rejection| explain(f, rejection))
+    }
+}
+
+fn explain(f: &mut Formatter<'_>, rejection: &Rejection) -> fmt::Result {
+    let Rejection {
+        culprit,
+        order,
+        core,
+        timeline,
+        ..
+    } = rejection;
+    writeln!(
+        f,
+        "\n  can't be placed: client {}, {culprit}\n",
+        culprit.client
+    )?;
+    let which = match rejection.is_longest {
+        true => "the longest order that works",
+        false => "the longest order found before giving up",
+    };
+    let ending = if order.is_empty() {
+        ""
+    } else {
+        ", and ends with"
+    };
+    writeln!(
+        f,
+        "  {which} has {}{ending}",
+        Counted(order.len() as u64, "operation")
+    )?;
+    for entry in &rejection.order_end {
+        writeln!(f, "    client {}, {entry}", entry.client)?;
+    }
+    writeln!(f, "  the state is then {}\n", Excerpt(&rejection.state))?;
+    write!(
+        f,
+        "  cut down to {}, it still fails",
+        Counted(core.len() as u64, "operation")
+    )?;
+    if timeline.len() < core.len() {
+        write!(f, "; the nearest {}", Count(timeline.len() as u64))?;
+    }
+    writeln!(f, ":")?;
+    draw(f, timeline, culprit.index)
+}
+
+/// A row for each operation, and two columns for each call or return.
+fn draw(f: &mut Formatter<'_>, entries: &[Entry], culprit: usize) -> fmt::Result {
+    let end = |entry: &Entry| entry.end.as_ref().map(|(end, _)| *end);
+    let mut times: Vec<_> = entries
+        .iter()
+        .map(|entry| entry.call)
+        .chain(entries.iter().filter_map(end))
+        .collect();
+    times.sort_unstable();
+    let column = |time: usize| 2 * times.partition_point(|other| *other < time);
+    let width = 2 * times.len();
+    let digits = entries
+        .iter()
+        .map(|entry| entry.client.to_string().len())
+        .max()
+        .unwrap_or(1);
+    for entry in entries {
+        let start = column(entry.call);
+        let (stroke, mark) = if entry.index == culprit {
+            ("=", '>')
+        } else {
+            ("-", ' ')
+        };
+        let bar = match end(entry) {
+            Some(end) => format!("{:start$}[{}]", "", stroke.repeat(column(end) - start - 1)),
+            None => format!("{:start$}[{}", "", ".".repeat(width - start - 1)),
+        };
+        writeln!(
+            f,
+            "  {mark} client {:<digits$}  {bar:width$} {entry}",
+            entry.client
+        )?;
+    }
+    Ok(())
+}
+
+impl Display for Entry {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Excerpt(&self.op))?;
+        match &self.end {
+            Some((_, ret)) if ret == "()" => {}
+            Some((_, ret)) => write!(f, " -> {}", Excerpt(ret))?,
+            None => f.write_str(", indeterminate")?,
+        }
+        match self.lines {
+            Some((call, end)) if call != end => write!(f, " (lines {call}-{end})"),
+            Some((call, _)) => write!(f, " (line {call})"),
+            None => write!(f, " (#{})", self.index),
+        }
+    }
+}
