@@ -108,7 +108,10 @@ impl Output {
             LogVerdict::Accepted => Status::Passed,
             LogVerdict::Violated | LogVerdict::Rejected => Status::Failed,
             LogVerdict::Incomplete => Status::Incomplete,
-            LogVerdict::Error => return self.error(&report.to_string().trim_end()),
+            LogVerdict::Error => {
+                let text = report.to_string();
+                return self.error(&text.trim_end().trim_start_matches("error: "));
+            }
         };
         if !self.json {
             return self.print(&format_args!("{}\n", report.to_string().trim_end()), status);

@@ -185,6 +185,7 @@ fn each_verdict_of_a_log_has_its_status() {
         json!({"verdict": "rejected", "file": "standard input", "line": 4}),
     );
     validate(format!("{HEADER}{}", &FIRST_TOKEN[..30])).assert_refused(&["standard input:2"]);
+    validate(HEADER.to_owned()).assert_refused(&["standard input"]);
     validate(String::new()).assert_refused(&["standard input"]);
     specs("validate ewd998 missing.ndjson").assert_refused(&["missing.ndjson", "can't be read"]);
 }
