@@ -127,8 +127,8 @@ impl Cli {
 
 /// The first Ctrl-C ends the run with what is known so far; a second ends the program.
 fn report_on_interrupt() {
-    // It fails only if the program has a handler of its own, which then stays in charge.
-    let _ = ctrlc::try_set_handler(|| {
+    // It fails only if the program has set a `ctrlc` handler of its own, which then stays in charge.
+    let _ = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Relaxed) {
             std::process::exit(Status::Incomplete.code().into());
         }
