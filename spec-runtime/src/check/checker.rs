@@ -80,16 +80,11 @@ impl<'a, M: Model> Checker<'a, M> {
     /// Also checks, as the property `refinement`, that `map` takes each initial state to one of
     /// `spec`, and each step to a step of `spec` or to no change.
     pub fn refines<A: Model>(
-        mut self,
+        self,
         spec: A,
         map: impl Fn(&M::State) -> A::State + Sync + 'a,
     ) -> Self {
-        self.abstractions.push(Box::new(Mapping {
-            spec,
-            map,
-            with_fairness: false,
-        }));
-        self
+        self.with_abstraction(spec, map, false)
     }
 
     /// As [`Self::refines`], and each fair behaviour must map to a fair behaviour of `spec`. That
@@ -99,12 +94,21 @@ impl<'a, M: Model> Checker<'a, M> {
         spec: A,
         map: impl Fn(&M::State) -> A::State + Sync + 'a,
     ) -> Self {
+        self.liveness = Some(Liveness::new());
+        self.with_abstraction(spec, map, true)
+    }
+
+    fn with_abstraction<A: Model>(
+        mut self,
+        spec: A,
+        map: impl Fn(&M::State) -> A::State + Sync + 'a,
+        with_fairness: bool,
+    ) -> Self {
         self.abstractions.push(Box::new(Mapping {
             spec,
             map,
-            with_fairness: true,
+            with_fairness,
         }));
-        self.liveness = Some(Liveness::new());
         self
     }
 

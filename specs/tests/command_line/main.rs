@@ -1,49 +1,11 @@
 //! The `specs` binary, as a user runs it.
 
+#[path = "../support/binary.rs"]
+mod binary;
 mod logs;
 
-use std::io::Write;
-use std::process::{Command, Stdio};
-
+use binary::{Ran, specs_reading};
 use serde_json::{Value as Json, json};
-
-struct Ran {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-fn command(arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_specs"));
-    command
-        .args(arguments.split(' '))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    command
-}
-
-fn finish(child: std::process::Child) -> Ran {
-    let output = child.wait_with_output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran {
-        status: output.status.code().unwrap(),
-        stdout,
-        stderr,
-    }
-}
-
-fn specs_reading(arguments: &str, input: &str) -> Ran {
-    let mut child = command(arguments).spawn().unwrap();
-    child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(input.as_bytes())
-        .unwrap();
-    finish(child)
-}
 
 fn specs(arguments: &str) -> Ran {
     specs_reading(arguments, "")
@@ -177,7 +139,7 @@ const WORK_FROM_NOWHERE: &str =
 
 #[test]
 fn each_verdict_of_a_log_has_its_status() {
-    let validate = |text: String| specs_reading("validate ewd998 - --json", &text);
+    let validate = |text: String| specs_reading("validate ewd998 - --json", text);
     validate(format!("{HEADER}{FIRST_TOKEN}\n"))
         .assert_json(0, json!({"verdict": "accepted", "events": 1}));
     validate(format!("{HEADER}{FIRST_TOKEN}\n\n{WORK_FROM_NOWHERE}\n")).assert_json(
@@ -194,12 +156,11 @@ fn each_verdict_of_a_log_has_its_status() {
 #[test]
 fn an_interrupt_reports_what_is_known() {
     use std::os::unix::process::ExitStatusExt;
+    use std::process::Command;
 
     // A signal that comes before the handler is set kills the program, so wait longer and retry.
     for wait in [300, 3_000, 15_000] {
-        let mut child = command("check commit --json --set n=16 --threads 1 --max-time 60s")
-            .spawn()
-            .unwrap();
+        let mut child = binary::start("check commit --json --set n=16 --threads 1 --max-time 60s");
         std::thread::sleep(std::time::Duration::from_millis(wait));
         assert!(
             Command::new("kill")
@@ -209,7 +170,7 @@ fn an_interrupt_reports_what_is_known() {
                 .success()
         );
         if child.wait().unwrap().signal().is_none() {
-            let ran = finish(child);
+            let ran = binary::finish(child);
             ran.assert_json(3, json!({"verdict": "incomplete"}));
             return assert!(ran.stdout.contains("interrupted"), "{}", ran.stdout);
         }
