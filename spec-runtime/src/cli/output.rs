@@ -12,6 +12,7 @@ use crate::render::batch::Tally;
 use crate::render::coverage::CoverageTable;
 use crate::render::listing::Listing;
 use crate::render::story::Plain;
+use crate::render::validation::Body;
 use crate::{CheckReport, Limit, LogBatch, LogReport, LogVerdict, Model, Verdict};
 
 /// Of several outcomes, the greatest is the program's.
@@ -108,10 +109,7 @@ impl Output {
             LogVerdict::Accepted => Status::Passed,
             LogVerdict::Violated | LogVerdict::Rejected => Status::Failed,
             LogVerdict::Incomplete => Status::Incomplete,
-            LogVerdict::Error => {
-                let text = report.to_string();
-                return self.error(&text.trim_end().trim_start_matches("error: "));
-            }
+            LogVerdict::Error => return self.error(&Body(report).to_string().trim_end()),
         };
         if !self.json {
             return self.print(&format_args!("{}\n", report.to_string().trim_end()), status);

@@ -12,6 +12,6 @@ pub(crate) mod listing;
 mod numbers;
 pub(crate) mod progress;
 pub(crate) mod story;
-mod validation;
+pub(crate) mod validation;
 
 pub(crate) use excerpt::Excerpt;

@@ -33,8 +33,22 @@ impl Display for LogVerdict {
 
 impl Display for LogReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: ", self.verdict())?;
-        self.conclusion(f, &self.conclusion)?;
+        write!(f, "{}: {}", self.verdict(), Body(self))
+    }
+}
+
+/// A report without the verdict that it begins with.
+pub(crate) struct Body<'a>(pub(crate) &'a LogReport);
+
+impl Display for Body<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0.conclusion(f, &self.0.conclusion)?;
+        self.0.caveats(f)
+    }
+}
+
+impl LogReport {
+    fn caveats(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let is_refused = matches!(self.verdict(), LogVerdict::Rejected | LogVerdict::Violated);
         if is_refused && self.end_to_end {
             writeln!(
@@ -62,9 +76,7 @@ impl Display for LogReport {
             lines => writeln!(f, "  {lines} lines of other output were skipped."),
         }
     }
-}
 
-impl LogReport {
     fn conclusion(&self, f: &mut Formatter<'_>, conclusion: &Conclusion) -> fmt::Result {
         let Self {
             spec, log, events, ..
