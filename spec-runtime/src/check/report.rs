@@ -130,6 +130,12 @@ pub enum CheckError {
     /// Some `var` has no choices, or a constraint excludes every initial state.
     #[error("there is no initial state: a `var` has no choices, or a constraint excludes them all")]
     NoInitialState,
+    /// A parameter of the temporal property of this name has no choices.
+    #[error(
+        "a parameter of {0} has no choices, so there is nothing to check; \
+         give it some, or leave the property out with `only`"
+    )]
+    NoArguments(&'static str),
     /// Run again from the same state with the same choices, a step did something else.
     #[error(
         "the spec isn't deterministic: run again from the same state, it did something else; \
@@ -169,8 +175,6 @@ pub enum Warning {
         /// The premise, as written.
         premise: String,
     },
-    /// The temporal property of this name says nothing, since a parameter of it has no choices.
-    NoArguments(&'static str),
 }
 
 impl Summary {

@@ -135,6 +135,14 @@ impl<'a, M: Model> Rules<'a, M> {
                 .map_err(verdict_of)?,
             None => Obligations::none(),
         };
+        // True in logic, but a pass would be taken for a check.
+        let mut names = selection
+            .temporal
+            .iter()
+            .map(|index| M::INFO.properties[*index].name);
+        if let Some(vacuous) = names.find(|name| !obligations.has(name)) {
+            return Err(Verdict::Error(CheckError::NoArguments(vacuous)));
+        }
         Ok(Self {
             env,
             example,

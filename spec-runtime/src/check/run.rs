@@ -177,12 +177,7 @@ pub(super) fn record_safety<M: Model>(
         summary.set("refinement", unbroken);
     }
     for property in rules.temporal_names() {
-        if rules.obligations.has(property) {
-            summary.set(property, PropertyVerdict::Incomplete);
-        } else {
-            summary.set(property, PropertyVerdict::Holds);
-            summary.warnings.push(super::Warning::NoArguments(property));
-        }
+        summary.set(property, PropertyVerdict::Incomplete);
     }
     summary.set(
         "deadlock",

@@ -172,10 +172,6 @@ impl Display for Warning {
                     Plain(premise)
                 )
             }
-            Self::NoArguments(property) => write!(
-                f,
-                "{property} says nothing, since a parameter has no choices"
-            ),
             Self::IdleFairness(label) => {
                 write!(
                     f,

@@ -212,14 +212,15 @@ fn a_premise_that_never_holds_is_a_warning() {
             "`always(x > 0)` in after_settling never",
         ],
     );
-    assert_eq!(
-        ring::Spec::default()
-            .checker()
-            .only(["returns"])
-            .run()
-            .warnings(),
-        [Warning::NoArguments("returns")]
-    );
+}
+
+#[test]
+fn a_parameter_without_choices_is_an_error_unless_its_property_is_left_out() {
+    let spec = ring::Spec::default();
+    assert_eq!(*error(&spec.check()), CheckError::NoArguments("returns"));
+    let report = spec.checker().only(["after_settling"]).run();
+    report.assert_ok();
+    assert_eq!(verdict_of(&report, "returns"), PropertyVerdict::NotChecked);
 }
 
 #[test]
