@@ -18,6 +18,8 @@ use crate::{LogReport, LogVerdict};
 const MAX_NAME_COLUMN: usize = 44;
 const MAX_OBSTACLES: usize = 8;
 const MAX_VARIABLES: usize = 24;
+/// No further variable is shown once this many bytes of them have been.
+const MAX_STATE_BYTES: usize = 2_000;
 
 impl Display for LogVerdict {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -206,11 +208,14 @@ fn variables(f: &mut Formatter<'_>, Setting { variables, .. }: &Setting) -> fmt:
     if !variables.is_empty() {
         writeln!(f, "\n  State:")?;
     }
-    for (name, value) in variables.iter().take(MAX_VARIABLES) {
-        writeln!(f, "    {name} = {}", Excerpt(&value.to_string()))?;
-    }
-    if variables.len() > MAX_VARIABLES {
-        writeln!(f, "    and {} more", variables.len() - MAX_VARIABLES)?;
+    let mut bytes = 0;
+    for (shown, (name, value)) in variables.iter().enumerate() {
+        if shown == MAX_VARIABLES || bytes >= MAX_STATE_BYTES {
+            return writeln!(f, "    and {} more", variables.len() - shown);
+        }
+        let line = format!("{name} = {}", Excerpt(&value.to_string()));
+        bytes += line.len();
+        writeln!(f, "    {line}")?;
     }
     Ok(())
 }

@@ -1,7 +1,6 @@
 //! Why a log was refused. Searching keeps no reasons, so the failing event is run again for them.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::ops::ControlFlow;
 use std::panic::Location;
@@ -11,6 +10,7 @@ use super::Mapping;
 use super::matcher::Matcher;
 use super::offers::on_offer;
 use super::point::{Breach, Point, Stride};
+use super::relevance::relevant_variables;
 use super::report::{Candidate, Condition, Obstacle, Problem, Rejection, Setting, Violation};
 use super::search::{Abort, Frontier};
 use super::trail::Trail;
@@ -79,9 +79,12 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
             .first()
             .map(|failure| &failure.at)
             .or(witnesses.first().copied());
+        let variables = point.map_or_else(Vec::new, |point| {
+            relevant_variables(point, frontier.event, &failures)
+        });
         let breach = point.and_then(|point| point.breach.as_ref());
         Ok(Rejection {
-            setting: self.setting(Some(frontier.event), point, variables_read(&failures))?,
+            setting: self.setting(Some(frontier.event), point, variables)?,
             explained: frontier.event,
             tries: (frontier.tries - repeats, witnesses.len()),
             obstacles: obstacles::<M>(self.env, &failures, frontier.event),
@@ -245,56 +248,4 @@ fn describe_refusal(refusal: &Refusal) -> (Condition, Vec<(&'static str, String)
         Refusal::Elsewhere { label } => (Condition::Elsewhere, vec![("pc", label.to_string())]),
         Refusal::NoInstance => (Condition::NoInstance, Vec::new()),
     }
-}
-
-/// The variables that the failed conditions read, in the state of the first failure.
-fn variables_read<M: Model>(failures: &[Failure<M>]) -> Vec<(String, Datum)> {
-    let Some(first) = failures.first() else {
-        return Vec::new();
-    };
-    let all = variables::<M>(match &first.cause {
-        Cause::Refused { state, .. } => state,
-        _ => first.at.state(),
-    });
-    // A site names a process's own variables without the process, so the step must supply that.
-    let (mut read, mut own) = (BTreeSet::<&str>::new(), BTreeSet::new());
-    for failure in failures {
-        match &failure.cause {
-            Cause::Refused {
-                refusal:
-                    Refusal::Await { site, .. }
-                    | Refusal::NoChoice { site }
-                    | Refusal::NotOffered { site, .. },
-                step,
-                ..
-            } => {
-                read.extend(site.reads);
-                own.extend(site.reads.iter().map(|name| (*name, step_name::<M>(step))));
-            }
-            Cause::Refused { .. } | Cause::Require(_, Some(_)) => {}
-            // There is no telling what the mapping read.
-            Cause::Require(_, None) | Cause::NoStep(_) | Cause::NoValue(_) => return all,
-        }
-    }
-    let mut shown = Vec::new();
-    for (name, value) in all {
-        if name
-            .split('[')
-            .next()
-            .is_some_and(|part| read.contains(part))
-        {
-            shown.push((name, value));
-        } else if let Datum::Record(_, fields) = value {
-            let prefix = format!("{name}.");
-            for (field, value) in fields {
-                if own
-                    .iter()
-                    .any(|(read, step)| *read == field && step.starts_with(&prefix))
-                {
-                    shown.push((format!("{prefix}{field}"), value));
-                }
-            }
-        }
-    }
-    shown
 }

@@ -8,6 +8,7 @@ mod matcher;
 mod offers;
 mod outcomes;
 mod point;
+mod relevance;
 pub(crate) mod report;
 mod search;
 mod trail;

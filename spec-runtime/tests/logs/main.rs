@@ -7,6 +7,7 @@ mod offers;
 mod orders;
 mod reading;
 mod recording;
+mod relevance;
 mod skipping;
 mod ties;
 
