@@ -72,6 +72,11 @@ impl LogReport {
                 "  The starting state was assumed, not taken from the spec."
             )?;
         }
+        if !self.left_out.is_empty() {
+            let name = |index: &usize| self.spec.properties[*index].name;
+            let names: Vec<_> = self.left_out.iter().map(name).collect();
+            writeln!(f, "  Not checked: {}.", Commas(&names))?;
+        }
         match self.skipped_lines {
             0 => Ok(()),
             1 => writeln!(f, "  1 line of other output was skipped."),
@@ -290,6 +295,16 @@ fn problem(f: &mut Formatter<'_>, spec: &SpecInfo, problem: &Problem) -> fmt::Re
     let name = spec.name;
     match problem {
         Problem::EmptyLog => writeln!(f, "there are no events, so nothing was checked"),
+        Problem::UnknownProperty(unknown, known) => {
+            write!(
+                f,
+                "`{name}` has no invariant or transition named {unknown:?}; "
+            )?;
+            match known.as_slice() {
+                [] => writeln!(f, "there are none"),
+                known => writeln!(f, "expected one of {}", Commas(known)),
+            }
+        }
         Problem::Assumption(site) => {
             let (text, file) = (Plain(site.text), Plain(spec.file));
             writeln!(

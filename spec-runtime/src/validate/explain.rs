@@ -49,6 +49,7 @@ pub(super) enum Cause<M: Model> {
 
 pub(super) struct Explainer<'a, M: Model, E> {
     pub(super) env: &'a Rc<M::Env>,
+    pub(super) left_out: &'a [usize],
     pub(super) log: &'a Log<E>,
     pub(super) mapping: &'a Mapping<'a, M, E>,
 }
@@ -98,7 +99,8 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
     }
 
     fn failures(&self, event: usize, from: &[&Point<M>]) -> Result<Vec<Failure<M>>, Abort> {
-        let matcher = Matcher::explaining(Walker::new(Rc::clone(self.env), Breaches::Follow, FUEL));
+        let walker = Walker::new(Rc::clone(self.env), Breaches::Follow, FUEL);
+        let matcher = Matcher::explaining(walker.leaving_out(self.left_out));
         matcher.walker.event.set(event);
         for &point in from {
             let mut trail = Trail::new();

@@ -8,11 +8,11 @@ use std::fmt::Debug;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use super::Validator;
 use super::explain::Explainer;
 use super::report::{Conclusion, Limit, LogReport, Problem};
 use super::search::{Abort, Course, Finding, Orders, search};
 use super::walker::{Breaches, Walker};
+use super::{Validator, selection};
 use crate::step::fault::{Fault, guard};
 use crate::step::start::{Unprepared, initial_states, prepare};
 use crate::{Log, Model};
@@ -30,7 +30,11 @@ pub(super) fn judge<M: Model, E: Debug>(
     validator: &Validator<'_, M, E>,
     log: &Log<E>,
 ) -> LogReport {
-    let judged = Judge::new(validator, log).and_then(|judge| judge.conclude());
+    let mut left_out = Vec::new();
+    let judged = Judge::new(validator, log).and_then(|judge| {
+        left_out.clone_from(&judge.left_out);
+        judge.conclude()
+    });
     let (conclusion, every_order) = judged.unwrap_or_else(|(problem, event)| {
         (
             Conclusion::Error(problem, log.place(event.unwrap_or(log.len()))),
@@ -44,6 +48,7 @@ pub(super) fn judge<M: Model, E: Debug>(
         skipped_lines: log.skipped_lines(),
         end_to_end: log.is_end_to_end(),
         assumed_start: validator.starts.is_some(),
+        left_out,
         causal: log.causality().is_some(),
         every_order,
         conclusion,
@@ -54,6 +59,7 @@ struct Judge<'a, M: Model, E> {
     validator: &'a Validator<'a, M, E>,
     log: &'a Log<E>,
     env: Rc<M::Env>,
+    left_out: Vec<usize>,
     budget: u64,
     starts: Vec<M::State>,
     /// Why there may be more initial states than `starts`.
@@ -65,6 +71,8 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
         if log.is_empty() {
             return Err((Problem::EmptyLog, None));
         }
+        let left_out = selection::left_out(M::INFO, validator.only.as_deref())
+            .map_err(|problem| (problem, None))?;
         let env = prepare(&validator.spec).map_err(|unprepared| match unprepared {
             Unprepared::Assumption(site) => (Problem::Assumption(site), None),
             Unprepared::Fault(fault) => (Problem::Setup(fault), None),
@@ -73,6 +81,7 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
             validator,
             log,
             env: Rc::new(env),
+            left_out,
             budget: validator
                 .budget
                 .unwrap_or(scaled(DEFAULT_BUDGET, log.len())),
@@ -148,6 +157,7 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
         } = finding;
         let explainer = Explainer {
             env: &self.env,
+            left_out: &self.left_out,
             log: self.log,
             mapping: &*self.validator.mapping,
         };
@@ -208,7 +218,7 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
             orders,
             fuel,
         };
-        let walker = Walker::new(Rc::clone(&self.env), breaches, fuel);
+        let walker = Walker::new(Rc::clone(&self.env), breaches, fuel).leaving_out(&self.left_out);
         let mut finding = search(&course, walker, &self.starts)?;
         if finding.out_of_fuel && fuel == self.budget {
             finding.doubt = Some(Limit::Budget(fuel));

@@ -11,6 +11,7 @@ mod point;
 mod relevance;
 pub(crate) mod report;
 mod search;
+mod selection;
 mod trail;
 mod walker;
 
@@ -38,6 +39,7 @@ pub struct Validator<'a, M: Model, E> {
     hidden: Vec<Box<StepFilter<'a, M>>>,
     initially: Vec<Box<StateFilter<'a, M>>>,
     starts: Option<Vec<M::State>>,
+    only: Option<Vec<String>>,
     all_orders: bool,
     budget: Option<u64>,
 }
@@ -50,6 +52,7 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
             hidden: Vec::new(),
             initially: Vec::new(),
             starts: None,
+            only: None,
             all_orders: false,
             budget: None,
         }
@@ -75,6 +78,14 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     /// spec can reach them, so the report marks the start as assumed.
     pub fn starting_from(mut self, states: impl IntoIterator<Item = M::State>) -> Self {
         self.starts = Some(states.into_iter().collect());
+        self
+    }
+
+    /// Checks just these invariants and transitions, and the report names the others. A further
+    /// call adds to them. Any other name is an error, and a step that panics is still a violation.
+    pub fn only(mut self, properties: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        let names = properties.into_iter().map(|name| name.as_ref().to_owned());
+        self.only.get_or_insert_default().extend(names);
         self
     }
 

@@ -23,7 +23,7 @@ pub enum LogVerdict {
     /// A limit was hit before any of those was shown.
     Incomplete,
     /// The question can't be put: the log is empty, an `assume` fails, there is no initial state,
-    /// the mapping panics, or it or a step isn't deterministic.
+    /// `only` has an unknown name, the mapping panics, or it or a step isn't deterministic.
     Error,
 }
 
@@ -39,6 +39,8 @@ pub struct LogReport {
     /// Whether it is several logs that were joined and never put in order.
     pub(crate) end_to_end: bool,
     pub(crate) assumed_start: bool,
+    /// The properties that `only` left out.
+    pub(crate) left_out: Vec<usize>,
     pub(crate) causal: bool,
     pub(crate) every_order: bool,
     pub(crate) conclusion: Conclusion,
@@ -190,6 +192,8 @@ pub(crate) enum Limit {
 #[derive(Clone, Debug)]
 pub(crate) enum Problem {
     EmptyLog,
+    /// A name given to `only`, and those that it could have been.
+    UnknownProperty(String, Vec<&'static str>),
     Assumption(&'static Site),
     /// In a `let`, an `assume` or an initial value.
     Setup(Fault),

@@ -37,6 +37,8 @@ pub(super) enum Wanted<'a, M: Model> {
 pub(super) struct Walker<M: Model> {
     env: Rc<M::Env>,
     breaches: Breaches,
+    /// The properties that aren't checked.
+    left_out: Vec<usize>,
     /// The event that steps are being taken for.
     pub(super) event: Cell<usize>,
     /// The work that is left, or `None` once some was refused.
@@ -66,11 +68,17 @@ impl<M: Model> Walker<M> {
         Self {
             env,
             breaches,
+            left_out: Vec::new(),
             event: Cell::new(0),
             fuel: Cell::new(Some(fuel)),
             notes: RefCell::new(notes),
             encoding: RefCell::default(),
         }
+    }
+
+    pub(super) fn leaving_out(mut self, properties: &[usize]) -> Self {
+        self.left_out = properties.to_vec();
+        self
     }
 
     /// Counts work, and says whether there was fuel for it.
@@ -210,6 +218,7 @@ impl<M: Model> Walker<M> {
         let state = point.state();
         for (index, property) in M::INFO.properties.iter().enumerate() {
             let before = match (property.kind, old) {
+                _ if self.left_out.contains(&index) => continue,
                 (PropertyKind::Invariant, _) => state,
                 (PropertyKind::Transition, Some(old)) if old != state => old,
                 _ => continue,

@@ -226,6 +226,27 @@ fn transitions_apply_only_to_steps_that_change_the_state() {
 }
 
 #[test]
+fn only_selects_among_invariants_and_transitions() {
+    // It overflows, and then empties at once.
+    let log = Log::from_iter([fill(3), fill(3), Did(Step::Drain)]);
+    let only = |names: &[&str]| Spec::default().validator(explain).only(names).run(&log);
+    only(&["fits"]).assert_violates("fits");
+    only(&["gentle"]).assert_violates("gentle");
+    assert_says(
+        &only(&[]),
+        LogVerdict::Accepted,
+        &["Not checked: fits, gentle."],
+    );
+    for name in ["fit", "never", "tiny"] {
+        assert_says(
+            &only(&[name]),
+            LogVerdict::Error,
+            &[name, "one of fits, gentle"],
+        );
+    }
+}
+
+#[test]
 fn initial_and_hidden_states_are_checked() {
     let validator = Spec::default().validator(explain);
     let overfull = validator.starting_from([State { level: 6, ticks: 0 }]);
