@@ -140,6 +140,10 @@ pub(super) struct ValidateArguments {
     #[arg(long)]
     pub(super) merge: bool,
 
+    /// Refuse a log of concurrent events only once every order is ruled out; else it is incomplete
+    #[arg(long)]
+    pub(super) all_orders: bool,
+
     /// Skip lines of plain text; a line with a trace of JSON is still an error
     #[arg(long)]
     pub(super) skip_text: bool,

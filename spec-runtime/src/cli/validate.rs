@@ -10,17 +10,23 @@ use super::registry::UsageError;
 use crate::{Log, LogBatch, LogError, LogReader, LogReport};
 
 /// Reads files as one log, and validates that.
-pub(super) type Validate = dyn Fn(&LogReader, &[PathBuf]) -> Result<LogReport, LogError> + Sync;
+pub(super) type Validate =
+    dyn Fn(&ValidateArguments, &[PathBuf]) -> Result<LogReport, LogError> + Sync;
 
 pub(super) fn reading<E: DeserializeOwned>(
     validate: impl Fn(Log<E>) -> Result<LogReport, LogError> + Sync + 'static,
 ) -> Box<Validate> {
-    Box::new(move |reader, paths| {
+    Box::new(move |arguments, paths| {
+        let reader = LogReader::new().skip_text(arguments.skip_text);
+        let markers = arguments.skip_containing.iter();
+        let reader = markers.fold(reader, LogReader::skip_containing);
         let logs = paths.iter().map(|path| match is_stdin(path) {
             true => reader.read_from("standard input", std::io::stdin().lock()),
             false => reader.read(path),
         });
-        validate(Log::merge(logs.collect::<Result<Vec<_>, _>>()?))
+        let mut log = Log::merge(logs.collect::<Result<Vec<_>, _>>()?);
+        log.needs_all_orders = arguments.all_orders;
+        validate(log)
     })
 }
 
@@ -33,16 +39,13 @@ pub(super) fn run(
     if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
         return Err(UsageError::StdinTwice);
     }
-    let reader = LogReader::new().skip_text(arguments.skip_text);
-    let markers = arguments.skip_containing.iter();
-    let reader = markers.fold(reader, LogReader::skip_containing);
     let files_in_a_log = if arguments.merge { paths.len() } else { 1 };
 
     let mut status = Status::Passed;
     let batch = LogBatch::watched(
         arguments.threads.map_or(0, usize::from),
         &Vec::from_iter(paths.chunks(files_in_a_log)),
-        |files| validate(&reader, files),
+        |files| validate(arguments, files),
         |result| {
             status = status.max(match result {
                 Ok(report) => output.validation(report),

@@ -37,6 +37,8 @@ pub struct Log<E> {
     skipped_lines: usize,
     /// Whether several logs were joined, and not put in order since.
     is_end_to_end: bool,
+    /// Set by `validate --all-orders`: a log is all that the command hands to a user's validator.
+    pub(crate) needs_all_orders: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +59,7 @@ impl<E> Log<E> {
         merged.causality = None;
         for log in logs {
             merged.is_end_to_end = true;
+            merged.needs_all_orders |= log.needs_all_orders;
             merged.skipped_lines += log.skipped_lines;
             let offset = merged.files.len();
             let moved = |Source { file, line }| Source {
@@ -92,6 +95,7 @@ impl<E> Log<E> {
             causality,
             skipped_lines: self.skipped_lines,
             is_end_to_end: self.is_end_to_end,
+            needs_all_orders: self.needs_all_orders,
         }
     }
 
@@ -184,6 +188,7 @@ impl<E> Log<E> {
             files,
             causality: None,
             skipped_lines: 0,
+            needs_all_orders: false,
             is_end_to_end: false,
         }
     }
@@ -203,6 +208,7 @@ impl<E> Log<E> {
             causality,
             skipped_lines: self.skipped_lines,
             is_end_to_end: false,
+            needs_all_orders: self.needs_all_orders,
         }
     }
 }

@@ -187,7 +187,7 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
         let (None, Some(causality)) = (&own.explained, self.log.causality()) else {
             return Ok(own);
         };
-        let (from, fuel) = if self.validator.all_orders {
+        let (from, fuel) = if self.validator.all_orders || self.log.needs_all_orders {
             (0, self.budget)
         } else {
             let fuel = scaled(ORDER_BUDGET, self.log.len()).min(self.budget);

@@ -99,3 +99,32 @@ fn skipped_lines_are_counted() {
     assert!(text.contains("3 lines of other output"), "{text}");
     validate("--skip-text", &QUEUE[..QUEUE.len() - 5]).assert_refused(&[":9", "cut off"]);
 }
+
+#[test]
+fn all_orders_rules_out_what_the_default_budget_leaves() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [0, 1].map(|rm| {
+        let line = |time, event| format!("{}\n", json!({"time": time, "event": event, "rm": rm}));
+        let header = json!({"time": 0, "event": "start", "rms": 2});
+        // The repeats are concurrent, and no order of them lets a vote be cast twice.
+        let (vote, repeats) = (line(1, "prepared"), line(2, "resent").repeat(200));
+        let path = folder.path().join(format!("{rm}.ndjson"));
+        std::fs::write(
+            &path,
+            format!("{header}\n{vote}{repeats}{}", line(3, "prepared")),
+        )
+        .unwrap();
+        path.display().to_string()
+    });
+    for (flag, told) in [("", "Not every order"), (" --all-orders", "Every order")] {
+        let ran = specs(&format!(
+            "validate two-phase --merge {}{flag}",
+            files.join(" ")
+        ));
+        assert!(
+            ran.status == 1 && ran.stdout.contains(told),
+            "{}",
+            ran.stdout
+        );
+    }
+}
