@@ -13,7 +13,7 @@ use super::validate::is_stdin;
 use crate::history::objects::{
     Counter, Kv, MultiRegister, Mutex, Queue, Register, SetObject, Stack,
 };
-use crate::history::{History, Object, Record};
+use crate::history::{History, HistoryVerdict, Object, Record};
 
 pub(super) fn run(arguments: &LinearizeArguments, output: Output) -> Result<Status, UsageError> {
     if arguments
@@ -87,12 +87,17 @@ impl Run<'_> {
             checker = checker.max_memory(bytes);
         }
         let start = Instant::now();
-        let report = checker.run();
+        let mut report = checker.run();
         let seconds = start.elapsed().as_secs_f64();
-        let orders = arguments.count_orders.then(|| match report.rejection() {
-            Some(_) => Ok(0),
-            None => checker.count_orders(),
-        });
+        let orders = match report.verdict() {
+            HistoryVerdict::Accepted if arguments.count_orders => Some(checker.count_orders()),
+            HistoryVerdict::Rejected if arguments.count_orders => Some(Ok(0)),
+            _ => None,
+        };
+        // The count was asked for, so without it the run is unfinished.
+        if let Some(Err(limit)) = &orders {
+            report.verdict = HistoryVerdict::Incomplete(limit.clone());
+        }
         output.history(&report, seconds, orders)
     }
 }

@@ -131,17 +131,15 @@ impl Output {
         seconds: f64,
         orders: Option<Result<u64, Limit>>,
     ) -> Status {
-        let (status, limit) = match (report.verdict(), &orders) {
-            (HistoryVerdict::Rejected, _) => (Status::Failed, None),
-            (HistoryVerdict::Incomplete(limit), _) | (_, Some(Err(limit))) => {
-                (Status::Incomplete, Some(limit.to_string()))
-            }
-            (HistoryVerdict::Accepted, _) => (Status::Passed, None),
+        let (status, limit) = match report.verdict() {
+            HistoryVerdict::Accepted => (Status::Passed, None),
+            HistoryVerdict::Rejected => (Status::Failed, None),
+            HistoryVerdict::Incomplete(limit) => (Status::Incomplete, Some(limit.to_string())),
         };
         if !self.json {
             let count = match orders {
                 Some(Ok(count)) => format!("  valid orders: {count}\n"),
-                Some(Err(limit)) => format!("  valid orders: not counted: {limit}\n"),
+                Some(Err(_)) => "  valid orders: at least 1; the count didn't finish\n".to_owned(),
                 None => String::new(),
             };
             return self.print(&format_args!("{report}{count}"), status);

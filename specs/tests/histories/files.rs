@@ -295,3 +295,26 @@ fn a_limit_is_incomplete() {
         );
     }
 }
+
+#[test]
+fn an_unfinished_count_is_incomplete_in_text_json_and_status() {
+    // Concurrent writes fit in any order.
+    let writes = |clients| -> String {
+        let write = |client| format!("{{:process {client} :f :write :value 1 :start 0 :end 1}}\n");
+        (0..clients).map(write).collect()
+    };
+    let arguments = "register --count-orders --max-time 1s";
+    let as_json = format!("{arguments} --json");
+    assert_eq!(linearize(&as_json, writes(4)).json()["orders"], 4 * 3 * 2);
+    let (text, json) = (
+        linearize(arguments, writes(20)),
+        linearize(&as_json, writes(20)),
+    );
+    assert_eq!((text.status, json.status), (3, 3));
+    assert_eq!(json.json()["verdict"], "incomplete");
+    let text = text.stdout;
+    assert!(
+        text.contains("INCOMPLETE") && text.contains("at least 1"),
+        "{text}"
+    );
+}
