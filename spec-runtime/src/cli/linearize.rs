@@ -41,7 +41,7 @@ pub(super) fn run(arguments: &LinearizeArguments, output: Output) -> Result<Stat
         ObjectName::Stack => run.all(&Stack::new(), spelt::stack_op, spelt::stack_ret),
         ObjectName::Set => run.all(&SetObject::new(), spelt::set_op, spelt::set_ret),
         ObjectName::Counter => run.all(&Counter, spelt::counter_op, spelt::counter_ret),
-        ObjectName::Mutex => run.all(&Mutex, spelt::mutex_op, |_, _| Ok(())),
+        ObjectName::Mutex => run.all(&Mutex, spelt::mutex_op, spelt::mutex_ret),
     })
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug, Formatter};
 
+use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
@@ -29,7 +30,25 @@ impl Debug for Literal {
 
 impl<'de> Deserialize<'de> for Literal {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Json::deserialize(deserializer).map(|json| Self::new(&json))
+        let json = Json::deserialize(deserializer)?;
+        match is_rounded(&json) {
+            true => Err(D::Error::custom(
+                "a number is too large to compare exactly; write it as a string",
+            )),
+            false => Ok(Self::new(&json)),
+        }
+    }
+}
+
+/// Integers beyond 64 bits are read as floats, so that different ones would be equal.
+fn is_rounded(json: &Json) -> bool {
+    match json {
+        Json::Number(number) => {
+            number.is_f64() && number.as_f64().is_some_and(|it| it.abs() >= 2_f64.powi(63))
+        }
+        Json::Array(items) => items.iter().any(is_rounded),
+        Json::Object(fields) => fields.values().any(is_rounded),
+        _ => false,
     }
 }
 
@@ -48,6 +67,20 @@ fn element(call: &Record) -> Parsed<Literal> {
         .ok_or_else(|| format!("`{}` needs a value other than nil", call.f()))
 }
 
+/// For an operation that returns nothing. Any other value than its argument or a plain yes may mean
+/// that it did something else, so it can't be passed over.
+fn no_result<T>(done: &Record, argument: &Literal) -> Parsed<Option<T>> {
+    let value = done.value::<Literal>()?;
+    if value == *argument || matches!(value.0.as_str(), "null" | "true" | "\"ok\"" | "\"OK\"") {
+        return Ok(None);
+    }
+    Err(format!(
+        "`{}` has no result, but completes with {value:?}; expected its argument or nil, \
+         or the `type` fail if it had no effect",
+        done.f()
+    ))
+}
+
 pub(super) fn register_op(call: &Record) -> Parsed<RegisterOp<Literal>> {
     match call.f() {
         "read" | "write" => cas_register_op(call),
@@ -58,6 +91,8 @@ pub(super) fn register_op(call: &Record) -> Parsed<RegisterOp<Literal>> {
 pub(super) fn cas_register_op(call: &Record) -> Parsed<RegisterOp<Literal>> {
     match call.f() {
         "read" => Ok(RegisterOp::Read),
+        // With the field misspelt, every write and read would be of nil, and so accepted.
+        "write" if call.value.is_none() => Err("`write` needs a `value`".to_owned()),
         "write" => call.value().map(RegisterOp::Write),
         "cas" => call.value().map(|(old, new)| RegisterOp::Cas(old, new)),
         _ => unknown(call, "read, write and cas"),
@@ -65,7 +100,11 @@ pub(super) fn cas_register_op(call: &Record) -> Parsed<RegisterOp<Literal>> {
 }
 
 pub(super) fn register_ret(op: &RegisterOp<Literal>, done: &Record) -> Parsed<Option<Literal>> {
-    (*op == RegisterOp::Read).then(|| done.value()).transpose()
+    match op {
+        RegisterOp::Read => done.value().map(Some),
+        RegisterOp::Write(new) => no_result(done, new),
+        RegisterOp::Cas(old, new) => no_result(done, &Literal(format!("[{},{}]", old.0, new.0))),
+    }
 }
 
 type Txn = Vec<Access<Literal, Literal>>;
@@ -115,8 +154,12 @@ pub(super) fn kv_op(call: &Record) -> Parsed<KvOp> {
 }
 
 pub(super) fn kv_ret(op: &KvOp, done: &Record) -> Parsed<Option<String>> {
-    let string = || done.value().map(Option::unwrap_or_default);
-    matches!(op, KvOp::Get(_)).then(string).transpose()
+    match op {
+        KvOp::Get(_) => done.value().map(Option::unwrap_or_default).map(Some),
+        KvOp::Put(_, text) | KvOp::Append(_, text) => {
+            no_result(done, &Literal::new(&text.as_str().into()))
+        }
+    }
 }
 
 pub(super) fn queue_op(call: &Record) -> Parsed<QueueOp<Literal>> {
@@ -128,10 +171,9 @@ pub(super) fn queue_op(call: &Record) -> Parsed<QueueOp<Literal>> {
 }
 
 pub(super) fn queue_ret(op: &QueueOp<Literal>, done: &Record) -> Parsed<Option<Literal>> {
-    if *op == QueueOp::Dequeue {
-        done.value()
-    } else {
-        Ok(None)
+    match op {
+        QueueOp::Enqueue(item) => no_result(done, item),
+        QueueOp::Dequeue => done.value(),
     }
 }
 
@@ -144,10 +186,9 @@ pub(super) fn stack_op(call: &Record) -> Parsed<StackOp<Literal>> {
 }
 
 pub(super) fn stack_ret(op: &StackOp<Literal>, done: &Record) -> Parsed<Option<Literal>> {
-    if *op == StackOp::Pop {
-        done.value()
-    } else {
-        Ok(None)
+    match op {
+        StackOp::Push(item) => no_result(done, item),
+        StackOp::Pop => done.value(),
     }
 }
 
@@ -185,9 +226,10 @@ pub(super) fn counter_op(call: &Record) -> Parsed<CounterOp> {
 }
 
 pub(super) fn counter_ret(op: &CounterOp, done: &Record) -> Parsed<Option<i64>> {
-    (!matches!(op, CounterOp::Add(_)))
-        .then(|| done.value())
-        .transpose()
+    match op {
+        CounterOp::Add(amount) => no_result(done, &Literal::new(&(*amount).into())),
+        CounterOp::Increment | CounterOp::Read => done.value().map(Some),
+    }
 }
 
 pub(super) fn mutex_op(call: &Record) -> Parsed<MutexOp> {
@@ -195,5 +237,13 @@ pub(super) fn mutex_op(call: &Record) -> Parsed<MutexOp> {
         "acquire" => Ok(MutexOp::Acquire),
         "release" => Ok(MutexOp::Release),
         _ => unknown(call, "acquire and release"),
+    }
+}
+
+/// A lock's value often names its holder, so only a plain no is refused.
+pub(super) fn mutex_ret(_: &MutexOp, done: &Record) -> Parsed<()> {
+    match done.value == Some(false.into()) {
+        true => no_result::<()>(done, &Literal::new(&Json::Null)).map(drop),
+        false => Ok(()),
     }
 }

@@ -4,6 +4,7 @@
 mod binary;
 mod files;
 mod library;
+mod misreads;
 mod published;
 mod threads;
 

@@ -83,7 +83,9 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
         }
         match kind.as_str() {
             Some("invoke") => self.call(line, client, record),
-            Some(kind @ ("ok" | "fail" | "info")) => self.complete(line, client, kind, &record),
+            Some(kind @ ("ok" | "fail" | "info")) => {
+                self.complete(line, client, kind, record.with_result(result))
+            }
             _ => Err(wrong("type", &kind, "invoke, ok, fail or info")),
         }
     }
@@ -106,7 +108,7 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
         line: usize,
         client: usize,
         kind: &str,
-        record: &Record,
+        mut record: Record,
     ) -> Result<(), String> {
         let Some((index, call)) = self.open.remove(&client) else {
             return Err(format!(
@@ -126,9 +128,10 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
             ));
         }
         self.lines[index].1 = line;
+        record.key = call.key;
         match kind {
             "ok" => {
-                let ret = (self.ret)(&self.history.operations[index].op, record)?;
+                let ret = (self.ret)(&self.history.operations[index].op, &record)?;
                 self.history.returned(client, ret);
             }
             "fail" => self.history.failed(client),
@@ -142,7 +145,7 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
         client: usize,
         kind: &Json,
         [start, end]: [&Json; 2],
-        mut record: Record,
+        record: Record,
         result: Json,
     ) -> Result<Interval<Op, Ret, Time>, String> {
         let (op, from) = ((self.op)(&record)?, time("start", start)?);
@@ -152,10 +155,7 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
             ));
         }
         if *kind == "ok" || (kind.is_null() && !end.is_null()) {
-            if !result.is_null() {
-                record.value = result;
-            }
-            let ret = (self.ret)(&op, &record)?;
+            let ret = (self.ret)(&op, &record.with_result(result))?;
             return Ok(Interval::returned(client, op, from, time("end", end)?, ret));
         }
         // A misspelt `end` would otherwise make everything indeterminate, and so accepted.

@@ -101,10 +101,12 @@ fn fields(form: &Edn<'_>) -> Result<Fields, String> {
             "expected a map such as {:process 0, :type :invoke, :f :read, :value nil}".to_owned(),
         );
     };
-    let get = |name: &'static str| {
+    let find = |name: &'static str| {
         map.get(&Edn::key(name))
-            .map_or(Ok(Json::Null), |value| json(value, 0))
+            .map(|value| json(value, 0))
+            .transpose()
     };
+    let get = |name| find(name).map(Option::unwrap_or_default);
     let process = get("process")?;
     if process == "nemesis" {
         return Ok(Fields {
@@ -120,10 +122,14 @@ fn fields(form: &Edn<'_>) -> Result<Fields, String> {
         kind,
         f: get("f")?,
         key: get("key")?,
-        value: if is_unused { Json::Null } else { get("value")? },
+        value: if is_unused { None } else { find("value")? },
         start: get("start")?,
         end: get("end")?,
-        result: get("result")?,
+        result: if is_unused {
+            Json::Null
+        } else {
+            get("result")?
+        },
     })
 }
 
@@ -166,7 +172,7 @@ fn text_fields(mut rest: &str) -> Result<Fields, String> {
         process,
         kind: next()?,
         f: next()?,
-        value: next()?,
+        value: Some(next()?),
         ..Fields::default()
     };
     let is_type = |word: &str| matches!(word, ":invoke" | ":ok" | ":fail" | ":info");

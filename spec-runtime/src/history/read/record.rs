@@ -1,10 +1,10 @@
 //! One record of a history file, whatever its format.
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
-/// The fields that mean something. One that is missing is null.
+/// The fields that mean something. One that is missing is null, but for `value`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(
     default,
@@ -16,10 +16,16 @@ pub(super) struct Fields {
     pub(super) kind: Json,
     pub(super) f: Json,
     pub(super) key: Json,
-    pub(super) value: Json,
+    #[serde(deserialize_with = "present")]
+    pub(super) value: Option<Json>,
     pub(super) start: Json,
     pub(super) end: Json,
     pub(super) result: Json,
+}
+
+/// Tells a null from a missing field.
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Json>, D::Error> {
+    Json::deserialize(deserializer).map(Some)
 }
 
 /// A call or a completion in a history file.
@@ -28,9 +34,9 @@ pub(super) struct Fields {
 /// set is an array.
 #[derive(Clone, Debug)]
 pub struct Record {
-    pub(super) f: String,
-    pub(super) key: Json,
-    pub(super) value: Json,
+    pub(crate) f: String,
+    pub(crate) key: Json,
+    pub(crate) value: Option<Json>,
 }
 
 impl Record {
@@ -39,22 +45,30 @@ impl Record {
         &self.f
     }
 
-    /// A call's argument, or a completion's result.
+    /// A call's argument, or a completion's result. One that is missing is null.
     ///
     /// # Errors
     ///
     /// If it isn't a `T`.
     pub fn value<T: DeserializeOwned>(&self) -> Result<T, String> {
-        self.parse("value", &self.value)
+        self.parse("value", self.value.as_ref().unwrap_or(&Json::Null))
     }
 
-    /// The record's `key`.
+    /// The call's `key`.
     ///
     /// # Errors
     ///
     /// If it isn't a `T`.
     pub fn key<T: DeserializeOwned>(&self) -> Result<T, String> {
         self.parse("key", &self.key)
+    }
+
+    /// The record as a completion: a `result` takes the place of its value.
+    pub(super) fn with_result(mut self, result: Json) -> Self {
+        if !result.is_null() {
+            self.value = Some(result);
+        }
+        self
     }
 
     fn parse<T: DeserializeOwned>(&self, field: &str, json: &Json) -> Result<T, String> {
