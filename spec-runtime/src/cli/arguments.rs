@@ -174,6 +174,10 @@ pub(super) struct LinearizeArguments {
     #[arg(long)]
     pub(super) sequential: bool,
 
+    /// Check an object for each key: a record's `key`, or the first of its [key value] tuple
+    #[arg(long)]
+    pub(super) independent: bool,
+
     /// Count all valid orders; for small histories only
     #[arg(long)]
     pub(super) count_orders: bool,

@@ -1,12 +1,13 @@
 //! The `linearize` command.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde_json::Value as Json;
 
 use super::arguments::{LinearizeArguments, ObjectName};
-use super::objects::{self as spelt, Literal};
+use super::independent::{Independent, OneKey, keyed, on_key};
+use super::objects::{self as spelt, Literal, Parsed};
 use super::output::{Output, Status};
 use super::registry::UsageError;
 use super::validate::is_stdin;
@@ -54,22 +55,45 @@ impl Run<'_> {
     fn all<O: Object>(
         &self,
         object: &O,
-        op: impl Fn(&Record) -> Result<O::Op, String> + Copy,
-        ret: impl Fn(&O::Op, &Record) -> Result<O::Ret, String> + Copy,
+        op: impl Fn(&Record) -> Parsed<O::Op>,
+        ret: impl Fn(&O::Op, &Record) -> Parsed<O::Ret>,
     ) -> Status {
-        let read = |path: &Path| match is_stdin(path) {
+        let has_own_keys = matches!(self.arguments.object, ObjectName::Kv);
+        let check = |path: &PathBuf| {
+            if self.arguments.independent {
+                return self.file(
+                    path,
+                    &Independent(object),
+                    |call| keyed(call, &op),
+                    |(key, op), done| on_key(key, done, |done| ret(op, done)),
+                );
+            }
+            let one_key = OneKey::default();
+            let op = |call: &Record| match has_own_keys {
+                true => op(call),
+                false => one_key.admit(call).and_then(|()| op(call)),
+            };
+            self.file(path, object, op, &ret)
+        };
+        let statuses = self.arguments.histories.iter().map(check);
+        statuses.max().unwrap_or(Status::Passed)
+    }
+
+    fn file<O: Object>(
+        &self,
+        path: &Path,
+        object: &O,
+        op: impl Fn(&Record) -> Parsed<O::Op>,
+        ret: impl Fn(&O::Op, &Record) -> Parsed<O::Ret>,
+    ) -> Status {
+        let read = match is_stdin(path) {
             true => History::from_reader("standard input", std::io::stdin().lock(), op, ret),
             false => History::read(path, op, ret),
         };
-        let statuses = self
-            .arguments
-            .histories
-            .iter()
-            .map(|path| match read(path) {
-                Ok(history) => self.one(object, &history),
-                Err(error) => self.output.error(&error),
-            });
-        statuses.max().unwrap_or(Status::Passed)
+        match read {
+            Ok(history) => self.one(object, &history),
+            Err(error) => self.output.error(&error),
+        }
     }
 
     fn one<O: Object>(&self, object: &O, history: &History<O::Op, O::Ret>) -> Status {

@@ -16,6 +16,7 @@
 //! ```
 
 mod arguments;
+mod independent;
 mod linearize;
 mod objects;
 mod output;

@@ -20,6 +20,10 @@ impl Literal {
     pub(super) fn new(json: &Json) -> Self {
         Self(json.to_string())
     }
+
+    pub(super) fn text(&self) -> &str {
+        &self.0
+    }
 }
 
 impl Debug for Literal {
@@ -52,7 +56,7 @@ fn is_rounded(json: &Json) -> bool {
     }
 }
 
-type Parsed<T> = Result<T, String>;
+pub(super) type Parsed<T> = Result<T, String>;
 
 fn unknown<T>(call: &Record, known: &str) -> Parsed<T> {
     Err(format!(

@@ -3,6 +3,7 @@
 #[path = "../support/binary.rs"]
 mod binary;
 mod files;
+mod independent;
 mod library;
 mod misreads;
 mod published;
