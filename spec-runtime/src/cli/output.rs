@@ -153,6 +153,7 @@ impl Output {
             "limit": limit,
             "orders": orders.and_then(Result::ok),
             "seconds": seconds,
+            "warnings": report.warning().map(|warning| [warning]),
         });
         self.print_json(object, status)
     }

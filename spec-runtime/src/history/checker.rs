@@ -87,6 +87,7 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
             operations: history.operations.len(),
             events: history.source.as_ref().map_or(0, |source| source.records),
             keys: parts.len(),
+            is_vacuous: history.operations.iter().all(|it| it.end.is_none()),
             witness: None,
             rejection: None,
         };

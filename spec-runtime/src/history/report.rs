@@ -29,6 +29,8 @@ pub struct HistoryReport {
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) events: usize,
     pub(crate) keys: usize,
+    /// Whether no operation returned, so that any object would accept it.
+    pub(crate) is_vacuous: bool,
     pub(crate) witness: Option<Vec<usize>>,
     pub(crate) rejection: Option<Rejection>,
 }

@@ -35,9 +35,19 @@ impl Display for HistoryReport {
             write!(f, " on {}", Counted(self.keys as u64, "key"))?;
         }
         writeln!(f, ")")?;
+        if let Some(warning) = self.warning() {
+            writeln!(f, "  warning: {warning}")?;
+        }
         self.rejection
             .as_ref()
             .map_or(Ok(()), |rejection| explain(f, rejection))
+    }
+}
+
+impl HistoryReport {
+    pub(crate) fn warning(&self) -> Option<&'static str> {
+        self.is_vacuous
+            .then_some("no operation returned, so nothing was checked")
     }
 }
 

@@ -81,3 +81,21 @@ fn numbers_that_would_be_rounded_together_are_refused() {
     assert_eq!(linearize("register", history(u64::MAX.into())).status, 1);
     assert_refused("register", &history(1 << 100), "too large");
 }
+
+#[test]
+fn a_history_in_which_nothing_returned_gets_a_warning() {
+    let warning = "no operation returned, so nothing was checked";
+    let ending = |kind| format!("0 :invoke :write 1\n0 :{kind} :write 1");
+    for history in [String::new(), ending("info"), ending("fail")] {
+        assert!(linearize("register", &history).stdout.contains(warning));
+        assert_eq!(
+            linearize("register --json", history).json()["warnings"],
+            json!([warning])
+        );
+    }
+    assert!(
+        !linearize("register", ending("ok"))
+            .stdout
+            .contains("warning")
+    );
+}
