@@ -67,6 +67,12 @@ fn every_format_gives_the_same_verdict_and_line() {
 }
 
 #[test]
+fn the_name_of_the_logger_may_be_in_an_error() {
+    let history = "0 :invoke :write 1\n0 :info :write 1 timeout in jepsen.util/await";
+    assert_eq!(linearize("register", history).status, 0);
+}
+
+#[test]
 fn equal_times_are_concurrent_between_clients_only() {
     let intervals = |reader, start| {
         format!(
@@ -235,6 +241,7 @@ fn bad_input_gets_its_line_and_cause() {
             "\n0 :invoke :read nil 0 :ok :read 1".to_owned(),
             "a second record",
         ),
+        (interval("1", "2") + &interval("3", "1.0e50"), "38 digits"),
         (interval("1", "2") + &interval("5", "4"), "before its start"),
         (
             interval("1", "4") + &interval("3", "5"),

@@ -215,9 +215,11 @@ fn time(field: &str, json: &Json) -> Result<Time, String> {
         .map(|whole| (whole, 0));
     // The bits of floats that aren't negative are in their order.
     let split = |time: f64| (time.floor() as i128, (time - time.floor()).to_bits());
+    // Larger ones would all be equal, and so concurrent.
+    let float = json.as_f64().filter(|time| time.abs() < 1e38);
     whole
-        .or_else(|| json.as_f64().map(split))
-        .ok_or_else(|| wrong(field, json, "a number"))
+        .or_else(|| float.map(split))
+        .ok_or_else(|| wrong(field, json, "a number of at most 38 digits"))
 }
 
 fn wrong(field: &str, found: &Json, expected: &str) -> String {

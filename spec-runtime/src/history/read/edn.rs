@@ -144,6 +144,7 @@ fn read_text_log(
     {
         let content = content
             .split_once("jepsen.util")
+            .filter(|(prefix, _)| !has_type(prefix))
             .map_or(content, |(_, rest)| rest);
         let content = content
             .trim_start_matches([' ', ':'])
@@ -175,11 +176,15 @@ fn text_fields(mut rest: &str) -> Result<Fields, String> {
         value: Some(next()?),
         ..Fields::default()
     };
-    let is_type = |word: &str| matches!(word, ":invoke" | ":ok" | ":fail" | ":info");
-    if rest.split_whitespace().any(is_type) {
+    if has_type(rest) {
         return Err("it has a second record".to_owned());
     }
     Ok(fields)
+}
+
+fn has_type(text: &str) -> bool {
+    text.split_whitespace()
+        .any(|word| matches!(word, ":invoke" | ":ok" | ":fail" | ":info"))
 }
 
 fn json(form: &Edn<'_>, depth: usize) -> Result<Json, String> {
