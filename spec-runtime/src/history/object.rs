@@ -1,6 +1,6 @@
 //! What a history is checked against.
 
-use super::search::{Role, TextRole};
+use super::search::Hint;
 use crate::{Limit, Value};
 
 /// A sequential object: what each operation does when it runs alone.
@@ -81,19 +81,10 @@ pub trait Object: Sync {
         Ok(())
     }
 
-    /// What the operation is, if the object is a FIFO queue that starts empty.
+    /// What the operation is to a search that only a built-in object has. Other crates can't name
+    /// the result, and so can't override this.
     #[doc(hidden)]
-    fn fifo_role(&self, _op: &Self::Op, _ret: Option<&Self::Ret>) -> Option<Role> {
-        None
-    }
-
-    /// What the operation is, if the object is strings that start empty.
-    #[doc(hidden)]
-    fn text_role<'a>(
-        &self,
-        _op: &'a Self::Op,
-        _ret: Option<&'a Self::Ret>,
-    ) -> Option<TextRole<'a>> {
+    fn hint<'a>(&self, _op: &'a Self::Op, _ret: Option<&'a Self::Ret>) -> Option<Hint<'a>> {
         None
     }
 }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::{encoded, fits};
 use crate::Value;
 use crate::history::Object;
-use crate::history::search::Role;
+use crate::history::search::{Hint, Role};
 
 /// A FIFO queue that starts empty. It is checked much faster if no element is enqueued twice.
 #[derive(Clone, Debug, Default)]
@@ -50,13 +50,14 @@ impl<T: Value> Object for Queue<T> {
         matches!((op, ret), (QueueOp::Dequeue, Some(None)))
     }
 
-    fn fifo_role(&self, op: &Self::Op, ret: Option<&Option<T>>) -> Option<Role> {
-        match (op, ret) {
+    fn hint<'a>(&self, op: &'a Self::Op, ret: Option<&'a Option<T>>) -> Option<Hint<'a>> {
+        let role = match (op, ret) {
             (QueueOp::Enqueue(item), _) => fits(ret, None).then(|| Role::Put(encoded(item))),
             (QueueOp::Dequeue, Some(Some(item))) => Some(Role::Take(encoded(item))),
             (QueueOp::Dequeue, Some(None)) => Some(Role::FindEmpty),
             (QueueOp::Dequeue, None) => Some(Role::MaybeTake),
-        }
+        };
+        role.map(Hint::Fifo)
     }
 }
 

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{encoded, fits};
 use crate::Value;
 use crate::history::Object;
-use crate::history::search::TextRole;
+use crate::history::search::{Hint, TextRole};
 
 /// Strings by key. Every key starts with the empty string.
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,16 +70,16 @@ impl Object for Kv {
         Some(xxh3_64(op.key().as_bytes()))
     }
 
-    fn text_role<'a>(&self, op: &'a KvOp, ret: Option<&'a Self::Ret>) -> Option<TextRole<'a>> {
+    fn hint<'a>(&self, op: &'a KvOp, ret: Option<&'a Self::Ret>) -> Option<Hint<'a>> {
         let text = match op {
             KvOp::Get(_) => ret.and_then(Option::as_deref),
             KvOp::Put(_, text) | KvOp::Append(_, text) => Some(text.as_str()),
         };
-        Some(TextRole {
+        Some(Hint::Text(TextRole {
             key: op.key(),
             text,
             is_append: matches!(op, KvOp::Append(..)),
-        })
+        }))
     }
 }
 

@@ -25,6 +25,21 @@ impl<Op, Ret> History<Op, Ret> {
     ///
     /// `op` makes an operation of a call, and `ret` its result of an `ok` completion.
     ///
+    /// ```no_run
+    /// use spec_runtime::history::History;
+    /// use spec_runtime::history::objects::CounterOp;
+    ///
+    /// let history = History::read(
+    ///     "tickets.ndjson",
+    ///     |call| match call.f() {
+    ///         "take" => Ok(CounterOp::Increment),
+    ///         other => Err(format!("unknown operation `{other}`")),
+    ///     },
+    ///     |_, done| done.value::<i64>().map(Some),
+    /// )?;
+    /// # Ok::<(), spec_runtime::LogError>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the file can't be read, a record is malformed or out of turn, or `op` or `ret` refuses one.

@@ -6,6 +6,7 @@
 mod appends;
 mod budget;
 mod fifo;
+mod hint;
 mod plan;
 mod race;
 mod states;
@@ -18,6 +19,7 @@ use std::collections::HashMap;
 pub use appends::TextRole;
 pub(crate) use budget::Budget;
 pub use fifo::Role;
+pub use hint::Hint;
 
 use super::{History, Object};
 use crate::Limit;
@@ -114,10 +116,11 @@ impl<'a, O: Object> Search<'a, O> {
         let (shapes, classes) = self.describe(ops, budget)?;
         let (entrants, is_linear) = (self.entrants, self.condition == Condition::Linearizable);
 
-        let roles = shapes.iter().map(|shape| {
+        let hint = |shape: &Shape| {
             let (op, ret) = classes[shape.class as usize];
-            self.object.fifo_role(op, ret).filter(|_| entrants.monitor)
-        });
+            self.object.hint(op, ret).filter(|_| entrants.monitor)
+        };
+        let roles = shapes.iter().map(|shape| hint(shape)?.fifo());
         let fifo = roles
             .collect::<Option<Vec<_>>>()
             .and_then(|roles| Fifo::new(&shapes, &roles));
@@ -126,10 +129,7 @@ impl<'a, O: Object> Search<'a, O> {
         let guided = by_dequeues
             .map(|(guide, shapes)| (Guide::Fifo(guide), shapes))
             .or_else(|| {
-                let roles = shapes.iter().map(|shape| {
-                    let (op, ret) = classes[shape.class as usize];
-                    self.object.text_role(op, ret).filter(|_| entrants.monitor)
-                });
+                let roles = shapes.iter().map(|shape| hint(shape)?.text());
                 let (guide, shapes) =
                     appends::Guide::new(&shapes, &roles.collect::<Option<Vec<_>>>()?)?;
                 Some((Guide::Appends(guide), shapes))

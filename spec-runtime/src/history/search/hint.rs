@@ -1,0 +1,27 @@
+//! What a built-in object tells the searches that are made for it.
+
+use super::{Role, TextRole};
+
+/// An operation, as such a search sees it.
+pub enum Hint<'a> {
+    /// The object is a FIFO queue that starts empty.
+    Fifo(Role),
+    /// The object is strings that start empty.
+    Text(TextRole<'a>),
+}
+
+impl<'a> Hint<'a> {
+    pub(super) fn fifo(self) -> Option<Role> {
+        match self {
+            Self::Fifo(role) => Some(role),
+            Self::Text(_) => None,
+        }
+    }
+
+    pub(super) fn text(self) -> Option<TextRole<'a>> {
+        match self {
+            Self::Text(role) => Some(role),
+            Self::Fifo(_) => None,
+        }
+    }
+}
