@@ -102,6 +102,12 @@ pub fn mentions(tokens: TokenStream, name: &Ident) -> bool {
     words(tokens).contains(name)
 }
 
+/// As [`mentions`], but also true where the name may be within a format string.
+pub fn may_use(tokens: &TokenStream, name: &Ident) -> bool {
+    let name = syn::ext::IdentExt::unraw(name).to_string();
+    tokens.to_string().contains(&name)
+}
+
 /// A span near the start of an expression, found without printing the whole of it.
 pub fn head(expr: &Expr) -> Span {
     match expr {

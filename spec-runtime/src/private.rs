@@ -16,7 +16,7 @@ pub use crate::model::info::{
 pub use crate::model::settings::Setting;
 pub use crate::model::slots::{Loader, Splicer, Storer};
 pub use crate::step::attempt::enabled;
-pub use crate::step::choices::{Arguments, Source, ids, snapshot, value_of, values};
+pub use crate::step::choices::{Arguments, Source, ids, lent, snapshot, value_of};
 pub use crate::step::fault::{Recursion, Turns};
 pub use crate::step::instances::{current, instance, instance_id, instance_mut, own, peer};
 pub use crate::step::operand::Operand;

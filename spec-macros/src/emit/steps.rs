@@ -120,8 +120,7 @@ impl<'a> Emitter<'a> {
         let mut parameters = TokenStream::new();
         let mut uses = TokenStream::new();
         for (position, Parameter { name, ty, .. }) in action.parameters.iter().enumerate() {
-            translator.bind_name(name);
-            parameters.extend(code!(#name: #ty,));
+            parameters.extend(code!(#name: &#ty,));
             let mut later = action.parameters[position + 1..]
                 .iter()
                 .map(|later| &later.choices);
@@ -129,16 +128,21 @@ impl<'a> Emitter<'a> {
                 uses.extend(code!(let _ = &#name;));
             }
         }
-        let body = translator.block(&action.statements);
+        let arguments = Vec::from_iter(action.parameters.iter().map(|parameter| &parameter.name));
         let ((names, types), (attributes, own)) =
             (self.context(action.process), self.preamble(action.process));
+        let body = translator.action_body(&arguments, &own, &action.statements);
+        let before = action.process.map(|process| {
+            let variables = self.names.generated(process, "Vars");
+            code!(own: &#variables,)
+        });
         let (name, lints) = (action_name(index), &action.attributes.lints);
         // Most tries of an action stop at its first `await`, which costs less than a call.
         let inline = inline_if_optimised();
         code!(
             #inline #attributes #(#lints)*
-            fn #name(#(#names: #types,)* #parameters) -> __rt::Flow<()> {
-                #own #uses
+            fn #name(#(#names: #types,)* #before #parameters) -> __rt::Flow<()> {
+                #uses
                 let () = #body;
                 #[allow(unreachable_code)]
                 return __rt::Ok(());

@@ -1,14 +1,20 @@
 //! The successor function: loops over instances and arguments that offer each step to the stepper.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 
 use super::Emitter;
 use super::steps::action_name;
 use crate::ast::Parameter;
 use crate::lower::{Code, Step};
 use crate::resolve::{Scope, type_name};
-use crate::tokens::{line, text, whole};
+use crate::tokens::{line, may_use, temporary, text, whole};
 use crate::translate::{Kind, Storage, segment_name};
+
+/// The reference to an action's argument.
+fn argument(position: usize) -> TokenStream {
+    let name = temporary(&format!("__argument{position}"), Span::call_site());
+    code!(#name)
+}
 
 impl Emitter<'_> {
     pub(super) fn successors(self) -> TokenStream {
@@ -80,11 +86,11 @@ impl Emitter<'_> {
             .is_some_and(|process| self.spec.processes[process].id.is_some());
         let fields = self.step_fields(step).into_iter().enumerate().map(
             |(position, Parameter { name, .. })| {
-                if has_id && position == 0 {
-                    code!(#name: me.copy_of_variable())
-                } else {
-                    code!(#name: #name.copy_of_variable())
-                }
+                let value = match position.checked_sub(has_id.into()) {
+                    None => code!(me),
+                    Some(position) => argument(position),
+                };
+                code!(#name: ::core::clone::Clone::clone(#value))
             },
         );
         let (variant, kind) = (&step.variant, kind as u32);
@@ -144,52 +150,57 @@ impl Emitter<'_> {
             .translator(reading, Storage::Fields("old"))
             .seeing(Scope::of(declared.process));
         let mut loops = Vec::new();
-        for Parameter {
-            name,
-            ty,
-            choices,
-            sampled,
-        } in &declared.parameters
-        {
+        for (position, parameter) in declared.parameters.iter().enumerate() {
+            let Parameter {
+                name,
+                ty,
+                choices,
+                sampled,
+            } = parameter;
             let (span, description) = (whole(choices), format!("{name} in {}", text(choices)));
             let (source, site) =
                 translator.with_site(&description, name.span(), |t| t.source(choices));
             translator.shadow(name);
             let line = line(span);
-            let all = code!(at span => __rt::Arguments::all(#line, __rt::values::<#ty>(__source.choices())));
+            let all = code!(at span => __rt::Arguments::all(#line, __rt::lent::<#ty>(__source.choices())));
             let given = code!(at span => __rt::Some(Step::#variant { #name: __given, .. }));
-            let admit = |offered| code!(at span => __rt::Arguments::Given(stepper.admit(#site, __given, #offered)));
+            let admit = |offered| code!(at span => __rt::Arguments::given(stepper.admits(#site, #position, __given, #offered), __given));
             // A sample says nothing about a given argument, and may be too large to make then.
             // It is copied, since the temporaries that it borrows from end with the `match` arm.
             let arguments = if *sampled {
                 let admitted = admit(code!(true));
-                code!(at span => match stepper.given() {
+                code!(at span => match stepper.given(#position) {
                     #given => #admitted,
                     _ => {
                         let __sample = __rt::snapshot::<#ty>(#line, #source.choices());
-                        __rt::Arguments::all(#line, ::core::iter::IntoIterator::into_iter(__sample))
+                        __rt::Arguments::all(#line, __rt::lent::<#ty>(::core::iter::IntoIterator::into_iter(__sample)))
                     }
                 })
             } else {
                 let admitted = admit(code!(at span => __source.offers(__given)));
-                code!(at span => match (#source, stepper.given()) {
+                code!(at span => match (#source, stepper.given(#position)) {
                     (__source, #given) => #admitted,
                     (__source, _) => #all,
                 })
             };
-            loops.push(code!(at span => for #name in #arguments));
+            let later = declared.parameters[position + 1..]
+                .iter()
+                .map(|later| &later.choices);
+            let argument = argument(position);
+            let copy = may_use(&code!(#(#later)*), name).then(|| {
+                code!(#[allow(unused_variables)] let #name = ::core::clone::Clone::clone(#argument);)
+            });
+            let bindings = code!(let #argument: &#ty = &__choice; #copy);
+            loops.push((code!(at span => for __choice in #arguments), bindings));
         }
-        let (function, names) = (
-            action_name(action),
-            declared.parameters.iter().map(|parameter| &parameter.name),
-        );
-        let body =
-            code!(#function(env, old, state, path, index, me, #(#names.copy_of_variable()),*));
+        let (function, arguments) = (action_name(action), (0..loops.len()).map(argument));
+        let own = declared.process.map(|_| code!(own,));
+        let body = code!(#function(env, old, state, path, index, me, #own #(#arguments),*));
         let offer = self.offer(kind, step, &body);
-        let nested = loops
-            .into_iter()
-            .rev()
-            .fold(offer, |inner, head| code!(#head { #inner }));
+        let nested = loops.into_iter().rev().fold(
+            offer,
+            |inner, (head, bindings)| code!(#head { #bindings #inner }),
+        );
         code!(if stepper.wants(#kind, #kind + 1) { #nested })
     }
 }

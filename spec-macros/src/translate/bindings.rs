@@ -13,6 +13,8 @@ pub(super) struct Binding {
     /// It is `mut`, or may hold a `&mut`, so that using it may be an effect.
     may_change: bool,
     is_mut: bool,
+    /// The generated binding is a reference to what the user's name means.
+    is_lent: bool,
 }
 
 impl Translator<'_> {
@@ -46,7 +48,16 @@ impl Translator<'_> {
             name: name.clone(),
             may_change: false,
             is_mut: false,
+            is_lent: false,
         });
+    }
+
+    /// Brings into scope a parameter that is held by reference.
+    pub(super) fn bind_lent(&mut self, name: &Ident) {
+        self.bind_name(name);
+        if let Some(binding) = self.bindings.last_mut() {
+            binding.is_lent = true;
+        }
     }
 
     pub(super) fn bind(&mut self, pattern: &Pat, may_hold_mut: bool) {
@@ -57,6 +68,7 @@ impl Translator<'_> {
                     name: binding.ident.clone(),
                     may_change: may_hold_mut || binding.mutability.is_some(),
                     is_mut,
+                    is_lent: false,
                 });
             }
         }
@@ -87,7 +99,8 @@ impl Translator<'_> {
         let name = path.path.get_ident().filter(|_| path.qself.is_none())?;
         if let Some(binding) = self.bindings.iter().rfind(|binding| binding.name == *name) {
             self.effects += usize::from(binding.may_change);
-            return None;
+            let span = name.span();
+            return (binding.is_lent).then(|| operand(span, code!(at span => *#name)));
         }
         if self.is_skip(path) {
             return Some(Expr::Verbatim(code!(at name.span() => {})));

@@ -13,6 +13,7 @@ mod formats;
 mod guards;
 mod jumps;
 mod macros;
+mod opening;
 mod places;
 mod strangers;
 mod writes;

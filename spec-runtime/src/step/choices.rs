@@ -4,6 +4,7 @@
 //! not to move a collection. Inherent methods on `Source` win over [`AnySource`]'s, which is how
 //! bags, sets and ranges get their own behaviour.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::{Range, RangeInclusive};
 
@@ -101,10 +102,12 @@ pub trait LendIterator: Iterator + Sized {
 
 impl<I: Iterator> LendIterator for I {}
 
-/// Copies of the choices.
+/// The choices, borrowed where they can be.
 #[inline(always)]
-pub fn values<T: Repr>(choices: impl Iterator<Item: Choice<T>>) -> impl Iterator<Item = T> {
-    choices.map(Choice::into_value)
+pub fn lent<'a, T: Repr>(
+    choices: impl Iterator<Item: Choice<T> + 'a>,
+) -> impl Iterator<Item = Cow<'a, T>> {
+    choices.map(Choice::lend)
 }
 
 /// A copy of one choice.
@@ -143,11 +146,17 @@ pub enum Arguments<I: Iterator> {
     Given(Option<I::Item>),
 }
 
-impl<I: Iterator> Arguments<I> {
+impl<'a, T: Repr, I: Iterator<Item = Cow<'a, T>>> Arguments<I> {
     /// Each of the choices at `line`.
     #[inline(always)]
     pub fn all(line: u32, choices: I) -> Self {
         Self::All(choices, limits().paths, line)
+    }
+
+    /// A given step's value, if it is admitted.
+    #[inline(always)]
+    pub fn given(is_admitted: bool, value: &'a T) -> Self {
+        Self::Given(is_admitted.then_some(Cow::Borrowed(value)))
     }
 }
 

@@ -82,7 +82,7 @@ impl<'a, M: Model> Stepper<'a, M> for Detailed<'a, M> {
     }
 
     #[inline]
-    fn given(&self) -> Option<&'a M::Step> {
+    fn given(&self, _: usize) -> Option<&'a M::Step> {
         self.focus.step
     }
 
@@ -112,14 +112,14 @@ impl<'a, M: Model> Stepper<'a, M> for Detailed<'a, M> {
         Instances::at_most(found)
     }
 
-    fn admit<T: Repr>(&mut self, site: &'static Site, value: &T, offered: bool) -> Option<T> {
+    fn admits(&mut self, site: &'static Site, _: usize, value: &impl Repr, offered: bool) -> bool {
         if !offered {
             self.refuse_given(&|| Refusal::NotOffered {
                 site,
                 value: value.datum(),
             });
         }
-        offered.then(|| value.clone())
+        offered
     }
 
     #[inline]

@@ -20,9 +20,9 @@ pub trait Stepper<'a, M: Model> {
     /// The state that the steps begin in.
     fn old(&self) -> &'a M::State;
 
-    /// The one step that is asked for, if so.
+    /// The step to take the argument at this position from, unless every choice is asked for.
     #[inline(always)]
-    fn given(&self) -> Option<&'a M::Step> {
+    fn given(&self, _position: usize) -> Option<&'a M::Step> {
         None
     }
 
@@ -41,9 +41,15 @@ pub trait Stepper<'a, M: Model> {
     /// The instances of a process that are asked for: position, id and variables.
     fn instances<K: Repr, V: Repr>(&mut self, all: &'a Map<K, V>) -> Instances<'a, K, V>;
 
-    /// Passes on the given step's argument if it is `offered` among the action's choices.
-    fn admit<T: Repr>(&mut self, _site: &'static Site, value: &T, offered: bool) -> Option<T> {
-        offered.then(|| value.clone())
+    /// Whether to go on with the given step's argument, which may be `offered` among its choices.
+    fn admits(
+        &mut self,
+        _site: &'static Site,
+        _position: usize,
+        _value: &impl Repr,
+        offered: bool,
+    ) -> bool {
+        offered
     }
 
     /// Runs every path of one step.

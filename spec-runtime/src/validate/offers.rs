@@ -1,7 +1,5 @@
 //! The choices that an action has for an argument, to show beside one that it refused.
 
-use std::cell::Cell;
-
 use crate::model::info::Site;
 use crate::step::fault::{StepLimits, guard, with_limits};
 use crate::step::instances::Instances;
@@ -24,7 +22,6 @@ pub(super) fn on_offer<M: Model>(
         state,
         step,
         site,
-        asked: Cell::new(0),
         open: None,
         values: Vec::new(),
     };
@@ -34,10 +31,8 @@ pub(super) fn on_offer<M: Model>(
     };
     // The first pass learns which argument the site is, and the second leaves that one open.
     let passes = || {
-        for _ in 0..2 {
-            lister.asked.set(0);
-            M::steps(env, &mut lister);
-        }
+        M::steps(env, &mut lister);
+        M::steps(env, &mut lister);
     };
     let is_all = with_limits(limits, || guard(passes)).is_ok();
     match (lister.values.as_slice(), is_all) {
@@ -53,9 +48,7 @@ struct Lister<'a, M: Model> {
     state: &'a M::State,
     step: &'a M::Step,
     site: &'static Site,
-    /// How many arguments this pass has come to.
-    asked: Cell<usize>,
-    /// The position of the site's argument, counted from 1.
+    /// The position of the site's argument.
     open: Option<usize>,
     values: Vec<Datum>,
 }
@@ -65,9 +58,8 @@ impl<'a, M: Model> Stepper<'a, M> for Lister<'a, M> {
         self.state
     }
 
-    fn given(&self) -> Option<&'a M::Step> {
-        self.asked.set(self.asked.get() + 1);
-        (self.open != Some(self.asked.get())).then_some(self.step)
+    fn given(&self, position: usize) -> Option<&'a M::Step> {
+        (self.open != Some(position)).then_some(self.step)
     }
 
     fn wants(&self, start: usize, end: usize) -> bool {
@@ -83,12 +75,11 @@ impl<'a, M: Model> Stepper<'a, M> for Lister<'a, M> {
         Instances::at_most(me.and_then(|me: &K| all.position(me)))
     }
 
-    fn admit<T: Repr>(&mut self, site: &'static Site, value: &T, _: bool) -> Option<T> {
+    fn admits(&mut self, site: &'static Site, position: usize, _: &impl Repr, _: bool) -> bool {
         if site == self.site {
-            self.open = Some(self.asked.get());
-            return None;
+            self.open = Some(position);
         }
-        Some(value.clone())
+        site != self.site
     }
 
     fn run(
@@ -99,7 +90,7 @@ impl<'a, M: Model> Stepper<'a, M> for Lister<'a, M> {
     ) {
         let ids = usize::from(M::locate(self.step).1.is_some());
         if let (Some(open), Datum::Record(_, fields)) = (self.open, step().datum())
-            && let Some((_, value)) = fields.into_iter().nth(ids + open - 1)
+            && let Some((_, value)) = fields.into_iter().nth(ids + open)
             && !self.values.contains(&value)
         {
             self.values.push(value);

@@ -1,5 +1,7 @@
 //! What an iterator may yield where state values are to be chosen.
 
+use std::borrow::Cow;
+
 use super::Value;
 use crate::Seq;
 
@@ -17,6 +19,16 @@ use crate::Seq;
 pub trait Choice<T> {
     /// The value that this item stands for.
     fn into_value(self) -> T;
+
+    /// That value, without a copy if this item is a reference to it.
+    #[inline(always)]
+    fn lend<'a>(self) -> Cow<'a, T>
+    where
+        Self: Sized + 'a,
+        T: Clone,
+    {
+        Cow::Owned(self.into_value())
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -32,6 +44,14 @@ impl<T: Value> Choice<T> for &T {
     #[inline]
     fn into_value(self) -> T {
         self.clone()
+    }
+
+    #[inline(always)]
+    fn lend<'a>(self) -> Cow<'a, T>
+    where
+        Self: 'a,
+    {
+        Cow::Borrowed(self)
     }
 }
 

@@ -120,7 +120,10 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
     #[inline]
     fn assign_all(items: &mut [Self], others: &[Self]) {
         for (item, other) in items.iter_mut().zip(others) {
-            item.assign(other);
+            // Most are equal already, and for one that owns memory that is quicker to see.
+            if !std::mem::needs_drop::<Self>() || item != other {
+                item.assign(other);
+            }
         }
     }
 

@@ -146,3 +146,33 @@ spec! {
 fn a_process_without_a_body_never_terminates() {
     assert_fails(bodiless::Spec::default(), "deadlock", 3);
 }
+
+spec! {
+    mod opening {
+        struct Parcel { to: u8, note: Option<String> }
+        var post: Set<Parcel> = (0..2).map(|to| Parcel { to, note: Some(to.to_string()) }).collect();
+        process reader(me: u8 in 0..2) {
+            var tries: Seq<u8> = seq![1, 2];
+            var read: String = String::new();
+            macro give_up_a_try() -> bool { tries.pop().is_some() }
+            action open(parcel: Parcel in post, copy: Parcel in [parcel]) {
+                await parcel.to == me && post.contains(&copy);
+                await give_up_a_try();
+                await tries.len() == 1 && parcel == copy;
+                await let Some(note) = &copy.note;
+                await parcel.note.is_some_and(|own| own == *note);
+                read = format!("{note}{me}");
+                post.remove(&copy);
+            }
+        }
+    }
+}
+
+#[test]
+fn an_actions_first_awaits_see_each_others_writes_and_may_consume_its_arguments() {
+    assert_reaches(
+        opening::Spec::default(),
+        |s| (s.reader[1].read.clone(), s.reader[1].tries.len()),
+        [(String::new(), 2), ("11".to_owned(), 1)],
+    );
+}
