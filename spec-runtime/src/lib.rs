@@ -36,6 +36,8 @@
 //! | Validate a [`Log`] | [`Model::validator`] | [`LogReport`] |
 //! | Validate many | [`LogBatch::run`] | [`LogBatch`] |
 //! | Log what a system does | [`Recorder`], [`Clock`] | [`Log`] |
+//! | Drive an implementation | [`Simulator::drive`], [`Model::tour`] | [`DriveReport`] |
+//! | Save and replay a failure | [`Behaviour`], [`Model::replay`] | [`DriveReport`] |
 //! | Check linearizability | [`history::History`] | [`history::HistoryReport`] |
 //!
 //! A run that stops at a limit is incomplete, never a pass. State is made of [`Value`]s, among them
@@ -52,11 +54,13 @@ mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod collections;
+mod drive;
 pub mod history;
 mod log;
 mod model;
 pub mod prelude;
 mod render;
+mod saved;
 mod step;
 mod story;
 mod validate;
@@ -71,8 +75,10 @@ pub use check::{
     Warning,
 };
 pub use collections::{Bag, Map, Seq, Set};
+pub use drive::{DriveReport, Replay, Tour};
 pub use log::{Clock, Log, LogCause, LogError, LogReader, Recorder, VectorClock};
 pub use model::Model;
+pub use saved::{Behaviour, BehaviourError};
 pub use spec_macros::{Value, exists, forall, spec, symmetric};
 pub use validate::{LogBatch, LogReport, LogVerdict, Matched, Matcher, Mismatch, Validator};
 pub use value::Value;

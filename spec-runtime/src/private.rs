@@ -30,6 +30,7 @@ pub use crate::value::codec::{hash, read_number, write_number};
 pub use crate::value::datum::Datum;
 pub use crate::value::derived::{first_ranks, ranked_values, take_digit, unknown_variant};
 pub use crate::value::id::{IdIndex, id_index};
+pub use crate::value::json::{Parts, Read};
 pub use crate::value::scalars::{Integer, SMALL_RANKS};
 pub use crate::value::symmetry::{Outline, Renaming, mix};
 

@@ -17,6 +17,8 @@ pub enum Order {
 
 /// A variant, or the one shape of a struct.
 pub(super) struct Shape<'a> {
+    /// The enum, if it is a variant.
+    owner: Option<&'a Ident>,
     name: &'a Ident,
     path: TokenStream,
     fields: &'a Fields,
@@ -68,8 +70,30 @@ impl Shape<'_> {
             .collect()
     }
 
+    /// Reads this shape from the runtime's `parts`.
+    fn read(&self) -> TokenStream {
+        let names = self
+            .fields
+            .iter()
+            .filter_map(|field| Some(field.ident.as_ref()?.unraw().to_string()));
+        let count = self.fields.len();
+        let parts = match self.fields {
+            Fields::Named(_) => code!(parts.named(&[#(#names),*])?),
+            _ => code!(parts.unnamed(#count)?),
+        };
+        let fields = self.fields().into_iter().enumerate();
+        let fields = fields.map(
+            |(index, Field { member, repr, .. })| code!(#member: #repr::from_json(parts[#index])?),
+        );
+        let path = &self.path;
+        code!({ let parts = #parts; __rt::Ok(#path { #(#fields),* }) })
+    }
+
     fn datum(&self) -> TokenStream {
-        let name = self.name.unraw().to_string();
+        let name = match self.owner {
+            Some(owner) => format!("{}::{}", owner.unraw(), self.name.unraw()),
+            None => self.name.unraw().to_string(),
+        };
         let parts = self.each(
             |_,
              Field {
@@ -96,6 +120,7 @@ pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
     let (shapes, has_discriminants) = match &input.data {
         Data::Struct(data) => (
             vec![Shape {
+                owner: None,
                 name: &input.ident,
                 path: code!(Self),
                 fields: &data.fields,
@@ -107,6 +132,7 @@ pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
                 .variants
                 .iter()
                 .map(|syn::Variant { ident, fields, .. }| Shape {
+                    owner: Some(&input.ident),
                     name: ident,
                     path: code!(Self::#ident),
                     fields,
@@ -130,7 +156,7 @@ pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
     let is_ranked = order == Order::Derived && generics.params.is_empty() && !has_discriminants;
     let name = &input.ident;
     let ranks = is_ranked.then(|| super::ranks::items(name, &shapes));
-    let (codec, reflection) = (codec(&shapes), reflection(&shapes));
+    let (codec, reflection) = (codec(&shapes), reflection(name, &shapes));
     let in_place = matches!(input.data, Data::Struct(_)).then(|| in_place(&shapes[0]));
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let (offsets, ranks) = ranks.unzip();
@@ -201,7 +227,21 @@ fn in_place(shape: &Shape<'_>) -> TokenStream {
     )
 }
 
-fn reflection(shapes: &[Shape<'_>]) -> TokenStream {
+fn from_json(name: &Ident, shapes: &[Shape<'_>]) -> TokenStream {
+    if let [only @ Shape { owner: None, .. }] = shapes {
+        let read = only.read();
+        return code!(let parts = __rt::Parts::of_struct(json)?; #read);
+    }
+    let variants = shapes.iter().map(|shape| shape.name.unraw().to_string());
+    let (reads, name) = (shapes.iter().map(Shape::read), name.unraw().to_string());
+    code!(
+        let parts = __rt::Parts::of_variant(json)?;
+        match parts.variant { #(#variants => #reads)* _ => parts.unknown(#name) }
+    )
+}
+
+fn reflection(name: &Ident, shapes: &[Shape<'_>]) -> TokenStream {
+    let from_json = from_json(name, shapes);
     let datum = for_each_shape(shapes, |_, shape| shape.datum());
     let rename = for_each_shape(shapes, |_, shape| {
         shape.each(|_, Field { binding, repr, .. }| code!(#repr::rename(#binding, renaming);))
@@ -216,6 +256,9 @@ fn reflection(shapes: &[Shape<'_>]) -> TokenStream {
     code!(
         #[inline]
         fn datum(&self) -> __rt::Datum { #datum }
+
+        #[inline]
+        fn from_json(json: &__rt::Json) -> __rt::Read<Self> { #from_json }
 
         #[inline]
         fn rename(&mut self, renaming: &__rt::Renaming) { #rename }

@@ -19,7 +19,9 @@ mod symmetry;
 pub use checker::Checker;
 pub use counterexample::Counterexample;
 pub(crate) use counterexample::{Ending, Excuse, Forever, Story};
+pub(crate) use liveness::{Cycle, judge_cycle};
 pub use report::{CheckError, CheckReport, Limit, PropertyVerdict, Verdict, Warning};
 #[cfg(feature = "cli")]
 pub(crate) use search::monitor::INTERRUPTED;
+pub(crate) use simulation::Plan;
 pub use simulation::Simulator;

@@ -4,12 +4,12 @@ use super::search::Limits;
 use crate::step::fault::StepLimits;
 
 #[derive(Clone, Debug)]
-pub(super) struct Options {
+pub(crate) struct Options {
     pub(super) threads: usize,
-    pub(super) only: Option<Vec<String>>,
+    pub(crate) only: Option<Vec<String>>,
     pub(super) deadlock: bool,
-    pub(super) limits: Limits,
-    pub(super) step_limits: StepLimits,
+    pub(crate) limits: Limits,
+    pub(crate) step_limits: StepLimits,
 }
 
 impl Default for Options {

@@ -4,16 +4,17 @@ use std::time::{Duration, Instant};
 
 use super::Counterexample;
 use super::options::Options;
-use crate::Model;
 use crate::model::info::SpecInfo;
 use crate::step::fault::with_limits;
 use crate::value::Repr;
 use crate::value::datum::Datum;
+use crate::{Behaviour, Model};
 
 /// What a run of the checker found. It displays as a report for people.
 #[derive(Clone)]
 #[must_use = "a report does nothing until it is asserted on or read"]
 pub struct CheckReport<M: Model> {
+    spec: M,
     pub(crate) summary: Summary,
     pub(crate) counterexample: Option<Counterexample<M>>,
 }
@@ -234,6 +235,7 @@ impl<M: Model> CheckReport<M> {
     ) -> Self {
         let start = Instant::now();
         let mut report = Self {
+            spec: spec.clone(),
             summary: Summary::new(spec),
             counterexample: None,
         };
@@ -262,6 +264,20 @@ impl<M: Model> CheckReport<M> {
     /// A behaviour that shows the violation. A `reachable` without a witness has none.
     pub fn counterexample(&self) -> Option<&Counterexample<M>> {
         self.counterexample.as_ref()
+    }
+
+    /// The counterexample, to be saved or [replayed](Model::replay).
+    pub fn behaviour(&self) -> Option<Behaviour> {
+        let (found, Verdict::Violated(property)) = (self.counterexample()?, self.verdict()) else {
+            return None;
+        };
+        let mut behaviour = Behaviour::starting_at(&self.spec, &found.states()[0]);
+        for (step, states) in found.steps().iter().zip(found.states().windows(2)) {
+            behaviour.push::<M>(&states[0], step, &[(step.clone(), states[1].clone())]);
+        }
+        behaviour.violates = Some((*property).to_owned());
+        behaviour.repeats_from = found.cycle_start().map(|start| start + 1);
+        Some(behaviour)
     }
 
     /// How many different states were found. A simulation doesn't count them, and gives 0.

@@ -30,6 +30,8 @@ pub(super) enum Command {
     Check(CheckArguments),
     /// Take random walks through a spec; finding nothing is incomplete, not a pass
     Simulate(SimulateArguments),
+    /// Take the steps of a saved behaviour again
+    Replay(ReplayArguments),
     /// Decide whether logs are behaviours of a spec
     Validate(ValidateArguments),
     /// Decide whether histories of calls and returns are linearizable
@@ -61,6 +63,10 @@ pub(super) struct RunArguments {
     /// Show how often each label and action was taken
     #[arg(long)]
     pub(super) coverage: bool,
+
+    /// Save a counterexample, for `replay`
+    #[arg(long, value_name = "FILE")]
+    pub(super) save: Option<PathBuf>,
 
     /// Stop after this long, such as 30s or 10m
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = "Limits")]
@@ -125,6 +131,23 @@ pub(super) struct SimulateArguments {
     /// How many states a walk has at most [default: 100]
     #[arg(long, value_name = "N")]
     pub(super) depth: Option<usize>,
+}
+
+#[derive(Args)]
+pub(super) struct ReplayArguments {
+    /// The spec's name, as `list` shows it
+    pub(super) spec: String,
+
+    /// A behaviour that `--save` or a test wrote
+    pub(super) file: PathBuf,
+
+    /// Set a constant to another value than the saved one
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub(super) set: Vec<String>,
+
+    /// Print a Rust test in place of the report
+    #[arg(long, conflicts_with = "json")]
+    pub(super) as_test: bool,
 }
 
 #[derive(Args)]

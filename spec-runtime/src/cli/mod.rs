@@ -99,6 +99,7 @@ impl Cli {
                 report_on_interrupt();
                 (entry.simulate)(&arguments, output)
             }
+            Command::Replay(arguments) => (self.find(&arguments.spec)?.replay)(&arguments, output),
             Command::Linearize(arguments) => linearize::run(&arguments, output),
             Command::Validate(arguments) => {
                 let known = || self.validators.iter().map(|(name, _)| *name).collect();

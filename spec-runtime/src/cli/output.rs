@@ -6,14 +6,16 @@ use std::process::ExitCode;
 
 use serde_json::{Value as Json, json};
 
+use super::arguments::ReplayArguments;
 use super::registry::Entry;
 use crate::history::{HistoryReport, HistoryVerdict, Rejection};
 use crate::render::batch::Tally;
 use crate::render::coverage::CoverageTable;
+use crate::render::drive;
 use crate::render::listing::Listing;
 use crate::render::story::Plain;
 use crate::render::validation::Body;
-use crate::{CheckReport, Limit, LogBatch, LogReport, LogVerdict, Model, Verdict};
+use crate::{CheckReport, DriveReport, Limit, LogBatch, LogReport, LogVerdict, Model, Verdict};
 
 /// Of several outcomes, the greatest is the program's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +33,17 @@ impl Status {
             Self::Failed => 1,
             Self::Unusable => 2,
             Self::Incomplete => 3,
+        }
+    }
+}
+
+impl From<LogVerdict> for Status {
+    fn from(verdict: LogVerdict) -> Self {
+        match verdict {
+            LogVerdict::Accepted => Self::Passed,
+            LogVerdict::Violated | LogVerdict::Rejected => Self::Failed,
+            LogVerdict::Incomplete => Self::Incomplete,
+            LogVerdict::Error => Self::Unusable,
         }
     }
 }
@@ -71,6 +84,10 @@ impl Output {
         Status::Unusable
     }
 
+    pub(super) fn note(self, text: &dyn Display) {
+        let _ = writeln!(io::stderr(), "note: {}", Plain(&text.to_string()));
+    }
+
     pub(super) fn list(self, entries: &[Entry], with_logs: &[&str]) -> Status {
         let print = |entry: &Entry| {
             let Entry { name, info, .. } = entry;
@@ -105,12 +122,10 @@ impl Output {
     }
 
     pub(super) fn validation(self, report: &LogReport) -> Status {
-        let status = match report.verdict() {
-            LogVerdict::Accepted => Status::Passed,
-            LogVerdict::Violated | LogVerdict::Rejected => Status::Failed,
-            LogVerdict::Incomplete => Status::Incomplete,
-            LogVerdict::Error => return self.error(&Body(report).to_string().trim_end()),
-        };
+        let status = Status::from(report.verdict());
+        if status == Status::Unusable {
+            return self.error(&Body(report).to_string().trim_end());
+        }
         if !self.json {
             return self.print(&format_args!("{}\n", report.to_string().trim_end()), status);
         }
@@ -121,6 +136,37 @@ impl Output {
             "skipped_lines": Some(report.skipped_lines()).filter(|lines| *lines > 0),
             "line": report.line(),
             "property": report.property(),
+        });
+        self.print_json(object, status)
+    }
+
+    pub(super) fn replay<M: Model>(
+        self,
+        report: &DriveReport<M>,
+        arguments: &ReplayArguments,
+    ) -> Status {
+        let status = Status::from(report.verdict());
+        if status == Status::Unusable {
+            return self.error(&drive::Body(report).to_string().trim_end());
+        }
+        if let Some(test) = arguments.as_test.then(|| report.to_test()).flatten() {
+            return self.print(&test, status);
+        }
+        if !self.json {
+            return self.print(report, status);
+        }
+        let states = report
+            .account
+            .as_ref()
+            .map(|account| account.thread.moves.len() + 1);
+        let notes = Vec::from_iter(report.notes.iter().map(ToString::to_string));
+        let object = json!({
+            "verdict": report.verdict().to_string(),
+            "file": arguments.file.display().to_string(),
+            "property": report.property(),
+            "depth": states,
+            "counterexample_states": report.property().and(states),
+            "warnings": (!notes.is_empty()).then_some(notes),
         });
         self.print_json(object, status)
     }

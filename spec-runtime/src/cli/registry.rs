@@ -2,11 +2,11 @@
 
 use serde_json::Value as Json;
 
-use super::arguments::{CheckArguments, SimulateArguments};
+use super::arguments::{CheckArguments, ReplayArguments, RunArguments, SimulateArguments};
 use super::output::{Output, Status};
-use crate::Model;
 use crate::model::info::SpecInfo;
 use crate::value::datum::Datum;
+use crate::{Behaviour, BehaviourError, CheckReport, Model};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum UsageError {
@@ -20,6 +20,8 @@ pub(super) enum UsageError {
         name: String,
         known: Vec<&'static str>,
     },
+    #[error(transparent)]
+    Behaviour(#[from] BehaviourError),
     #[error("standard input can be read only once, but - is given more often")]
     StdinTwice,
     #[error("--set {0:?} has no `=`; write --set NAME=VALUE")]
@@ -52,6 +54,7 @@ pub(super) struct Entry {
     pub(super) defaults: fn() -> Datum,
     pub(super) check: fn(&CheckArguments, Output) -> Result<Status, UsageError>,
     pub(super) simulate: fn(&SimulateArguments, Output) -> Result<Status, UsageError>,
+    pub(super) replay: fn(&ReplayArguments, Output) -> Result<Status, UsageError>,
 }
 
 impl Entry {
@@ -62,13 +65,14 @@ impl Entry {
             defaults: || M::defaults().datum(),
             check: check::<M>,
             simulate: simulate::<M>,
+            replay: replay::<M>,
         }
     }
 }
 
-/// The spec with each `NAME=VALUE` applied to its defaults.
-fn configured<M: Model>(settings: &[String]) -> Result<M, UsageError> {
-    let (mut spec, constants) = (M::defaults(), M::INFO.constants);
+/// The spec with each `NAME=VALUE` applied.
+fn configured<M: Model>(mut spec: M, settings: &[String]) -> Result<M, UsageError> {
+    let constants = M::INFO.constants;
     for setting in settings {
         let (name, value) = setting
             .split_once('=')
@@ -127,7 +131,7 @@ fn check<M: Model>(arguments: &CheckArguments, output: Output) -> Result<Status,
         .max_state_growth
         .map(|bytes| bytes.try_into().unwrap_or(usize::MAX));
     let checker = with_flags!(
-        configured::<M>(&arguments.run.set)?.checker(),
+        configured(M::defaults(), &arguments.run.set)?.checker(),
         &arguments.run,
         symmetry(Some(arguments.symmetry)),
         bounded_liveness(Some(arguments.bounded_liveness)),
@@ -137,16 +141,46 @@ fn check<M: Model>(arguments: &CheckArguments, output: Output) -> Result<Status,
         max_memory(arguments.max_memory),
         max_state_growth(state_growth),
     );
-    Ok(output.check(&checker.run(), arguments.run.coverage))
+    conclude(&checker.run(), &arguments.run, output)
 }
 
 fn simulate<M: Model>(arguments: &SimulateArguments, output: Output) -> Result<Status, UsageError> {
     let simulator = with_flags!(
-        configured::<M>(&arguments.run.set)?.simulator(),
+        configured(M::defaults(), &arguments.run.set)?.simulator(),
         &arguments.run,
         seed(arguments.seed),
         walks(arguments.walks),
         depth(arguments.depth),
     );
-    Ok(output.check(&simulator.run(), arguments.run.coverage))
+    conclude(&simulator.run(), &arguments.run, output)
+}
+
+/// The report comes first, so that a file which can't be written doesn't cost a long run's result.
+fn conclude<M: Model>(
+    report: &CheckReport<M>,
+    arguments: &RunArguments,
+    output: Output,
+) -> Result<Status, UsageError> {
+    let status = output.check(report, arguments.coverage);
+    match arguments
+        .save
+        .as_ref()
+        .map(|path| (path, report.behaviour()))
+    {
+        Some((path, Some(behaviour))) => behaviour.save(path)?,
+        Some((path, None)) => output.note(&format_args!(
+            "there is no counterexample, so {} wasn't written",
+            path.display()
+        )),
+        None => {}
+    }
+    Ok(status)
+}
+
+fn replay<M: Model>(arguments: &ReplayArguments, output: Output) -> Result<Status, UsageError> {
+    let behaviour = Behaviour::load(&arguments.file)?;
+    let report = configured(behaviour.spec::<M>()?, &arguments.set)?
+        .replay(&behaviour)
+        .run();
+    Ok(output.replay(&report, arguments))
 }

@@ -5,8 +5,11 @@ use std::fmt::{self, Debug, Formatter};
 use std::iter::{FlatMap, RepeatN, repeat_n};
 use std::ops::RangeBounds;
 
+use serde_json::Value as Json;
+
 use super::{IntoKeys, Key, Keys, Map, MapIntoIter, MapIter};
 use crate::value::datum::Datum;
+use crate::value::json::{Read, collection};
 use crate::value::symmetry::{Outline, Renaming};
 use crate::value::{Repr, Value, items};
 
@@ -160,6 +163,10 @@ impl<T: Repr> Repr for Bag<T> {
     fn assign(&mut self, other: &Self) {
         self.counts.assign(&other.counts);
         self.len = other.len;
+    }
+
+    fn from_json(json: &Json) -> Read<Self> {
+        collection::<T, _>(json)
     }
 
     fn datum(&self) -> Datum {

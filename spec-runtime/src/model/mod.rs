@@ -9,7 +9,9 @@ use std::any::Any;
 
 use crate::step::path::{Flow, Path};
 use crate::step::stepper::{Origin, Stepper};
-use crate::{CheckReport, Checker, Matched, Matcher, Simulator, Validator, Value};
+use crate::{
+    Behaviour, CheckReport, Checker, Matched, Matcher, Replay, Simulator, Tour, Validator, Value,
+};
 use formula::Claim;
 use info::{Site, SpecInfo};
 use slots::{Loader, Splicer, Storer};
@@ -35,6 +37,17 @@ pub trait Model: Value {
     /// Random walks through this spec, to be configured and then run.
     fn simulator(&self) -> Simulator<Self> {
         Simulator::new(self.clone())
+    }
+
+    /// A tour of every transition of this spec, for driving an implementation.
+    fn tour(&self) -> Tour<Self> {
+        Tour::new(self.clone())
+    }
+
+    /// A replay of a saved behaviour, to be run or driven. It has these constants;
+    /// [`Behaviour::spec`] gives the saved ones.
+    fn replay<'a>(&self, behaviour: &'a Behaviour) -> Replay<'a, Self> {
+        Replay::new(self.clone(), behaviour)
     }
 
     /// A validator of logs, to be configured and then run. `mapping` says which steps explain an

@@ -27,18 +27,23 @@ impl<M: Model> Debug for CheckReport<M> {
     }
 }
 
+/// A spec's name, with its constants.
+pub(super) struct Titled<'a>(pub(super) &'a SpecInfo, pub(super) &'a Datum);
+
+impl Display for Titled<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let constants = self.1.fields().iter();
+        let settings = Vec::from_iter(constants.map(|(name, value)| format!("{name} = {value}")));
+        match settings.as_slice() {
+            [] => f.write_str(self.0.name),
+            settings => write!(f, "{} ({})", self.0.name, Commas(settings)),
+        }
+    }
+}
+
 fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fmt::Result {
     let info = summary.info;
-    write!(f, "{}", info.name)?;
-    if let Datum::Record(_, constants) = &summary.constants
-        && !constants.is_empty()
-    {
-        let settings: Vec<_> = constants
-            .iter()
-            .map(|(name, value)| format!("{name} = {value}"))
-            .collect();
-        write!(f, " ({})", Commas(&settings))?;
-    }
+    write!(f, "{}", Titled(info, &summary.constants))?;
     match &summary.verdict {
         Verdict::Holds => writeln!(f, ": holds")?,
         Verdict::Violated(property) => violation(f, info, property)?,

@@ -5,6 +5,7 @@ mod check;
 mod counterexample;
 #[cfg(feature = "cli")]
 pub(crate) mod coverage;
+pub(crate) mod drive;
 mod excerpt;
 mod history;
 #[cfg(feature = "cli")]
@@ -12,6 +13,8 @@ pub(crate) mod listing;
 mod numbers;
 pub(crate) mod progress;
 pub(crate) mod story;
+pub(crate) mod test;
 pub(crate) mod validation;
 
+use check::Titled;
 pub(crate) use excerpt::Excerpt;

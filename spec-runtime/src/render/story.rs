@@ -10,33 +10,53 @@ use crate::value::datum::{Commas, Datum};
 /// Steps' names are padded to one width, but one long name doesn't push every line out.
 const MAX_NAME_COLUMN: usize = 44;
 
-/// Writes a line for each scene, numbered from `first`.
-pub(super) fn scenes(f: &mut Formatter<'_>, first: usize, scenes: &[Scene]) -> fmt::Result {
-    let widths = scenes.iter().map(|scene| scene.name.chars().count());
-    let width = widths
-        .filter(|width| *width <= MAX_NAME_COLUMN)
-        .max()
-        .unwrap_or(0);
-    let digits = scenes
-        .iter()
-        .map(|scene| scene.line.to_string().len())
-        .max()
-        .unwrap_or(0);
-    for (number, scene) in (first..).zip(scenes) {
+/// The widths of a table of scenes.
+pub(super) struct Columns {
+    name: usize,
+    line: usize,
+}
+
+impl Columns {
+    pub(super) fn fitting<'a>(scenes: impl IntoIterator<Item = &'a Scene>) -> Self {
+        let mut columns = Self { name: 0, line: 0 };
+        for scene in scenes {
+            let width = scene.name.chars().count();
+            if width <= MAX_NAME_COLUMN {
+                columns.name = columns.name.max(width);
+            }
+            columns.line = columns.line.max(scene.line.to_string().len());
+        }
+        columns
+    }
+
+    pub(super) fn write(
+        &self,
+        f: &mut Formatter<'_>,
+        number: &dyn Display,
+        scene: &Scene,
+    ) -> fmt::Result {
+        let Self { name, line } = *self;
         write!(
             f,
-            "{number:>4}  {:width$}  line {:<digits$}  ",
+            "{number:>4}  {:name$}  line {:<line$}  ",
             scene.name, scene.line
         )?;
         if !scene.choices.is_empty() {
             write!(f, "[{}] ", Commas(&scene.choices))?;
         }
         match scene.changes.as_slice() {
-            [] => writeln!(f, "no change")?,
-            changes => writeln!(f, "{}", Commas(changes))?,
+            [] => writeln!(f, "no change"),
+            changes => writeln!(f, "{}", Commas(changes)),
         }
     }
-    Ok(())
+}
+
+/// Writes a line for each scene, numbered from `first`.
+pub(super) fn scenes(f: &mut Formatter<'_>, first: usize, scenes: &[Scene]) -> fmt::Result {
+    let columns = Columns::fitting(scenes);
+    (first..)
+        .zip(scenes)
+        .try_for_each(|(number, scene)| columns.write(f, &number, scene))
 }
 
 /// Writes a line for each variable or process instance.

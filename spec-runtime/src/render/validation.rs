@@ -7,15 +7,13 @@ use super::story::{self, Plain};
 use crate::log::Place;
 use crate::model::info::SpecInfo;
 use crate::step::fault::Fault;
-use crate::story::Scene;
 use crate::validate::report::{
     BreachKind, Candidate, Conclusion, Condition, Limit, Obstacle, Problem, Rejection, Setting,
     Violation,
 };
-use crate::value::datum::Commas;
+use crate::value::datum::{Commas, Datum};
 use crate::{LogReport, LogVerdict};
 
-const MAX_NAME_COLUMN: usize = 44;
 const MAX_OBSTACLES: usize = 8;
 const MAX_VARIABLES: usize = 24;
 /// No further variable is shown once this many bytes of them have been.
@@ -110,7 +108,7 @@ impl LogReport {
                     }
                 )?;
                 event_and_steps(f, spec, setting)?;
-                variables(f, setting)
+                variables(f, &setting.variables)
             }
             Conclusion::Rejected(rejection) => self.rejection(f, rejection),
             Conclusion::Incomplete(limit, so_far) => {
@@ -149,18 +147,8 @@ impl LogReport {
                 "\n  What failed, in the first {shown} of {tries} possible states:"
             )?,
         }
-        obstacles
-            .iter()
-            .take(MAX_OBSTACLES)
-            .try_for_each(|one| obstacle(f, spec, one))?;
-        if obstacles.len() > MAX_OBSTACLES {
-            writeln!(
-                f,
-                "    and {} more conditions",
-                obstacles.len() - MAX_OBSTACLES
-            )?;
-        }
-        variables(f, setting)?;
+        self::obstacles(f, spec, obstacles)?;
+        variables(f, &setting.variables)?;
         if let Some((place, kind)) = earlier {
             write!(f, "\n  On the way here, at {place}, ")?;
             breach(f, spec, kind)?;
@@ -181,11 +169,7 @@ fn event_and_steps(f: &mut Formatter<'_>, spec: &SpecInfo, setting: &Setting) ->
             Plain(spec.file)
         )?;
     }
-    let widths = setting
-        .steps
-        .iter()
-        .map(|(_, scene)| scene.name.chars().count());
-    let width = widths.max().unwrap_or(0).min(MAX_NAME_COLUMN);
+    let columns = story::Columns::fitting(setting.steps.iter().map(|(_, scene)| scene));
     let mut file = &setting.place.file;
     for (place, scene) in &setting.steps {
         if std::mem::replace(&mut file, &place.file) != &place.file {
@@ -198,18 +182,13 @@ fn event_and_steps(f: &mut Formatter<'_>, spec: &SpecInfo, setting: &Setting) ->
                 }
             )?;
         }
-        // The numbers don't run on, so each scene is a table of its own, padded to line up.
-        let scene = Scene {
-            name: format!("{:width$}", scene.name),
-            ..scene.clone()
-        };
         f.write_str("   ")?;
-        story::scenes(f, place.line.unwrap_or_default(), &[scene])?;
+        columns.write(f, &place.line.unwrap_or_default(), scene)?;
     }
     Ok(())
 }
 
-fn variables(f: &mut Formatter<'_>, Setting { variables, .. }: &Setting) -> fmt::Result {
+pub(super) fn variables(f: &mut Formatter<'_>, variables: &[(String, Datum)]) -> fmt::Result {
     if !variables.is_empty() {
         writeln!(f, "\n  State:")?;
     }
@@ -225,6 +204,16 @@ fn variables(f: &mut Formatter<'_>, Setting { variables, .. }: &Setting) -> fmt:
     Ok(())
 }
 
+pub(super) fn obstacles(f: &mut Formatter<'_>, spec: &SpecInfo, all: &[Obstacle]) -> fmt::Result {
+    for one in all.iter().take(MAX_OBSTACLES) {
+        obstacle(f, spec, one)?;
+    }
+    match all.len().saturating_sub(MAX_OBSTACLES) {
+        0 => Ok(()),
+        more => writeln!(f, "    and {more} more conditions"),
+    }
+}
+
 fn obstacle(f: &mut Formatter<'_>, spec: &SpecInfo, obstacle: &Obstacle) -> fmt::Result {
     let in_spec = |line, text, what| format!("`{}` {what} ({}:{line})", Excerpt(text), spec.file);
     let in_mapping =
@@ -233,7 +222,7 @@ fn obstacle(f: &mut Formatter<'_>, spec: &SpecInfo, obstacle: &Obstacle) -> fmt:
         Condition::Await(line, text) => in_spec(line, text, "doesn't hold"),
         Condition::NoChoice(line, text) => in_spec(line, text, "has nothing to choose from"),
         Condition::NotOffered(line, text) => {
-            in_spec(line, text, "doesn't offer the value that the event needs")
+            in_spec(line, text, "doesn't offer the value that is needed")
         }
         Condition::Elsewhere => "the process is at another label".to_owned(),
         Condition::NoInstance => "the process has no instance with that id".to_owned(),
@@ -269,7 +258,7 @@ fn obstacle(f: &mut Formatter<'_>, spec: &SpecInfo, obstacle: &Obstacle) -> fmt:
     }
 }
 
-fn breach(f: &mut Formatter<'_>, spec: &SpecInfo, kind: &BreachKind) -> fmt::Result {
+pub(super) fn breach(f: &mut Formatter<'_>, spec: &SpecInfo, kind: &BreachKind) -> fmt::Result {
     match kind {
         BreachKind::False(index) => {
             let property = &spec.properties[*index];
@@ -291,7 +280,7 @@ fn breach(f: &mut Formatter<'_>, spec: &SpecInfo, kind: &BreachKind) -> fmt::Res
     }
 }
 
-fn problem(f: &mut Formatter<'_>, spec: &SpecInfo, problem: &Problem) -> fmt::Result {
+pub(super) fn problem(f: &mut Formatter<'_>, spec: &SpecInfo, problem: &Problem) -> fmt::Result {
     let name = spec.name;
     match problem {
         Problem::EmptyLog => writeln!(f, "there are no events, so nothing was checked"),
@@ -342,6 +331,11 @@ impl Display for Limit {
                  `starting_from` can name the right ones"
             ),
             Self::Runaway(runaway) => runaway.fmt(f),
+            Self::Work(units) => write!(
+                f,
+                "the mapping has more than {units} choices to try at once"
+            ),
+            Self::Steps(steps) => write!(f, "the mapping took more than {steps} steps at once"),
             Self::Unlisted(panic) => {
                 write!(
                     f,

@@ -2,10 +2,12 @@
 
 mod diff;
 
+use std::ops::ControlFlow;
+
 pub(crate) use diff::{Change, Edit, changes, variables};
 
 use crate::Model;
-use crate::step::attempt::Chosen;
+use crate::step::attempt::{Chosen, Outcome, Select, attempt};
 use crate::value::Repr;
 use crate::value::datum::{Commas, Datum};
 
@@ -34,6 +36,30 @@ impl Scene {
             changes: changes::<M>(old, new),
         }
     }
+
+    /// Takes a step again, to learn its choices. There is no scene if it does something else.
+    pub(crate) fn retaken<M: Model>(
+        env: &M::Env,
+        old: &M::State,
+        step: &M::Step,
+        new: &M::State,
+    ) -> Option<Self> {
+        let mut choices = None;
+        let tried = attempt::<M>(env, old, Select::Given(step), true, &mut |attempt| {
+            if !matches!(&attempt.outcome, Outcome::Reached(state) if state == new) {
+                return ControlFlow::Continue(());
+            }
+            choices = Some(attempt.choices);
+            ControlFlow::Break(())
+        });
+        Some(Self::new::<M>(old, step, tried.ok().and(choices)?, new))
+    }
+}
+
+/// The id of the process instance that takes a step, if its process has instances.
+pub(crate) fn actor<M: Model>(step: &M::Step) -> Option<Datum> {
+    M::locate(step).1?;
+    Some(step.datum().fields().first()?.1.clone())
 }
 
 /// Such as `resource[Rm(0)].vote(yes = true)`.

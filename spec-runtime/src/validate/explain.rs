@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::fmt::Debug;
-use std::ops::ControlFlow;
 use std::panic::Location;
 use std::rc::Rc;
 
@@ -13,12 +12,11 @@ use super::point::{Breach, Point, Stride};
 use super::relevance::relevant_variables;
 use super::report::{Candidate, Condition, Obstacle, Problem, Rejection, Setting, Violation};
 use super::search::{Abort, Frontier};
-use super::trail::Trail;
 use super::walker::{Breaches, Walker};
-use crate::step::attempt::{Chosen, Outcome, Refusal, Select, attempt};
+use crate::step::attempt::{Chosen, Refusal};
 use crate::story::{Scene, step_name, variables};
 use crate::value::datum::Datum;
-use crate::{Log, Model};
+use crate::{Log, Matched, Model};
 
 /// The most work to spend on reasons.
 const FUEL: u64 = 50_000;
@@ -72,8 +70,15 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
             }
         }
         let repeats = frontier.witnesses.len() - witnesses.len();
-        let mut failures = self.failures(frontier.event, &witnesses)?;
-        failures.sort_by_key(|failure| Reverse(failure.calls));
+        let mapping = |m: &Matcher<M>| (self.mapping)(&self.log[frontier.event], m);
+        let failures = failures(
+            self.env,
+            self.left_out,
+            frontier.event,
+            &witnesses,
+            &mapping,
+        )
+        .map_err(|problem| (problem, Some(frontier.event)))?;
 
         // The steps and variables that are shown all belong to the candidate that got furthest.
         let point = failures
@@ -98,28 +103,6 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
         })
     }
 
-    fn failures(&self, event: usize, from: &[&Point<M>]) -> Result<Vec<Failure<M>>, Abort> {
-        let walker = Walker::new(Rc::clone(self.env), Breaches::Follow, FUEL);
-        let matcher = Matcher::explaining(walker.leaving_out(self.left_out));
-        matcher.walker.event.set(event);
-        for &point in from {
-            let mut trail = Trail::new();
-            while matcher.walker.spend(1) {
-                matcher.run(point.clone(), &mut trail, |m| {
-                    (self.mapping)(&self.log[event], m)
-                });
-                if !trail.advance() {
-                    break;
-                }
-            }
-        }
-        let problem = matcher.walker.notes.borrow_mut().problem.take();
-        problem.map_or_else(
-            || Ok(matcher.into_failures()),
-            |problem| Err((problem, Some(event))),
-        )
-    }
-
     fn setting(
         &self,
         event: Option<usize>,
@@ -138,7 +121,6 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
         })
     }
 
-    /// Takes a step again, to learn its choices.
     fn replay(&self, stride: &Stride<'_, M>) -> Result<Scene, Abort> {
         let &Stride {
             old,
@@ -146,24 +128,37 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
             new,
             event,
         } = stride;
-        let mut choices = None;
-        let tried = attempt::<M>(self.env, old, Select::Given(step), true, &mut |attempt| {
-            if !matches!(&attempt.outcome, Outcome::Reached(state) if state == new) {
-                return ControlFlow::Continue(());
-            }
-            choices = Some(attempt.choices);
-            ControlFlow::Break(())
-        });
-        let choices = tried
-            .ok()
-            .and(choices)
-            .ok_or((Problem::NondeterministicStep, Some(event)))?;
-        Ok(Scene::new::<M>(old, step, choices, new))
+        Scene::retaken::<M>(self.env, old, step, new)
+            .ok_or((Problem::NondeterministicStep, Some(event)))
     }
 }
 
+/// Why each run of a mapping fails from each point, those that got furthest first.
+pub(super) fn failures<M: Model>(
+    env: &Rc<M::Env>,
+    left_out: &[usize],
+    event: usize,
+    from: &[&Point<M>],
+    mapping: &dyn Fn(&Matcher<M>) -> Matched,
+) -> Result<Vec<Failure<M>>, Problem> {
+    let walker = Walker::new(Rc::clone(env), Breaches::Follow, FUEL);
+    let matcher = Matcher::explaining(walker.leaving_out(left_out));
+    matcher.walker.event.set(event);
+    for point in from {
+        matcher.run_all(point, mapping, drop);
+    }
+    let problem = matcher.walker.notes.borrow_mut().problem.take();
+    let mut failures = matcher.into_failures();
+    failures.sort_by_key(|failure| Reverse(failure.calls));
+    problem.map_or(Ok(failures), Err)
+}
+
 /// Groups the failures by condition.
-fn obstacles<M: Model>(env: &M::Env, failures: &[Failure<M>], event: usize) -> Vec<Obstacle> {
+pub(super) fn obstacles<M: Model>(
+    env: &M::Env,
+    failures: &[Failure<M>],
+    event: usize,
+) -> Vec<Obstacle> {
     let mut obstacles = Vec::<Obstacle>::new();
     for failure in failures {
         let (condition, candidate) = describe(env, failure, event);

@@ -14,7 +14,7 @@ use super::search::{Abort, Course, Finding, Orders, search};
 use super::walker::{Breaches, Walker};
 use super::{Validator, selection};
 use crate::step::fault::{Fault, guard};
-use crate::step::start::{Unprepared, initial_states, prepare};
+use crate::step::start::{initial_states, prepare};
 use crate::{Log, Model};
 
 /// The default budget is the first, and the second for each event.
@@ -73,10 +73,7 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
         }
         let left_out = selection::left_out(M::INFO, validator.only.as_deref())
             .map_err(|problem| (problem, None))?;
-        let env = prepare(&validator.spec).map_err(|unprepared| match unprepared {
-            Unprepared::Assumption(site) => (Problem::Assumption(site), None),
-            Unprepared::Fault(fault) => (Problem::Setup(fault), None),
-        })?;
+        let env = prepare(&validator.spec).map_err(|unprepared| (unprepared.into(), None))?;
         let mut judge = Self {
             validator,
             log,

@@ -189,6 +189,24 @@ impl<M: Model> Matcher<M> {
             .filter(|_| matches!(matched, Some(Ok(()))) && !self.failed.get())
     }
 
+    /// Runs a mapping with each combination of its choices, while there is fuel.
+    pub(super) fn run_all(
+        &self,
+        from: &Point<M>,
+        mapping: impl Fn(&Self) -> Matched,
+        mut reached: impl FnMut(Point<M>),
+    ) {
+        let mut trail = Trail::new();
+        while self.walker.spend(1) {
+            if let Some(point) = self.run(from.clone(), &mut trail, &mapping) {
+                reached(point);
+            }
+            if !trail.advance() {
+                break;
+            }
+        }
+    }
+
     fn point(&self) -> Point<M> {
         self.point
             .borrow()

@@ -3,6 +3,7 @@
 mod agenda;
 mod batch;
 mod explain;
+pub(crate) mod follow;
 mod judge;
 mod matcher;
 mod offers;

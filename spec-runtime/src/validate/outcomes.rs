@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use super::point::Point;
 use super::report::Problem;
-use super::trail::Trail;
 use super::walker::{Breaches, Walker};
 use super::{Matched, Matcher};
 use crate::Model;
@@ -42,15 +41,7 @@ pub(crate) fn outcomes<M: Model>(
 
     let matcher = Matcher::new(walker);
     for start in starts {
-        let mut trail = Trail::new();
-        while matcher.walker.spend(1) {
-            if let Some(point) = matcher.run(start.clone(), &mut trail, &mapping) {
-                reached(point.state().clone());
-            }
-            if !trail.advance() {
-                break;
-            }
-        }
+        matcher.run_all(&start, &mapping, |point| reached(point.state().clone()));
     }
 
     let is_spent = matcher.walker.is_spent();

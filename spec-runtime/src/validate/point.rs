@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use crate::Model;
+use crate::model::info::SpecInfo;
 use crate::step::fault::Panic;
 
 /// How many steps a report shows.
@@ -13,11 +14,15 @@ const RECENT_STEPS: usize = 6;
 /// memory than a short one, and dropping a chain doesn't recurse far.
 const MAX_LINKS: usize = 48;
 
+/// The same, where all steps are wanted.
+pub(super) const MAX_KEPT_LINKS: usize = 1_000;
+
 #[derive(Clone)]
 pub(super) struct Point<M: Model> {
     link: Rc<Link<M>>,
     /// How many steps of each kind were cut off the chain, if any were.
     earlier: Option<Rc<[u64]>>,
+    max_links: usize,
     pub(super) breach: Option<Rc<Breach<M>>>,
 }
 
@@ -59,6 +64,16 @@ pub(crate) enum BreachKind {
     StepPanic(Option<String>, Panic),
 }
 
+impl BreachKind {
+    /// The name of the invariant or transition, or `assertion` for a panic.
+    pub(crate) fn property(&self, spec: &SpecInfo) -> &'static str {
+        match self {
+            Self::False(index) => spec.properties[*index].name,
+            Self::PropertyPanic(..) | Self::StepPanic(..) => "assertion",
+        }
+    }
+}
+
 impl<M: Model> Point<M> {
     pub(super) fn start(state: M::State) -> Self {
         Self {
@@ -68,8 +83,27 @@ impl<M: Model> Point<M> {
                 length: 0,
             }),
             earlier: None,
+            max_links: MAX_LINKS,
             breach: None,
         }
+    }
+
+    /// A start from which [`Self::all_steps`] will be wanted.
+    pub(super) fn keeping_steps(state: M::State) -> Self {
+        Self {
+            max_links: MAX_KEPT_LINKS,
+            ..Self::start(state)
+        }
+    }
+
+    /// Each step with the state that it leads to, unless some were cut off.
+    pub(super) fn all_steps(&self) -> Option<Vec<(M::Step, M::State)>> {
+        let mut steps = Vec::from_iter(
+            self.strides()
+                .map(|stride| (stride.step.clone(), stride.new.clone())),
+        );
+        steps.reverse();
+        self.earlier.is_none().then_some(steps)
     }
 
     pub(super) fn state(&self) -> &M::State {
@@ -78,7 +112,7 @@ impl<M: Model> Point<M> {
 
     pub(super) fn then(&self, step: M::Step, event: usize, state: M::State) -> Self {
         let (from, earlier) = match self.link.length {
-            MAX_LINKS => (
+            length if length == self.max_links => (
                 self.link.last(RECENT_STEPS),
                 Some(self.taken_before(RECENT_STEPS).into()),
             ),
@@ -87,6 +121,7 @@ impl<M: Model> Point<M> {
         Self {
             link: Link::after(Arrival { from, step, event }, state),
             earlier,
+            max_links: self.max_links,
             breach: self.breach.clone(),
         }
     }

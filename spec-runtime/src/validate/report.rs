@@ -7,6 +7,7 @@ use crate::log::Place;
 use crate::model::info::{Site, SpecInfo};
 use crate::step::attempt::Chosen;
 use crate::step::fault::{Fault, Panic, Runaway};
+use crate::step::start::Unprepared;
 use crate::story::Scene;
 use crate::value::datum::Datum;
 
@@ -106,10 +107,7 @@ impl LogReport {
         let Conclusion::Violated(violation) = &self.conclusion else {
             return None;
         };
-        Some(match violation.kind {
-            BreachKind::False(index) => self.spec.properties[index].name,
-            BreachKind::PropertyPanic(..) | BreachKind::StepPanic(..) => "assertion",
-        })
+        Some(violation.kind.property(self.spec))
     }
 
     /// Whether the log was rejected or violated in every order that it allows. One without
@@ -186,6 +184,10 @@ pub(crate) enum Limit {
     Runaway(Runaway),
     /// An action's choices panicked, so some of its steps were never offered.
     Unlisted(Panic),
+    /// Matching one observation took more units of work than this.
+    Work(u64),
+    /// One observation is explained by more steps than this.
+    Steps(usize),
 }
 
 /// Why there is no answer.
@@ -203,6 +205,15 @@ pub(crate) enum Problem {
     MappingPanic(Panic),
     NondeterministicMapping,
     NondeterministicStep,
+}
+
+impl From<Unprepared> for Problem {
+    fn from(unprepared: Unprepared) -> Self {
+        match unprepared {
+            Unprepared::Assumption(site) => Self::Assumption(site),
+            Unprepared::Fault(fault) => Self::Setup(fault),
+        }
+    }
 }
 
 /// Where a behaviour went wrong.

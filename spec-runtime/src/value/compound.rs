@@ -1,7 +1,10 @@
 //! Tuples, arrays, `Option`, `Result` and `Box` as values.
 
+use serde_json::Value as Json;
+
 use super::codec::read_byte;
 use super::datum::Datum;
+use super::json::{Parts, Read, collection};
 use super::symmetry::{Outline, Renaming};
 use super::{MAX_RANKS, Repr, items};
 
@@ -28,6 +31,10 @@ impl Repr for () {
 
     #[inline]
     fn decode(_: &mut &[u8]) -> Self {}
+
+    fn from_json(json: &Json) -> Read<Self> {
+        Parts::of_struct(json)?.unnamed(0).map(drop)
+    }
 
     fn datum(&self) -> Datum {
         Datum::Tuple("", Vec::new())
@@ -93,6 +100,11 @@ macro_rules! tuples {
                 $(self.$index.assign(&other.$index);)+
             }
 
+            fn from_json(json: &Json) -> Read<Self> {
+                let parts = Parts::of_struct(json)?.unnamed([$($index),+].len())?;
+                Ok(($($field::from_json(parts[$index])?,)+))
+            }
+
             fn datum(&self) -> Datum {
                 Datum::Tuple("", vec![$(self.$index.datum()),+])
             }
@@ -134,6 +146,11 @@ impl<T: Repr, const N: usize> Repr for [T; N] {
     #[inline]
     fn assign(&mut self, other: &Self) {
         T::assign_all(self, other);
+    }
+
+    fn from_json(json: &Json) -> Read<Self> {
+        let items: Vec<T> = collection::<T, _>(json)?;
+        Self::try_from(items).map_err(|_| format!("expected {N} items, found {json}"))
     }
 
     fn datum(&self) -> Datum {
@@ -207,8 +224,17 @@ impl<T: Repr> Repr for Option<T> {
         }
     }
 
+    fn from_json(json: &Json) -> Read<Self> {
+        let parts = Parts::of_variant(json)?;
+        match parts.variant {
+            "None" => parts.unnamed(0).map(|_| None),
+            "Some" => T::from_json(parts.unnamed(1)?[0]).map(Some),
+            _ => parts.unknown("Option"),
+        }
+    }
+
     fn datum(&self) -> Datum {
-        let name = if self.is_some() { "Some" } else { "None" };
+        let name = if self.is_some() { "::Some" } else { "::None" };
         Datum::Tuple(name, items::data(self))
     }
 
@@ -266,10 +292,19 @@ impl<T: Repr, E: Repr> Repr for Result<T, E> {
         }
     }
 
+    fn from_json(json: &Json) -> Read<Self> {
+        let parts = Parts::of_variant(json)?;
+        match parts.variant {
+            "Ok" => T::from_json(parts.unnamed(1)?[0]).map(Ok),
+            "Err" => E::from_json(parts.unnamed(1)?[0]).map(Err),
+            _ => parts.unknown("Result"),
+        }
+    }
+
     fn datum(&self) -> Datum {
         match self {
-            Ok(value) => Datum::Tuple("Ok", vec![value.datum()]),
-            Err(error) => Datum::Tuple("Err", vec![error.datum()]),
+            Ok(value) => Datum::Tuple("::Ok", vec![value.datum()]),
+            Err(error) => Datum::Tuple("::Err", vec![error.datum()]),
         }
     }
 
@@ -307,6 +342,10 @@ impl<T: Repr> Repr for Box<T> {
 
     fn assign(&mut self, other: &Self) {
         T::assign(self, other);
+    }
+
+    fn from_json(json: &Json) -> Read<Self> {
+        T::from_json(json).map(Self::new)
     }
 
     fn datum(&self) -> Datum {

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-/// Any value, for display and comparison in reports.
+/// Any value, for display and comparison in reports. A variant's name is `Type::Variant`, or
+/// `::Variant` if Rust's prelude has it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Datum {
     /// A `bool`.
@@ -44,6 +45,16 @@ impl Datum {
     }
 }
 
+/// The variant that a [`Datum`]'s name is of, unless it is of a struct.
+pub(crate) fn variant_of(name: &str) -> Option<&str> {
+    Some(name.split_once("::")?.1)
+}
+
+/// A [`Datum`]'s name without its enum's.
+pub(crate) fn short(name: &str) -> &str {
+    variant_of(name).unwrap_or(name)
+}
+
 /// Reads as Rust's `Debug` does. Text is quoted and escaped, so it can't act on a terminal.
 impl Display for Datum {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -58,12 +69,14 @@ impl Display for Datum {
             Self::Char(value) => write!(f, "{value:?}"),
             Self::Text(value) => write!(f, "{value:?}"),
             Self::Id(name, index) => write!(f, "{name}({index})"),
-            Self::Tuple(name, items) if items.is_empty() && !name.is_empty() => f.write_str(name),
-            Self::Tuple(name, items) => write!(f, "{name}({})", Commas(items)),
-            Self::Record(name, fields) if fields.is_empty() => f.write_str(name),
+            Self::Tuple(name, items) if items.is_empty() && !name.is_empty() => {
+                f.write_str(short(name))
+            }
+            Self::Tuple(name, items) => write!(f, "{}({})", short(name), Commas(items)),
+            Self::Record(name, fields) if fields.is_empty() => f.write_str(short(name)),
             Self::Record(name, fields) => {
                 let fields: Vec<_> = fields.iter().map(|(k, v)| format!("{k}: {v}")).collect();
-                write!(f, "{name} {{ {} }}", Commas(&fields))
+                write!(f, "{} {{ {} }}", short(name), Commas(&fields))
             }
             Self::Seq(items) => write!(f, "[{}]", Commas(items)),
             Self::Set(items) | Self::Bag(items) => write!(f, "{{{}}}", Commas(items)),

@@ -90,6 +90,10 @@ macro_rules! __symmetric_id {
                     Self(__rt::IdIndex::new(__rt::Repr::decode(input)))
                 }
 
+                fn from_json(json: &__rt::Json) -> __rt::Read<Self> {
+                    <u32 as __rt::Repr>::from_json(json).map(Self::new)
+                }
+
                 fn datum(&self) -> __rt::Datum {
                     __rt::Datum::Id(::core::stringify!($name), self.0.get())
                 }

@@ -7,6 +7,7 @@ pub(crate) mod datum;
 pub(crate) mod derived;
 pub(crate) mod id;
 pub(crate) mod items;
+pub(crate) mod json;
 pub(crate) mod scalars;
 mod std_collections;
 pub(crate) mod symmetry;
@@ -14,6 +15,8 @@ pub(crate) mod symmetry;
 use std::fmt::Debug;
 
 use datum::Datum;
+use json::Read;
+use serde_json::Value as Json;
 use symmetry::{Outline, Renaming};
 
 /// A type that can be part of a spec's state.
@@ -129,6 +132,9 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
 
     /// This value as a tree, for reports.
     fn datum(&self) -> Datum;
+
+    /// The value that a saved behaviour holds as this JSON.
+    fn from_json(json: &Json) -> Read<Self>;
 
     /// Renames every symmetric id within this value.
     #[inline]

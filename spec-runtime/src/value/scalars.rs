@@ -1,8 +1,11 @@
 //! `bool`, the integers, `char` and `String` as values.
 
+use serde_json::Value as Json;
+
 use super::Repr;
 use super::codec::{read_byte, read_bytes, read_number, write_number};
 use super::datum::Datum;
+use super::json::{Read, integer, plain};
 use super::symmetry::Outline;
 
 /// How many integers and ids, from 0, have a rank. It is few enough that an enum with an id in
@@ -38,6 +41,10 @@ impl Repr for bool {
     #[inline]
     fn decode(input: &mut &[u8]) -> Self {
         read_byte(input) != 0
+    }
+
+    fn from_json(json: &Json) -> Read<Self> {
+        plain(json)
     }
 
     fn datum(&self) -> Datum {
@@ -80,6 +87,10 @@ macro_rules! integers {
             #[inline]
             fn assign_all(items: &mut [Self], others: &[Self]) {
                 items.copy_from_slice(others);
+            }
+
+            fn from_json(json: &Json) -> Read<Self> {
+                integer(json)
             }
 
             fn datum(&self) -> Datum {
@@ -170,6 +181,10 @@ impl Repr for char {
         Self::from_u32(u32::decode(input)).expect("a char was encoded")
     }
 
+    fn from_json(json: &Json) -> Read<Self> {
+        plain(json)
+    }
+
     fn datum(&self) -> Datum {
         Datum::Char(*self)
     }
@@ -197,6 +212,10 @@ impl Repr for String {
 
     fn decode_into(&mut self, input: &mut &[u8]) {
         read_text(input).clone_into(self);
+    }
+
+    fn from_json(json: &Json) -> Read<Self> {
+        plain(json)
     }
 
     fn datum(&self) -> Datum {

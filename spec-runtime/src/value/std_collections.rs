@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::mem;
 
+use serde_json::Value as Json;
+
 use super::datum::Datum;
+use super::json::{Read, collection};
 use super::symmetry::{Outline, Renaming};
 use super::{Repr, items};
 
@@ -35,6 +38,10 @@ macro_rules! sequence {
                     item.assign(other);
                 }
                 self.extend(other.iter().skip(self.len()).cloned());
+            }
+
+            fn from_json(json: &Json) -> Read<Self> {
+                collection::<T, _>(json)
             }
 
             fn datum(&self) -> Datum {
@@ -73,6 +80,10 @@ impl<T: Repr> Repr for BTreeSet<T> {
         items::decode(input)
     }
 
+    fn from_json(json: &Json) -> Read<Self> {
+        collection::<T, _>(json)
+    }
+
     fn datum(&self) -> Datum {
         Datum::Set(items::data(self))
     }
@@ -94,6 +105,10 @@ impl<K: Repr, V: Repr> Repr for BTreeMap<K, V> {
 
     fn decode(input: &mut &[u8]) -> Self {
         items::decode(input)
+    }
+
+    fn from_json(json: &Json) -> Read<Self> {
+        collection::<(K, V), _>(json)
     }
 
     fn datum(&self) -> Datum {

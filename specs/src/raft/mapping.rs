@@ -118,7 +118,7 @@ fn enter_term(m: &Matcher<Spec>, me: Server, term: Term) -> Matched {
     stale.try_for_each(|msg| m.step(Step::Lose { msg: msg.clone() }))
 }
 
-fn message(packet: &Packet) -> Message {
+pub(super) fn message(packet: &Packet) -> Message {
     let entries = |log: &[u8]| log.iter().copied().collect();
     Message {
         from: Server::new(packet.from),

@@ -1,5 +1,6 @@
 //! Raft's leader election and log replication, over a network that loses and reorders messages.
 
+pub mod bench;
 mod mapping;
 mod protocol;
 pub mod system;

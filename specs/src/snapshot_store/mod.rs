@@ -1,5 +1,6 @@
 //! A key-value store with snapshot isolation.
 
+pub mod bench;
 mod mapping;
 pub mod system;
 mod transactions;

@@ -3,6 +3,7 @@
 #[path = "../support/binary.rs"]
 mod binary;
 mod logs;
+mod replays;
 
 use binary::{Ran, specs_reading};
 use serde_json::{Value as Json, json};

@@ -2,6 +2,7 @@
 //! at the event that shows it.
 
 mod blocking_queue;
+mod driving;
 mod etcd_raft;
 mod ewd998;
 mod ewd998_logs;

@@ -31,6 +31,7 @@ pub(super) use obligations::Obligations;
 use obligations::{Obligation, Subject};
 use product::Product;
 pub(super) use recorder::Recorder;
+pub(crate) use verify::{Cycle, judge_cycle};
 
 /// The ways into this module, as values, so that a run which needs none doesn't compile it.
 pub(super) struct Liveness<M: Model> {

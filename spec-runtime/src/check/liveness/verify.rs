@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use super::lasso::Lasso;
-use super::obligations::{Obligation, Subject};
+use super::obligations::{Obligation, Obligations, Subject};
 use crate::Model;
 use crate::check::counterexample::{Counterexample, Ending, Excuse, Forever};
 use crate::check::expander::Expander;
@@ -111,6 +111,50 @@ pub(super) fn counterexample<M: Model>(
         fairness,
         optional,
     })))
+}
+
+/// What a behaviour that repeats for ever shows of a temporal property.
+pub(crate) enum Cycle {
+    Violates,
+    Satisfies,
+    /// It is no fair behaviour, by the condition of this name.
+    Unfair(String),
+}
+
+/// Judges a behaviour whose last state is that at `start` again, unless spec code fails.
+pub(crate) fn judge_cycle<M: Model>(
+    env: &M::Env,
+    property: usize,
+    states: &[M::State],
+    steps: &[M::Step],
+    start: usize,
+) -> Option<Cycle> {
+    let obligations = guard(|| Obligations::<M>::new(env, &states[0], &[property], &[])).ok()?;
+    let distinct = &states[..steps.len().max(start + 1)];
+    let (mut enabled, mut taken) = (Vec::new(), Vec::new());
+    for (index, state) in distinct.iter().enumerate().skip(start) {
+        let moves = moves::<M>(env, state)?;
+        let step = steps.get(index).filter(|_| states[index + 1] != *state);
+        taken.push(Vec::from_iter(
+            moves
+                .iter()
+                .filter(|(_, one)| Some(one) == step)
+                .map(|(origin, _)| *origin),
+        ));
+        enabled.push(Vec::from_iter(moves.into_iter().map(|(origin, _)| origin)));
+    }
+    let is_unmet = |condition: &&Condition| excuse(condition, &enabled, &taken, start).is_none();
+    if let Some(condition) = obligations.conditions.iter().find(is_unmet) {
+        return Some(Cycle::Unfair(condition.name.clone()));
+    }
+    let holds = |atom: usize, state: &M::State| (obligations.predicates[atom].1.test)(env, state);
+    let is_true = |obligation: &Obligation| truth(&obligation.formula, distinct, start, &holds)[0];
+    let is_satisfied = guard(|| obligations.all.iter().all(is_true)).ok()?;
+    (!obligations.all.is_empty()).then_some(if is_satisfied {
+        Cycle::Satisfies
+    } else {
+        Cycle::Violates
+    })
 }
 
 /// The steps that change this state.

@@ -70,10 +70,10 @@ impl Finding {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Limits {
+pub(crate) struct Limits {
     pub(super) states: u64,
     pub(super) depth: usize,
-    pub(super) time: Option<Duration>,
+    pub(crate) time: Option<Duration>,
     pub(super) memory: Option<u64>,
     pub(super) state_growth: usize,
 }

@@ -13,7 +13,7 @@ use super::run::record_safety;
 use super::search::monitor::Monitor;
 use super::search::{Expand, Identities};
 use crate::Model;
-use walks::Plan;
+pub(crate) use walks::Plan;
 
 /// Configures and runs random walks. [`Model::simulator`] makes one.
 ///
@@ -22,9 +22,9 @@ use walks::Plan;
 /// [`CheckReport::assert_no_violation`].
 #[must_use = "nothing is checked until `run` is called"]
 pub struct Simulator<M: Model> {
-    spec: M,
-    options: Options,
-    plan: Plan,
+    pub(crate) spec: M,
+    pub(crate) options: Options,
+    pub(crate) plan: Plan,
 }
 
 impl<M: Model> Simulator<M> {

@@ -12,10 +12,10 @@ use crate::check::search::{Batch, Expand, Finding, in_parallel};
 use crate::value::symmetry::mix;
 
 #[derive(Clone, Copy)]
-pub(super) struct Plan {
-    pub(super) seed: u64,
-    pub(super) walks: u64,
-    pub(super) depth: usize,
+pub(crate) struct Plan {
+    pub(crate) seed: u64,
+    pub(crate) walks: u64,
+    pub(crate) depth: usize,
 }
 
 /// A violation, and the route to it as the breadth-first search would give it.

@@ -6,10 +6,13 @@ use std::ops::{Index, IndexMut};
 
 use ecow::EcoVec;
 
+use serde_json::Value as Json;
+
 use super::Map;
 use super::iter::MapIter;
 use crate::collections::key::Key;
 use crate::value::datum::Datum;
+use crate::value::json::{Read, collection};
 use crate::value::symmetry::{Outline, Renaming};
 use crate::value::{Repr, Value, items};
 
@@ -39,6 +42,10 @@ impl<K: Repr, V: Repr> Repr for Map<K, V> {
     #[inline]
     fn assign(&mut self, other: &Self) {
         self.tiers.assign(&other.tiers);
+    }
+
+    fn from_json(json: &Json) -> Read<Self> {
+        collection::<(K, V), _>(json)
     }
 
     fn datum(&self) -> Datum {

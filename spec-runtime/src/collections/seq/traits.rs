@@ -4,9 +4,12 @@ use std::cmp::Ordering;
 use std::fmt::{self, Debug, Formatter};
 use std::ops::{Deref, DerefMut};
 
+use serde_json::Value as Json;
+
 use super::Seq;
 use super::iter::SeqIter;
 use crate::value::datum::Datum;
+use crate::value::json::{Read, collection};
 use crate::value::symmetry::{Outline, Renaming};
 use crate::value::{Repr, items};
 
@@ -37,6 +40,10 @@ impl<T: Repr> Repr for Seq<T> {
     #[inline]
     fn assign(&mut self, other: &Self) {
         self.tiers.assign(&other.tiers);
+    }
+
+    fn from_json(json: &Json) -> Read<Self> {
+        collection::<T, _>(json)
     }
 
     fn datum(&self) -> Datum {

@@ -4,10 +4,13 @@ use std::cmp::Ordering;
 use std::fmt::{self, Debug, Formatter};
 use std::mem;
 
+use serde_json::Value as Json;
+
 use super::iter::SetIter;
 use super::{Set, bits};
 use crate::value::codec::{read_number, write_number};
 use crate::value::datum::Datum;
+use crate::value::json::{Read, collection};
 use crate::value::symmetry::{Outline, Renaming};
 use crate::value::{Repr, Value, items};
 
@@ -64,6 +67,10 @@ impl<T: Repr> Repr for Set<T> {
         if !(self.rest.is_empty() && other.rest.is_empty()) {
             self.rest.assign(&other.rest);
         }
+    }
+
+    fn from_json(json: &Json) -> Read<Self> {
+        collection::<T, _>(json)
     }
 
     fn datum(&self) -> Datum {

@@ -4,9 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use proptest::collection::vec;
 
+use serde_json::Value as Json;
+
 use super::symmetry::Even;
 use super::*;
 use crate::value::datum::Datum;
+use crate::value::json::Read;
 use crate::{Bag, Map, Seq, Set, bag, map, seq, set};
 
 fn assert_round_trips<T: Repr>(value: &T, other: &T) {
@@ -168,6 +171,10 @@ impl Repr for Nest {
 
     fn decode(input: &mut &[u8]) -> Self {
         Self(Parts::decode(input))
+    }
+
+    fn from_json(json: &Json) -> Read<Self> {
+        Repr::from_json(json).map(Self)
     }
 
     fn datum(&self) -> Datum {

@@ -3,8 +3,11 @@
 use std::any::TypeId;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use serde_json::Value as Json;
+
 use super::*;
 use crate::value::datum::Datum;
+use crate::value::json::Read;
 use crate::value::symmetry::Renaming;
 use crate::{Bag, Map, Seq, Set, map, seq, set};
 
@@ -41,6 +44,10 @@ impl Repr for Even {
 
     fn decode(input: &mut &[u8]) -> Self {
         Self(u32::decode(input))
+    }
+
+    fn from_json(json: &Json) -> Read<Self> {
+        u32::from_json(json).map(Self)
     }
 
     fn datum(&self) -> Datum {

@@ -1,0 +1,164 @@
+//! The file of a saved behaviour: JSON, with a step on each line.
+
+use std::fmt::{self, Display, Formatter};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+use std::str::FromStr;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Behaviour;
+
+pub(super) const FORMAT: &str = "spec-behaviour";
+
+/// Every later release must still read each version up to this one; `tests/drive/fixtures` has a
+/// file of each.
+pub(super) const VERSION: u64 = 1;
+
+const MAX_BYTES: u64 = 256 << 20;
+
+/// Why a behaviour can't be saved, read or used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BehaviourError {
+    /// The file can't be read or written.
+    #[error("{file}: {source}")]
+    #[non_exhaustive]
+    Io {
+        /// Its path.
+        file: String,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// The text isn't a behaviour that this release can read.
+    #[error("{file}: {cause}")]
+    #[non_exhaustive]
+    Unreadable {
+        /// Its path.
+        file: String,
+        /// What is wrong, and at which line.
+        cause: String,
+    },
+    /// It was found in another spec.
+    #[error("the behaviour is of the spec `{saved}`, not of `{given}`")]
+    #[non_exhaustive]
+    OtherSpec {
+        /// That spec's module.
+        saved: String,
+        /// This one's.
+        given: &'static str,
+    },
+    /// A saved constant no longer fits its type.
+    #[error("the saved constant `{name}` no longer fits: {cause}")]
+    #[non_exhaustive]
+    Constant {
+        /// Its name.
+        name: String,
+        /// How it doesn't fit.
+        cause: String,
+    },
+}
+
+/// What every version begins with.
+#[derive(Deserialize)]
+#[serde(expecting = "a saved behaviour")]
+struct Header {
+    format: Option<String>,
+    version: Option<u64>,
+}
+
+impl Behaviour {
+    /// Writes the file, replacing any that is there.
+    ///
+    /// # Errors
+    ///
+    /// If it can't be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), BehaviourError> {
+        let file = path.as_ref().display().to_string();
+        fs::write(path, self.to_string()).map_err(|source| BehaviourError::Io { file, source })
+    }
+
+    /// Reads a file that this or any earlier release saved.
+    ///
+    /// # Errors
+    ///
+    /// If it can't be read, isn't a behaviour, or is larger than 256 MiB.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, BehaviourError> {
+        let (file, mut text) = (path.as_ref().display().to_string(), String::new());
+        let read = File::open(path)
+            .and_then(|opened| opened.take(MAX_BYTES + 1).read_to_string(&mut text));
+        let parsed = match read {
+            Err(source) => return Err(BehaviourError::Io { file, source }),
+            Ok(bytes) if bytes as u64 > MAX_BYTES => {
+                Err(format!("it is larger than {} MiB", MAX_BYTES >> 20))
+            }
+            Ok(_) => parse(&text),
+        };
+        parsed.map_err(|cause| BehaviourError::Unreadable { file, cause })
+    }
+}
+
+fn parse(text: &str) -> Result<Behaviour, String> {
+    let text = text.trim_start_matches('\u{feff}');
+    let header: Header =
+        serde_json::from_str(text).map_err(|error| format!("not a saved behaviour: {error}"))?;
+    match (header.format.as_deref(), header.version) {
+        (Some(FORMAT), Some(VERSION)) => {}
+        (Some(FORMAT), Some(version)) => {
+            return Err(format!(
+                "it has format version {version}, and this release reads only version {VERSION}"
+            ));
+        }
+        _ => {
+            return Err(format!(
+                "not a saved behaviour: it lacks \"format\": \"{FORMAT}\" or \"version\""
+            ));
+        }
+    }
+    let behaviour: Behaviour = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    let states = behaviour.steps.len() + 1;
+    match behaviour.repeats_from {
+        Some(number) if !(1..=states).contains(&number) => Err(format!(
+            "\"repeats_from\" is {number}, but the states are numbered 1 to {states}"
+        )),
+        _ => Ok(behaviour),
+    }
+}
+
+impl FromStr for Behaviour {
+    type Err = BehaviourError;
+
+    fn from_str(text: &str) -> Result<Self, BehaviourError> {
+        let file = "the text".to_owned();
+        parse(text).map_err(|cause| BehaviourError::Unreadable { file, cause })
+    }
+}
+
+impl Display for Behaviour {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let fields = [
+            ("format", json!(self.format)),
+            ("version", json!(self.version)),
+            ("spec", json!(self.spec)),
+            ("constants", json!(self.constants)),
+            ("violates", json!(self.violates)),
+            ("repeats_from", json!(self.repeats_from)),
+            ("initial", json!(self.initial)),
+        ];
+        writeln!(f, "{{")?;
+        for (name, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
+            writeln!(f, "  \"{name}\": {value},")?;
+        }
+        write!(f, "  \"steps\": [")?;
+        for (index, step) in self.steps.iter().enumerate() {
+            let (comma, line) = (
+                if index == 0 { "" } else { "," },
+                serde_json::to_string(step),
+            );
+            write!(f, "{comma}\n    {}", line.map_err(|_| fmt::Error)?)?;
+        }
+        writeln!(f, "\n  ]\n}}")
+    }
+}

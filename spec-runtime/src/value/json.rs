@@ -1,0 +1,225 @@
+//! Values as JSON, for saved behaviours. Files that users keep hold this form, so it can't change.
+//!
+//! | Value | JSON |
+//! |---|---|
+//! | An integer or symmetric id | A number, or a string if it needs more than 64 bits |
+//! | A struct with named fields | An object |
+//! | A tuple, tuple struct or collection | An array; a map's items are `[key, value]` |
+//! | A variant | `"Name"`, `{"Name": field}`, `{"Name": [fields]}` or `{"Name": {fields}}` |
+
+use std::str::FromStr;
+
+use serde_json::{Map as Object, Value as Json, json};
+
+use super::Repr;
+use super::datum::{Commas, Datum, variant_of};
+
+/// A value, or why some JSON doesn't stand for one.
+pub type Read<T> = Result<T, String>;
+
+impl Datum {
+    pub(crate) fn to_json(&self) -> Json {
+        let array = |items: &[Self]| Json::from_iter(items.iter().map(Self::to_json));
+        match self {
+            Self::Bool(value) => json!(value),
+            Self::Int { .. } => {
+                let digits = self.to_string();
+                let number = digits.parse::<i64>().map(Json::from);
+                (number.or(digits.parse::<u64>().map(Json::from))).unwrap_or(json!(digits))
+            }
+            Self::Char(value) => json!(value),
+            Self::Text(value) => json!(value),
+            Self::Id(_, index) => json!(index),
+            Self::Tuple(path, items) => match (variant_of(path), items.as_slice()) {
+                (None, _) => array(items),
+                (Some(name), []) => json!(name),
+                (Some(name), [only]) => json!({ name: only.to_json() }),
+                (Some(name), _) => json!({ name: array(items) }),
+            },
+            Self::Record(path, fields) => {
+                let fields = fields.iter().map(|(name, value)| (*name, value.to_json()));
+                match variant_of(path) {
+                    None => Json::from_iter(fields),
+                    Some(name) if fields.len() == 0 => json!(name),
+                    Some(name) => json!({ name: Json::from_iter(fields) }),
+                }
+            }
+            Self::Seq(items) | Self::Set(items) | Self::Bag(items) => array(items),
+            Self::Map(entries) => (entries.iter())
+                .map(|(key, value)| json!([key.to_json(), value.to_json()]))
+                .collect(),
+        }
+    }
+}
+
+fn mismatch<T>(json: &Json, expected: &str) -> Read<T> {
+    Err(format!("expected {expected}, found {json}"))
+}
+
+/// Reads an integer.
+pub fn integer<T: FromStr>(json: &Json) -> Read<T> {
+    let digits = json.as_str().map_or(json.to_string(), str::to_owned);
+    let expected = || format!("a {}", std::any::type_name::<T>());
+    digits.parse().or_else(|_| mismatch(json, &expected()))
+}
+
+/// Reads a `bool`, `char` or `String`.
+pub(crate) fn plain<T: serde::de::DeserializeOwned>(json: &Json) -> Read<T> {
+    T::deserialize(json).map_err(|error| error.to_string())
+}
+
+pub(crate) fn collection<T: Repr, C: FromIterator<T>>(json: &Json) -> Read<C> {
+    match json {
+        Json::Array(items) => items.iter().map(T::from_json).collect(),
+        _ => mismatch(json, "an array"),
+    }
+}
+
+/// The fields of a struct or variant.
+pub struct Parts<'a> {
+    /// The variant's name, or empty.
+    pub variant: &'a str,
+    payload: Option<&'a Json>,
+}
+
+impl<'a> Parts<'a> {
+    /// Those of a struct or tuple.
+    pub fn of_struct(json: &'a Json) -> Read<Self> {
+        Ok(Self {
+            variant: "",
+            payload: Some(json),
+        })
+    }
+
+    /// Those of a variant.
+    pub fn of_variant(json: &'a Json) -> Read<Self> {
+        let (variant, payload) = match (json, json.as_object().map(Object::iter)) {
+            (Json::String(name), _) => (name, None),
+            (_, Some(mut entries)) if entries.len() == 1 => {
+                let (name, payload) = entries.next().expect("there is one");
+                (name, Some(payload))
+            }
+            _ => return mismatch(json, "a variant"),
+        };
+        Ok(Self { variant, payload })
+    }
+
+    /// The fields, which must be just these.
+    pub fn named(&self, names: &[&str]) -> Read<Vec<&'a Json>> {
+        let fields = self.payload.and_then(Json::as_object);
+        let found = Vec::from_iter(names.iter().filter_map(|name| fields?.get(*name)));
+        if found.len() == names.len()
+            && fields.map_or(self.payload.is_none(), |all| all.len() == found.len())
+        {
+            return Ok(found);
+        }
+        self.unlike(&format!("the fields {{{}}}", Commas(names)))
+    }
+
+    /// The fields, which must be this many.
+    pub fn unnamed(&self, count: usize) -> Read<Vec<&'a Json>> {
+        match (self.payload, count) {
+            (None, 0) => Ok(Vec::new()),
+            (Some(only), 1) if !self.variant.is_empty() => Ok(vec![only]),
+            (Some(Json::Array(items)), _) if items.len() == count => Ok(items.iter().collect()),
+            _ => self.unlike(&format!("{count} items")),
+        }
+    }
+
+    /// Says that the type of this name lacks the variant.
+    pub fn unknown<T>(&self, type_name: &str) -> Read<T> {
+        Err(format!("`{type_name}` has no variant `{}`", self.variant))
+    }
+
+    fn unlike<T>(&self, expected: &str) -> Read<T> {
+        mismatch(self.payload.unwrap_or(&json!({})), expected)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+    use super::*;
+    use crate::{Bag, Map, Seq, Set, Value, bag, map, seq, set, symmetric};
+
+    symmetric!(Node);
+
+    #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value)]
+    enum Shape {
+        Dot,
+        Line(u8),
+        Pair(u8, bool),
+        Frame { r#in: Box<Shape> },
+        Blank {},
+    }
+
+    #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value)]
+    struct Wrapped(Node);
+
+    #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value)]
+    struct Named<T> {
+        item: T,
+    }
+
+    #[track_caller]
+    fn assert_form<T: Repr>(value: T, json: Json) {
+        assert_eq!(value.datum().to_json(), json);
+        assert_eq!(T::from_json(&json), Ok(value));
+    }
+
+    #[test]
+    fn every_kind_of_value_has_its_form_and_is_read_back() {
+        assert_form(
+            (true, 'é', "a\"".to_owned(), ()),
+            json!([true, "é", "a\"", []]),
+        );
+        assert_form((i64::MIN, u64::MAX), json!([i64::MIN, u64::MAX]));
+        assert_form(i128::MIN, json!("-170141183460469231731687303715884105728"));
+        assert_form(
+            [Some(None), Some(Some(1_u8)), None],
+            json!([{"Some": "None"}, {"Some": {"Some": 1}}, "None"]),
+        );
+        assert_form([Ok(1_u8), Err((2_u8,))], json!([{"Ok": 1}, {"Err": [2]}]));
+        assert_form(
+            vec![
+                Shape::Line(1),
+                Shape::Pair(2, true),
+                Shape::Frame {
+                    r#in: Box::new(Shape::Dot),
+                },
+                Shape::Blank {},
+            ],
+            json!([{"Line": 1}, {"Pair": [2, true]}, {"Frame": {"in": "Dot"}}, "Blank"]),
+        );
+        assert_form(
+            Named {
+                item: Wrapped(Node::new(3)),
+            },
+            json!({"item": [3]}),
+        );
+        let ours: (Seq<u8>, Set<u8>, Bag<u8>, Map<u8, bool>) =
+            (seq![2, 1], set![2, 1], bag![1, 1], map![1 => true]);
+        assert_form(ours, json!([[2, 1], [1, 2], [1, 1], [[1, true]]]));
+        let theirs = (
+            VecDeque::from([1_u8]),
+            BTreeSet::from([1_u8]),
+            BTreeMap::from([(1_u8, 2_u8)]),
+        );
+        assert_form(theirs, json!([[1], [1], [[1, 2]]]));
+    }
+
+    #[test]
+    fn json_of_another_shape_is_refused_with_the_cause() {
+        let cause = |json| Shape::from_json(&json).unwrap_err();
+        assert_eq!(cause(json!("Ring")), "`Shape` has no variant `Ring`");
+        assert_eq!(cause(json!({"Line": 256})), "expected a u8, found 256");
+        assert_eq!(cause(json!({"Pair": [1]})), "expected 2 items, found [1]");
+        assert_eq!(cause(json!("Frame")), "expected the fields {in}, found {}");
+        assert_eq!(
+            cause(json!({"Blank": {"x": 1}})),
+            r#"expected the fields {}, found {"x":1}"#
+        );
+        assert_eq!(cause(json!(7)), "expected a variant, found 7");
+    }
+}

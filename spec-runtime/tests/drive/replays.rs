@@ -1,0 +1,263 @@
+//! Saving behaviours, and replaying them after the spec has or hasn't changed.
+
+use spec_runtime::prelude::*;
+use spec_runtime::{Behaviour, DriveReport, LogVerdict};
+
+use crate::{Seen, apply, apply_faultily, assert_says, explain, lossy, new_queue};
+
+spec! {
+    pub mod lock {
+        symmetric!(pub Id);
+        enum Flaw { None, NoTest, NoRelease, Overflow }
+        struct Note { by: Id, text: String, tags: Set<u8>, weight: Option<(i8, bool)> }
+        const flaw: Flaw = Flaw::None;
+        const start: u8 = 0;
+        var holder: Option<Id> = None;
+        var entries: u8 = start;
+        var last: Option<Note> = None;
+
+        #[fair]
+        process worker(me: Id in Id::all(2)) {
+            var inside: bool = false;
+            action enter(note: Note in [Note { by: me, text: "\"#é".into(), tags: set![1], weight: Some((-1, true)) }]) {
+                await !inside && (holder.is_none() || flaw == Flaw::NoTest);
+                (holder, inside, last) = (Some(me), true, Some(note));
+                if flaw == Flaw::Overflow { entries += 128; }
+            }
+            action leave {
+                await inside;
+                inside = false;
+                if flaw != Flaw::NoRelease { holder = None; }
+            }
+        }
+
+        invariant exclusion: worker.values().filter(|w| w.inside).count() <= 1;
+        property served: eventually(worker[Id::new(1)].inside);
+    }
+}
+
+use lock::Flaw;
+
+pub(crate) fn counterexample(flaw: Flaw, property: &str) -> (lock::Spec, Behaviour) {
+    let spec = lock::Spec { flaw, start: 0 };
+    let report = spec.checker().only([property]).run();
+    report.assert_violates(property);
+    (spec, report.behaviour().unwrap())
+}
+
+fn fixture(name: &str) -> String {
+    std::fs::read_to_string(format!("tests/drive/fixtures/{name}.json")).unwrap()
+}
+
+/// Replays a fixture after an edit to its text, which is as good as the opposite edit to the spec.
+fn edited(name: &str, from: &str, to: &str) -> DriveReport<lock::Spec> {
+    assert!(fixture(name).contains(from));
+    let behaviour: Behaviour = fixture(name).replace(from, to).parse().unwrap();
+    behaviour
+        .spec::<lock::Spec>()
+        .unwrap()
+        .replay(&behaviour)
+        .run()
+}
+
+#[test]
+fn every_kind_of_counterexample_is_saved_and_violates_again() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let kinds = [
+        (Flaw::NoTest, "exclusion"),
+        (Flaw::NoRelease, "deadlock"),
+        (Flaw::Overflow, "assertion"),
+        (Flaw::None, "served"),
+    ];
+    for (flaw, property) in kinds {
+        let (spec, found) = counterexample(flaw, property);
+        found.save(&file).unwrap();
+        let behaviour = Behaviour::load(&file).unwrap();
+        assert_eq!(
+            (&behaviour, behaviour.spec::<lock::Spec>().unwrap()),
+            (&found, spec.clone())
+        );
+        let report = spec.replay(&behaviour).run();
+        report.assert_violates(property);
+        assert_eq!(report.behaviour(), Some(found));
+    }
+}
+
+#[test]
+fn files_of_version_1_open_whole() {
+    for name in ["v1-invariant", "v1-cycle", "v1-walk"] {
+        let behaviour: Behaviour = fixture(name).parse().unwrap();
+        let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+        assert_eq!(json(&behaviour.to_string()), json(&fixture(name)));
+    }
+    edited("v1-invariant", "", "").assert_violates("exclusion");
+    edited("v1-cycle", "", "").assert_violates("served");
+    let (spec, walk) = (lossy::Spec::default(), fixture("v1-walk").parse().unwrap());
+    spec.replay(&walk).run().assert_accepted();
+    let balking = |queue: &mut Vec<u8>, step: &lossy::Step| match step {
+        lossy::Step::Put { item: 2 } => Seen::Nothing,
+        _ => apply(queue, step),
+    };
+    spec.replay(&walk)
+        .drive(new_queue, balking, explain)
+        .assert_accepted();
+}
+
+#[test]
+fn a_repaired_spec_says_which_step_no_longer_applies_and_why() {
+    let (_, behaviour) = counterexample(Flaw::NoTest, "exclusion");
+    let report = lock::Spec::default().replay(&behaviour).run();
+    report.assert_rejected();
+    assert_says(&report, "step 3, worker[Id(");
+    assert_says(
+        &report,
+        "holder.is_none() || flaw == Flaw::NoTest)` doesn't hold",
+    );
+    assert_says(
+        &report,
+        r#"note: the constant flaw is "None" (saved as "NoTest")"#,
+    );
+}
+
+#[test]
+fn a_step_whose_effect_has_changed_is_followed_and_noted() {
+    for (flaw, property) in [(Flaw::NoRelease, "deadlock"), (Flaw::Overflow, "assertion")] {
+        let report = lock::Spec::default()
+            .replay(&counterexample(flaw, property).1)
+            .run();
+        report.assert_accepted();
+        assert_says(&report, "note: in state ");
+        assert_says(&report, &format!("no longer violates `{property}`"));
+    }
+}
+
+#[test]
+fn other_changes_to_the_spec_are_named() {
+    let cases = [
+        (
+            "v1-invariant",
+            "WorkerEnter",
+            "WorkerGo",
+            "`Step` has no variant `WorkerGo`",
+        ),
+        (
+            "v1-invariant",
+            r#""me": 1"#,
+            r#""me": 2"#,
+            "no instance with that id",
+        ),
+        (
+            "v1-invariant",
+            r#""me": 1"#,
+            r#""who": 1"#,
+            "expected the fields {me, note}",
+        ),
+        (
+            "v1-invariant",
+            "[-1, true]",
+            "[-2, true]",
+            "doesn't offer the value",
+        ),
+        (
+            "v1-invariant",
+            r#""entries": 0"#,
+            r#""entries": 9"#,
+            "entries is 0 (saved as 9)",
+        ),
+        (
+            "v1-cycle",
+            r#""repeats_from": 2"#,
+            r#""repeats_from": 1"#,
+            "don't lead back to state 1",
+        ),
+        (
+            "v1-cycle",
+            r#""repeats_from": 2"#,
+            r#""repeats_from": 4"#,
+            "fairness obliges worker[Id(0)]",
+        ),
+    ];
+    for (name, from, to, cause) in cases {
+        let report = edited(name, from, to);
+        report.assert_rejected();
+        assert_says(&report, cause);
+    }
+}
+
+#[test]
+fn a_replay_that_can_not_judge_is_no_pass() {
+    for property in ["refinement", "renamed"] {
+        assert_eq!(
+            edited("v1-cycle", "served", property).verdict(),
+            LogVerdict::Incomplete
+        );
+    }
+    let spec = lossy::Spec::default();
+    let other = spec.replay(&fixture("v1-cycle").parse().unwrap()).run();
+    assert_eq!(other.verdict(), LogVerdict::Error);
+    assert_says(&other, "of the spec `lock`, not of `lossy`");
+    let empty = Behaviour::from_steps::<lossy::Spec>([]);
+    assert_eq!(spec.replay(&empty).run().verdict(), LogVerdict::Error);
+}
+
+#[test]
+fn a_failing_walk_fails_again_until_the_implementation_is_repaired() {
+    let spec = lossy::Spec::default();
+    let report = spec
+        .simulator()
+        .seed(1)
+        .drive(new_queue, apply_faultily, explain);
+    let behaviour = report.behaviour().unwrap().to_string().parse().unwrap();
+    let again = spec
+        .replay(&behaviour)
+        .drive(new_queue, apply_faultily, explain);
+    again.assert_rejected();
+    assert_eq!(again.steps(), report.steps());
+    spec.replay(&behaviour)
+        .drive(new_queue, apply, explain)
+        .assert_accepted();
+
+    let idle = spec
+        .replay(&behaviour)
+        .drive(new_queue, |_, _| Seen::Nothing, explain);
+    idle.assert_rejected();
+    assert_says(&idle, "didn't take step 2");
+}
+
+#[test]
+fn a_file_that_is_no_behaviour_is_refused_with_the_cause() {
+    let good = fixture("v1-cycle");
+    let cause = |text: &str| text.parse::<Behaviour>().unwrap_err();
+    assert_says(&cause(""), "not a saved behaviour: EOF");
+    assert_says(&cause("{}"), "lacks \"format\"");
+    assert_says(
+        &cause(&good.replace(r#""version": 1"#, r#""version": 2, "new": 0"#)),
+        "format version 2",
+    );
+    assert_says(
+        &cause(&good.replace("\"sets\"", "\"set\"")),
+        "unknown field `set`, expected one of `step`, `took`, `sets` at line 10",
+    );
+    assert_says(
+        &cause(&good.replace(r#""repeats_from": 2"#, r#""repeats_from": 0"#)),
+        "numbered 1 to 4",
+    );
+    assert_says(
+        &Behaviour::load("no/such.json").unwrap_err(),
+        "no/such.json: ",
+    );
+
+    let retyped: Behaviour = good
+        .replace(r#""start": 0"#, r#""start": -1"#)
+        .parse()
+        .unwrap();
+    assert_says(
+        &retyped.spec::<lock::Spec>().unwrap_err(),
+        "`start` no longer fits: expected a u8",
+    );
+    let from_windows = format!("\u{feff}{}", good.replace('\n', "\r\n"));
+    assert_eq!(
+        from_windows.parse::<Behaviour>().unwrap(),
+        good.parse().unwrap()
+    );
+}

@@ -1,0 +1,111 @@
+//! Covering tours.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use spec_runtime::LogVerdict;
+use spec_runtime::prelude::*;
+
+use crate::lossy::{self, Step};
+use crate::{Seen, apply, apply_faultily, assert_says, explain, new_queue};
+
+/// Of 40 queues, 13 have room for three items that may be kept or dropped, and 39 have one to take.
+const TRANSITIONS: u64 = 13 * 3 * 2 + 39;
+
+#[test]
+fn the_behaviours_take_as_many_transitions_as_the_checker_counts() {
+    let spec = lossy::Spec::default();
+    assert_eq!(
+        spec.check().coverage().map(|(_, count)| count).sum::<u64>(),
+        TRANSITIONS
+    );
+    let mut taken = BTreeSet::new();
+    for behaviour in spec.tour().behaviours().unwrap() {
+        spec.replay(&behaviour).run().assert_accepted();
+        let file: serde_json::Value = serde_json::from_str(&behaviour.to_string()).unwrap();
+        let mut items = file["initial"]["items"].clone();
+        for entry in file["steps"].as_array().unwrap() {
+            let next = entry["sets"].get("items").unwrap_or(&items).clone();
+            taken.insert(format!("{items} {} {next}", entry["step"]));
+            items = next;
+        }
+    }
+    assert_eq!(taken.len() as u64, TRANSITIONS);
+}
+
+#[test]
+fn outcomes_that_an_implementation_never_picks_go_uncovered() {
+    let report = lossy::Spec::default()
+        .tour()
+        .drive(new_queue, apply, explain);
+    report.assert_accepted();
+    // It reaches the 1 + 3 + 6 + 12 queues without equal neighbours, and has one outcome for a step.
+    assert_eq!(report.transitions_covered(), Some(10 * 3 + 21));
+    assert_says(&report, "51 of 117 transitions taken");
+}
+
+#[test]
+fn an_implementation_that_picks_at_random_still_ends_its_tour() {
+    let random = Cell::new(oorandom::Rand32::new(5));
+    let flaky = |queue: &mut Vec<u8>, step: &Step| match *step {
+        Step::Put { item } => {
+            let mut dice = random.get();
+            queue.extend((dice.rand_range(0..8) > 0).then_some(item));
+            random.set(dice);
+            Seen::Put {
+                item,
+                length: queue.len(),
+            }
+        }
+        Step::Take => apply(queue, step),
+    };
+    let report = lossy::Spec::default()
+        .tour()
+        .drive(new_queue, flaky, explain);
+    report.assert_accepted();
+    assert!(report.transitions_covered() > Some(51), "{report}");
+}
+
+#[test]
+fn a_tour_finds_and_shrinks_a_failure() {
+    let report = lossy::Spec::default()
+        .tour()
+        .drive(new_queue, apply_faultily, explain);
+    report.assert_rejected();
+    assert_eq!(report.steps().len(), 4);
+}
+
+#[test]
+fn a_step_that_is_not_taken_makes_a_tour_incomplete() {
+    let fussy = |queue: &mut Vec<u8>, step: &Step| match (queue.as_slice(), step) {
+        ([1, 2, 0], Step::Take) => Seen::Nothing,
+        _ => apply(queue, step),
+    };
+    let report = lossy::Spec::default()
+        .tour()
+        .drive(new_queue, fussy, explain);
+    assert_eq!(report.verdict(), LogVerdict::Incomplete);
+    assert_says(
+        &report,
+        "couldn't be made to take 1 transition, such as take",
+    );
+}
+
+#[test]
+fn a_model_that_is_too_large_is_refused() {
+    for limit in [10, TRANSITIONS - 1] {
+        let report = lossy::Spec::default()
+            .tour()
+            .max_transitions(limit)
+            .behaviours()
+            .unwrap_err();
+        assert_eq!(report.verdict(), LogVerdict::Incomplete);
+    }
+    assert!(
+        lossy::Spec::default()
+            .tour()
+            .max_transitions(TRANSITIONS)
+            .behaviours()
+            .is_ok()
+    );
+}
