@@ -15,6 +15,8 @@ use crate::saved::variables::{Difference, differences};
 use crate::{Behaviour, Matcher, Model};
 use script::{Script, SystemGuide};
 
+type Starts<M> = (Course<M>, Vec<<M as Model>::State>);
+
 /// Replays a saved behaviour with a spec's constants. [`Model::replay`] makes one.
 ///
 /// The verdict is violated if the behaviour breaks an invariant or transition, or still shows the
@@ -72,10 +74,7 @@ impl<'a, M: Model> Replay<'a, M> {
 
     /// The course, with only the initial states that agree with the saved one, unless that is the
     /// end of the replay.
-    fn starts(
-        &self,
-        report: &mut DriveReport<M>,
-    ) -> Result<Option<(Course<M>, Vec<M::State>)>, Halt> {
+    fn starts(&self, report: &mut DriveReport<M>) -> Result<Option<Starts<M>>, Halt> {
         let Behaviour {
             initial,
             steps,
