@@ -78,6 +78,7 @@ pub use collections::{Bag, Map, Seq, Set};
 pub use drive::{DriveReport, Replay, Tour};
 pub use log::{Clock, Log, LogCause, LogError, LogReader, Recorder, VectorClock};
 pub use model::Model;
+pub use render::DotError;
 pub use saved::{Behaviour, BehaviourError};
 pub use spec_macros::{Value, exists, forall, spec, symmetric};
 pub use validate::{LogBatch, LogReport, LogVerdict, Matched, Matcher, Mismatch, Validator};

@@ -25,5 +25,9 @@ struct Logs;
 struct Histories;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/formats.md")]
+struct Formats;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/cli.md")]
 struct CommandLine;

@@ -7,6 +7,8 @@ use std::time::Duration;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::render::story::Plain;
+
 /// Checks specs, validates logs against them, and checks histories for linearizability.
 #[derive(Parser)]
 #[command(
@@ -20,6 +22,17 @@ pub(super) struct Arguments {
     /// Print one line of JSON for each run or input file
     #[arg(long, global = true)]
     pub(super) json: bool,
+}
+
+impl Arguments {
+    /// The program's arguments. A mistake in them, or a request for help, ends it.
+    pub(super) fn of_program() -> Self {
+        Self::try_parse().unwrap_or_else(|error| {
+            // clap quotes a wrong argument as it is, so it is given one that can't act on a terminal.
+            let plain = std::env::args_os().map(|word| Plain(&word.to_string_lossy()).to_string());
+            Self::try_parse_from(plain).err().unwrap_or(error).exit()
+        })
+    }
 }
 
 #[derive(Subcommand)]
@@ -65,8 +78,12 @@ pub(super) struct RunArguments {
     pub(super) coverage: bool,
 
     /// Save a counterexample, for `replay`
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Files")]
     pub(super) save: Option<PathBuf>,
+
+    /// Write a counterexample in the Informal Trace Format of Apalache and Quint
+    #[arg(long, value_name = "FILE", help_heading = "Files")]
+    pub(super) itf: Option<PathBuf>,
 
     /// Stop after this long, such as 30s or 10m
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = "Limits")]
@@ -97,6 +114,10 @@ pub(super) struct CheckArguments {
     /// Compare whole states, not fingerprints
     #[arg(long)]
     pub(super) exact: bool,
+
+    /// Write the state graph for Graphviz; refuses more than 1,000 states or 5,000 transitions
+    #[arg(long, value_name = "FILE", help_heading = "Files")]
+    pub(super) dot: Option<PathBuf>,
 
     /// Stop at more distinct states
     #[arg(long, value_name = "N", help_heading = "Limits")]
@@ -148,6 +169,10 @@ pub(super) struct ReplayArguments {
     /// Print a Rust test in place of the report
     #[arg(long, conflicts_with = "json")]
     pub(super) as_test: bool,
+
+    /// Write the behaviour in the Informal Trace Format of Apalache and Quint
+    #[arg(long, value_name = "FILE", help_heading = "Files")]
+    pub(super) itf: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -182,6 +207,14 @@ pub(super) struct ValidateArguments {
     /// Show how often the accepted logs took each label and action
     #[arg(long)]
     pub(super) coverage: bool,
+
+    /// Write what was tried before a log was rejected, for Graphviz
+    #[arg(long, value_name = "FILE", help_heading = "Files")]
+    pub(super) dot: Option<PathBuf>,
+
+    /// Write the log with its vector clocks, for ShiViz
+    #[arg(long, value_name = "FILE", help_heading = "Files")]
+    pub(super) shiviz: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -16,7 +16,9 @@
 //! ```
 
 mod arguments;
+mod files;
 mod independent;
+mod ink;
 mod linearize;
 mod objects;
 mod output;
@@ -26,12 +28,12 @@ mod validate;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering::Relaxed;
 
-use clap::Parser;
 use serde::de::DeserializeOwned;
 
 use crate::check::INTERRUPTED;
 use crate::{Log, LogError, LogReport, Model};
 use arguments::{Arguments, Command};
+use files::Files;
 use output::{Output, Status};
 use registry::{Entry, UsageError};
 use validate::Validate;
@@ -72,14 +74,21 @@ impl Cli {
     /// violated or rejected, 2 for bad usage or unreadable input, and 3 for incomplete.
     #[must_use = "return this from `main`, or a violation will look like a pass"]
     pub fn run(self) -> ExitCode {
-        let Arguments { command, json } = Arguments::parse();
+        let Arguments { command, json } = Arguments::of_program();
         let output = Output { json };
-        self.execute(command, output)
-            .unwrap_or_else(|error| output.error(&error))
-            .into()
+        let files = Files::of(&command, output);
+        let ran = (files.examine().map_err(UsageError::from))
+            .and_then(|()| self.execute(&command, output, &files));
+        let status = ran.unwrap_or_else(|error| output.error(&error));
+        status.max(files.finish()).into()
     }
 
-    fn execute(&self, command: Command, output: Output) -> Result<Status, UsageError> {
+    fn execute(
+        &self,
+        command: &Command,
+        output: Output,
+        files: &Files,
+    ) -> Result<Status, UsageError> {
         match command {
             Command::List => Ok(output.list(
                 &self.entries,
@@ -92,15 +101,17 @@ impl Cli {
             Command::Check(arguments) => {
                 let entry = self.find(&arguments.run.spec)?;
                 report_on_interrupt();
-                (entry.check)(&arguments, output)
+                (entry.check)(arguments, output, files)
             }
             Command::Simulate(arguments) => {
                 let entry = self.find(&arguments.run.spec)?;
                 report_on_interrupt();
-                (entry.simulate)(&arguments, output)
+                (entry.simulate)(arguments, output, files)
             }
-            Command::Replay(arguments) => (self.find(&arguments.spec)?.replay)(&arguments, output),
-            Command::Linearize(arguments) => linearize::run(&arguments, output),
+            Command::Replay(arguments) => {
+                (self.find(&arguments.spec)?.replay)(arguments, output, files)
+            }
+            Command::Linearize(arguments) => linearize::run(arguments, output),
             Command::Validate(arguments) => {
                 let known = || self.validators.iter().map(|(name, _)| *name).collect();
                 let found = self
@@ -111,7 +122,7 @@ impl Cli {
                     name: arguments.spec.clone(),
                     known: known(),
                 })?;
-                validate::run(validate, &arguments, output)
+                validate::run(validate, arguments, output, files)
             }
         }
     }

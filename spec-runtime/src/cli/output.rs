@@ -1,19 +1,19 @@
 //! What the commands print, and the status that they end with.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use serde_json::{Value as Json, json};
 
 use super::arguments::ReplayArguments;
+use super::ink;
 use super::registry::Entry;
 use crate::history::{HistoryReport, HistoryVerdict, Rejection};
 use crate::render::batch::Tally;
 use crate::render::coverage::CoverageTable;
 use crate::render::drive;
 use crate::render::listing::Listing;
-use crate::render::story::Plain;
 use crate::render::validation::Body;
 use crate::{CheckReport, DriveReport, Limit, LogBatch, LogReport, LogVerdict, Model, Verdict};
 
@@ -62,8 +62,7 @@ pub(super) struct Output {
 impl Output {
     /// Prints a result. A reader that has gone, as `head` does, doesn't change the status.
     fn print(self, text: &dyn Display, status: Status) -> Status {
-        let mut stdout = io::BufWriter::new(io::stdout().lock());
-        match write!(stdout, "{text}").and_then(|()| stdout.flush()) {
+        match ink::write(io::stdout().lock(), text) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 self.error(&format_args!("can't write the result: {error}"))
             }
@@ -71,21 +70,29 @@ impl Output {
         }
     }
 
+    /// Prints a report, whose first line has its verdict.
+    fn print_report(self, report: &dyn Display, status: Status) -> Status {
+        let text = report.to_string();
+        let (verdict, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
+        let style = ink::style(status);
+        self.print(&format_args!("{style}{verdict}{style:#}{rest}"), status)
+    }
+
     /// Prints an object without the fields that don't apply.
     fn print_json(self, mut object: Json, status: Status) -> Status {
         if let Json::Object(fields) = &mut object {
             fields.retain(|_, value| !value.is_null());
         }
-        self.print(&format_args!("{object}\n"), status)
+        self.print(&format_args!("{}\n", ink::inert_json(&object)), status)
     }
 
     pub(super) fn error(self, error: &dyn Display) -> Status {
-        let _ = writeln!(io::stderr(), "error: {}", Plain(&error.to_string()));
+        ink::remark("error", Status::Unusable, error);
         Status::Unusable
     }
 
     pub(super) fn note(self, text: &dyn Display) {
-        let _ = writeln!(io::stderr(), "note: {}", Plain(&text.to_string()));
+        ink::remark("note", Status::Incomplete, text);
     }
 
     pub(super) fn list(self, entries: &[Entry], with_logs: &[&str]) -> Status {
@@ -127,7 +134,7 @@ impl Output {
             return self.error(&Body(report).to_string().trim_end());
         }
         if !self.json {
-            return self.print(&format_args!("{}\n", report.to_string().trim_end()), status);
+            return self.print_report(&format_args!("{}\n", report.to_string().trim_end()), status);
         }
         let object = json!({
             "verdict": report.verdict().to_string(),
@@ -153,7 +160,7 @@ impl Output {
             return self.print(&test, status);
         }
         if !self.json {
-            return self.print(report, status);
+            return self.print_report(report, status);
         }
         let states = report
             .account
@@ -188,7 +195,7 @@ impl Output {
                 Some(Err(_)) => "  valid orders: at least 1; the count didn't finish\n".to_owned(),
                 None => String::new(),
             };
-            return self.print(&format_args!("{report}{count}"), status);
+            return self.print_report(&format_args!("{report}{count}"), status);
         }
         let object = json!({
             "verdict": report.verdict().to_string(),
@@ -236,7 +243,7 @@ impl Output {
             let table = coverage
                 .map(|rows| format!("\n{}", CoverageTable(&rows)))
                 .unwrap_or_default();
-            return self.print(&format_args!("{report}{table}"), status);
+            return self.print_report(&format_args!("{report}{table}"), status);
         }
         let warnings: Vec<_> = report.warnings().iter().map(ToString::to_string).collect();
         let object = json!({

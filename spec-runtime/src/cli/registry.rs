@@ -3,10 +3,11 @@
 use serde_json::Value as Json;
 
 use super::arguments::{CheckArguments, ReplayArguments, RunArguments, SimulateArguments};
+use super::files::{FileError, Files, Format};
 use super::output::{Output, Status};
 use crate::model::info::SpecInfo;
 use crate::value::datum::Datum;
-use crate::{Behaviour, BehaviourError, CheckReport, Model};
+use crate::{Behaviour, BehaviourError, CheckReport, DotError, Model};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum UsageError {
@@ -22,6 +23,10 @@ pub(super) enum UsageError {
     },
     #[error(transparent)]
     Behaviour(#[from] BehaviourError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("--dot: {0}; set smaller constants")]
+    Graph(#[from] DotError),
     #[error("standard input can be read only once, but - is given more often")]
     StdinTwice,
     #[error("--set {0:?} has no `=`; write --set NAME=VALUE")]
@@ -52,9 +57,9 @@ pub(super) struct Entry {
     pub(super) name: &'static str,
     pub(super) info: &'static SpecInfo,
     pub(super) defaults: fn() -> Datum,
-    pub(super) check: fn(&CheckArguments, Output) -> Result<Status, UsageError>,
-    pub(super) simulate: fn(&SimulateArguments, Output) -> Result<Status, UsageError>,
-    pub(super) replay: fn(&ReplayArguments, Output) -> Result<Status, UsageError>,
+    pub(super) check: fn(&CheckArguments, Output, &Files) -> Result<Status, UsageError>,
+    pub(super) simulate: fn(&SimulateArguments, Output, &Files) -> Result<Status, UsageError>,
+    pub(super) replay: fn(&ReplayArguments, Output, &Files) -> Result<Status, UsageError>,
 }
 
 impl Entry {
@@ -126,12 +131,22 @@ macro_rules! with_flags {
     }};
 }
 
-fn check<M: Model>(arguments: &CheckArguments, output: Output) -> Result<Status, UsageError> {
+fn check<M: Model>(
+    arguments: &CheckArguments,
+    output: Output,
+    files: &Files,
+) -> Result<Status, UsageError> {
     let state_growth = arguments
         .max_state_growth
         .map(|bytes| bytes.try_into().unwrap_or(usize::MAX));
+    let spec = configured(M::defaults(), &arguments.run.set)?;
+    // A model that is too large to draw is refused before it has been checked at length.
+    let graph = match arguments.dot.as_ref().map(|_| spec.to_dot()) {
+        Some(Err(error @ DotError::TooLarge { .. })) => return Err(error.into()),
+        graph => graph,
+    };
     let checker = with_flags!(
-        configured(M::defaults(), &arguments.run.set)?.checker(),
+        spec.checker(),
         &arguments.run,
         symmetry(Some(arguments.symmetry)),
         bounded_liveness(Some(arguments.bounded_liveness)),
@@ -141,10 +156,18 @@ fn check<M: Model>(arguments: &CheckArguments, output: Output) -> Result<Status,
         max_memory(arguments.max_memory),
         max_state_growth(state_growth),
     );
-    conclude(&checker.run(), &arguments.run, output)
+    let status = conclude(&checker.run(), &arguments.run, output, files);
+    if let Some(graph) = graph {
+        files.write_graph(graph);
+    }
+    Ok(status)
 }
 
-fn simulate<M: Model>(arguments: &SimulateArguments, output: Output) -> Result<Status, UsageError> {
+fn simulate<M: Model>(
+    arguments: &SimulateArguments,
+    output: Output,
+    files: &Files,
+) -> Result<Status, UsageError> {
     let simulator = with_flags!(
         configured(M::defaults(), &arguments.run.set)?.simulator(),
         &arguments.run,
@@ -152,7 +175,7 @@ fn simulate<M: Model>(arguments: &SimulateArguments, output: Output) -> Result<S
         walks(arguments.walks),
         depth(arguments.depth),
     );
-    conclude(&simulator.run(), &arguments.run, output)
+    Ok(conclude(&simulator.run(), &arguments.run, output, files))
 }
 
 /// The report comes first, so that a file which can't be written doesn't cost a long run's result.
@@ -160,27 +183,27 @@ fn conclude<M: Model>(
     report: &CheckReport<M>,
     arguments: &RunArguments,
     output: Output,
-) -> Result<Status, UsageError> {
+    files: &Files,
+) -> Status {
     let status = output.check(report, arguments.coverage);
-    match arguments
-        .save
-        .as_ref()
-        .map(|path| (path, report.behaviour()))
-    {
-        Some((path, Some(behaviour))) => behaviour.save(path)?,
-        Some((path, None)) => output.note(&format_args!(
-            "there is no counterexample, so {} wasn't written",
-            path.display()
-        )),
-        None => {}
-    }
-    Ok(status)
+    let none = "there is no counterexample";
+    files.write(Format::Saved, || report.behaviour().ok_or(none));
+    files.write(Format::Itf, || report.to_itf().ok_or(none));
+    status
 }
 
-fn replay<M: Model>(arguments: &ReplayArguments, output: Output) -> Result<Status, UsageError> {
+fn replay<M: Model>(
+    arguments: &ReplayArguments,
+    output: Output,
+    files: &Files,
+) -> Result<Status, UsageError> {
     let behaviour = Behaviour::load(&arguments.file)?;
     let report = configured(behaviour.spec::<M>()?, &arguments.set)?
         .replay(&behaviour)
         .run();
-    Ok(output.replay(&report, arguments))
+    let status = output.replay(&report, arguments);
+    files.write(Format::Itf, || {
+        report.to_itf().ok_or("nothing was replayed")
+    });
+    Ok(status)
 }

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 
 use super::arguments::ValidateArguments;
+use super::files::{Files, Format};
 use super::output::{Output, Status};
 use super::registry::UsageError;
-use crate::{Log, LogBatch, LogError, LogReader, LogReport};
+use crate::log::Requests;
+use crate::{Log, LogBatch, LogError, LogReader, LogReport, LogVerdict};
 
 /// Reads files as one log, and validates that.
 pub(super) type Validate =
@@ -25,7 +27,11 @@ pub(super) fn reading<E: DeserializeOwned>(
             false => reader.read(path),
         });
         let mut log = Log::merge(logs.collect::<Result<Vec<_>, _>>()?);
-        log.needs_all_orders = arguments.all_orders;
+        log.requests = Requests {
+            all_orders: arguments.all_orders,
+            tree: arguments.dot.is_some(),
+            timeline: arguments.shiviz.is_some(),
+        };
         validate(log)
     })
 }
@@ -34,6 +40,7 @@ pub(super) fn run(
     validate: &Validate,
     arguments: &ValidateArguments,
     output: Output,
+    files: &Files,
 ) -> Result<Status, UsageError> {
     let paths = &arguments.logs;
     if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
@@ -45,7 +52,7 @@ pub(super) fn run(
     let batch = LogBatch::watched(
         arguments.threads.map_or(0, usize::from),
         &Vec::from_iter(paths.chunks(files_in_a_log)),
-        |files| validate(arguments, files),
+        |paths| validate(arguments, paths),
         |result| {
             status = status.max(match result {
                 Ok(report) => output.validation(report),
@@ -56,7 +63,29 @@ pub(super) fn run(
     if arguments.coverage {
         status = status.max(output.log_coverage(&batch));
     }
+    if let [Ok(report)] = batch.results() {
+        export(report, output, files);
+    }
     Ok(status)
+}
+
+fn export(report: &LogReport, output: Output, files: &Files) {
+    let detached = "the spec's validator made a log of its own, not one derived with `filter_map`";
+    if report.tree.is_none() && report.verdict() == LogVerdict::Rejected {
+        files.write(Format::Dot, || Err::<&str, _>(detached));
+    } else {
+        files.write_graph(report.dot());
+    }
+    files.write(Format::Shiviz, || {
+        let timeline = report.timeline.as_ref().ok_or(detached)?;
+        if timeline.events.is_empty() {
+            return Err("there are no events");
+        }
+        if !timeline.has_clocks {
+            output.note(&"the log has no vector clocks, so for ShiViz each file is a host, and an arrow is no message");
+        }
+        Ok(timeline)
+    });
 }
 
 pub(super) fn is_stdin(path: &Path) -> bool {

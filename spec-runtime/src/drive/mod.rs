@@ -10,12 +10,14 @@ mod replay;
 pub(crate) mod report;
 mod run;
 mod shrink;
+mod state_graph;
 mod system;
 mod tour;
 mod walks;
 
 pub use replay::Replay;
 pub use report::DriveReport;
+pub(crate) use state_graph::{Flaw, StateGraph};
 pub use tour::Tour;
 
 /// Adds `drive` and `drive_async` to a builder that has `conduct`.

@@ -16,6 +16,8 @@ pub(crate) struct Causality {
     causes: Vec<usize>,
     firsts: Vec<usize>,
     lasts: Vec<usize>,
+    /// The `Debug` form of each node, if the order is that of vector clocks.
+    names: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +37,24 @@ impl Causality {
             causes: Vec::new(),
             firsts,
             lasts,
+            names: None,
         }
+    }
+
+    pub(super) fn named(names: Vec<String>) -> Self {
+        let unnamed = Self::new(names.len());
+        Self {
+            names: Some(names),
+            ..unnamed
+        }
+    }
+
+    pub(crate) fn names(&self) -> Option<&[String]> {
+        self.names.as_deref()
+    }
+
+    pub(crate) fn node(&self, event: usize) -> usize {
+        self.events[event].node
     }
 
     /// Adds an event. Its causes were added earlier, and include its node's previous event.
@@ -79,6 +98,7 @@ impl Causality {
                 stand_ins.insert(event, causes);
             }
         }
+        restricted.names = self.names;
         restricted
     }
 
@@ -107,7 +127,8 @@ impl Causality {
             .min()
     }
 
-    fn causes(&self, event: usize) -> &[usize] {
+    /// The events that this one directly follows.
+    pub(crate) fn causes(&self, event: usize) -> &[usize] {
         let start = event
             .checked_sub(1)
             .map_or(0, |previous| self.events[previous].causes_end);

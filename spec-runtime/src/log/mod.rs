@@ -9,8 +9,9 @@ mod schedule;
 mod skip;
 mod stamp;
 mod ties;
+mod timeline;
 
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ pub use error::{LogCause, LogError};
 pub use read::LogReader;
 pub use recorder::Recorder;
 pub use stamp::Clock;
+pub(crate) use timeline::Timeline;
 
 /// Events in order, each with its file and line.
 ///
@@ -37,8 +39,15 @@ pub struct Log<E> {
     skipped_lines: usize,
     /// Whether several logs were joined, and not put in order since.
     is_end_to_end: bool,
-    /// Set by `validate --all-orders`: a log is all that the command hands to a user's validator.
-    pub(crate) needs_all_orders: bool,
+    pub(crate) requests: Requests,
+}
+
+/// What the flags of `validate` ask of a run. A log is all that it hands to a user's validator.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Requests {
+    pub(crate) all_orders: bool,
+    pub(crate) tree: bool,
+    pub(crate) timeline: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +68,7 @@ impl<E> Log<E> {
         merged.causality = None;
         for log in logs {
             merged.is_end_to_end = true;
-            merged.needs_all_orders |= log.needs_all_orders;
+            merged.requests = merged.requests.max(log.requests);
             merged.skipped_lines += log.skipped_lines;
             let offset = merged.files.len();
             let moved = |Source { file, line }| Source {
@@ -95,7 +104,7 @@ impl<E> Log<E> {
             causality,
             skipped_lines: self.skipped_lines,
             is_end_to_end: self.is_end_to_end,
-            needs_all_orders: self.needs_all_orders,
+            requests: self.requests,
         }
     }
 
@@ -132,7 +141,7 @@ impl<E> Log<E> {
     ///
     /// If a clock has a negative entry or none for its own node, if two events of a node have the
     /// same own entry, or if the clocks put two events each before the other.
-    pub fn causal<N: Ord, C: VectorClock<N>>(
+    pub fn causal<N: Ord + Debug, C: VectorClock<N>>(
         self,
         stamp: impl FnMut(&E) -> (N, C),
     ) -> Result<Self, LogError> {
@@ -188,7 +197,7 @@ impl<E> Log<E> {
             files,
             causality: None,
             skipped_lines: 0,
-            needs_all_orders: false,
+            requests: Requests::default(),
             is_end_to_end: false,
         }
     }
@@ -208,7 +217,7 @@ impl<E> Log<E> {
             causality,
             skipped_lines: self.skipped_lines,
             is_end_to_end: false,
-            needs_all_orders: self.needs_all_orders,
+            requests: self.requests,
         }
     }
 }

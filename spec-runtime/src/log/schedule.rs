@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::fmt::Debug;
 use std::ops::Range;
 
 use super::{Causality, LogCause, VectorClock};
@@ -34,7 +35,7 @@ impl Flaw {
 }
 
 /// The events in their default order, and the partial order on their positions in that.
-pub(super) fn schedule<N: Ord>(
+pub(super) fn schedule<N: Ord + Debug>(
     stamps: impl Iterator<Item = (N, impl VectorClock<N>)>,
 ) -> Result<(Vec<usize>, Causality), Flaw> {
     let clocks = Clocks::collect(stamps)?;
@@ -55,6 +56,7 @@ struct Clocks {
     chains: Vec<Vec<Stamp>>,
     /// Each node's position in the order of the nodes' own type.
     ranks: Vec<usize>,
+    names: Vec<String>,
     /// The entries for other nodes, one clock after another.
     entries: Vec<(usize, u64)>,
 }
@@ -67,7 +69,7 @@ struct Stamp {
 }
 
 impl Clocks {
-    fn collect<N: Ord>(
+    fn collect<N: Ord + Debug>(
         stamps: impl Iterator<Item = (N, impl VectorClock<N>)>,
     ) -> Result<Self, Flaw> {
         let mut numbers = BTreeMap::new();
@@ -117,12 +119,14 @@ impl Clocks {
             }
         }
         let mut ranks = vec![0; numbers.len()];
-        for (rank, node) in numbers.into_values().enumerate() {
-            ranks[node] = rank;
+        let mut names = vec![String::new(); numbers.len()];
+        for (rank, (name, node)) in numbers.into_iter().enumerate() {
+            (ranks[node], names[node]) = (rank, format!("{name:?}"));
         }
         Ok(Self {
             chains,
             ranks,
+            names,
             entries,
         })
     }
@@ -150,7 +154,7 @@ impl<'a> Sorter<'a> {
             ready: BinaryHeap::new(),
             waiting: vec![BinaryHeap::new(); nodes],
             order: Vec::new(),
-            causality: Causality::new(nodes),
+            causality: Causality::named(clocks.names.clone()),
         }
     }
 

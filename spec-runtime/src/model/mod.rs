@@ -7,10 +7,12 @@ pub(crate) mod slots;
 
 use std::any::Any;
 
+use crate::drive::StateGraph;
 use crate::step::path::{Flow, Path};
 use crate::step::stepper::{Origin, Stepper};
 use crate::{
-    Behaviour, CheckReport, Checker, Matched, Matcher, Replay, Simulator, Tour, Validator, Value,
+    Behaviour, CheckReport, Checker, DotError, Matched, Matcher, Replay, Simulator, Tour,
+    Validator, Value,
 };
 use formula::Claim;
 use info::{Site, SpecInfo};
@@ -57,6 +59,16 @@ pub trait Model: Value {
         mapping: impl Fn(&E, &Matcher<Self>) -> Matched + 'a,
     ) -> Validator<'a, Self, E> {
         Validator::new(self.clone(), Box::new(mapping))
+    }
+
+    /// Every state and transition within the constraints, in Graphviz's DOT language. It marks the
+    /// states that are initial, break an invariant, deadlock, or have a step that panics.
+    ///
+    /// # Errors
+    ///
+    /// If there are more than 1,000 states or 5,000 transitions, or the spec can't be explored.
+    fn to_dot(&self) -> Result<String, DotError> {
+        StateGraph::of(self).map(|graph| graph.to_string())
     }
 
     /// The constants and what is derived from them.

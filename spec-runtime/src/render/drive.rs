@@ -6,6 +6,7 @@ use super::numbers::{Count, Counted};
 use super::story::{self, Plain};
 use super::{Excerpt, Titled, validation};
 use crate::drive::report::{Account, Cause, Halt, Note, Source};
+use crate::model::info::SpecInfo;
 use crate::saved::variables::Difference;
 use crate::story::{Scene, step_name, variables};
 use crate::validate::follow::{Obstruction, Trouble};
@@ -34,7 +35,7 @@ impl<M: Model> Display for Body<'_, M> {
         let report = self.0;
         write!(f, "{}: ", Titled(M::INFO, &report.spec.datum()))?;
         match (&report.halt, &report.account) {
-            (Some(cause), _) => halt::<M>(f, cause)?,
+            (Some(cause), _) => halt(f, M::INFO, cause)?,
             (
                 None,
                 Some(Account {
@@ -274,9 +275,18 @@ fn extent<M: Model>(f: &mut Formatter<'_>, report: &DriveReport<M>) -> fmt::Resu
     }
 }
 
-fn halt<M: Model>(f: &mut Formatter<'_>, halt: &Halt) -> fmt::Result {
+/// Why a spec gives no verdict.
+pub(crate) struct Halted<'a>(pub(crate) &'a SpecInfo, pub(crate) &'a Halt);
+
+impl Display for Halted<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        halt(f, self.0, self.1)
+    }
+}
+
+fn halt(f: &mut Formatter<'_>, spec: &SpecInfo, halt: &Halt) -> fmt::Result {
     match halt {
-        Halt::Trouble(Trouble::Problem(problem)) => validation::problem(f, M::INFO, problem),
+        Halt::Trouble(Trouble::Problem(problem)) => validation::problem(f, spec, problem),
         Halt::Trouble(Trouble::Limit(limit)) => writeln!(f, "{limit}"),
         Halt::Time(time) => writeln!(f, "{}", crate::Limit::Time(*time)),
         Halt::InitialStates(limit) => writeln!(

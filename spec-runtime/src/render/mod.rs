@@ -7,6 +7,7 @@ mod counterexample;
 pub(crate) mod coverage;
 pub(crate) mod drive;
 mod excerpt;
+mod formats;
 mod history;
 #[cfg(feature = "cli")]
 pub(crate) mod listing;
@@ -18,3 +19,4 @@ pub(crate) mod validation;
 
 use check::Titled;
 pub(crate) use excerpt::Excerpt;
+pub use formats::DotError;

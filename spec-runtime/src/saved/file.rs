@@ -10,6 +10,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Behaviour;
+use crate::render::Excerpt;
+use crate::render::story::Plain;
 
 pub(super) const FORMAT: &str = "spec-behaviour";
 
@@ -24,7 +26,7 @@ const MAX_BYTES: u64 = 256 << 20;
 #[non_exhaustive]
 pub enum BehaviourError {
     /// The file can't be read or written.
-    #[error("{file}: {source}")]
+    #[error("{}: {source}", Plain(file))]
     #[non_exhaustive]
     Io {
         /// Its path.
@@ -33,7 +35,7 @@ pub enum BehaviourError {
         source: io::Error,
     },
     /// The text isn't a behaviour that this release can read.
-    #[error("{file}: {cause}")]
+    #[error("{}: {}", Plain(file), Excerpt(cause))]
     #[non_exhaustive]
     Unreadable {
         /// Its path.
@@ -42,7 +44,7 @@ pub enum BehaviourError {
         cause: String,
     },
     /// It was found in another spec.
-    #[error("the behaviour is of the spec `{saved}`, not of `{given}`")]
+    #[error("the behaviour is of the spec `{}`, not of `{given}`", Excerpt(saved))]
     #[non_exhaustive]
     OtherSpec {
         /// That spec's module.
@@ -51,7 +53,7 @@ pub enum BehaviourError {
         given: &'static str,
     },
     /// A saved constant no longer fits its type.
-    #[error("the saved constant `{name}` no longer fits: {cause}")]
+    #[error("the saved constant `{name}` no longer fits: {}", Excerpt(cause))]
     #[non_exhaustive]
     Constant {
         /// Its name.

@@ -11,11 +11,13 @@ use std::rc::Rc;
 use super::explain::Explainer;
 use super::report::{Conclusion, Limit, LogReport, Problem};
 use super::search::{Abort, Course, Finding, Orders, search};
+use super::tree::Tree;
 use super::walker::{Breaches, Walker};
 use super::{Validator, selection};
+use crate::log::Requests;
 use crate::step::fault::{Fault, guard};
 use crate::step::start::{initial_states, prepare};
-use crate::{Log, Model};
+use crate::{DotError, Log, Model};
 
 /// The default budget is the first, and the second for each event.
 const DEFAULT_BUDGET: (u64, u64) = (1_000_000, 20);
@@ -29,11 +31,12 @@ const ORDER_WINDOW: usize = 20_000;
 pub(super) fn judge<M: Model, E: Debug>(
     validator: &Validator<'_, M, E>,
     log: &Log<E>,
+    requests: Requests,
 ) -> LogReport {
-    let mut left_out = Vec::new();
-    let judged = Judge::new(validator, log).and_then(|judge| {
+    let (mut left_out, mut tree) = (Vec::new(), None);
+    let judged = Judge::new(validator, log, requests).and_then(|judge| {
         left_out.clone_from(&judge.left_out);
-        judge.conclude()
+        judge.conclude(&mut tree)
     });
     let (conclusion, every_order) = judged.unwrap_or_else(|(problem, event)| {
         (
@@ -52,12 +55,16 @@ pub(super) fn judge<M: Model, E: Debug>(
         causal: log.causality().is_some(),
         every_order,
         conclusion,
+        tree,
+        #[cfg(feature = "cli")]
+        timeline: requests.timeline.then(|| log.timeline()),
     }
 }
 
 struct Judge<'a, M: Model, E> {
     validator: &'a Validator<'a, M, E>,
     log: &'a Log<E>,
+    requests: Requests,
     env: Rc<M::Env>,
     left_out: Vec<usize>,
     budget: u64,
@@ -67,7 +74,11 @@ struct Judge<'a, M: Model, E> {
 }
 
 impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
-    fn new(validator: &'a Validator<'a, M, E>, log: &'a Log<E>) -> Result<Self, Abort> {
+    fn new(
+        validator: &'a Validator<'a, M, E>,
+        log: &'a Log<E>,
+        requests: Requests,
+    ) -> Result<Self, Abort> {
         if log.is_empty() {
             return Err((Problem::EmptyLog, None));
         }
@@ -77,6 +88,7 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
         let mut judge = Self {
             validator,
             log,
+            requests,
             env: Rc::new(env),
             left_out,
             budget: validator
@@ -131,8 +143,12 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
         }
     }
 
-    /// The conclusion, and whether it holds of every order.
-    fn conclude(&self) -> Result<(Conclusion, bool), Abort> {
+    /// The conclusion, and whether it holds of every order. A rejection leaves its `tree`, if that
+    /// was asked for.
+    fn conclude(
+        &self,
+        tree: &mut Option<Result<Tree, DotError>>,
+    ) -> Result<(Conclusion, bool), Abort> {
         let mut finding = self.search_orders(Breaches::Avoid)?;
         if finding.explained.is_none() && finding.avoided_breach {
             let lenient = self.search_orders(Breaches::Follow)?;
@@ -173,6 +189,11 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
             Some(breach) => Conclusion::Violated(explainer.violation(&breach)?),
             None => Conclusion::Rejected(explainer.rejection(&frontier)?),
         };
+        if let (Conclusion::Rejected(_), None, Some(journal)) =
+            (&failure, &doubt, &frontier.journal)
+        {
+            *tree = Some(explainer.tree(journal, frontier.event));
+        }
         Ok(match doubt {
             Some(limit) => (Conclusion::Incomplete(limit, Box::new(failure)), false),
             None => (failure, !skipped_orders),
@@ -184,7 +205,7 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
         let (None, Some(causality)) = (&own.explained, self.log.causality()) else {
             return Ok(own);
         };
-        let (from, fuel) = if self.validator.all_orders || self.log.needs_all_orders {
+        let (from, fuel) = if self.validator.all_orders || self.requests.all_orders {
             (0, self.budget)
         } else {
             let fuel = scaled(ORDER_BUDGET, self.log.len()).min(self.budget);
@@ -214,6 +235,7 @@ impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
             },
             orders,
             fuel,
+            keeps_journal: self.requests.tree,
         };
         let walker = Walker::new(Rc::clone(&self.env), breaches, fuel).leaving_out(&self.left_out);
         let mut finding = search(&course, walker, &self.starts)?;

@@ -4,6 +4,7 @@ mod agenda;
 mod batch;
 mod explain;
 pub(crate) mod follow;
+mod journal;
 mod judge;
 mod matcher;
 mod offers;
@@ -14,6 +15,7 @@ pub(crate) mod report;
 mod search;
 mod selection;
 mod trail;
+pub(crate) mod tree;
 mod walker;
 
 use std::fmt::{self, Debug, Formatter};
@@ -23,7 +25,8 @@ pub use matcher::{Matched, Matcher, Mismatch};
 pub(crate) use outcomes::outcomes;
 pub use report::{LogReport, LogVerdict};
 
-use crate::{Log, Model};
+use crate::log::Requests;
+use crate::{DotError, Log, Model};
 
 type Mapping<'a, M, E> = dyn Fn(&E, &Matcher<M>) -> Matched + 'a;
 type StepFilter<'a, M> = dyn Fn(&<M as Model>::Step) -> bool + 'a;
@@ -112,7 +115,24 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     where
         E: Debug,
     {
-        judge::judge(self, log)
+        judge::judge(self, log, log.requests)
+    }
+
+    /// Validates a log, and gives what was tried before it was rejected, in Graphviz's DOT
+    /// language. It covers as many of the last 50 events as fit in 1,000 arrows.
+    ///
+    /// # Errors
+    ///
+    /// If the log isn't rejected, or the rejected event alone needs more arrows.
+    pub fn to_dot(&self, log: &Log<E>) -> Result<String, DotError>
+    where
+        E: Debug,
+    {
+        let requests = Requests {
+            tree: true,
+            ..log.requests
+        };
+        judge::judge(self, log, requests).dot()
     }
 }
 

@@ -3,6 +3,8 @@
 use std::panic::Location;
 
 pub(crate) use super::point::BreachKind;
+use super::tree::Tree;
+use crate::DotError;
 use crate::log::Place;
 use crate::model::info::{Site, SpecInfo};
 use crate::step::attempt::Chosen;
@@ -45,6 +47,10 @@ pub struct LogReport {
     pub(crate) causal: bool,
     pub(crate) every_order: bool,
     pub(crate) conclusion: Conclusion,
+    /// These two are made only on [request](crate::log::Requests).
+    pub(crate) tree: Option<Result<Tree, DotError>>,
+    #[cfg(feature = "cli")]
+    pub(crate) timeline: Option<crate::log::Timeline>,
 }
 
 impl LogReport {

@@ -9,6 +9,7 @@ use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
 
 use super::agenda::{Agenda, Cut, Task, Work};
+use super::journal::{Attempt, Journal};
 use super::matcher::Matcher;
 use super::point::{Breach, Point};
 use super::report::{Limit, Problem};
@@ -30,6 +31,7 @@ pub(super) struct Course<'a, M: Model, E> {
     pub(super) orders: Option<Orders<'a>>,
     /// The most work between one furthest event and the next.
     pub(super) fuel: u64,
+    pub(super) keeps_journal: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +61,7 @@ pub(super) struct Frontier<M: Model> {
     pub(super) tries: usize,
     /// A step that panicked when taken for it.
     pub(super) crash: Option<Rc<Breach<M>>>,
+    pub(super) journal: Option<Journal<M>>,
 }
 
 /// A problem, and the event that it arose at.
@@ -79,6 +82,7 @@ pub(super) fn search<M: Model, E>(
             witnesses: Vec::new(),
             tries: 0,
             crash: None,
+            journal: course.keeps_journal.then(Journal::new),
         },
         skipped_orders: false,
     };
@@ -186,7 +190,17 @@ impl<M: Model, E> Search<'_, M, E> {
             .matcher
             .run(from.clone(), &mut trail, |m| mapping(&events[event], m));
         let reached = reached.map(|point| (self.cut_after(&cut, event), point));
-        if trail.advance() {
+        let has_other_choices = trail.advance();
+        if let Some(journal) = &mut self.frontier.journal
+            && (reached.is_some() || !has_other_choices)
+        {
+            journal.add(Attempt {
+                from: (cut.clone(), from.clone()),
+                event: Some(event),
+                to: reached.clone(),
+            });
+        }
+        if has_other_choices {
             self.agenda.push(cut, event, turns, Work::Map(from, trail));
         } else if let Some(other) = self.next_ready(&cut, event) {
             self.agenda.push(cut, other, 0, Work::Map(from, trail));
@@ -231,6 +245,15 @@ impl<M: Model, E> Search<'_, M, E> {
                 .matcher
                 .walker
                 .successors(&from, Wanted::Where(hidden), None);
+            if let Some(journal) = &mut self.frontier.journal {
+                for point in &found {
+                    journal.add(Attempt {
+                        from: (cut.clone(), from.clone()),
+                        event: None,
+                        to: Some((cut.clone(), point.clone())),
+                    });
+                }
+            }
             untried.extend(found.into_iter().filter(|point| self.is_new(&cut, point)));
         }
         let next = untried.pop_front();

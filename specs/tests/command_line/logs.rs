@@ -6,6 +6,18 @@ use crate::{Ran, specs, specs_reading};
 
 const QUEUE: &str = include_str!("../../logs/blocking-queue/good.ndjson");
 
+/// Each system whose `buggy.ndjson` is rejected, and at which line.
+pub const BUGGY: [(&str, usize); 4] = [
+    // Producer 2 is awake, though only a producer has notified since it slept.
+    ("blocking-queue", 7),
+    // The token is sent after the announcements.
+    ("ewd998", 20),
+    // Server 0 leads with two votes of four.
+    ("raft", 9),
+    // Client 0 writes 1 again, having committed 1.
+    ("snapshot-store", 10),
+];
+
 fn objects(ran: &Ran) -> Vec<Json> {
     let parse = |line| serde_json::from_str(line).unwrap();
     ran.stdout.lines().map(parse).collect()
@@ -13,16 +25,7 @@ fn objects(ran: &Ran) -> Vec<Json> {
 
 #[test]
 fn each_system_has_a_good_log_and_a_buggy_one() {
-    for (name, line) in [
-        // Producer 2 is awake, though only a producer has notified since it slept.
-        ("blocking-queue", 7),
-        // The token is sent after the announcements.
-        ("ewd998", 20),
-        // Server 0 leads with two votes of four.
-        ("raft", 9),
-        // Client 0 writes 1 again, having committed 1.
-        ("snapshot-store", 10),
-    ] {
+    for (name, line) in BUGGY {
         let validate = |log| specs(&format!("validate {name} logs/{name}/{log}.ndjson --json"));
         validate("good").assert_json(0, json!({"verdict": "accepted"}));
         validate("buggy").assert_json(1, json!({"verdict": "rejected", "line": line}));

@@ -2,11 +2,39 @@
 
 #[path = "../support/binary.rs"]
 mod binary;
+mod dot;
+mod files;
+mod itf;
 mod logs;
 mod replays;
+mod shiviz;
+mod terminal;
 
 use binary::{Ran, specs_reading};
 use serde_json::{Value as Json, json};
+
+/// Text that means something to a browser, to Graphviz or to a terminal.
+const HOSTILE: &str = "</script>\"]; x -> y [\\N\\ &lt; '\x1b[2J\u{9b}\n\\";
+
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.0.path().join(name).display().to_string()
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.path().read_dir().unwrap().next().is_none()
+    }
+}
 
 fn specs(arguments: &str) -> Ran {
     specs_reading(arguments, "")

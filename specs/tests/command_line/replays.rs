@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use crate::specs;
+use crate::{Folder, specs};
 
 #[test]
 fn a_saved_counterexample_is_replayed_with_its_constants_or_with_others() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("two-leaders.json").display().to_string();
+    let folder = Folder::new();
+    let file = folder.path("two-leaders.json");
     for command in ["check", "simulate --seed 1"] {
         let found = specs(&format!(
             "{command} raft --set half_quorum=true --no-deadlock --save {file}"
@@ -27,17 +27,4 @@ fn a_saved_counterexample_is_replayed_with_its_constants_or_with_others() {
     specs(&format!("replay commit {file}"))
         .assert_refused(&["of the spec `raft`, not of `commit`"]);
     specs("replay raft Cargo.toml").assert_refused(&["Cargo.toml: not a saved behaviour"]);
-}
-
-#[test]
-fn saving_says_when_it_writes_nothing() {
-    let holds = specs("check commit --save no/such/folder.json");
-    assert_eq!(holds.status, 0);
-    assert!(holds.stderr.contains("there is no counterexample"));
-
-    let violated = specs("check counter --save no/such/folder.json");
-    assert_eq!(violated.status, 2);
-    assert!(
-        violated.stdout.contains("VIOLATED") && violated.stderr.contains("no/such/folder.json")
-    );
 }

@@ -9,14 +9,19 @@ pub struct Ran {
     pub stderr: String,
 }
 
-pub fn start(arguments: &str) -> Child {
-    Command::new(env!("CARGO_BIN_EXE_specs"))
+pub fn command(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_specs"));
+    command
+        .env_remove("CLICOLOR_FORCE")
         .args(arguments.split(' '))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
+        .stderr(Stdio::piped());
+    command
+}
+
+pub fn start(arguments: &str) -> Child {
+    command(arguments).spawn().unwrap()
 }
 
 pub fn finish(child: Child) -> Ran {

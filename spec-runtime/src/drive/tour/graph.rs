@@ -9,22 +9,22 @@ use crate::drive::report::Halt;
 use crate::value::Repr;
 use crate::value::codec::encoded;
 
-pub(super) struct Graph<M: Model> {
+pub(in crate::drive) struct Graph<M: Model> {
     /// By a state's encoding, its number. The initial states come first.
     numbers: BTreeMap<Vec<u8>, usize>,
-    pub(super) initial: usize,
+    pub(in crate::drive) initial: usize,
     /// For each state, where its edges end.
     ends: Vec<usize>,
-    pub(super) edges: Vec<Edge<M>>,
+    pub(in crate::drive) edges: Vec<Edge<M>>,
 }
 
-pub(super) struct Edge<M: Model> {
-    pub(super) step: M::Step,
-    pub(super) target: usize,
+pub(in crate::drive) struct Edge<M: Model> {
+    pub(in crate::drive) step: M::Step,
+    pub(in crate::drive) target: usize,
 }
 
 impl<M: Model> Graph<M> {
-    pub(super) fn explore(course: &Course<M>, max_edges: u64) -> Result<Self, Halt> {
+    pub(in crate::drive) fn explore(course: &Course<M>, max_edges: u64) -> Result<Self, Halt> {
         let mut graph = Self {
             numbers: BTreeMap::new(),
             initial: course.initial.len(),
@@ -34,7 +34,7 @@ impl<M: Model> Graph<M> {
         let mut queue = VecDeque::from_iter(course.initial.iter().cloned());
         graph.numbers.extend(queue.iter().map(encoded).zip(0..));
         while let Some(state) = queue.pop_front() {
-            // The checker has already found that nothing panics.
+            // A state in which a step panics has no edges.
             for (step, targets) in course
                 .offers(&state, Bounds::Constraints)?
                 .unwrap_or_default()
@@ -57,17 +57,17 @@ impl<M: Model> Graph<M> {
         Ok(graph)
     }
 
-    pub(super) fn states(&self) -> usize {
+    pub(in crate::drive) fn states(&self) -> usize {
         self.ends.len()
     }
 
     /// A state that is outside the constraints has no number.
-    pub(super) fn number(&self, state: &M::State) -> Option<usize> {
+    pub(in crate::drive) fn number(&self, state: &M::State) -> Option<usize> {
         self.numbers.get(&encoded(state)).copied()
     }
 
     /// Each state, by its number.
-    pub(super) fn decoded(&self) -> Vec<M::State> {
+    pub(in crate::drive) fn decoded(&self) -> Vec<M::State> {
         let mut states = Vec::from_iter(&self.numbers);
         states.sort_by_key(|(_, number)| **number);
         states
@@ -77,7 +77,7 @@ impl<M: Model> Graph<M> {
     }
 
     /// The positions of a state's edges.
-    pub(super) fn leaving(&self, state: usize) -> Range<usize> {
+    pub(in crate::drive) fn leaving(&self, state: usize) -> Range<usize> {
         state.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[state]
     }
 }

@@ -1,6 +1,6 @@
 //! Covering tours: a few behaviours that between them take every transition.
 
-mod graph;
+pub(super) mod graph;
 mod planner;
 
 use std::fmt::{self, Debug, Formatter};

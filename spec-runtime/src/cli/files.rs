@@ -1,0 +1,253 @@
+//! The files that a command writes beside its report.
+//!
+//! They are examined before the run and written after the report, and one that is left as it was
+//! gets a word on stderr.
+
+use std::cell::Cell;
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::arguments::{Command, RunArguments};
+use super::output::{Output, Status};
+use super::validate::is_stdin;
+use crate::DotError;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Format {
+    Saved,
+    Itf,
+    Dot,
+    Shiviz,
+}
+
+impl Format {
+    fn flag(self) -> &'static str {
+        match self {
+            Self::Saved => "--save",
+            Self::Itf => "--itf",
+            Self::Dot => "--dot",
+            Self::Shiviz => "--shiviz",
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{flag} {}: {cause}", path.display())]
+pub(super) struct FileError {
+    flag: &'static str,
+    path: PathBuf,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error("can't be written: {0}")]
+    Io(#[from] io::Error),
+    #[error("that file is also {0}")]
+    Taken(String),
+    #[error("the report goes to standard output, so name a file")]
+    Dash,
+    #[error("a file is of one report, and this would make {0}; give one input at a time")]
+    SeveralReports(usize),
+    #[error(transparent)]
+    Graph(DotError),
+}
+
+struct Target<'a> {
+    format: Format,
+    path: &'a Path,
+    /// Whether it was written, or the user has been told why not.
+    is_settled: Cell<bool>,
+}
+
+pub(super) struct Files<'a> {
+    targets: Vec<Target<'a>>,
+    inputs: &'a [PathBuf],
+    reports: usize,
+    output: Output,
+    status: Cell<Status>,
+}
+
+impl<'a> Files<'a> {
+    pub(super) fn of(command: &'a Command, output: Output) -> Self {
+        use Format::{Dot, Itf, Saved, Shiviz};
+        let of_run = |run: &'a RunArguments| vec![(Saved, &run.save), (Itf, &run.itf)];
+        let (flags, inputs): (_, &[PathBuf]) = match command {
+            Command::List => (Vec::new(), &[]),
+            Command::Check(check) => ([of_run(&check.run), vec![(Dot, &check.dot)]].concat(), &[]),
+            Command::Simulate(simulate) => (of_run(&simulate.run), &[]),
+            Command::Replay(replay) => {
+                (vec![(Itf, &replay.itf)], std::slice::from_ref(&replay.file))
+            }
+            Command::Validate(validate) => (
+                vec![(Dot, &validate.dot), (Shiviz, &validate.shiviz)],
+                &validate.logs,
+            ),
+            Command::Linearize(linearize) => (Vec::new(), &linearize.histories),
+        };
+        let target = |(format, path): (Format, &'a Option<PathBuf>)| {
+            Some(Target {
+                format,
+                path: path.as_ref()?,
+                is_settled: Cell::new(false),
+            })
+        };
+        Self {
+            targets: flags.into_iter().filter_map(target).collect(),
+            inputs,
+            reports: match command {
+                Command::Validate(validate) if validate.merge => 1,
+                _ => inputs.len(),
+            },
+            output,
+            status: Cell::new(Status::Passed),
+        }
+    }
+
+    /// Finds what can be known to go wrong before the run, and leaves every file as it was.
+    pub(super) fn examine(&self) -> Result<(), FileError> {
+        let mut probes = Vec::<(Format, Probe)>::new();
+        for target in &self.targets {
+            let probe = self.probe(target.path, &probes);
+            let probe = probe.map_err(|cause| target.error(cause))?;
+            probes.extend(probe.map(|probe| (target.format, probe)));
+        }
+        Ok(())
+    }
+
+    fn probe(&self, path: &Path, earlier: &[(Format, Probe)]) -> Result<Option<Probe>, Cause> {
+        if is_stdin(path) {
+            return Err(Cause::Dash);
+        }
+        if self.reports > 1 {
+            return Err(Cause::SeveralReports(self.reports));
+        }
+        let Some(probe) = Probe::open(path)? else {
+            return Ok(None);
+        };
+        let is_it = |other: io::Result<Handle>| other.is_ok_and(|other| other == probe.handle);
+        let is_input = |input: &&PathBuf| match is_stdin(input) {
+            true => is_it(Handle::stdin()),
+            false => input.is_file() && is_it(Handle::from_path(input)),
+        };
+        let twin = earlier
+            .iter()
+            .find(|(_, other)| other.handle == probe.handle);
+        let other_use = if let Some(input) = self.inputs.iter().find(is_input) {
+            format!("the input {}", input.display())
+        } else if let Some((format, _)) = twin {
+            format!("given to {}", format.flag())
+        } else if is_it(Handle::stdout()) {
+            "where the report goes".to_owned()
+        } else {
+            return Ok(Some(probe));
+        };
+        Err(Cause::Taken(other_use))
+    }
+
+    /// If this format was asked for, writes its contents, or says why there are none.
+    pub(super) fn write<T: Display>(
+        &self,
+        format: Format,
+        contents: impl FnOnce() -> Result<T, &'static str>,
+    ) {
+        let Some(target) = self.target(format) else {
+            return;
+        };
+        match contents() {
+            Ok(contents) => {
+                target.is_settled.set(true);
+                if let Err(error) = fs::write(target.path, contents.to_string()) {
+                    self.fail(target, error.into());
+                }
+            }
+            Err(reason) => self.pass_over(target, reason),
+        }
+    }
+
+    /// A log that isn't rejected has no graph, as a spec that holds has no counterexample. Any
+    /// other refusal is an error.
+    pub(super) fn write_graph(&self, graph: Result<String, DotError>) {
+        match (graph, self.target(Format::Dot)) {
+            (_, None) => {}
+            (Ok(graph), _) => self.write(Format::Dot, || Ok(graph)),
+            (Err(DotError::NotRejected(_)), Some(target)) => {
+                self.pass_over(target, "the log isn't rejected");
+            }
+            (Err(error), Some(target)) => self.fail(target, Cause::Graph(error)),
+        }
+    }
+
+    /// Points out the files that an error left as they were, and says whether writing went well.
+    pub(super) fn finish(self) -> Status {
+        for target in &self.targets {
+            if !target.is_settled.get() && target.path.is_file() {
+                self.pass_over(target, "there was an error");
+            }
+        }
+        self.status.get()
+    }
+
+    fn target(&self, format: Format) -> Option<&Target<'a>> {
+        self.targets.iter().find(|target| target.format == format)
+    }
+
+    fn pass_over(&self, target: &Target<'_>, reason: &str) {
+        target.is_settled.set(true);
+        let stale = match target.path.is_file() {
+            true => "; what it holds is not from this run",
+            false => "",
+        };
+        let path = target.path.display();
+        (self.output).note(&format_args!("{reason}, so {path} wasn't written{stale}"));
+    }
+
+    fn fail(&self, target: &Target<'_>, cause: Cause) {
+        self.status.set(self.output.error(&target.error(cause)));
+    }
+}
+
+impl Target<'_> {
+    fn error(&self, cause: Cause) -> FileError {
+        FileError {
+            flag: self.format.flag(),
+            path: self.path.to_owned(),
+            cause,
+        }
+    }
+}
+
+/// A file that is open for writing, to learn that it can be and which file it is.
+struct Probe {
+    handle: Handle,
+    /// Where it was made, if it wasn't there before.
+    made: Option<PathBuf>,
+}
+
+impl Probe {
+    /// There is none of a pipe or a device: a pipe's reader would take the probe for the contents.
+    fn open(path: &Path) -> io::Result<Option<Self>> {
+        let is_new = !path.try_exists()?;
+        if !(is_new || path.is_file() || path.is_dir()) {
+            return Ok(None);
+        }
+        let file = File::options().append(true).create(true).open(path)?;
+        Ok(Some(Self {
+            handle: Handle::from_file(file)?,
+            // The path may be a link to what was made.
+            made: is_new.then(|| path.canonicalize()).transpose()?,
+        }))
+    }
+}
+
+impl Drop for Probe {
+    fn drop(&mut self) {
+        if let Some(path) = &self.made {
+            let _ = fs::remove_file(path);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! What may reach a terminal: our own colours, and no other control code.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstream::AutoStream;
+use anstream::stream::{AsLockedWrite, RawStream};
+use anstyle::{AnsiColor, Style};
+use serde_json::Value as Json;
+
+use super::output::Status;
+use crate::render::story::Plain;
+
+pub(super) fn style(status: Status) -> Style {
+    let colour = match status {
+        Status::Passed => AnsiColor::Green,
+        Status::Incomplete => AnsiColor::Yellow,
+        Status::Failed | Status::Unusable => AnsiColor::Red,
+    };
+    colour.on_default().bold()
+}
+
+/// Leaves the colours out unless the stream is a terminal, as `NO_COLOR` and its like allow.
+pub(super) fn write(stream: impl RawStream + AsLockedWrite, text: &dyn Display) -> io::Result<()> {
+    let mut stream = AutoStream::auto(stream);
+    stream.write_all(text.to_string().as_bytes())?;
+    stream.flush()
+}
+
+/// Prints a line on stderr. If that is closed, there is nobody left to tell.
+pub(super) fn remark(label: &str, status: Status, text: &dyn Display) {
+    let (style, text) = (style(status), text.to_string());
+    let line = format!("{style}{label}:{style:#} {}\n", Plain(&text));
+    let _ = write(io::stderr().lock(), &line);
+}
+
+/// JSON need escape only the first 32 control characters, but a terminal acts on the others too.
+pub(super) fn inert_json(json: &Json) -> String {
+    let escaped = |c: char| match c.is_control() {
+        true => format!("\\u{:04x}", u32::from(c)),
+        false => c.to_string(),
+    };
+    json.to_string().chars().map(escaped).collect()
+}

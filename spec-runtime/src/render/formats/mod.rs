@@ -1,0 +1,7 @@
+//! Formats that other tools read.
+
+mod dot;
+mod itf;
+mod shiviz;
+
+pub use dot::DotError;

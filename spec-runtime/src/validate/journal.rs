@@ -1,0 +1,58 @@
+//! What a search tried just before the furthest event that it got to, kept for drawing.
+
+use std::collections::BTreeMap;
+
+use super::agenda::Cut;
+use super::point::Point;
+use crate::Model;
+
+/// How many events before the furthest one are covered, unless their attempts are too many.
+const MAX_EVENTS: usize = 50;
+
+/// Each becomes at most one arrow.
+pub(super) const MAX_ATTEMPTS: usize = 1_000;
+
+pub(super) struct Journal<M: Model> {
+    /// By the first event that was still to be explained.
+    attempts: BTreeMap<usize, Vec<Attempt<M>>>,
+    count: usize,
+    /// What was tried before this event has been dropped.
+    pub(super) floor: usize,
+}
+
+pub(super) struct Attempt<M: Model> {
+    pub(super) from: (Cut, Point<M>),
+    /// `None` for a hidden step.
+    pub(super) event: Option<usize>,
+    /// `None` if the last of the mapping's choices failed.
+    pub(super) to: Option<(Cut, Point<M>)>,
+}
+
+impl<M: Model> Journal<M> {
+    pub(super) fn new() -> Self {
+        Self {
+            attempts: BTreeMap::new(),
+            count: 0,
+            floor: 0,
+        }
+    }
+
+    pub(super) fn add(&mut self, attempt: Attempt<M>) {
+        let first = attempt.from.0.first;
+        if first < self.floor {
+            return;
+        }
+        self.attempts.entry(first).or_default().push(attempt);
+        self.count += 1;
+        while let Some(oldest) = self.attempts.first_entry()
+            && (self.count > MAX_ATTEMPTS || oldest.key() + MAX_EVENTS < first)
+        {
+            self.floor = oldest.key() + 1;
+            self.count -= oldest.remove().len();
+        }
+    }
+
+    pub(super) fn attempts(&self) -> impl Iterator<Item = &Attempt<M>> {
+        self.attempts.values().flatten()
+    }
+}

@@ -1,0 +1,94 @@
+//! What holds of every file that a command writes.
+
+use std::fs::{self, File};
+
+use crate::{Folder, binary, specs};
+
+const LOG: &str = "logs/raft/buggy.ndjson";
+
+/// It runs out of time, unless it is refused first.
+const LONG_CHECK: &str = "check commit --set n=30 --max-time 60s";
+
+#[test]
+fn a_path_that_cannot_be_written_is_refused_before_the_run() {
+    let folder = Folder::new();
+    for path in [folder.path("no/such.json"), folder.path("")] {
+        for flag in ["--save", "--itf", "--dot"] {
+            specs(&format!("{LONG_CHECK} {flag} {path}")).assert_refused(&[
+                flag,
+                &path,
+                "can't be written",
+            ]);
+        }
+    }
+    specs(&format!("{LONG_CHECK} --itf -")).assert_refused(&["name a file"]);
+    let file = folder.path("twice");
+    specs(&format!("{LONG_CHECK} --save {file} --itf {file}")).assert_refused(&["--itf", "--save"]);
+    specs(&format!("validate raft {LOG} {LOG} --dot {file}")).assert_refused(&["one input"]);
+    assert!(folder.is_empty());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_costs_neither_the_report_nor_the_other_files() {
+    let folder = Folder::new();
+    let itf = folder.path("t.itf.json");
+    let ran = specs(&format!("check counter --save /dev/full --itf {itf}"));
+    assert_eq!(ran.status, 2);
+    assert!(ran.stdout.contains("VIOLATED") && ran.stderr.contains("--save /dev/full"));
+    assert!(folder.read("t.itf.json").contains("#bigint"));
+}
+
+#[test]
+fn an_input_is_never_overwritten_under_any_of_its_names() {
+    let folder = Folder::new();
+    let [log, link, saved] = ["log", "link", "saved"].map(|name| folder.path(name));
+    fs::copy(LOG, &log).unwrap();
+    fs::hard_link(&log, &link).unwrap();
+    for output in [&log, &link, &folder.path("./log")] {
+        specs(&format!("validate raft {log} --shiviz {output}")).assert_refused(&["the input"]);
+    }
+    let mut redirected = binary::command(&format!("validate raft - --dot {log}"));
+    redirected.stdin(File::open(&log).unwrap());
+    binary::finish(redirected.spawn().unwrap()).assert_refused(&["the input -"]);
+    assert_eq!(folder.read("log"), fs::read_to_string(LOG).unwrap());
+
+    specs(&format!("check counter --save {saved}"));
+    specs(&format!("replay counter {saved} --itf {saved}")).assert_refused(&["the input"]);
+    assert_eq!(specs(&format!("replay counter {saved}")).status, 1);
+}
+
+#[test]
+fn the_report_is_never_overwritten() {
+    let folder = Folder::new();
+    let file = folder.path("out");
+    let mut redirected = binary::command(&format!("check counter --itf {file}"));
+    redirected.stdout(File::create(&file).unwrap());
+    binary::finish(redirected.spawn().unwrap()).assert_refused(&["where the report goes"]);
+}
+
+#[test]
+fn a_file_that_is_not_written_is_kept_and_pointed_out() {
+    let folder = Folder::new();
+    let file = folder.path("old");
+    let holds = specs(&format!("check commit --save {file}"));
+    assert!(holds.status == 0 && holds.stderr.contains("there is no counterexample"));
+    assert!(folder.is_empty() && !holds.stderr.contains("not from this run"));
+
+    fs::write(&file, "earlier").unwrap();
+    for (command, status) in [
+        ("check commit --save", 0),
+        ("simulate commit --walks 1 --itf", 3),
+        ("check commit --set n=30 --dot", 2),
+        ("check filter --set n=1 --dot", 2),
+        ("check comit --itf", 2),
+        ("validate raft logs/raft/good.ndjson --dot", 0),
+        ("validate raft missing.ndjson --shiviz", 2),
+        ("replay counter missing.json --itf", 2),
+    ] {
+        let ran = specs(&format!("{command} {file}"));
+        assert_eq!((ran.status, &*folder.read("old")), (status, "earlier"));
+        let told = ran.stderr.matches("not from this run").count();
+        assert_eq!(told, 1, "{command}: {}", ran.stderr);
+    }
+}
