@@ -56,6 +56,7 @@ struct Clocks {
     chains: Vec<Vec<Stamp>>,
     /// Each node's position in the order of the nodes' own type.
     ranks: Vec<usize>,
+    /// Each node's `Debug` form, by rank.
     names: Vec<String>,
     /// The entries for other nodes, one clock after another.
     entries: Vec<(usize, u64)>,
@@ -119,9 +120,9 @@ impl Clocks {
             }
         }
         let mut ranks = vec![0; numbers.len()];
-        let mut names = vec![String::new(); numbers.len()];
-        for (rank, (name, node)) in numbers.into_iter().enumerate() {
-            (ranks[node], names[node]) = (rank, format!("{name:?}"));
+        let names = numbers.keys().map(|node| format!("{node:?}")).collect();
+        for (rank, node) in numbers.into_values().enumerate() {
+            ranks[node] = rank;
         }
         Ok(Self {
             chains,
@@ -202,8 +203,8 @@ impl<'a> Sorter<'a> {
             let counted = count_up_to(&chains[other][..sorted[other].len()], count);
             sorted[other][..counted].last().copied()
         });
-        self.causality
-            .push(node, causes.chain(sorted[node].last().copied()));
+        let causes = causes.chain(sorted[node].last().copied());
+        self.causality.push(self.clocks.ranks[node], causes);
         self.sorted[node].push(self.order.len());
         self.order.push(stamp.event);
         self.examine(node);
