@@ -10,6 +10,8 @@ pub struct Spec {
     pub fairness: Option<Fairness>,
     pub visibility: Visibility,
     pub name: Ident,
+    /// The module's braces, and all that is between them.
+    pub body: proc_macro2::Span,
     /// Types, `use`s and `impl`s.
     pub rust_items: Vec<Item>,
     pub ids: Vec<Symmetric>,

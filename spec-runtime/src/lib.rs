@@ -43,8 +43,9 @@
 //! A run that stops at a limit is incomplete, never a pass. State is made of [`Value`]s, among them
 //! the persistent [`Map`], [`Set`], [`Seq`] and [`Bag`].
 //!
-//! The `cli` feature adds a command line over a crate's own specs, and `edn` a reader of Jepsen's
-//! histories. A panic in a spec is caught and reported as a violation, so specs can't be checked
+//! The `cli` feature adds a command line over a crate's own specs, `edn` a reader of Jepsen's
+//! histories, and `html` a `to_html` on each report, which gives a self-contained page.
+//! A panic in a spec is caught and reported as a violation, so specs can't be checked
 //! under `panic = "abort"`.
 
 // `derive(Value)` names this crate as its users do.

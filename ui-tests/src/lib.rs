@@ -29,5 +29,9 @@ struct Histories;
 struct Formats;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/pages.md")]
+struct Pages;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/cli.md")]
 struct CommandLine;

@@ -63,10 +63,13 @@ impl Emitter<'_> {
             spec.globals.len(),
         );
         let file = quote::quote_spanned!(spec.name.span()=> ::core::file!());
+        let (source, source_line) = (self.source().unwrap_or_default(), line(spec.body));
         code!(const INFO: &'static __rt::SpecInfo = &__rt::SpecInfo {
             name: #name,
             doc: #doc,
             file: #file,
+            source: #source,
+            source_line: #source_line,
             constants: &[#(#constants),*],
             parts: &[#(#parts),*],
             globals: #globals,
@@ -74,5 +77,17 @@ impl Emitter<'_> {
             properties: &[#(#properties),*],
             fairness: &[#(#fairness),*],
         };)
+    }
+
+    /// The module's body as it was written. It is captured here, since the file may have changed
+    /// or be missing by the time that a report is shown.
+    fn source(self) -> Option<String> {
+        let file = self.spec.body.file();
+        let labels = self.graph.steps.iter().map(|step| step.label.span);
+        let properties = self.spec.properties.iter().map(|it| it.name.span());
+        // Where another macro has put the spec together, a line number may be of another file.
+        let is_of_one_file = labels.chain(properties).all(|span| span.file() == file);
+        let text = self.spec.body.source_text()?;
+        (is_of_one_file && text.starts_with('{')).then_some(text)
     }
 }

@@ -43,7 +43,7 @@ fn module(input: ParseStream, errors: &Errors) -> Result<Spec> {
     input.parse::<Token![mod]>()?;
     let name = input.parse()?;
     let content;
-    braced!(content in input);
+    let body = braced!(content in input).span.join();
     for mut inner in content.call(Attribute::parse_inner)? {
         inner.style = syn::AttrStyle::Outer;
         attributes.push(inner);
@@ -54,6 +54,7 @@ fn module(input: ParseStream, errors: &Errors) -> Result<Spec> {
         fairness,
         visibility,
         name,
+        body,
         rust_items: Vec::new(),
         ids: Vec::new(),
         constants: Vec::new(),

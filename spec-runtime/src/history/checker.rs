@@ -90,11 +90,18 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
             is_vacuous: history.operations.iter().all(|it| it.end.is_none()),
             witness: None,
             rejection: None,
+            #[cfg(feature = "html")]
+            window: Default::default(),
         };
         match outcome {
             Outcome::Accepted(order) => report.witness = Some(order),
             Outcome::Rejected(stuck) => report.rejection = Some(self.explain(stuck, part, budget)),
             Outcome::Stopped(_) | Outcome::Undecided => {}
+        }
+        #[cfg(feature = "html")]
+        {
+            let entry = |index| self.entry(index);
+            report.window = super::window::Window::new(&history.operations, &report, part, entry);
         }
         report
     }

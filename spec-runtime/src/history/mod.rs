@@ -31,6 +31,8 @@ mod shrink;
 mod spec_object;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "html")]
+pub(crate) mod window;
 
 pub use checker::HistoryChecker;
 pub use intervals::{Interval, IntervalError};

@@ -33,6 +33,8 @@ pub struct HistoryReport {
     pub(crate) is_vacuous: bool,
     pub(crate) witness: Option<Vec<usize>>,
     pub(crate) rejection: Option<Rejection>,
+    #[cfg(feature = "html")]
+    pub(crate) window: super::window::Window,
 }
 
 impl HistoryReport {

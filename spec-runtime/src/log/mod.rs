@@ -10,6 +10,8 @@ mod skip;
 mod stamp;
 mod ties;
 mod timeline;
+#[cfg(feature = "html")]
+pub(crate) mod window;
 
 use std::fmt::{Debug, Display};
 use std::ops::Deref;

@@ -9,6 +9,10 @@ pub struct SpecInfo {
     pub doc: &'static str,
     /// The source file, which every line number below refers to.
     pub file: &'static str,
+    /// The module's text from brace to brace; empty if the compiler couldn't give it.
+    pub source: &'static str,
+    /// The line that `source` begins on.
+    pub source_line: u32,
     /// The parameters, in the order of their declaration.
     pub constants: &'static [ConstantInfo],
     /// The global variables, then the processes: the fields of `State`.

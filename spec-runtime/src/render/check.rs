@@ -46,18 +46,15 @@ fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fm
     write!(f, "{}", Titled(info, &summary.constants))?;
     match &summary.verdict {
         Verdict::Holds => writeln!(f, ": holds")?,
-        Verdict::Violated(property) => violation(f, info, property)?,
+        Verdict::Violated(property) => {
+            f.write_str(": VIOLATED: ")?;
+            violation(f, info, property)?;
+        }
         Verdict::Incomplete(limit @ Limit::Walks(_)) => writeln!(f, ": {limit}")?,
         Verdict::Incomplete(limit) => writeln!(f, ": INCOMPLETE: {limit}")?,
         Verdict::Error(error) => return writeln!(f, ": ERROR: {error}"),
     }
-    if !summary.growing.is_empty() {
-        let names = summary.growing.join("`, `");
-        writeln!(
-            f,
-            "`{names}` kept growing; bound it with a `constraint` or an `await`"
-        )?;
-    }
+    growth(f, summary)?;
     if let Some(story) = story {
         writeln!(f)?;
         counterexample::story(f, story)?;
@@ -65,6 +62,21 @@ fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fm
     writeln!(f)?;
     properties(f, summary)?;
     warnings(f, summary)?;
+    extent(f, summary)
+}
+
+pub(super) fn growth(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
+    if summary.growing.is_empty() {
+        return Ok(());
+    }
+    let names = summary.growing.join("`, `");
+    writeln!(
+        f,
+        "`{names}` kept growing; bound it with a `constraint` or an `await`"
+    )
+}
+
+pub(super) fn extent(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
     let (depth, seconds) = (summary.depth, summary.elapsed.as_secs_f64());
     if let Some(Simulated {
         seed,
@@ -93,13 +105,13 @@ fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fm
     writeln!(f)
 }
 
-fn violation(f: &mut Formatter<'_>, info: &SpecInfo, name: &str) -> fmt::Result {
+pub(super) fn violation(f: &mut Formatter<'_>, info: &SpecInfo, name: &str) -> fmt::Result {
     let Some(property) = info
         .properties
         .iter()
         .find(|property| property.name == name)
     else {
-        return writeln!(f, ": VIOLATED: {name} ({})", info.file);
+        return writeln!(f, "{name} ({})", info.file);
     };
     let (kind, outcome) = match property.kind {
         PropertyKind::Reachable => ("reachable", " holds in no state"),
@@ -109,7 +121,7 @@ fn violation(f: &mut Formatter<'_>, info: &SpecInfo, name: &str) -> fmt::Result 
     };
     writeln!(
         f,
-        ": VIOLATED: {kind} {name}{outcome} ({}:{})",
+        "{kind} {name}{outcome} ({}:{})",
         info.file, property.line
     )
 }
@@ -143,7 +155,7 @@ fn properties(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
     Ok(())
 }
 
-fn warnings(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
+pub(super) fn warnings(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
     let mut untaken = Vec::new();
     for warning in &summary.warnings {
         match warning {

@@ -28,8 +28,14 @@ pub(super) fn story(f: &mut Formatter<'_>, story: &Story) -> fmt::Result {
         writeln!(f, "\nThe last state:")?;
         variables(f, &story.last)?;
     }
-    match &story.ending {
-        Ending::Property | Ending::Forever(_) => Ok(()),
+    ending(f, &story.ending)
+}
+
+/// What is wrong at the end, beyond what the verdict says.
+pub(super) fn ending(f: &mut Formatter<'_>, ending: &Ending) -> fmt::Result {
+    match ending {
+        Ending::Property => Ok(()),
+        Ending::Forever(forever) => fairness(f, forever),
         Ending::Unrefined {
             spec,
             variables: mapped,
@@ -76,6 +82,10 @@ fn lasso(f: &mut Formatter<'_>, story: &Story, forever: &Forever) -> fmt::Result
         writeln!(f, "\nThese steps lead back to it, and repeat for ever:")?;
         scenes(f, first + 1, cycle)?;
     }
+    fairness(f, forever)
+}
+
+fn fairness(f: &mut Formatter<'_>, forever: &Forever) -> fmt::Result {
     writeln!(f, "\nSo {}.", Plain(&forever.claim))?;
     let mut reasons: Vec<_> = (forever.fairness.iter())
         .map(|(name, excuse)| match excuse {

@@ -34,37 +34,47 @@ impl<M: Model> Display for Body<'_, M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let report = self.0;
         write!(f, "{}: ", Titled(M::INFO, &report.spec.datum()))?;
-        match (&report.halt, &report.account) {
-            (Some(cause), _) => halt(f, M::INFO, cause)?,
-            (
-                None,
-                Some(Account {
-                    thread,
-                    cause: Some(cause),
-                    ..
-                }),
-            ) => {
-                headline(f, cause, thread.moves.len() + 2)?;
-                writeln!(f)?;
-            }
-            (None, _) if matches!(report.source, Source::Replay { has_system: false }) => {
-                writeln!(f, "every step can be taken, and no property is broken")?;
-            }
-            (None, _) => writeln!(f, "the spec explains all that the implementation did")?,
-        }
+        outcome(f, report)?;
         if let Some(account) = &report.account {
             moves(f, account)?;
             failure(f, account)?;
             writeln!(f)?;
         }
-        for note in report.notes.iter().take(MAX_NOTES) {
-            writeln!(f, "note: {note}")?;
-        }
-        if report.notes.len() > MAX_NOTES {
-            writeln!(f, "and {} more notes", report.notes.len() - MAX_NOTES)?;
-        }
+        notes(f, report)?;
         extent(f, report)
     }
+}
+
+pub(super) fn outcome<M: Model>(f: &mut Formatter<'_>, report: &DriveReport<M>) -> fmt::Result {
+    match (&report.halt, &report.account) {
+        (Some(cause), _) => halt(f, M::INFO, cause)?,
+        (
+            None,
+            Some(Account {
+                thread,
+                cause: Some(cause),
+                ..
+            }),
+        ) => {
+            headline(f, cause, thread.moves.len() + 2)?;
+            writeln!(f)?;
+        }
+        (None, _) if matches!(report.source, Source::Replay { has_system: false }) => {
+            writeln!(f, "every step can be taken, and no property is broken")?;
+        }
+        (None, _) => writeln!(f, "the spec explains all that the implementation did")?,
+    }
+    Ok(())
+}
+
+pub(super) fn notes<M: Model>(f: &mut Formatter<'_>, report: &DriveReport<M>) -> fmt::Result {
+    for note in report.notes.iter().take(MAX_NOTES) {
+        writeln!(f, "note: {note}")?;
+    }
+    if report.notes.len() > MAX_NOTES {
+        writeln!(f, "and {} more notes", report.notes.len() - MAX_NOTES)?;
+    }
+    Ok(())
 }
 
 /// Steps are numbered by the state that they lead to, as in a counterexample.
@@ -215,7 +225,7 @@ fn obstruction<M: Model>(f: &mut Formatter<'_>, why: &Obstruction) -> fmt::Resul
     validation::variables(f, &why.variables)
 }
 
-fn extent<M: Model>(f: &mut Formatter<'_>, report: &DriveReport<M>) -> fmt::Result {
+pub(super) fn extent<M: Model>(f: &mut Formatter<'_>, report: &DriveReport<M>) -> fmt::Result {
     let tally = &report.tally;
     if matches!(report.source, Source::Replay { .. }) || tally.runs == 0 {
         return Ok(());

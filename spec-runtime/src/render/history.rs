@@ -20,11 +20,7 @@ impl Display for HistoryVerdict {
 impl Display for HistoryReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let name = Excerpt(self.file.as_deref().unwrap_or("the history"));
-        let condition = if self.is_sequential {
-            "sequentially consistent"
-        } else {
-            "linearizable"
-        };
+        let condition = self.condition();
         match &self.verdict {
             HistoryVerdict::Accepted => write!(f, "{name}: accepted: {condition}")?,
             HistoryVerdict::Rejected => write!(f, "{name}: REJECTED: not {condition}")?,
@@ -45,6 +41,14 @@ impl Display for HistoryReport {
 }
 
 impl HistoryReport {
+    pub(super) fn condition(&self) -> &'static str {
+        if self.is_sequential {
+            "sequentially consistent"
+        } else {
+            "linearizable"
+        }
+    }
+
     pub(crate) fn warning(&self) -> Option<&'static str> {
         self.is_vacuous
             .then_some("no operation returned, so nothing was checked")

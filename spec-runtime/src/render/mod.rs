@@ -9,6 +9,8 @@ pub(crate) mod drive;
 mod excerpt;
 mod formats;
 mod history;
+#[cfg(feature = "html")]
+pub(crate) mod html;
 #[cfg(feature = "cli")]
 pub(crate) mod listing;
 mod numbers;

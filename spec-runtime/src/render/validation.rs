@@ -48,7 +48,7 @@ impl Display for Body<'_> {
 }
 
 impl LogReport {
-    fn caveats(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    pub(super) fn caveats(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let is_refused = matches!(self.verdict(), LogVerdict::Rejected | LogVerdict::Violated);
         if is_refused && self.end_to_end {
             writeln!(
@@ -82,7 +82,7 @@ impl LogReport {
         }
     }
 
-    fn conclusion(&self, f: &mut Formatter<'_>, conclusion: &Conclusion) -> fmt::Result {
+    pub(super) fn conclusion(&self, f: &mut Formatter<'_>, conclusion: &Conclusion) -> fmt::Result {
         let Self {
             spec, log, events, ..
         } = self;
@@ -214,11 +214,11 @@ pub(super) fn obstacles(f: &mut Formatter<'_>, spec: &SpecInfo, all: &[Obstacle]
     }
 }
 
-fn obstacle(f: &mut Formatter<'_>, spec: &SpecInfo, obstacle: &Obstacle) -> fmt::Result {
+pub(super) fn condition(spec: &SpecInfo, condition: &Condition) -> String {
     let in_spec = |line, text, what| format!("`{}` {what} ({}:{line})", Excerpt(text), spec.file);
     let in_mapping =
         |at: &std::panic::Location<'_>, what| format!("{what} ({}:{})", at.file(), at.line());
-    let headline = match obstacle.condition {
+    match *condition {
         Condition::Await(line, text) => in_spec(line, text, "doesn't hold"),
         Condition::NoChoice(line, text) => in_spec(line, text, "has nothing to choose from"),
         Condition::NotOffered(line, text) => {
@@ -231,8 +231,11 @@ fn obstacle(f: &mut Formatter<'_>, spec: &SpecInfo, obstacle: &Obstacle) -> fmt:
             in_mapping(at, "the spec offers no step that the mapping asks for")
         }
         Condition::NoValue(at) => in_mapping(at, "the mapping has nothing to choose from"),
-    };
-    writeln!(f, "    {}", Plain(&headline))?;
+    }
+}
+
+fn obstacle(f: &mut Formatter<'_>, spec: &SpecInfo, obstacle: &Obstacle) -> fmt::Result {
+    writeln!(f, "    {}", Plain(&condition(spec, &obstacle.condition)))?;
     for Candidate {
         step,
         choices,

@@ -117,6 +117,12 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
             place: self.log.place(event.unwrap_or(self.log.len())),
             event: event.map(|event| format!("{:?}", self.log[event])),
             steps,
+            #[cfg(feature = "html")]
+            indices: {
+                let strides = point.into_iter().flat_map(Point::recent);
+                let latest_first = Vec::from_iter(strides.map(|stride| stride.event));
+                (event, latest_first.into_iter().rev().collect())
+            },
             variables,
         })
     }

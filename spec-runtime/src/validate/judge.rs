@@ -38,6 +38,11 @@ pub(super) fn judge<M: Model, E: Debug>(
         left_out.clone_from(&judge.left_out);
         judge.conclude(&mut tree)
     });
+    #[cfg(feature = "html")]
+    let window = match &judged {
+        Ok((conclusion, _)) => log.window(conclusion.setting().and_then(|it| it.indices.0)),
+        Err((_, event)) => log.window(*event),
+    };
     let (conclusion, every_order) = judged.unwrap_or_else(|(problem, event)| {
         (
             Conclusion::Error(problem, log.place(event.unwrap_or(log.len()))),
@@ -58,6 +63,8 @@ pub(super) fn judge<M: Model, E: Debug>(
         tree,
         #[cfg(feature = "cli")]
         timeline: requests.timeline.then(|| log.timeline()),
+        #[cfg(feature = "html")]
+        window,
     }
 }
 

@@ -51,6 +51,8 @@ pub struct LogReport {
     pub(crate) tree: Option<Result<Tree, DotError>>,
     #[cfg(feature = "cli")]
     pub(crate) timeline: Option<crate::log::Timeline>,
+    #[cfg(feature = "html")]
+    pub(crate) window: crate::log::window::Window,
 }
 
 impl LogReport {
@@ -182,6 +184,19 @@ pub(crate) enum Conclusion {
     Error(Problem, Place),
 }
 
+#[cfg(feature = "html")]
+impl Conclusion {
+    /// Where it went wrong, or would have if no limit had been hit.
+    pub(crate) fn setting(&self) -> Option<&Setting> {
+        match self {
+            Self::Violated(Violation { setting, .. })
+            | Self::Rejected(Rejection { setting, .. }) => Some(setting),
+            Self::Incomplete(_, so_far) => so_far.setting(),
+            Self::Accepted(_) | Self::Error(..) => None,
+        }
+    }
+}
+
 /// Why a behaviour may have been missed.
 #[derive(Clone, Debug)]
 pub(crate) enum Limit {
@@ -230,6 +245,9 @@ pub(crate) struct Setting {
     pub(crate) event: Option<String>,
     /// The last few steps, each with the place of its event.
     pub(crate) steps: Vec<(Place, Scene)>,
+    /// The indices in the log of the event, and of the event of each of `steps`.
+    #[cfg(feature = "html")]
+    pub(crate) indices: (Option<usize>, Vec<usize>),
     /// The variables that bear on it.
     pub(crate) variables: Vec<(String, Datum)>,
 }

@@ -75,16 +75,24 @@ impl Display for Datum {
             Self::Tuple(name, items) => write!(f, "{}({})", short(name), Commas(items)),
             Self::Record(name, fields) if fields.is_empty() => f.write_str(short(name)),
             Self::Record(name, fields) => {
-                let fields: Vec<_> = fields.iter().map(|(k, v)| format!("{k}: {v}")).collect();
-                write!(f, "{} {{ {} }}", short(name), Commas(&fields))
+                write!(f, "{} {{ {} }}", short(name), Pairs(fields))
             }
             Self::Seq(items) => write!(f, "[{}]", Commas(items)),
             Self::Set(items) | Self::Bag(items) => write!(f, "{{{}}}", Commas(items)),
-            Self::Map(entries) => {
-                let entries: Vec<_> = entries.iter().map(|(k, v)| format!("{k}: {v}")).collect();
-                write!(f, "{{{}}}", Commas(&entries))
-            }
+            Self::Map(entries) => write!(f, "{{{}}}", Pairs(entries)),
         }
+    }
+}
+
+/// Fields or entries. They are written one by one, so a writer that has had enough can stop them.
+struct Pairs<'a, K>(&'a [(K, Datum)]);
+
+impl<K: Display> Display for Pairs<'_, K> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        for (index, (key, value)) in self.0.iter().enumerate() {
+            write!(f, "{}{key}: {value}", if index == 0 { "" } else { ", " })?;
+        }
+        Ok(())
     }
 }
 

@@ -1,0 +1,183 @@
+//! Operations as bars on a row for each client, with time running right.
+//!
+//! Only the order of calls and returns means anything, so the axis is stretched wherever a bar
+//! needs room for its label.
+
+use std::collections::BTreeMap;
+
+use askama::Template;
+
+use super::text::clipped;
+use crate::history::report::Entry;
+use crate::history::window::Turn;
+
+/// In pixels, to match `intervals.css`.
+const ROW_HEIGHT: usize = 36;
+const BAR_TOP: usize = 5;
+const BAR_HEIGHT: usize = 24;
+const CHAR_WIDTH: usize = 8;
+const PADDING: usize = 14;
+/// The least distance between two instants.
+const TICK: usize = 12;
+
+const MAX_LABEL_BYTES: usize = 22;
+
+pub(super) struct Item<'a> {
+    pub(super) entry: &'a Entry,
+    pub(super) turn: Option<Turn>,
+    /// The index of its frame.
+    pub(super) step: usize,
+    pub(super) is_at_fault: bool,
+    /// There is an order, and it isn't in that.
+    pub(super) is_left_out: bool,
+}
+
+#[derive(Template)]
+#[template(path = "intervals.html")]
+pub(super) struct Chart {
+    caption: String,
+    /// Each client, and the height of its rows.
+    clients: Vec<(usize, usize)>,
+    bars: Vec<Bar>,
+    /// In their order.
+    points: Vec<Point>,
+    width: usize,
+    height: usize,
+}
+
+struct Bar {
+    step: usize,
+    left: usize,
+    top: usize,
+    width: usize,
+    number: Option<usize>,
+    label: String,
+    is_open: bool,
+    is_at_fault: bool,
+    is_left_out: bool,
+}
+
+struct Point {
+    position: usize,
+    x: usize,
+    y: usize,
+}
+
+/// A time, and 0 for the call or return at it; the points just after that follow in their order.
+type Instant = (usize, usize);
+
+impl Item<'_> {
+    fn label(&self) -> String {
+        let op = clipped(&self.entry.op, MAX_LABEL_BYTES);
+        match &self.entry.end {
+            Some((_, ret)) if ret == "()" => op,
+            Some((_, ret)) => format!("{op} → {}", clipped(ret, MAX_LABEL_BYTES)),
+            None => format!("{op} → ?"),
+        }
+    }
+
+    fn least_width(&self) -> usize {
+        let number = self.turn.map(|turn| format!("{} ", turn.position + 1));
+        PADDING + CHAR_WIDTH * (self.label().chars().count() + number.map_or(0, |it| it.len()))
+    }
+
+    fn call(&self) -> Instant {
+        (self.entry.call, 0)
+    }
+
+    fn end(&self) -> Option<Instant> {
+        self.entry.end.as_ref().map(|(time, _)| (*time, 0))
+    }
+
+    fn point(&self) -> Option<Instant> {
+        self.turn.map(|turn| (turn.time, turn.position + 1))
+    }
+}
+
+impl Chart {
+    /// `items` are in the order of their calls.
+    pub(super) fn new(caption: String, items: &[Item<'_>], has_points: bool) -> Self {
+        let axis = axis(items, has_points);
+        let reach = items.iter().map(|it| axis[&it.call()] + it.least_width());
+        let right = axis.values().copied().chain(reach).max().unwrap_or(0) + TICK;
+        let mut chart = Self {
+            caption,
+            clients: Vec::new(),
+            bars: Vec::new(),
+            points: Vec::new(),
+            width: right + TICK,
+            height: 0,
+        };
+        let mut by_client = BTreeMap::<_, Vec<_>>::new();
+        for item in items {
+            by_client.entry(item.entry.client).or_default().push(item);
+        }
+        for (client, items) in by_client {
+            // An operation that never returned overlaps its client's later ones.
+            let mut row_ends = Vec::new();
+            for item in items {
+                let (left, end) = (axis[&item.call()], item.end().map_or(right, |it| axis[&it]));
+                let row = row_ends.iter().position(|end| *end < left);
+                let row = row.unwrap_or(row_ends.len());
+                row_ends.resize(row_ends.len().max(row + 1), 0);
+                row_ends[row] = end;
+                let top = chart.height + row * ROW_HEIGHT + BAR_TOP;
+                chart.bars.push(Bar::new(item, left, top, end - left));
+                let point = item.point().filter(|_| has_points);
+                chart.points.extend(point.map(|point| Point {
+                    position: point.1,
+                    x: axis[&point],
+                    y: top + BAR_HEIGHT,
+                }));
+            }
+            chart.clients.push((client, row_ends.len() * ROW_HEIGHT));
+            chart.height += row_ends.len() * ROW_HEIGHT;
+        }
+        chart.points.sort_by_key(|point| point.position);
+        chart
+    }
+
+    /// An SVG path through the points, broken where the order has one that isn't shown.
+    fn thread(&self) -> String {
+        let mut previous = None;
+        let segment = |Point { position, x, y }: &Point| {
+            let is_next = previous.replace(*position) == Some(position - 1);
+            format!("{}{x} {y}", if is_next { 'L' } else { 'M' })
+        };
+        self.points.iter().map(segment).collect()
+    }
+}
+
+impl Bar {
+    fn new(item: &Item<'_>, left: usize, top: usize, width: usize) -> Self {
+        Self {
+            step: item.step,
+            left,
+            top,
+            width,
+            number: item.turn.map(|turn| turn.position + 1),
+            label: item.label(),
+            is_open: item.entry.end.is_none(),
+            is_at_fault: item.is_at_fault,
+            is_left_out: item.is_left_out && !item.is_at_fault,
+        }
+    }
+}
+
+/// Where each instant is: as far left as its order and the bars' labels allow.
+fn axis(items: &[Item<'_>], has_points: bool) -> BTreeMap<Instant, usize> {
+    // Each instant, with the item that ends at it.
+    let mut instants = BTreeMap::new();
+    for item in items {
+        instants.insert(item.call(), None);
+        instants.extend(item.end().map(|end| (end, Some(item))));
+        instants.extend(item.point().filter(|_| has_points).map(|at| (at, None)));
+    }
+    let (mut axis, mut x) = (BTreeMap::new(), 0);
+    for (instant, ending) in instants {
+        let needed = ending.map(|item| axis[&item.call()] + item.least_width());
+        x = needed.unwrap_or(0).max(x + TICK);
+        axis.insert(instant, x);
+    }
+    axis
+}

@@ -1,0 +1,63 @@
+//! Text of any length and content, made fit for a page.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+/// Enough for any sentence of a report, or any value that someone would read through.
+const MAX_BYTES: usize = 2_000;
+
+/// The start of `text`, with `…` if there is more. The rest is never formatted.
+pub(crate) fn clipped(text: impl Display, max_bytes: usize) -> String {
+    struct Clip(String, usize);
+
+    impl Write for Clip {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            let room = self.1 - self.0.len();
+            let fits = |end: &usize| text.is_char_boundary(*end);
+            let end = (0..=room.min(text.len())).rfind(fits).unwrap_or(0);
+            self.0 += &text[..end];
+            (end == text.len()).then_some(()).ok_or(fmt::Error)
+        }
+    }
+
+    let mut clip = Clip(String::new(), max_bytes);
+    if write!(clip, "{text}").is_err() {
+        clip.0.push('…');
+    }
+    clip.0
+}
+
+/// As [`clipped`], at a length that only the unreadable reaches.
+pub(super) fn bounded(text: impl Display) -> String {
+    clipped(text, MAX_BYTES)
+}
+
+/// The lines that a part of the text report writes, without the blank ones.
+pub(super) fn lines(write: impl Fn(&mut Formatter<'_>) -> fmt::Result) -> Vec<String> {
+    struct Part<F>(F);
+
+    impl<F: Fn(&mut Formatter<'_>) -> fmt::Result> Display for Part<F> {
+        fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+            self.0(f)
+        }
+    }
+
+    let text = clipped(Part(write), 25 * MAX_BYTES);
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    lines.map(bounded).collect()
+}
+
+/// Spells out the characters that can't be seen, or that reorder those round them, as `\u{202e}`.
+/// Escaping for HTML leaves them alone. This is run on a whole page, so that no part can miss it.
+pub(super) fn with_all_visible(page: &str) -> String {
+    let mut visible = String::with_capacity(page.len());
+    for line in page.lines() {
+        for c in line.chars() {
+            match c {
+                ' '..='~' | '\t' => visible.push(c),
+                _ => visible.extend(c.escape_debug()),
+            }
+        }
+        visible.push('\n');
+    }
+    visible
+}

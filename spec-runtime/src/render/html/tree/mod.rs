@@ -1,0 +1,158 @@
+//! A state as a tree, with what a step changed marked and unfolded.
+
+mod parts;
+
+use askama::Template;
+
+use super::text::clipped;
+use crate::render::numbers::Count;
+use crate::value::datum::Datum;
+use parts::{Key, Part};
+
+/// A value that is no longer than this needs no unfolding to be read.
+const SHORT_BYTES: usize = 48;
+const MAX_PREVIEW_BYTES: usize = 120;
+const MAX_LEAF_BYTES: usize = 400;
+
+const MAX_VARIABLES: usize = 100;
+const MAX_CHILDREN: usize = 40;
+const MAX_DEPTH: usize = 12;
+
+pub(super) type Variables = Vec<(String, Datum)>;
+
+#[derive(Template)]
+#[template(path = "tree.html")]
+pub(super) struct Tree {
+    items: Vec<Item>,
+}
+
+enum Item {
+    Node(Node),
+    /// Says how many parts are left out here.
+    Gap(String),
+}
+
+struct Node {
+    key: String,
+    mark: Mark,
+    /// What it was, if it changed as a whole.
+    old: Option<String>,
+    value: String,
+    children: Option<Tree>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Same,
+    Changed,
+    Added,
+    Removed,
+    /// Some of its children are marked.
+    Within,
+}
+
+impl Tree {
+    /// Below the variables, it has about `nodes` changed nodes at most, and as many others.
+    pub(super) fn new(old: Option<&Variables>, new: &Variables, nodes: usize) -> Self {
+        let variables = parts::of_variables(old.unwrap_or(new), new);
+        Budget([nodes; 2]).tree(&variables, MAX_VARIABLES, 0)
+    }
+
+    /// A state that stands alone on its page.
+    pub(super) fn alone(variables: &Variables) -> Option<Self> {
+        (!variables.is_empty()).then(|| Self::new(None, variables, 2_000))
+    }
+}
+
+/// How many more nodes there may be: unchanged, and changed. They are counted apart so that a
+/// large variable can't crowd out a change after it.
+struct Budget([usize; 2]);
+
+impl Budget {
+    /// At most `limit` of the parts, the changed ones before all others.
+    fn tree(&mut self, parts: &[Part<'_>], limit: usize, depth: usize) -> Tree {
+        let changed = parts.iter().filter(|part| part.is_changed).count();
+        let mut room = [limit - changed.min(limit), changed.min(limit)];
+        if depth > 0 {
+            for (room, left) in room.iter_mut().zip(&mut self.0) {
+                *room = (*room).min(*left).min(parts.len());
+                *left -= *room;
+            }
+        }
+        let (mut items, mut skipped) = (Vec::new(), [0; 2]);
+        for part in parts {
+            let kind = usize::from(part.is_changed);
+            if room[kind] == 0 {
+                skipped[kind] += 1;
+                continue;
+            }
+            room[kind] -= 1;
+            items.extend(gap(std::mem::take(&mut skipped)));
+            items.push(Item::Node(self.node(part, depth)));
+        }
+        items.extend(gap(skipped));
+        Tree { items }
+    }
+
+    fn node(&mut self, part: &Part<'_>, depth: usize) -> Node {
+        let &Part { old, value, .. } = part;
+        let is_edited = part.is_changed && old.is_some();
+        let is_long = clipped(value, SHORT_BYTES).len() > SHORT_BYTES;
+        let is_worth_unfolding = match value {
+            Datum::Tuple(..) => is_long,
+            _ => is_long || is_edited,
+        };
+        let is_affordable = depth < MAX_DEPTH && self.0[usize::from(is_edited)] > 0;
+        let children = (is_worth_unfolding && is_affordable)
+            .then(|| parts::of_value(old.unwrap_or(value), value))
+            .flatten()
+            .map(|parts| self.tree(&parts, MAX_CHILDREN, depth + 1));
+        let mark = match old {
+            _ if !part.is_changed => Mark::Same,
+            None if part.is_removed => Mark::Removed,
+            None => Mark::Added,
+            Some(_) if children.is_some() => Mark::Within,
+            Some(_) => Mark::Changed,
+        };
+        let is_preview = children.is_some() && matches!(mark, Mark::Same | Mark::Within);
+        let bytes = match is_preview {
+            true => MAX_PREVIEW_BYTES,
+            false => MAX_LEAF_BYTES,
+        };
+        let old = old.filter(|_| mark == Mark::Changed);
+        Node {
+            key: match part.key {
+                Key::Name(name) => clipped(name, MAX_PREVIEW_BYTES),
+                Key::Index(index) => format!("[{index}]"),
+                Key::Entry(key) => format!("[{}]", clipped(key, MAX_PREVIEW_BYTES)),
+                Key::Element => String::new(),
+            },
+            mark,
+            old: old.map(|old| clipped(old, bytes)),
+            value: clipped(value, bytes),
+            children,
+        }
+    }
+}
+
+fn gap([same, changed]: [u64; 2]) -> Option<Item> {
+    let all = Count(same + changed);
+    match (same, changed) {
+        (0, 0) => None,
+        (_, 0) => Some(format!("{all} more not shown")),
+        _ => Some(format!("{all} more not shown, {} changed", Count(changed))),
+    }
+    .map(Item::Gap)
+}
+
+impl Mark {
+    fn class(self) -> &'static str {
+        match self {
+            Self::Same => "same",
+            Self::Changed => "changed",
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Within => "within",
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! A picture whose items can be stepped through, with a frame of detail for each.
+
+use askama::Template;
+
+use super::behaviour::Table;
+use super::finding::Finding;
+use super::intervals::Chart;
+use super::source::Snippet;
+use super::space_time::Diagram;
+use super::tree::Tree;
+
+#[derive(Template)]
+#[template(path = "walkthrough.html")]
+pub(super) struct Walkthrough {
+    pub(super) title: String,
+    /// What is left out, and how to read the rest.
+    pub(super) remarks: Vec<String>,
+    pub(super) picture: Picture,
+    /// What is wrong after the last item.
+    pub(super) ending: Option<Finding>,
+    /// An item of the picture names its frame by the index here, in `data-step`.
+    pub(super) frames: Vec<Frame>,
+    /// The frame that the page opens on.
+    pub(super) opening: usize,
+    /// The frame that comes after the last, in a cycle.
+    pub(super) again: Option<usize>,
+}
+
+pub(super) enum Picture {
+    Behaviour(Table),
+    SpaceTime(Diagram),
+    Intervals(Vec<Chart>),
+}
+
+#[derive(Default, Template)]
+#[template(path = "frame.html")]
+pub(super) struct Frame {
+    /// Such as `State 4`.
+    pub(super) label: String,
+    pub(super) title: String,
+    /// Each with its name.
+    pub(super) facts: Vec<(&'static str, String)>,
+    pub(super) source: Option<Snippet>,
+    pub(super) finding: Option<Finding>,
+    pub(super) state: Option<Tree>,
+}
