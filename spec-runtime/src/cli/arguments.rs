@@ -77,6 +77,10 @@ pub(super) struct RunArguments {
     #[arg(long)]
     pub(super) coverage: bool,
 
+    /// Write the report as a page for a browser
+    #[arg(long, value_name = "FILE", help_heading = "Files")]
+    pub(super) html: Option<PathBuf>,
+
     /// Save a counterexample, for `replay`
     #[arg(long, value_name = "FILE", help_heading = "Files")]
     pub(super) save: Option<PathBuf>,
@@ -170,6 +174,10 @@ pub(super) struct ReplayArguments {
     #[arg(long, conflicts_with = "json")]
     pub(super) as_test: bool,
 
+    /// Write the report as a page for a browser
+    #[arg(long, value_name = "FILE", help_heading = "Files")]
+    pub(super) html: Option<PathBuf>,
+
     /// Write the behaviour in the Informal Trace Format of Apalache and Quint
     #[arg(long, value_name = "FILE", help_heading = "Files")]
     pub(super) itf: Option<PathBuf>,
@@ -208,6 +216,10 @@ pub(super) struct ValidateArguments {
     #[arg(long)]
     pub(super) coverage: bool,
 
+    /// Write the report as a page for a browser
+    #[arg(long, value_name = "FILE", help_heading = "Files")]
+    pub(super) html: Option<PathBuf>,
+
     /// Write what was tried before a log was rejected, for Graphviz
     #[arg(long, value_name = "FILE", help_heading = "Files")]
     pub(super) dot: Option<PathBuf>,
@@ -241,6 +253,10 @@ pub(super) struct LinearizeArguments {
     /// How many keys to check at a time [default: one for each core]
     #[arg(long, value_name = "N")]
     pub(super) threads: Option<NonZeroUsize>,
+
+    /// Write the report as a page for a browser
+    #[arg(long, value_name = "FILE", help_heading = "Files")]
+    pub(super) html: Option<PathBuf>,
 
     /// Give up on a history after this long, such as 30s or 10m
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = "Limits")]

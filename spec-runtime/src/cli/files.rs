@@ -8,6 +8,7 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::slice::from_ref;
 
 use same_file::Handle;
 
@@ -18,6 +19,7 @@ use crate::DotError;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
+    Html,
     Saved,
     Itf,
     Dot,
@@ -27,6 +29,7 @@ pub(super) enum Format {
 impl Format {
     fn flag(self) -> &'static str {
         match self {
+            Self::Html => "--html",
             Self::Saved => "--save",
             Self::Itf => "--itf",
             Self::Dot => "--dot",
@@ -74,20 +77,19 @@ pub(super) struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub(super) fn of(command: &'a Command, output: Output) -> Self {
-        use Format::{Dot, Itf, Saved, Shiviz};
-        let of_run = |run: &'a RunArguments| vec![(Saved, &run.save), (Itf, &run.itf)];
+        use Format::{Dot, Html, Itf, Saved, Shiviz};
+        let of_run =
+            |run: &'a RunArguments| vec![(Html, &run.html), (Saved, &run.save), (Itf, &run.itf)];
         let (flags, inputs): (_, &[PathBuf]) = match command {
             Command::List => (Vec::new(), &[]),
-            Command::Check(check) => ([of_run(&check.run), vec![(Dot, &check.dot)]].concat(), &[]),
-            Command::Simulate(simulate) => (of_run(&simulate.run), &[]),
-            Command::Replay(replay) => {
-                (vec![(Itf, &replay.itf)], std::slice::from_ref(&replay.file))
-            }
-            Command::Validate(validate) => (
-                vec![(Dot, &validate.dot), (Shiviz, &validate.shiviz)],
-                &validate.logs,
+            Command::Check(it) => ([of_run(&it.run), vec![(Dot, &it.dot)]].concat(), &[]),
+            Command::Simulate(it) => (of_run(&it.run), &[]),
+            Command::Replay(it) => (vec![(Html, &it.html), (Itf, &it.itf)], from_ref(&it.file)),
+            Command::Validate(it) => (
+                vec![(Html, &it.html), (Dot, &it.dot), (Shiviz, &it.shiviz)],
+                &it.logs,
             ),
-            Command::Linearize(linearize) => (Vec::new(), &linearize.histories),
+            Command::Linearize(it) => (vec![(Html, &it.html)], &it.histories),
         };
         let target = |(format, path): (Format, &'a Option<PathBuf>)| {
             Some(Target {

@@ -6,6 +6,7 @@ use std::time::Instant;
 use serde_json::Value as Json;
 
 use super::arguments::{LinearizeArguments, ObjectName};
+use super::files::{Files, Format};
 use super::independent::{Independent, OneKey, keyed, on_key};
 use super::objects::{self as spelt, Literal, Parsed};
 use super::output::{Output, Status};
@@ -16,7 +17,11 @@ use crate::history::objects::{
 };
 use crate::history::{History, HistoryVerdict, Object, Record};
 
-pub(super) fn run(arguments: &LinearizeArguments, output: Output) -> Result<Status, UsageError> {
+pub(super) fn run(
+    arguments: &LinearizeArguments,
+    output: Output,
+    files: &Files,
+) -> Result<Status, UsageError> {
     if arguments
         .histories
         .iter()
@@ -26,7 +31,11 @@ pub(super) fn run(arguments: &LinearizeArguments, output: Output) -> Result<Stat
     {
         return Err(UsageError::StdinTwice);
     }
-    let run = Run { arguments, output };
+    let run = Run {
+        arguments,
+        output,
+        files,
+    };
     let register = Register::new(Literal::new(&Json::Null));
     let registers = MultiRegister::new(Literal::new(&0.into()));
     Ok(match arguments.object {
@@ -49,6 +58,7 @@ pub(super) fn run(arguments: &LinearizeArguments, output: Output) -> Result<Stat
 struct Run<'a> {
     arguments: &'a LinearizeArguments,
     output: Output,
+    files: &'a Files<'a>,
 }
 
 impl Run<'_> {
@@ -97,13 +107,17 @@ impl Run<'_> {
     }
 
     fn one<O: Object>(&self, object: &O, history: &History<O::Op, O::Ret>) -> Status {
-        let Self { arguments, output } = self;
+        let Self {
+            arguments,
+            output,
+            files,
+        } = self;
         let mut checker = history
             .checker(object)
             .sequential(arguments.sequential)
             .threads(arguments.threads.map_or(0, usize::from))
             // JSON has no cut-down history.
-            .shrink(!output.json);
+            .shrink(!output.json || arguments.html.is_some());
         if let Some(time) = arguments.max_time {
             checker = checker.max_time(time);
         }
@@ -122,6 +136,8 @@ impl Run<'_> {
         if let Some(Err(limit)) = &orders {
             report.verdict = HistoryVerdict::Incomplete(limit.clone());
         }
-        output.history(&report, seconds, orders)
+        let status = output.history(&report, seconds, orders);
+        files.write(Format::Html, || Ok(report.to_html()));
+        status
     }
 }

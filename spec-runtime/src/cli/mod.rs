@@ -111,7 +111,7 @@ impl Cli {
             Command::Replay(arguments) => {
                 (self.find(&arguments.spec)?.replay)(arguments, output, files)
             }
-            Command::Linearize(arguments) => linearize::run(arguments, output),
+            Command::Linearize(arguments) => linearize::run(arguments, output, files),
             Command::Validate(arguments) => {
                 let known = || self.validators.iter().map(|(name, _)| *name).collect();
                 let found = self

@@ -186,6 +186,7 @@ fn conclude<M: Model>(
     files: &Files,
 ) -> Status {
     let status = output.check(report, arguments.coverage);
+    files.write(Format::Html, || Ok(report.to_html()));
     let none = "there is no counterexample";
     files.write(Format::Saved, || report.behaviour().ok_or(none));
     files.write(Format::Itf, || report.to_itf().ok_or(none));
@@ -202,6 +203,7 @@ fn replay<M: Model>(
         .replay(&behaviour)
         .run();
     let status = output.replay(&report, arguments);
+    files.write(Format::Html, || Ok(report.to_html()));
     files.write(Format::Itf, || {
         report.to_itf().ok_or("nothing was replayed")
     });

@@ -70,6 +70,7 @@ pub(super) fn run(
 }
 
 fn export(report: &LogReport, output: Output, files: &Files) {
+    files.write(Format::Html, || Ok(report.to_html()));
     let detached = "the spec's validator made a log of its own, not one derived with `filter_map`";
     if report.tree.is_none() && report.verdict() == LogVerdict::Rejected {
         files.write(Format::Dot, || Err::<&str, _>(detached));

@@ -10,10 +10,41 @@ const LOG: &str = "logs/raft/buggy.ndjson";
 const LONG_CHECK: &str = "check commit --set n=30 --max-time 60s";
 
 #[test]
+fn each_command_writes_its_page_beside_its_report() {
+    let folder = Folder::new();
+    let [saved, history, page] = ["saved", "history", "page"].map(|name| folder.path(name));
+    let unwritten =
+        "{:process 0 :type :invoke :f :read} {:process 0 :type :ok :f :read :value 4711}";
+    fs::write(&history, unwritten).unwrap();
+    for (command, status, shown) in [
+        (format!("check counter --save {saved}"), 1, "no_lost_update"),
+        ("check commit".to_owned(), 0, "288"),
+        (
+            "simulate commit --seed 4242 --walks 1".to_owned(),
+            3,
+            "4242",
+        ),
+        (format!("replay counter {saved}"), 1, "no_lost_update"),
+        (format!("validate raft {LOG}"), 1, "buggy.ndjson:9"),
+        (format!("linearize register {history}"), 1, "4711"),
+    ] {
+        let ran = specs(&format!("{command} --json --html {page}"));
+        ran.assert_json(status, serde_json::json!({}));
+        let html = folder.read("page");
+        assert!(
+            html.contains("</html>") && html.contains(shown),
+            "{command}"
+        );
+        fs::remove_file(&page).unwrap();
+    }
+    specs(&format!("linearize register {history} --html {history}")).assert_refused(&["the input"]);
+}
+
+#[test]
 fn a_path_that_cannot_be_written_is_refused_before_the_run() {
     let folder = Folder::new();
     for path in [folder.path("no/such.json"), folder.path("")] {
-        for flag in ["--save", "--itf", "--dot"] {
+        for flag in ["--html", "--save", "--itf", "--dot"] {
             specs(&format!("{LONG_CHECK} {flag} {path}")).assert_refused(&[
                 flag,
                 &path,
@@ -84,6 +115,7 @@ fn a_file_that_is_not_written_is_kept_and_pointed_out() {
         ("check comit --itf", 2),
         ("validate raft logs/raft/good.ndjson --dot", 0),
         ("validate raft missing.ndjson --shiviz", 2),
+        ("linearize register missing.edn --html", 2),
         ("replay counter missing.json --itf", 2),
     ] {
         let ran = specs(&format!("{command} {file}"));
