@@ -133,7 +133,7 @@ fn a_stale_read_in_a_long_history_is_shown_with_what_surrounds_it() {
         opening(&page),
         "Read returned Some(7) This operation fits nowhere",
     );
-    assert_shows(opening(&page), "the state is 20000");
+    assert_shows(opening(&page), "the state after it 20000");
     assert_shows(body(&page), "20000 Write(20000) → None");
     assert_shows(body(&page), "Showing 100 of 30,001");
     let at_fault = bars(&page).into_iter().filter(|bar| bar.is_at_fault);

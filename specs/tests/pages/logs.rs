@@ -81,7 +81,7 @@ fn a_rejection_opens_on_its_event_with_each_candidate_and_its_condition() {
     let conditions = texts(frame, "<p class=\"condition\">", " (");
     assert_eq!(
         conditions,
-        ["`cash > 0` doesn't hold", "`cash > 500` doesn't hold"]
+        ["` cash > 0 ` doesn't hold", "` cash > 500 ` doesn't hold"]
     );
     assert_eq!(
         texts(frame, "<div class=\"candidate\">", "</div>"),

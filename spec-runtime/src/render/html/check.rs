@@ -65,7 +65,11 @@ fn page(
         return page;
     }
     page.extent = lines(|f| check::extent(f, summary)).pop();
-    page.caveats = lines(|f| check::growth(f, summary).and_then(|()| check::warnings(f, summary)));
+    // Above a violation, warnings would only push it down; coverage and the text still have them.
+    if tone != Tone::Fail {
+        page.caveats = lines(|f| check::growth(f, summary));
+        page.caveats.extend(lines(|f| check::warnings(f, summary)));
+    }
     let properties = summary.properties.iter();
     page.properties = properties.map(|it| property(*it, tone)).collect();
     let scope = match tone {
@@ -74,7 +78,8 @@ fn page(
     };
     page.coverage = Coverage::new(spec, &summary.taken, scope);
     if let Verdict::Violated(name) = summary.verdict {
-        let mut finding = Finding::of_property(wrong(name, &shown), spec, name);
+        let mut finding =
+            Finding::of_property(wrong(name, shown.as_ref().map(|it| it.1)), spec, name);
         match shown {
             None => page.finding = Some(finding),
             Some((mut walkthrough, story)) => {
@@ -92,8 +97,8 @@ fn page(
     page
 }
 
-fn wrong(property: &str, shown: &Option<(Walkthrough, &Story)>) -> String {
-    let Some((_, story)) = shown else {
+fn wrong(property: &str, story: Option<&Story>) -> String {
+    let Some(story) = story else {
         return format!("{property} holds in no state");
     };
     let last = story.scenes.len() + 1;
@@ -102,7 +107,7 @@ fn wrong(property: &str, shown: &Option<(Walkthrough, &Story)>) -> String {
         Ending::Deadlock(_) => format!("Deadlock in state {last}"),
         Ending::Panic { .. } => format!("A panic in state {last}"),
         Ending::Unrefined { spec, .. } => format!("State {last} doesn't refine {spec}"),
-        Ending::Forever(_) => format!("{property} is false of this behaviour"),
+        Ending::Forever(_) => format!("This goes on for ever, and breaks {property}"),
     }
 }
 

@@ -46,7 +46,8 @@ fn walkthrough<M: Model>(title: &str, account: &Account<M>, property: Option<&st
             let mut states = (0..beats.len()).filter(is_state);
             states.nth(*start).map_or(End::Badly, End::Cycle)
         }
-        Some(_) => End::Badly,
+        Some(cause) if cause.step().is_some() || property.is_some() => End::Badly,
+        Some(_) => End::Short,
     };
     let ending = match (property, &account.cause) {
         (Some("deadlock"), _) => Some(Finding::new("No step can be taken")),

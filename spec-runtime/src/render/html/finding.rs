@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::source::Snippet;
-use super::text::bounded;
+use super::text::{Prose, bounded};
 use super::tree::Tree;
 use crate::model::info::SpecInfo;
 use crate::render::validation;
@@ -69,10 +69,16 @@ impl Obstacle {
             | Condition::NotOffered(line, _) => Snippet::of_item(spec, line),
             _ => None,
         };
+        let has_more_to_say = |it: &&report::Candidate| it.step.is_some() || !it.values.is_empty();
         Self {
             condition: validation::condition(spec, &obstacle.condition),
             source,
-            candidates: obstacle.examples.iter().map(Candidate::new).collect(),
+            candidates: obstacle
+                .examples
+                .iter()
+                .filter(has_more_to_say)
+                .map(Candidate::new)
+                .collect(),
             more: obstacle.more,
         }
     }

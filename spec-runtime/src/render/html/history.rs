@@ -166,7 +166,9 @@ fn frame(report: &HistoryReport, entry: &Entry) -> Frame {
 fn finding(rejection: &Rejection) -> Finding {
     let mut finding = Finding::new("This operation fits nowhere");
     let length = Counted(rejection.order.len() as u64, "operation");
-    finding.lines = vec![format!("After {}, of {length}:", longest(rejection))];
-    finding.facts = vec![("the state is", bounded(&rejection.state))];
+    finding.facts = vec![
+        (longest(rejection), format!("has {length}")),
+        ("the state after it", bounded(&rejection.state)),
+    ];
     finding
 }

@@ -7,7 +7,7 @@ use askama::Template;
 use super::coverage::Coverage;
 use super::finding::Finding;
 use super::source::Snippet;
-use super::text::{bounded, clipped, with_all_visible};
+use super::text::{Prose, bounded, clipped, with_all_visible};
 use super::walkthrough::Walkthrough;
 use crate::LogVerdict;
 

@@ -2,8 +2,29 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
+use askama::Template;
+
 /// Enough for any sentence of a report, or any value that someone would read through.
 const MAX_BYTES: usize = 2_000;
+
+/// A sentence of a report, with what it quotes in backticks set as code. The backticks stay,
+/// since they may be part of a value.
+#[derive(Template)]
+#[template(path = "prose.html")]
+pub(super) struct Prose<'a> {
+    /// Those at odd positions were quoted.
+    pieces: Vec<&'a str>,
+}
+
+impl<'a> Prose<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        let pieces: Vec<_> = text.split('`').collect();
+        let is_balanced = pieces.len() % 2 == 1;
+        Self {
+            pieces: if is_balanced { pieces } else { vec![text] },
+        }
+    }
+}
 
 /// The start of `text`, with `…` if there is more. The rest is never formatted.
 pub(crate) fn clipped(text: impl Display, max_bytes: usize) -> String {
