@@ -62,8 +62,32 @@ spec! {
         process runner(me: u8 in 0..runners) {
             action run { await turn == me; turn += 1; }
         }
+
+        property moves: eventually(turn > 0);
+        reachable lapped: turn > runners;
     }
 }
+
+/// A spec that another macro puts together, from tokens on lines outside its braces.
+macro_rules! fuse {
+    ($label:ident) => {
+        spec! {
+            mod fuse {
+                const start: u8 = 2;
+                var left: u8 = start;
+
+                action $label {
+                    left -= 1;
+                    assert!(left > 0, "it blew");
+                }
+
+                invariant unlit: left < 9;
+            }
+        }
+    };
+}
+
+fuse!(burn);
 
 fn marked(frame: &str, mark: &str) -> Vec<String> {
     texts(frame, &format!("<p class=\"{mark}\">"), "</p>")
@@ -130,6 +154,41 @@ fn a_cycle_is_marked_in_a_counterexample_and_in_its_replay() {
 }
 
 #[test]
+fn a_behaviour_that_stops_is_marked_as_stuttering() {
+    let page = relay::Spec::default()
+        .checker()
+        .only(["moves"])
+        .deadlock(false)
+        .run()
+        .to_html();
+    assert_shows(body(&page), "It stutters for ever in state 1");
+}
+
+#[test]
+fn a_panic_is_told_and_a_label_from_elsewhere_gets_no_source() {
+    let page = fuse::Spec { start: 2 }.check().to_html();
+    assert_shows(body(&page), "Then burn panics: it blew");
+    assert_shows(opening(&page), "State 2 burn");
+    assert!(marked(opening(&page), "meant").is_empty());
+}
+
+#[test]
+fn a_violation_may_have_no_step_or_no_state() {
+    let page = fuse::Spec { start: 9 }.check().to_html();
+    assert_eq!(frames(&page).len(), 1);
+    assert_shows(body(&page), "unlit is broken at state 1");
+
+    let page = relay::Spec::default()
+        .checker()
+        .only(["lapped"])
+        .deadlock(false)
+        .run()
+        .to_html();
+    assert!(frames(&page).is_empty());
+    assert_shows(body(&page), "reachable lapped: turn > runners;");
+}
+
+#[test]
 fn coverage_singles_out_what_was_never_taken() {
     let page = lamp::Spec::default().check().to_html();
     let never = between(&page, "<tr class=\"never\">", "</th>");
@@ -151,8 +210,9 @@ fn a_deadlock_says_what_each_step_waits_for() {
 fn a_crowd_of_processes_shares_a_lane() {
     let page = relay::Spec { runners: 50 }.check().to_html();
     let last_to_move = (38..50).map(|me| format!("runner[{me}]"));
-    let expected = Vec::from_iter(last_to_move.chain(["others".to_owned()]));
+    let expected = Vec::from_iter(last_to_move.chain(["rest".to_owned()]));
     assert_eq!(lanes(&page), expected);
+    assert_shows(body(&page), "2 run runner[0] turn = 1");
 }
 
 #[test]
@@ -184,7 +244,7 @@ fn a_change_at_the_far_end_of_a_large_state_is_shown() {
     assert_is_small(&page);
     let changed = ["[49998] false → true", "moves 1 → 2"];
     assert_eq!(marked(opening(&page), "changed"), changed);
-    assert_shows(opening(&page), "more not shown");
+    assert_shows(opening(&page), "49,996 more not shown [49996] false");
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn arrows(page: &str) -> Vec<(Option<usize>, usize)> {
             line(arrow, "data-to=\"").unwrap(),
         )
     };
-    let arrows = between(page, "<path class=\"arrow\"", "/>");
+    let arrows = between(page, "<path class=\"arrow", "/>");
     arrows.into_iter().map(ends).collect()
 }
 
@@ -97,6 +97,21 @@ fn a_violation_opens_on_the_event_that_broke_the_property() {
     let page = validator(1).run(&log).to_html();
     assert_shows(opening(&page), "event 2 Up");
     assert_shows(opening(&page), "invariant modest: cash <= most;");
+}
+
+#[test]
+fn a_violation_before_any_event_blames_none() {
+    let start = [till::State { cash: 7 }];
+    let validator = validator(1).starting_from(start);
+    let page = validator.run(&Log::from_iter([Event::Idle])).to_html();
+    assert_shows(body(&page), "invariant modest: cash <= most; cash 7");
+    assert!(!body(&page).contains("fault"));
+}
+
+#[test]
+fn an_accepted_log_that_took_no_step_says_so() {
+    let page = validate([Event::Idle]).to_html();
+    assert_shows(body(&page), "0 of 3 labels and actions were taken");
 }
 
 #[test]

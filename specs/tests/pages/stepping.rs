@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use spec_runtime::Model;
-use specs::counter;
+use specs::{counter, two_phase};
 
 use crate::behaviours::lamp;
 use crate::browser::Browser;
@@ -48,6 +48,17 @@ fn keys_and_clicks_step_through_a_counterexample() {
     assert!(browser.visible(".frames .meant")[0].ends_with("'write: count = seen + 1;"));
     browser.click("[data-step='1']");
     assert_eq!(browser.visible(".tree .changed"), ["pcRead → Write"]);
+
+    // The manager has decided by then, so its variables are folded until they are asked for.
+    let spec = two_phase::Spec {
+        rms: 3,
+        count_repeats: true,
+    };
+    browser.open(&spec.checker().threads(1).run().to_html());
+    assert!(browser.visible(".same > div").is_empty());
+    browser.click("article:not([hidden]) .same > summary");
+    let unfolded = after_each(&mut browser, &["k"], ".same[open] > summary b");
+    assert_eq!(unfolded, ["manager", "manager"]);
 
     browser.open(&lamp::Spec::default().check().to_html());
     let round = after_each(&mut browser, &["j"; 3], ".selected .number");

@@ -10,7 +10,7 @@ use super::walkthrough::Walkthrough;
 use crate::check::report::Summary;
 use crate::check::{Ending, Story};
 use crate::render::{Titled, check, counterexample};
-use crate::{CheckReport, Counterexample, Limit, Model, PropertyVerdict, Verdict};
+use crate::{CheckReport, Counterexample, Limit, Model, PropertyVerdict, Verdict, Warning};
 
 impl<M: Model> CheckReport<M> {
     /// The report as one self-contained HTML page, with a counterexample to step through, and
@@ -65,9 +65,14 @@ fn page(
         return page;
     }
     page.extent = lines(|f| check::extent(f, summary)).pop();
-    // Above a violation, warnings would only push it down; coverage and the text still have them.
-    if tone != Tone::Fail {
-        page.caveats = lines(|f| check::growth(f, summary));
+    page.caveats = lines(|f| check::growth(f, summary));
+    if tone == Tone::Fail {
+        // A violation ends the search early, so a step that wasn't taken by then is no news.
+        let is_news = |warning: &&Warning| !matches!(warning, Warning::NeverTaken(_));
+        let news = summary.warnings.iter().filter(is_news);
+        page.caveats
+            .extend(news.map(|it| bounded(format_args!("warning: {it}"))));
+    } else {
         page.caveats.extend(lines(|f| check::warnings(f, summary)));
     }
     let properties = summary.properties.iter();
@@ -76,7 +81,7 @@ fn page(
         Tone::Pass => "in the search",
         _ => "before the run ended",
     };
-    page.coverage = Coverage::new(spec, &summary.taken, scope);
+    page.coverage = Coverage::if_counted(spec, &summary.taken, scope);
     if let Verdict::Violated(name) = summary.verdict {
         let mut finding =
             Finding::of_property(wrong(name, shown.as_ref().map(|it| it.1)), spec, name);

@@ -23,19 +23,23 @@ struct Step {
 }
 
 impl Coverage {
-    /// There is none if no step was taken, which only means that the run never came to count.
-    pub(super) fn new(spec: &SpecInfo, counts: &[u64], scope: &'static str) -> Option<Self> {
-        let highest = counts.iter().copied().max().filter(|most| *most > 0)?;
+    /// For a run that may have ended before it came to count, and then has only zeroes.
+    pub(super) fn if_counted(spec: &SpecInfo, counts: &[u64], scope: &'static str) -> Option<Self> {
+        Some(Self::new(spec, counts, scope)).filter(|coverage| coverage.taken > 0)
+    }
+
+    pub(super) fn new(spec: &SpecInfo, counts: &[u64], scope: &'static str) -> Self {
+        let highest = counts.iter().copied().fold(1, u64::max);
         let steps = spec.steps.iter().zip(counts).map(|(step, &count)| Step {
             name: step.full_name(spec),
             line: step.line,
             count: Count(count),
             percent: (100 * u128::from(count)).div_ceil(highest.into()),
         });
-        Some(Self {
+        Self {
             scope,
             steps: steps.collect(),
             taken: counts.iter().filter(|count| **count > 0).count(),
-        })
+        }
     }
 }

@@ -31,7 +31,7 @@ impl<M: Model> DriveReport<M> {
         };
         let shown = |account| walkthrough(title, account, self.property());
         page.walkthrough = self.account.as_ref().map(shown);
-        page.coverage = Coverage::new(M::INFO, &self.tally.taken, scope);
+        page.coverage = Coverage::if_counted(M::INFO, &self.tally.taken, scope);
         page.source = Snippet::whole(M::INFO);
         page.finish()
     }

@@ -122,7 +122,9 @@ impl Chart {
                 row_ends.resize(row_ends.len().max(row + 1), 0);
                 row_ends[row] = end;
                 let top = chart.height + row * ROW_HEIGHT + BAR_TOP;
-                chart.bars.push(Bar::new(item, left, top, end - left));
+                chart
+                    .bars
+                    .push(Bar::new(item, left, top, end.saturating_sub(left)));
                 let point = item.point().filter(|_| has_points);
                 chart.points.extend(point.map(|point| Point {
                     position: point.1,
@@ -175,7 +177,7 @@ fn axis(items: &[Item<'_>], has_points: bool) -> BTreeMap<Instant, usize> {
     }
     let (mut axis, mut x) = (BTreeMap::new(), 0);
     for (instant, ending) in instants {
-        let needed = ending.map(|item| axis[&item.call()] + item.least_width());
+        let needed = ending.and_then(|item| Some(axis.get(&item.call())? + item.least_width()));
         x = needed.unwrap_or(0).max(x + TICK);
         axis.insert(instant, x);
     }

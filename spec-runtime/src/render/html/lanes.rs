@@ -32,8 +32,12 @@ impl<K: Ord> Lanes<K> {
         self.keys.binary_search(key).unwrap_or(self.keys.len())
     }
 
+    pub(super) fn has_own(&self, key: &K) -> bool {
+        self.of(key) < self.keys.len()
+    }
+
     pub(super) fn names(&self, name: impl FnMut(&K) -> String) -> Vec<String> {
-        let shared = self.is_shared.then(|| "others".to_owned());
+        let shared = self.is_shared.then(|| "rest".to_owned());
         self.keys.iter().map(name).chain(shared).collect()
     }
 }

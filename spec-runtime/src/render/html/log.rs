@@ -35,7 +35,7 @@ impl LogReport {
             }
         }
         if let Conclusion::Accepted(taken) = &self.conclusion {
-            page.coverage = Coverage::new(self.spec, taken, "in explaining the log");
+            page.coverage = Some(Coverage::new(self.spec, taken, "in explaining the log"));
         }
         page.source = Snippet::whole(self.spec);
         page.finish()
@@ -55,8 +55,11 @@ fn walkthrough(report: &LogReport) -> Walkthrough {
         .map(|number| Count(number as u64));
         remarks.push(format!("Showing events {first} to {last} of {all}."));
     }
+    if report.causal {
+        remarks.push("Events are in an order that the clocks allow.".to_owned());
+    }
     if window.names.is_some() {
-        remarks.push("Arrows are the messages that the vector clocks show.".to_owned());
+        remarks.push("Arrows are messages.".to_owned());
     }
     let events = (window.start..).zip(&window.events);
     Walkthrough {

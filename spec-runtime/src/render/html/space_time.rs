@@ -45,6 +45,8 @@ struct Arrow {
     /// The rows of its ends. A sender before the window has none.
     from: Option<usize>,
     to: usize,
+    /// The sender's, whose colour it has.
+    lane: usize,
     /// The `d` of an SVG path.
     path: String,
 }
@@ -55,20 +57,15 @@ impl Diagram {
         let mut nearest: Vec<_> = window.events.iter().enumerate().collect();
         nearest.sort_by_key(|(row, _)| row.abs_diff(focus.unwrap_or(0)));
         let names = node_names(window);
-        // Shorter names go first, so that 2 comes before 10. Files keep the order of their merging.
-        let key = |node: usize| match window.names {
-            Some(_) => (names[&node].len(), names[&node].as_str(), node),
-            None => (0, "", node),
-        };
-        let lanes = Lanes::new(nearest.iter().flat_map(|(_, it)| it.nodes()).map(key));
+        let lanes = Lanes::new(nearest.iter().flat_map(|(_, it)| it.nodes()));
         let row = |(row, event): (usize, &Event)| Row {
             line: event.place.line.unwrap_or_default(),
-            lane: lanes.of(&key(event.node)),
+            lane: lanes.of(&event.node),
             text: clipped(&event.text, MAX_ROW_BYTES),
             is_at_fault: focus == Some(row),
             is_after_fault: focus.is_some_and(|focus| row > focus),
         };
-        let titles = lanes.names(|(_, _, node)| names[node].clone());
+        let titles = lanes.names(|node| names[node].clone());
         let longest = titles
             .iter()
             .map(|it| it.chars().count())
@@ -85,7 +82,7 @@ impl Diagram {
         for (to, event) in window.events.iter().enumerate() {
             for sender in &event.senders {
                 let from = sender.index.checked_sub(window.start);
-                let arrow = diagram.arrow(from, lanes.of(&key(sender.node)), to);
+                let arrow = diagram.arrow(from, lanes.of(&sender.node), to);
                 diagram.arrows.push(arrow);
             }
         }
@@ -106,7 +103,12 @@ impl Diagram {
         let via = |(x, top, bottom): (f64, f64, f64)| format!("L{x:.0} {top} V{bottom} ");
         let via = bend.map_or_else(String::new, via);
         let path = format!("M{x1} {y1} {via}L{x2:.1} {y2:.1}");
-        Arrow { from, to, path }
+        Arrow {
+            from,
+            to,
+            lane,
+            path,
+        }
     }
 
     fn x(&self, lane: usize) -> usize {

@@ -12,14 +12,23 @@ function reveal(item, isOpening) {
   const box = item.closest("[data-scrolls]");
   const [inner, outer] = [item.getBoundingClientRect(), box.getBoundingClientRect()];
   const shift = (start, end, min, max) => Math.min(start - min, Math.max(0, end - max));
-  const margin = outer.height / (isOpening ? 3 : 4);
+  const isOperation = item.matches(".operation");
+  // Rows follow each other, so their neighbours matter. Those of a client don't.
+  const margin = isOperation ? 24 : outer.height / (isOpening ? 3 : 4);
   box.scrollTop += shift(inner.top, inner.bottom, outer.top + margin, outer.bottom - margin);
-  if (item.matches(".operation")) {
+  if (isOperation) {
     const side = outer.width / 5;
     // What is wrong with an operation shows where it returns, so a long one is seen by its end.
     const start = item.matches(".fault") ? Math.max(inner.left, inner.right - side) : inner.left;
     box.scrollLeft += shift(start, inner.right, outer.left + side, outer.right - side);
   }
+}
+
+// Scrolls a frame no further than it takes to show its first change.
+function revealChange(frame) {
+  const [box, change] = [frame.parentElement, frame.querySelector(".changed, .added, .removed")];
+  box.scrollTop = 0;
+  if (change) box.scrollTop = change.getBoundingClientRect().top + 60 - box.getBoundingClientRect().bottom;
 }
 
 // The keys that lead to a node of a state's tree.
@@ -43,6 +52,7 @@ function start(walkthrough) {
     for (const node of frames[current].querySelectorAll("details.same")) {
       node.open = unfolded.has(pathOf(node));
     }
+    revealChange(frames[current]);
     for (const item of walkthrough.querySelectorAll(".selected")) item.classList.remove("selected");
     const related = `[data-step="${step}"], [data-from="${step}"], [data-to="${step}"]`;
     for (const item of walkthrough.querySelectorAll(related)) {

@@ -7,7 +7,7 @@ use crate::model::info::SpecInfo;
 use crate::render::html::lanes::Lanes;
 use crate::render::html::text::clipped;
 use crate::render::numbers::Counted;
-use crate::value::datum::Commas;
+use crate::value::datum::{Commas, Datum};
 
 /// With more processes than this, those that take no step get no lane.
 const MAX_IDLE_LANES: usize = 6;
@@ -50,7 +50,7 @@ impl Table {
             row.gap = (skipped > 0).then(|| format!("{} not shown", Counted(skipped, "step")));
         }
         Self {
-            lanes: lanes.names(|process| lane_name(spec, process)),
+            lanes: lanes.names(|process| lane_title(spec, process)),
             rows,
             closing: None,
         }
@@ -74,6 +74,14 @@ impl Table {
         }
         self.closing = Some(format!("Back in state {number}"));
         Some(start + 1)
+    }
+}
+
+/// `server[Server(0)]` says its kind twice, and would make the lane twice as wide.
+fn lane_title(spec: &SpecInfo, process: &Process) -> String {
+    match process {
+        (Some(part), Some(Datum::Id(_, index))) => format!("{}[{index}]", spec.parts[*part]),
+        _ => lane_name(spec, process),
     }
 }
 
@@ -119,6 +127,9 @@ fn row(spec: &SpecInfo, lanes: &Lanes<&Process>, beat: &Unpacked<'_>) -> Row {
             )
         }
     };
+    if !lanes.has_own(&process) {
+        row.given = format!("{} {}", lane_title(spec, process), row.given);
+    }
     row.summary = match beat.scene.map(|scene| scene.changes.as_slice()) {
         None => "asked for".to_owned(),
         Some([]) => "no change".to_owned(),

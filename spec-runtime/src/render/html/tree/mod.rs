@@ -18,6 +18,10 @@ const MAX_VARIABLES: usize = 100;
 const MAX_CHILDREN: usize = 40;
 const MAX_DEPTH: usize = 12;
 
+/// Among more children than this a change would be lost, so only its neighbours are shown with it.
+const CROWD: usize = 16;
+const NEIGHBOURS: usize = 2;
+
 pub(super) type Variables = Vec<(String, Datum)>;
 
 #[derive(Template)]
@@ -72,17 +76,23 @@ impl Budget {
     /// At most `limit` of the parts, the changed ones before all others.
     fn tree(&mut self, parts: &[Part<'_>], limit: usize, depth: usize) -> Tree {
         let changed = parts.iter().filter(|part| part.is_changed).count();
+        let is_crowded = depth > 0 && changed > 0 && parts.len() > CROWD;
+        let is_wanted = |index: usize| {
+            let around = index.saturating_sub(NEIGHBOURS)..parts.len().min(index + 1 + NEIGHBOURS);
+            !is_crowded || parts[around].iter().any(|part| part.is_changed)
+        };
         let mut room = [limit - changed.min(limit), changed.min(limit)];
+        room[0] = room[0].min((0..parts.len()).filter(|index| is_wanted(*index)).count() - changed);
         if depth > 0 {
             for (room, left) in room.iter_mut().zip(&mut self.0) {
-                *room = (*room).min(*left).min(parts.len());
+                *room = (*room).min(*left);
                 *left -= *room;
             }
         }
         let (mut items, mut skipped) = (Vec::new(), [0; 2]);
-        for part in parts {
+        for (index, part) in parts.iter().enumerate() {
             let kind = usize::from(part.is_changed);
-            if room[kind] == 0 {
+            if room[kind] == 0 || !is_wanted(index) {
                 skipped[kind] += 1;
                 continue;
             }
