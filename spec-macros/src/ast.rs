@@ -12,6 +12,8 @@ pub struct Spec {
     pub name: Ident,
     /// The module's braces, and all that is between them.
     pub body: proc_macro2::Span,
+    /// Of the tokens, which tells a checkpoint whether the spec has changed.
+    pub digest: u64,
     /// Types, `use`s and `impl`s.
     pub rust_items: Vec<Item>,
     pub ids: Vec<Symmetric>,

@@ -9,6 +9,7 @@ mod tokens;
 
 mod ast;
 mod derive;
+mod digest;
 mod emit;
 mod errors;
 mod lower;

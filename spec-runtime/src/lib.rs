@@ -32,6 +32,7 @@
 //! | To | Start from | And get |
 //! |---|---|---|
 //! | Explore every state | [`Model::check`], [`Model::checker`] | [`CheckReport`] |
+//! | Go beyond memory, or resume | [`Checker::work_dir`] | [`CheckReport`] |
 //! | Take random walks | [`Model::simulator`] | [`CheckReport`] |
 //! | Validate a [`Log`] | [`Model::validator`] | [`LogReport`] |
 //! | Validate many | [`LogBatch::run`] | [`LogBatch`] |

@@ -25,6 +25,14 @@ struct Logs;
 struct Histories;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/driving.md")]
+struct Driving;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/large-models.md")]
+struct LargeModels;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/formats.md")]
 struct Formats;
 

@@ -62,6 +62,7 @@ impl Emitter<'_> {
             doc_text(&spec.attributes),
             spec.globals.len(),
         );
+        let digest = spec.digest;
         let file = quote::quote_spanned!(spec.name.span()=> ::core::file!());
         let (source, source_line) = (self.source().unwrap_or_default(), line(spec.body));
         code!(const INFO: &'static __rt::SpecInfo = &__rt::SpecInfo {
@@ -70,6 +71,7 @@ impl Emitter<'_> {
             file: #file,
             source: #source,
             source_line: #source_line,
+            digest: #digest,
             constants: &[#(#constants),*],
             parts: &[#(#parts),*],
             globals: #globals,

@@ -26,15 +26,16 @@ const PROCESS_SHAPE: &str =
     "expected `process name { .. }`, or `process name(me: Type in ids) { .. }` for several";
 
 pub fn spec(input: TokenStream, errors: &Errors) -> Option<Spec> {
+    let digest = crate::digest::of(input.clone());
     let tokens = keywords::rewrite(habits::backslashes(input, errors), errors);
-    let parser = |input: ParseStream| module(input, errors);
+    let parser = |input: ParseStream| module(input, digest, errors);
     parser
         .parse2(tokens)
         .map_err(|error| errors.push(error))
         .ok()
 }
 
-fn module(input: ParseStream, errors: &Errors) -> Result<Spec> {
+fn module(input: ParseStream, digest: u64, errors: &Errors) -> Result<Spec> {
     let mut attributes = input.call(Attribute::parse_outer)?;
     let visibility = input.parse()?;
     if !input.peek(Token![mod]) {
@@ -55,6 +56,7 @@ fn module(input: ParseStream, errors: &Errors) -> Result<Spec> {
         visibility,
         name,
         body,
+        digest,
         rust_items: Vec::new(),
         ids: Vec::new(),
         constants: Vec::new(),

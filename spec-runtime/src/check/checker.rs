@@ -1,9 +1,13 @@
 //! The options of a model-checking run.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use super::liveness::Liveness;
 use super::options::{Options, option_setters};
 use super::refinement::{Abstraction, Mapping};
 use super::report::CheckReport;
+use super::scale::Scale;
 use super::symmetry::{self, NewSymmetry};
 use crate::{Model, Value};
 
@@ -25,6 +29,7 @@ pub struct Checker<'a, M: Model> {
     pub(super) bounded_liveness: bool,
     pub(super) view: Option<Box<View<'a, M::State>>>,
     pub(super) abstractions: Vec<Box<dyn Abstraction<M::State> + 'a>>,
+    pub(super) scale: Scale,
 }
 
 impl<'a, M: Model> Checker<'a, M> {
@@ -42,6 +47,7 @@ impl<'a, M: Model> Checker<'a, M> {
             bounded_liveness: false,
             view: None,
             abstractions: Vec::new(),
+            scale: Scale::default(),
         }
     }
 
@@ -124,8 +130,8 @@ impl<'a, M: Model> Checker<'a, M> {
         self
     }
 
-    /// Stops before the search's own data passes this many bytes. The default is half of the
-    /// memory that is free.
+    /// Stops before the search's own data passes this many bytes or, with a
+    /// [`work_dir`](Self::work_dir), moves it to disk. The default is half of the memory that is free.
     pub fn max_memory(mut self, bytes: u64) -> Self {
         self.options.limits.memory = Some(bytes);
         self
@@ -135,6 +141,49 @@ impl<'a, M: Model> Checker<'a, M> {
     /// states; 32 KiB by default. It catches a collection that grows for ever.
     pub fn max_state_growth(mut self, bytes: usize) -> Self {
         self.options.limits.state_growth = bytes;
+        self
+    }
+
+    /// Moves what doesn't fit in [`max_memory`](Self::max_memory) to this folder, and keeps
+    /// checkpoints there. It is made if need be, and serves one run at a time. Temporal properties
+    /// and [`exact`](Self::exact) are refused.
+    pub fn work_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.scale.work_dir = Some(folder.into());
+        self
+    }
+
+    /// Writes a checkpoint to the [`work_dir`](Self::work_dir) this often, and on stopping at the
+    /// limit on time, states or depth.
+    pub fn checkpoint_every(mut self, interval: Duration) -> Self {
+        self.scale.saving.every = Some(interval);
+        self
+    }
+
+    /// Goes on from the checkpoint in the [`work_dir`](Self::work_dir). If there is none, it begins
+    /// at the start, with a warning. Limits and the number of threads may differ from the earlier
+    /// run's; what is checked may not.
+    pub fn resume(mut self, resume: bool) -> Self {
+        self.scale.saving.resume = resume;
+        self
+    }
+
+    /// Runs as one process of a cluster. `hosts` has a `host:port` for each, and this one listens
+    /// on `hosts[process]`. Every process runs the same check, and gets the whole result.
+    ///
+    /// The connections have no authentication, and belong on a trusted network. Temporal
+    /// properties and checkpoints are refused. It needs the `cluster` feature.
+    #[cfg(feature = "cluster")]
+    pub fn cluster(mut self, hosts: impl IntoIterator<Item: AsRef<str>>, process: usize) -> Self {
+        let hosts = hosts.into_iter().map(|host| host.as_ref().to_owned());
+        self.scale.cluster = Some((hosts.collect(), process));
+        self
+    }
+
+    /// Fails when another process of the [`cluster`](Self::cluster) doesn't join, or is silent, for
+    /// this long; 30 seconds by default, and at least one.
+    #[cfg(feature = "cluster")]
+    pub fn peer_timeout(mut self, timeout: Duration) -> Self {
+        self.scale.peer_timeout = Some(timeout);
         self
     }
 

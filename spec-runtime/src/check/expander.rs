@@ -6,7 +6,7 @@ use super::checker::View;
 use super::liveness::Recorder;
 use super::report::{CheckError, Verdict};
 use super::rules::{Broken, Rules, verdict_of};
-use super::search::{Batch, Emit, Expand, Finding, Identities, fingerprint};
+use super::search::{Batch, Emit, Expand, Finding, Identities, Tally, fingerprint};
 use super::symmetry::{NewSymmetry, Symmetry};
 use crate::Model;
 use crate::model::slots::{Layout, Loaded, store};
@@ -33,36 +33,13 @@ impl<M: Model> Clone for Reduction<'_, M> {
 
 impl<M: Model> Copy for Reduction<'_, M> {}
 
-/// What a search has learnt beside the states themselves.
-#[derive(Clone, Debug)]
-pub(super) struct Tally {
-    pub(super) taken: Vec<u64>,
-    pub(super) unreached: Vec<usize>,
-    /// Whether a constraint excluded a state or step.
-    pub(super) cut_off: bool,
-}
-
-impl Tally {
-    pub(super) fn total<M: Model>(rules: &Rules<'_, M>, expanders: &[Expander<'_, M>]) -> Self {
-        let unreached = rules.selection.reachables.clone();
-        let mut total = Self {
-            taken: vec![0; M::INFO.steps.len()],
-            unreached,
-            cut_off: false,
-        };
-        for own in expanders.iter().map(|expander| &expander.encoder.tally) {
-            total
-                .taken
-                .iter_mut()
-                .zip(&own.taken)
-                .for_each(|(sum, count)| *sum += count);
-            total
-                .unreached
-                .retain(|property| own.unreached.contains(property));
-            total.cut_off |= own.cut_off;
-        }
-        total
+/// The sum of the threads' tallies.
+pub(super) fn total_tally<M: Model>(rules: &Rules<'_, M>, expanders: &[Expander<'_, M>]) -> Tally {
+    let mut total = Tally::new(M::INFO.steps.len(), &rules.selection.reachables);
+    for expander in expanders {
+        total.add(&expander.encoder.tally);
     }
+    total
 }
 
 /// Aligned so that no two share a cache line.
@@ -107,7 +84,7 @@ impl<'a, M: Model> Expander<'a, M> {
             is_plain: reduction.symmetry.is_none()
                 && reduction.view.is_none()
                 && rules.obligations.is_empty(),
-            tally: Tally::total(rules, &[]),
+            tally: total_tally(rules, &[]),
             error: None,
         };
         Self {
@@ -258,6 +235,10 @@ impl<M: Model> Expand for Expander<'_, M> {
 
     fn memory(&self) -> usize {
         self.encoder.recorder.as_ref().map_or(0, Recorder::size)
+    }
+
+    fn tally(&mut self) -> &mut Tally {
+        &mut self.encoder.tally
     }
 }
 

@@ -12,6 +12,7 @@ mod replay;
 pub(crate) mod report;
 mod rules;
 mod run;
+mod scale;
 mod search;
 mod simulation;
 mod symmetry;
@@ -21,6 +22,8 @@ pub use counterexample::Counterexample;
 pub(crate) use counterexample::{Ending, Excuse, Forever, Story};
 pub(crate) use liveness::{Cycle, judge_cycle};
 pub use report::{CheckError, CheckReport, Limit, PropertyVerdict, Verdict, Warning};
+#[cfg(all(feature = "cli", feature = "cluster"))]
+pub(crate) use search::cluster::bad_host;
 #[cfg(feature = "cli")]
 pub(crate) use search::monitor::INTERRUPTED;
 pub(crate) use simulation::Plan;

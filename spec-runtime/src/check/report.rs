@@ -1,5 +1,6 @@
 //! The result of a run, as data.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Counterexample;
@@ -36,6 +37,11 @@ pub(crate) struct Summary {
     pub(crate) collision_chance: f64,
     pub(crate) simulated: Option<Simulated>,
     pub(crate) elapsed: Duration,
+    /// To work folders, and of states between processes.
+    pub(crate) bytes_written: u64,
+    pub(crate) bytes_sent: u64,
+    /// The folder in which a checkpoint is left.
+    pub(crate) checkpoint: Option<PathBuf>,
 }
 
 /// The extent of a simulation.
@@ -152,6 +158,36 @@ pub enum CheckError {
          check it without them, or leave it out with `only`"
     )]
     ReducedLiveness(&'static str),
+    /// The temporal property of this name was asked for with a work folder or a cluster.
+    #[error(
+        "{0} is temporal, and needs every state in the memory of one process; \
+         check it without a work folder or cluster, or leave it out with `only`"
+    )]
+    TemporalAtScale(&'static str),
+    /// The options don't go together, as the text says.
+    #[error("{0}")]
+    Options(&'static str),
+    /// The work folder, or a file in it, can't be used. Its last checkpoint is still there.
+    #[error("can't use {}: {cause}", .path.display())]
+    #[non_exhaustive]
+    Storage {
+        /// The folder or file.
+        path: PathBuf,
+        /// Why, such as a full disk.
+        cause: String,
+    },
+    /// The checkpoint is damaged, or is that of another check. Nothing in it was changed.
+    #[error("can't resume from {}: {cause}", .path.display())]
+    #[non_exhaustive]
+    Checkpoint {
+        /// The file at fault.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A process of the cluster is missing, has failed or runs another check, as the text says.
+    #[error("cluster: {0}")]
+    Cluster(String),
     /// The view panicked, with this message.
     #[error("the view panicked: {0}")]
     View(String),
@@ -176,6 +212,11 @@ pub enum Warning {
         /// The premise, as written.
         premise: String,
     },
+    /// `resume` found no checkpoint, so the search began at the start.
+    NothingToResume,
+    /// Another build of the program began this search. The source within `spec!` is the same, but
+    /// a change to code outside it may have gone unnoticed.
+    OtherBuild,
 }
 
 impl Summary {
@@ -200,6 +241,9 @@ impl Summary {
             collision_chance: 0.0,
             simulated: None,
             elapsed: Duration::ZERO,
+            bytes_written: 0,
+            bytes_sent: 0,
+            checkpoint: None,
         }
     }
 

@@ -78,7 +78,9 @@ impl Selection {
 }
 
 /// A safety violation. Of several that are equally near, the least is reported.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub(super) enum Broken {
     /// The invariant or transition at this index is false.
     Property(usize),

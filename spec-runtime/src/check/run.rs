@@ -1,13 +1,13 @@
 //! A model-checking run from start to report.
 
 use super::checker::Checker;
-use super::expander::{Expander, Reduction, Tally};
+use super::expander::{Expander, Reduction};
 use super::liveness::Liveness;
 use super::report::{CheckError, CheckReport, Limit, PropertyVerdict, Summary, Verdict};
 use super::rules::Rules;
 use super::search::monitor::Monitor;
-use super::search::{End, Expand, Identities, Outcome, search};
-use super::{growth, replay};
+use super::search::{End, Expand, Identities, Outcome, Resources, Tally, search};
+use super::{growth, replay, scale};
 use crate::Model;
 use crate::value::Repr;
 
@@ -45,17 +45,23 @@ pub(super) fn check<M: Model>(
     let threads = 0..checker.options.thread_count();
     let mut expanders: Vec<_> = threads.map(|_| Expander::new(&rules, reduction)).collect();
     monitor.watch(|| {
+        let resources = if checker.scale.is_used() {
+            let spare = &mut Expander::new(&rules, reduction);
+            scale::resources(checker, &rules, spare, &monitor, &mut report.summary)?
+        } else {
+            Resources::default()
+        };
         let erased = expanders
             .iter_mut()
             .map(|expander| expander as &mut dyn Expand)
             .collect();
-        let outcome = search(erased, &identities, &monitor);
-        let tally = Tally::total(&rules, &expanders);
+        let outcome = search(erased, &identities, &monitor, resources)?;
+        let tally = outcome.tally.clone();
         if !checker.exact {
             report.summary.collision_chance =
                 ((outcome.states as f64).powi(2) / 2_f64.powi(65)).min(1.0);
         }
-        judge_safety(&rules, &mut expanders[0], outcome, &tally, report)?;
+        judge_safety(&rules, &mut expanders[0], outcome, report)?;
         let is_bounded = tally.cut_off && !checker.bounded_liveness;
         if let Some(liveness) = &checker.liveness {
             judge_liveness(
@@ -84,9 +90,10 @@ fn judge_safety<M: Model>(
         end,
         states,
         depth,
+        tally,
         samples,
+        checkpoint,
     }: Outcome,
-    tally: &Tally,
     report: &mut CheckReport<M>,
 ) -> Result<(), Verdict> {
     let (summary, is_complete) = (&mut report.summary, matches!(end, End::Exhausted));
@@ -94,7 +101,9 @@ fn judge_safety<M: Model>(
         return Err(Verdict::Error(CheckError::NoInitialState));
     }
     (summary.distinct_states, summary.depth) = (states, depth);
-    record_safety(summary, rules, tally, is_complete);
+    (summary.bytes_written, summary.bytes_sent) = (tally.bytes_written, tally.bytes_sent);
+    summary.checkpoint = checkpoint;
+    record_safety(summary, rules, &tally, is_complete);
     match end {
         End::Exhausted => Ok(()),
         End::Found { finding, route } => {

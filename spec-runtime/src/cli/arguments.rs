@@ -131,13 +131,16 @@ pub(super) struct CheckArguments {
     #[arg(long, value_name = "N", help_heading = "Limits")]
     pub(super) max_depth: Option<usize>,
 
-    /// Stop at this much memory, such as 512M [default: half of what is free]
+    /// Stop, or use --work-dir, at this much memory, such as 512M [default: half of what is free]
     #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
     pub(super) max_memory: Option<u64>,
 
     /// Stop at a state that has grown by more than this [default: 32K]
     #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
     pub(super) max_state_growth: Option<u64>,
+
+    #[command(flatten)]
+    pub(super) scale: super::scale::ScaleArguments,
 }
 
 #[derive(Args)]

@@ -82,6 +82,7 @@ impl<'a> Files<'a> {
             |run: &'a RunArguments| vec![(Html, &run.html), (Saved, &run.save), (Itf, &run.itf)];
         let (flags, inputs): (_, &[PathBuf]) = match command {
             Command::List => (Vec::new(), &[]),
+            Command::Check(it) if it.scale.is_follower() => (Vec::new(), &[]),
             Command::Check(it) => ([of_run(&it.run), vec![(Dot, &it.dot)]].concat(), &[]),
             Command::Simulate(it) => (of_run(&it.run), &[]),
             Command::Replay(it) => (vec![(Html, &it.html), (Itf, &it.itf)], from_ref(&it.file)),

@@ -23,6 +23,7 @@ mod linearize;
 mod objects;
 mod output;
 mod registry;
+mod scale;
 mod validate;
 
 use std::process::ExitCode;

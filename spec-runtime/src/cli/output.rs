@@ -226,6 +226,16 @@ impl Output {
         self.print_json(object, Status::Passed)
     }
 
+    /// For a process of a cluster that doesn't print the report: it has the status, and any error.
+    pub(super) fn follower(self, verdict: &Verdict) -> Status {
+        match verdict {
+            Verdict::Holds => Status::Passed,
+            Verdict::Violated(_) => Status::Failed,
+            Verdict::Incomplete(_) => Status::Incomplete,
+            Verdict::Error(error) => self.error(error),
+        }
+    }
+
     pub(super) fn check<M: Model>(self, report: &CheckReport<M>, coverage: bool) -> Status {
         let (verdict, status, property, limit) = match report.verdict() {
             Verdict::Holds => ("holds", Status::Passed, None, None),
@@ -253,6 +263,7 @@ impl Output {
             "distinct_states": report.seed().is_none().then(|| report.distinct_states()),
             "seed": report.seed(),
             "depth": report.depth(),
+            "checkpoint": report.summary.checkpoint.as_ref().map(|folder| folder.to_string_lossy()),
             "counterexample_states": report.counterexample().map(|found| found.states().len()),
             "warnings": (!warnings.is_empty()).then_some(warnings),
             "coverage": coverage.map(Json::from_iter),

@@ -27,6 +27,8 @@ pub(super) enum UsageError {
     File(#[from] FileError),
     #[error("--dot: {0}; set smaller constants")]
     Graph(#[from] DotError),
+    #[error(transparent)]
+    Hosts(#[from] super::scale::HostsError),
     #[error("standard input can be read only once, but - is given more often")]
     StdinTwice,
     #[error("--set {0:?} has no `=`; write --set NAME=VALUE")]
@@ -156,7 +158,11 @@ fn check<M: Model>(
         max_memory(arguments.max_memory),
         max_state_growth(state_growth),
     );
-    let status = conclude(&checker.run(), &arguments.run, output, files);
+    let report = arguments.scale.apply(checker)?.run();
+    if arguments.scale.is_follower() {
+        return Ok(output.follower(report.verdict()));
+    }
+    let status = conclude(&report, &arguments.run, output, files);
     if let Some(graph) = graph {
         files.write_graph(graph);
     }

@@ -13,6 +13,8 @@ pub struct SpecInfo {
     pub source: &'static str,
     /// The line that `source` begins on.
     pub source_line: u32,
+    /// Of the source, without its comments and layout.
+    pub digest: u64,
     /// The parameters, in the order of their declaration.
     pub constants: &'static [ConstantInfo],
     /// The global variables, then the processes: the fields of `State`.

@@ -55,6 +55,14 @@ fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fm
         Verdict::Error(error) => return writeln!(f, ": ERROR: {error}"),
     }
     growth(f, summary)?;
+    if matches!(summary.verdict, Verdict::Incomplete(Limit::Memory(_)))
+        && summary.simulated.is_none()
+    {
+        writeln!(
+            f,
+            "with a `work_dir`, a check of safety goes on with the disk"
+        )?;
+    }
     if let Some(story) = story {
         writeln!(f)?;
         counterexample::story(f, story)?;
@@ -62,7 +70,8 @@ fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fm
     writeln!(f)?;
     properties(f, summary)?;
     warnings(f, summary)?;
-    extent(f, summary)
+    extent(f, summary)?;
+    resources(f, summary)
 }
 
 pub(super) fn growth(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
@@ -103,6 +112,29 @@ pub(super) fn extent(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
         )?;
     }
     writeln!(f)
+}
+
+fn resources(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
+    if summary.bytes_written > 0 {
+        writeln!(
+            f,
+            "{} written to disk",
+            Counted(summary.bytes_written, "byte")
+        )?;
+    }
+    if summary.bytes_sent > 0 {
+        let sent = Counted(summary.bytes_sent, "byte");
+        writeln!(f, "{sent} of states sent between processes")?;
+    }
+    let Some(folder) = &summary.checkpoint else {
+        return Ok(());
+    };
+    let folder = folder.to_string_lossy();
+    writeln!(
+        f,
+        "a checkpoint is in {}; go on from it with `resume`",
+        Plain(&folder)
+    )
 }
 
 pub(super) fn violation(f: &mut Formatter<'_>, info: &SpecInfo, name: &str) -> fmt::Result {
@@ -182,6 +214,13 @@ impl Display for Warning {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::NeverTaken(step) => write!(f, "never taken: {step}"),
+            Self::NothingToResume => {
+                f.write_str("there was no checkpoint to resume, so the search began at the start")
+            }
+            Self::OtherBuild => f.write_str(
+                "another build of the program began this search; \
+                 if code that the spec uses from outside `spec!` has changed since, start again",
+            ),
             Self::PremiseNeverHeld { property, premise } => {
                 write!(
                     f,

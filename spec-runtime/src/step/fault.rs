@@ -66,6 +66,13 @@ pub(crate) fn guard<T>(code: impl FnOnce() -> T) -> Result<T, Fault> {
     result.map_err(fault_of)
 }
 
+/// Keeps this thread's panics from being printed.
+#[cfg(feature = "cluster")]
+pub(crate) fn hush_thread() {
+    install_hook();
+    GUARDED.set(true);
+}
+
 /// Only a hook learns where a panic came from. Outside [`guard`], the earlier hook still runs.
 #[inline]
 fn install_hook() {

@@ -1,11 +1,5 @@
-//! Values as JSON, for saved behaviours. Files that users keep hold this form, so it can't change.
-//!
-//! | Value | JSON |
-//! |---|---|
-//! | An integer or symmetric id | A number, or a string if it needs more than 64 bits |
-//! | A struct with named fields | An object |
-//! | A tuple, tuple struct or collection | An array; a map's items are `[key, value]` |
-//! | A variant | `"Name"`, `{"Name": field}`, `{"Name": [fields]}` or `{"Name": {fields}}` |
+//! Values as JSON, for saved behaviours. Files that users keep hold this form, so it can't change;
+//! docs/driving.md has it as a table.
 
 use std::str::FromStr;
 

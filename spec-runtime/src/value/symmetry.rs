@@ -37,6 +37,8 @@ pub struct Outline {
     /// For each type, what is already known to tell its ids apart. Unlisted ids look alike.
     pub(crate) colours: Vec<(TypeId, Vec<u64>)>,
     pub(crate) occurrences: Vec<Occurrence>,
+    /// The name of each type that was met before it was listed.
+    names: Vec<(TypeId, &'static str)>,
 }
 
 impl Outline {
@@ -50,9 +52,29 @@ impl Outline {
             place,
         });
         let listed = self.colours.iter().find(|(id, _)| *id == id_type);
-        listed
-            .and_then(|(_, colours)| colours.get(index as usize))
-            .map_or(0, |colour| *colour)
+        let Some((_, colours)) = listed else {
+            self.note_name(id_type, std::any::type_name::<T>());
+            return 0;
+        };
+        colours.get(index as usize).map_or(0, |colour| *colour)
+    }
+
+    #[cold]
+    fn note_name(&mut self, id_type: TypeId, name: &'static str) {
+        if !self.names.contains(&(id_type, name)) {
+            self.names.push((id_type, name));
+        }
+    }
+
+    /// Where a type belongs among the listed ones. The order decides a canonical encoding, which
+    /// checkpoints hold, so it goes by name: that of `TypeId`s differs from build to build.
+    pub(crate) fn place_for(&self, new: TypeId) -> usize {
+        let rank = |id_type: TypeId| {
+            let named = self.names.iter().find(|(id, _)| *id == id_type);
+            (named.map(|(_, name)| *name), id_type)
+        };
+        self.colours
+            .partition_point(|(id, _)| rank(*id) < rank(new))
     }
 
     /// Outlines the part at `position` of an ordered whole, and folds it into the whole's `hash`.

@@ -1,5 +1,7 @@
 //! The model checker and the simulator, through the public API.
 
+mod checkpoints;
+mod disk;
 mod errors;
 mod limits;
 mod liveness;

@@ -35,7 +35,7 @@ fn model_file(name: &str) -> PathBuf {
 }
 
 /// Passes on a run that printed `expected`, as a whole number where it begins with one.
-fn finding(expected: &str, run: Run) -> Result<Run> {
+pub fn finding(expected: &str, run: Run) -> Result<Run> {
     let is_whole = |(at, _)| !run.output[..at].ends_with(|c: char| c.is_ascii_digit());
     ensure!(
         run.output.match_indices(expected).any(is_whole),

@@ -9,6 +9,7 @@ mod large;
 mod logs;
 mod packed;
 mod process;
+mod resources;
 mod scaling;
 mod stateright;
 mod unoptimised;
@@ -21,6 +22,7 @@ const SECTIONS: &[Section] = &[
     ("baselines", baselines::run),
     ("large", large::run),
     ("scaling", scaling::run),
+    ("resources", resources::run_all),
     ("logs", logs::run),
     ("histories", histories::run),
     ("edit", unoptimised::edit),

@@ -2,6 +2,8 @@
 
 #[path = "../support/binary.rs"]
 mod binary;
+mod checkpoints;
+mod cluster;
 mod dot;
 mod files;
 mod itf;
@@ -185,19 +187,12 @@ fn each_verdict_of_a_log_has_its_status() {
 #[test]
 fn an_interrupt_reports_what_is_known() {
     use std::os::unix::process::ExitStatusExt;
-    use std::process::Command;
 
     // A signal that comes before the handler is set kills the program, so wait longer and retry.
     for wait in [300, 3_000, 15_000] {
         let mut child = binary::start("check commit --json --set n=16 --threads 1 --max-time 60s");
         std::thread::sleep(std::time::Duration::from_millis(wait));
-        assert!(
-            Command::new("kill")
-                .args(["-INT", &child.id().to_string()])
-                .status()
-                .unwrap()
-                .success()
-        );
+        binary::signal(&child, "INT");
         if child.wait().unwrap().signal().is_none() {
             let ran = binary::finish(child);
             ran.assert_json(3, json!({"verdict": "incomplete"}));

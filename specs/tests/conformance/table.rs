@@ -7,13 +7,21 @@
 //! - `distinct_states`, `depth`: empty where TLC stopped early.
 //! - `counterexample_states`: the length of a shortest safety counterexample.
 
+use std::net::TcpListener;
 use std::str::FromStr;
 
-use spec_runtime::{Checker, Model, Verdict};
+use spec_runtime::{CheckError, CheckReport, Checker, Model, Verdict};
 
 pub const CORPUS: &str = include_str!("expected.tsv");
 /// The same systems at other constants, from the same TLC (tlaplus commit cc6b616cf, one worker).
 const OTHER_CONSTANTS: &str = include_str!("other_constants.tsv");
+
+/// Unoptimised, running the largest rows on disk and on a cluster too would take too long.
+const MOST_STATES_AT_SCALE: u64 = if cfg!(debug_assertions) {
+    30_000
+} else {
+    u64::MAX
+};
 
 /// One run of TLC.
 pub struct Row {
@@ -120,33 +128,65 @@ impl Row {
     }
 
     /// As `check`, for a port that needs options of its own.
-    pub fn check_with<'a, M: Model>(&self, checker: impl Fn() -> Checker<'a, M>) {
-        for threads in [1, 3] {
-            let report = checker()
+    pub fn check_with<'a, M: Model>(&self, checker: impl Fn() -> Checker<'a, M> + Sync) {
+        let on_threads = |threads| {
+            checker()
                 .threads(threads)
                 .only(&self.properties)
                 .symmetry(self.symmetry.is_some())
                 .deadlock(self.deadlock)
-                .run();
-            let context = format!("{} on {threads} threads\n\n{report}", self.case);
-            let violated = match report.verdict() {
-                Verdict::Holds => None,
-                Verdict::Violated(property) => Some(*property),
-                _ => panic!("no verdict for {context}"),
-            };
-            assert_eq!(violated, self.violated.as_deref(), "verdict of {context}");
-            if let Some(states) = self.distinct_states {
-                assert_eq!(report.distinct_states(), states, "states of {context}");
+        };
+        let alone = on_threads(1).run();
+        self.hold_to(&alone, "on one thread");
+        self.hold_to(&on_threads(3).run(), "on three threads");
+
+        let (folder, states) = (tempfile::tempdir().unwrap(), alone.distinct_states());
+        if states > MOST_STATES_AT_SCALE {
+            return;
+        }
+        let cramped = on_threads(2).max_memory(4 * states);
+        let cramped = cramped.work_dir(folder.path()).run();
+        if let Verdict::Error(CheckError::TemporalAtScale(property)) = cramped.verdict() {
+            let is_listed = self.properties.iter().any(|name| name == property);
+            assert!(is_listed || *property == "refinement", "{cramped}");
+            return;
+        }
+        self.hold_to(&cramped, "on disk");
+        // Less memory than 32 KiB counts as that much.
+        let has_spilled = cramped.to_string().contains("written to disk");
+        assert!(has_spilled || states < 1500, "{cramped}");
+
+        let free = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+        let hosts = &free.map(|listener| listener.local_addr().unwrap().to_string());
+        std::thread::scope(|scope| {
+            for process in 0..hosts.len() {
+                scope.spawn(move || {
+                    let report = on_threads(1).cluster(hosts, process).run();
+                    self.hold_to(&report, "on a cluster");
+                });
             }
-            if let Some(depth) = self.depth {
-                assert_eq!(report.depth(), depth, "depth of {context}");
-            }
-            let length = report.counterexample().map(|found| found.states().len());
-            match self.counterexample_states {
-                Some(shortest) => assert_eq!(length, Some(shortest), "length in {context}"),
-                // A lasso need not be a shortest one, in either checker.
-                None => assert_eq!(length.is_some(), violated.is_some(), "lasso of {context}"),
-            }
+        });
+    }
+
+    fn hold_to<M: Model>(&self, report: &CheckReport<M>, how: &str) {
+        let context = format!("{} {how}\n\n{report}", self.case);
+        let violated = match report.verdict() {
+            Verdict::Holds => None,
+            Verdict::Violated(property) => Some(*property),
+            _ => panic!("no verdict for {context}"),
+        };
+        assert_eq!(violated, self.violated.as_deref(), "verdict of {context}");
+        if let Some(states) = self.distinct_states {
+            assert_eq!(report.distinct_states(), states, "states of {context}");
+        }
+        if let Some(depth) = self.depth {
+            assert_eq!(report.depth(), depth, "depth of {context}");
+        }
+        let length = report.counterexample().map(|found| found.states().len());
+        match self.counterexample_states {
+            Some(shortest) => assert_eq!(length, Some(shortest), "length in {context}"),
+            // A lasso need not be a shortest one, in either checker.
+            None => assert_eq!(length.is_some(), violated.is_some(), "lasso of {context}"),
         }
     }
 }

@@ -41,3 +41,17 @@ pub fn specs_reading(arguments: &str, input: impl AsRef<[u8]>) -> Ran {
     let _ = child.stdin.take().unwrap().write_all(input.as_ref());
     finish(child)
 }
+
+/// Sends a signal, such as `INT`.
+#[cfg(unix)]
+#[allow(dead_code, reason = "not every test target sends signals")]
+pub fn signal(child: &Child, name: &str) {
+    let script = format!("kill -{name} {}", child.id());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &script])
+            .status()
+            .unwrap()
+            .success()
+    );
+}

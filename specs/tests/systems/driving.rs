@@ -1,6 +1,6 @@
 //! The implementations, driven from their specs with no scenario written for them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Mutex;
 
 use spec_runtime::{Behaviour, DriveReport, Matcher, Model, Simulator};
@@ -111,10 +111,26 @@ fn a_counterexample_of_the_spec_elects_two_leaders_in_the_faulty_implementation_
     );
 }
 
-/// Drives a tour in which every step is taken as asked. Gives how many steps it has for each transition.
+/// How many steps it takes to give each transition a shortest behaviour of its own.
+fn steps_one_by_one<S: Ord, T>(initial: &S, transitions: &BTreeSet<(S, T, S)>) -> u64 {
+    let mut targets = BTreeMap::<_, Vec<_>>::new();
+    for (from, _, to) in transitions {
+        targets.entry(from).or_default().push(to);
+    }
+    let (mut queue, mut steps) = (VecDeque::from([(initial, 1)]), 0);
+    while let Some((state, length)) = queue.pop_front() {
+        for target in targets.remove(state).unwrap_or_default() {
+            steps += length;
+            queue.push_back((target, length + 1));
+        }
+    }
+    steps
+}
+
+/// Drives a tour in which every step is taken as asked.
 #[track_caller]
-fn steps_per_transition<M: Model>(spec: &M) -> f64 {
-    let (taken, mut steps) = (Mutex::new(BTreeSet::new()), 0_u32);
+fn assert_tour_is_whole_and_short<M: Model>(spec: &M) {
+    let (taken, mut steps, mut initial) = (Mutex::new(BTreeSet::new()), 0, None);
     let recording = |step: &M::Step, m: &Matcher<M>| {
         let before = m.state();
         m.step(step.clone())?;
@@ -128,25 +144,26 @@ fn steps_per_transition<M: Model>(spec: &M) -> f64 {
         steps += 1;
         step.clone()
     };
-    let report = spec.tour().drive(|_| (), counting, recording);
+    let report = spec
+        .tour()
+        .drive(|state| initial = Some(state.clone()), counting, recording);
     report.assert_accepted();
     let checked = spec.checker().deadlock(false).run();
     let transitions: u64 = checked.coverage().map(|(_, count)| count).sum();
-    assert_eq!(taken.into_inner().unwrap().len() as u64, transitions);
+    let taken = taken.into_inner().unwrap();
+    assert_eq!(taken.len() as u64, transitions);
     assert_eq!(report.transitions_covered(), Some(transitions));
-    f64::from(steps) / transitions as f64
+    let one_by_one = steps_one_by_one(&initial.unwrap(), &taken);
+    assert!(2 * steps < one_by_one, "{steps} against {one_by_one}");
 }
 
 #[test]
 fn a_tour_takes_every_transition_that_the_checker_counts_in_few_steps() {
-    println!(
-        "{} {}",
-        steps_per_transition(&two_phase::Spec::default()),
-        steps_per_transition(&raft::Spec {
-            servers: 2,
-            ..Default::default()
-        })
-    );
+    assert_tour_is_whole_and_short(&two_phase::Spec::default());
+    assert_tour_is_whole_and_short(&raft::Spec {
+        servers: 2,
+        ..Default::default()
+    });
 }
 
 #[test]

@@ -19,6 +19,14 @@ struct Entry {
     kind: u32,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Successor<'a> {
+    pub(super) state: &'a [u8],
+    /// Empty if the state is its own.
+    pub(super) key: &'a [u8],
+    pub(super) link: Link,
+}
+
 impl Batch {
     /// The states that follow are the successors of this one.
     #[inline]
@@ -44,6 +52,16 @@ impl Batch {
         self.next = self.next.sibling();
     }
 
+    /// Adds a state that was in another batch.
+    #[inline]
+    pub(super) fn push(&mut self, Successor { state, key, link }: Successor<'_>) {
+        self.bytes.extend_from_slice(state);
+        let state_end = self.bytes.len();
+        self.bytes.extend_from_slice(key);
+        self.next = link;
+        self.finish_keyed_state(0, state_end);
+    }
+
     /// Drops the bytes of a state that wasn't finished.
     pub(in crate::check) fn abandon(&mut self) {
         self.bytes
@@ -64,6 +82,16 @@ impl Batch {
             let key = &bytes[if has_key { entry.state_end } else { start }..entry.end];
             start = entry.end;
             key
+        })
+    }
+
+    #[inline]
+    pub(super) fn successors(&self) -> impl Iterator<Item = Successor<'_>> {
+        let mut start = 0;
+        self.entries.iter().map(move |entry| Successor {
+            state: &self.bytes[std::mem::replace(&mut start, entry.end)..entry.state_end],
+            key: &self.bytes[entry.state_end..entry.end],
+            link: entry.link,
         })
     }
 

@@ -5,18 +5,22 @@ use crate::value::codec::{append, read_bytes, read_number, write_number};
 /// A state's predecessor, and its position among that one's successors. Replaying positions from
 /// an initial state gives any state back, for 8 bytes each.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Link(u64);
+pub(super) struct Link(pub(super) u64);
 
 const POSITION_BITS: u32 = 28;
 
 impl Link {
-    /// No machine has the memory for more states than this, or for a batch with more successors.
     pub(super) const MAX_STATES: u64 = 1 << (u64::BITS - POSITION_BITS);
     pub(super) const MAX_SUCCESSORS: usize = 1 << POSITION_BITS;
 
     #[inline]
     pub(super) fn first_of(parent: u64) -> Self {
         Self(parent << POSITION_BITS)
+    }
+
+    #[inline]
+    pub(super) fn new(parent: u64, position: u64) -> Self {
+        Self(parent << POSITION_BITS | position)
     }
 
     #[inline]
@@ -37,7 +41,8 @@ impl Link {
 #[derive(Default)]
 pub(super) struct Chunk {
     /// Each state after its length.
-    bytes: Vec<u8>,
+    pub(super) bytes: Vec<u8>,
+    /// Empty once the states are numbered.
     links: Vec<Link>,
     /// The number of its first state.
     pub(super) first: u64,
@@ -46,52 +51,108 @@ pub(super) struct Chunk {
 impl Chunk {
     const STATES: usize = 256;
 
-    /// Adds the state that is the first `length` of these bytes.
-    #[inline]
-    pub(super) fn push(&mut self, bytes: &[u8], length: usize, link: Link) {
-        write_number(length as u64, &mut self.bytes);
-        append(bytes, length, &mut self.bytes);
-        self.links.push(link);
-    }
-
-    #[inline]
-    pub(super) fn is_full(&self) -> bool {
-        self.links.len() == Self::STATES
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.bytes.is_empty()
-    }
-
-    /// Takes the states, in allocations of just their size, and keeps this chunk's own for reuse.
-    pub(super) fn seal(&mut self) -> Self {
-        let sealed = Self {
-            bytes: self.bytes.clone(),
-            links: self.links.clone(),
-            first: 0,
-        };
-        self.bytes.clear();
-        self.links.clear();
-        sealed
+    pub(super) fn numbered(first: u64, bytes: Vec<u8>) -> Self {
+        let links = Vec::new();
+        Self {
+            bytes,
+            links,
+            first,
+        }
     }
 
     pub(super) fn size(&self) -> usize {
         self.bytes.len()
     }
 
-    /// Gives the states the next numbers, which are their indices in the `trail`.
-    pub(super) fn number(&mut self, trail: &mut Vec<Link>) {
-        self.first = trail.len() as u64;
+    /// Gives the states the next numbers. The `trail` has the links from the number `start` on.
+    pub(super) fn number(&mut self, start: u64, trail: &mut Vec<Link>) {
+        self.first = start + trail.len() as u64;
         trail.extend(std::mem::take(&mut self.links));
     }
 
     #[inline]
     pub(super) fn states(&self) -> impl Iterator<Item = &[u8]> {
         let mut rest = self.bytes.as_slice();
-        std::iter::from_fn(move || {
-            (!rest.is_empty()).then(|| read_bytes(read_number(&mut rest) as usize, &mut rest))
-        })
+        std::iter::from_fn(move || (!rest.is_empty()).then(|| read_state(&mut rest)))
     }
+
+    /// What is left after this many states.
+    pub(super) fn after(&self, states: u64) -> Self {
+        let mut rest = self.bytes.as_slice();
+        for _ in 0..states {
+            read_state(&mut rest);
+        }
+        Self::numbered(self.first + states, rest.to_vec())
+    }
+}
+
+#[inline]
+fn read_state<'a>(input: &mut &'a [u8]) -> &'a [u8] {
+    read_bytes(read_number(input) as usize, input)
+}
+
+/// Packs states into chunks.
+#[derive(Default)]
+pub(super) struct Packer {
+    open: Chunk,
+    sealed: Vec<Chunk>,
+}
+
+impl Packer {
+    /// Adds the state that is the first `length` of these bytes, and gives the size that it takes.
+    #[inline]
+    pub(super) fn push(&mut self, bytes: &[u8], length: usize, link: Link) -> usize {
+        let (open, before) = (&mut self.open.bytes, self.open.links.len());
+        let start = open.len();
+        write_number(length as u64, open);
+        append(bytes, length, open);
+        let size = open.len() - start;
+        self.open.links.push(link);
+        if before + 1 == Chunk::STATES {
+            self.seal();
+        }
+        size
+    }
+
+    /// Copies the states to allocations of just their size, and keeps the open chunk's for reuse.
+    fn seal(&mut self) {
+        self.sealed.push(Chunk {
+            bytes: self.open.bytes.clone(),
+            links: self.open.links.clone(),
+            first: 0,
+        });
+        self.open.bytes.clear();
+        self.open.links.clear();
+    }
+
+    pub(super) fn drain_into(&mut self, chunks: &mut Vec<Chunk>) {
+        if !self.open.links.is_empty() {
+            self.seal();
+        }
+        chunks.append(&mut self.sealed);
+    }
+}
+
+/// States that were new to the table, and have no numbers yet.
+#[derive(Default)]
+pub(super) struct Arrivals {
+    pub(super) chunks: Vec<Chunk>,
+    /// One for each state, if the search may spill.
+    pub(super) fingerprints: Vec<u64>,
+}
+
+/// The chunks with just the states whose place in `is_kept` is true.
+pub(super) fn filtered(chunks: Vec<Chunk>, is_kept: &[bool]) -> Vec<Chunk> {
+    let (mut packer, mut is_kept, mut kept) = (Packer::default(), is_kept.iter(), Vec::new());
+    for chunk in chunks {
+        for (state, link) in chunk.states().zip(&chunk.links) {
+            if is_kept.next() == Some(&true) {
+                packer.push(state, state.len(), *link);
+            }
+        }
+    }
+    packer.drain_into(&mut kept);
+    kept
 }
 
 /// A few states from all over a level.

@@ -1,9 +1,9 @@
-//! Counts a search's progress, shows it, and stops the search at its limits.
+//! Counts a search's progress, shows it, and pauses or stops the search at its limits.
 
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{Once, OnceLock, mpsc};
+use std::sync::{Mutex, Once, OnceLock, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -26,6 +26,13 @@ const MEMORY_STRIDE: u64 = 64 << 20;
 pub(in crate::check) struct Monitor<'a> {
     pub(super) limits: &'a Limits,
     stop: OnceLock<Verdict>,
+    /// Whether work was lost in stopping, so that the search couldn't go on from here.
+    is_spoilt: AtomicBool,
+    /// Asks the threads to end the round.
+    is_paused: AtomicBool,
+    pause_at: Mutex<Option<Instant>>,
+    /// Whether passing the allowance is a reason to pause and spill, and not to stop.
+    can_spill: AtomicBool,
     found: AtomicU64,
     expanded: AtomicU64,
     depth: AtomicUsize,
@@ -39,6 +46,10 @@ impl<'a> Monitor<'a> {
         Self {
             limits,
             stop: OnceLock::new(),
+            is_spoilt: AtomicBool::new(false),
+            is_paused: AtomicBool::new(false),
+            pause_at: Mutex::new(None),
+            can_spill: AtomicBool::new(false),
             found: AtomicU64::new(0),
             expanded: AtomicU64::new(0),
             depth: AtomicUsize::new(0),
@@ -50,7 +61,45 @@ impl<'a> Monitor<'a> {
 
     /// Stops the search. The first reason given is kept.
     pub(in crate::check) fn stop(&self, verdict: Verdict) {
+        use Limit::{Depth, Interrupted, States, Time};
+        if !matches!(
+            verdict,
+            Verdict::Incomplete(Depth(_) | Interrupted | States(_) | Time(_))
+        ) {
+            self.spoil();
+        }
         self.stop.get_or_init(|| verdict);
+    }
+
+    pub(super) fn spoil(&self) {
+        self.is_spoilt.store(true, Relaxed);
+    }
+
+    pub(super) fn is_spoilt(&self) -> bool {
+        self.is_spoilt.load(Relaxed)
+    }
+
+    pub(super) fn pause(&self) {
+        self.is_paused.store(true, Relaxed);
+    }
+
+    #[inline]
+    pub(super) fn is_round_over(&self) -> bool {
+        self.is_paused.load(Relaxed) || self.is_stopped()
+    }
+
+    /// Begins a round, which ends at the `deadline` if not before.
+    pub(super) fn begin_round(&self, deadline: Option<Instant>) {
+        let mut pause_at = self.pause_at.lock().unwrap_or_else(PoisonError::into_inner);
+        *pause_at = deadline;
+        self.is_paused.store(false, Relaxed);
+    }
+
+    /// From now on memory is never refused: the round ends when `held` has grown past `room`.
+    pub(super) fn spill_past(&self, held: usize, room: usize) {
+        self.can_spill.store(true, Relaxed);
+        self.memory.store(held as u64, Relaxed);
+        self.allowance.store(room as u64, Relaxed);
     }
 
     #[inline]
@@ -62,17 +111,33 @@ impl<'a> Monitor<'a> {
         self.stop.get().cloned()
     }
 
-    pub(super) fn enter_level(&self, depth: usize) {
+    /// `found` counts the states of every process, and `queued` those that wait in this one.
+    pub(super) fn enter_level(&self, depth: usize, found: u64, queued: u64) {
         self.depth.store(depth, Relaxed);
+        self.found.store(found, Relaxed);
+        self.expanded.store(found - queued, Relaxed);
     }
 
-    /// Counts new states, and the bytes that they take.
+    /// Counts states that are new to the table, and the bytes that they take. Too many only end the
+    /// round, since the disk may know some of them.
     pub(super) fn found(&self, states: u64, bytes: usize) {
-        let limit = self.limits.states.min(Link::MAX_STATES);
-        if self.found.fetch_add(states, Relaxed) + states > limit {
-            self.stop(Verdict::Incomplete(Limit::States(limit)));
+        if self.found.fetch_add(states, Relaxed) + states > self.most_states() {
+            self.pause();
         }
         self.allocate(bytes);
+    }
+
+    /// Takes back states that the disk knew.
+    pub(super) fn found_again(&self, states: u64) {
+        self.found.fetch_sub(states, Relaxed);
+    }
+
+    pub(super) fn most_states(&self) -> u64 {
+        self.limits.states.min(Link::MAX_STATES)
+    }
+
+    pub(super) fn has_too_many_states(&self) -> bool {
+        self.found.load(Relaxed) > self.most_states()
     }
 
     /// Counts a random walk of this many states.
@@ -93,6 +158,10 @@ impl<'a> Monitor<'a> {
         let held = self.memory.fetch_add(bytes as u64, Relaxed);
         let wanted = held + bytes as u64;
         if wanted <= self.allowance.load(Relaxed) {
+            return true;
+        }
+        if self.can_spill.load(Relaxed) {
+            self.pause();
             return true;
         }
         let limit = self
@@ -136,6 +205,11 @@ impl<'a> Monitor<'a> {
             if let Some(time) = self.limits.time.filter(|time| elapsed >= *time) {
                 self.stop(Verdict::Incomplete(Limit::Time(time)));
             }
+            let pause_at = self.pause_at.lock().unwrap_or_else(PoisonError::into_inner);
+            if pause_at.is_some_and(|deadline| Instant::now() >= deadline) {
+                self.pause();
+            }
+            drop(pause_at);
             if cfg!(unoptimised) && elapsed >= SLOW {
                 suggest_optimising(shown);
             }
@@ -171,7 +245,7 @@ fn suggest_optimising(over_progress: bool) {
 }
 
 /// The bytes that this process could still get, within its container if it has one.
-fn free_memory() -> u64 {
+pub(super) fn free_memory() -> u64 {
     let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let system = System::new_with_specifics(memory);
     // A container's usage counts the page cache, which can be had back.

@@ -1,7 +1,7 @@
 //! The set of states seen so far, as 64-bit fingerprints in one table that all threads share.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{PoisonError, RwLock};
 
 use super::batch::Batch;
@@ -25,16 +25,6 @@ impl Table {
         Self {
             slots: (0..count).map(|_| AtomicU64::new(FREE)).collect(),
             shift: u64::BITS - count.ilog2(),
-        }
-    }
-
-    /// How many fingerprints a table of this size may hold. Short probes are worth more than
-    /// memory while it is small.
-    fn capacity(slots: usize) -> usize {
-        if slots <= SMALL_SLOTS {
-            slots / 8 * 3
-        } else {
-            slots / 4 * 3
         }
     }
 
@@ -64,6 +54,14 @@ impl Table {
         }
     }
 
+    /// Gives how many fingerprints there were.
+    fn clear(&mut self) -> usize {
+        let slots = self.slots.iter_mut();
+        slots
+            .map(|slot| usize::from(std::mem::replace(slot.get_mut(), FREE) != FREE))
+            .sum()
+    }
+
     fn grown(&self, slots: usize) -> Self {
         let mut larger = Self::with_slots(slots);
         for fingerprint in self
@@ -87,6 +85,9 @@ pub(super) struct Visited {
     table: RwLock<Table>,
     /// The fingerprints in the table, and room for those in the batches being inserted.
     reserved: AtomicUsize,
+    /// Rather than grow past this, the table forgets everything, and the disk has to remember.
+    most_slots: usize,
+    has_forgotten: AtomicBool,
 }
 
 /// What [`Visited::insert`] found for a batch.
@@ -98,10 +99,28 @@ pub(super) struct Lookup {
 }
 
 impl Visited {
-    pub(super) fn new() -> Self {
+    /// `most_bytes` is a power of two, if given.
+    pub(super) fn new(most_bytes: Option<usize>) -> Self {
         Self {
             table: RwLock::new(Table::with_slots(1 << 10)),
             reserved: AtomicUsize::new(0),
+            most_slots: most_bytes.map_or(usize::MAX, |bytes| bytes / size_of::<u64>()),
+            has_forgotten: AtomicBool::new(false),
+        }
+    }
+
+    /// Whether it has forgotten states since this was last called.
+    pub(super) fn take_forgotten(&self) -> bool {
+        self.has_forgotten.swap(false, Relaxed)
+    }
+
+    /// How many fingerprints a table of this size may hold. Short probes are worth more than
+    /// memory while it is small.
+    fn capacity(&self, slots: usize) -> usize {
+        if slots <= SMALL_SLOTS && slots < self.most_slots {
+            slots / 8 * 3
+        } else {
+            slots / 4 * 3
         }
     }
 
@@ -127,9 +146,9 @@ impl Visited {
         lookup.new.clear();
         let needed = self.reserved.fetch_add(batch.len(), Relaxed) + batch.len();
         let mut table = self.table.read().unwrap_or_else(PoisonError::into_inner);
-        if needed > Table::capacity(table.slots.len()) {
+        if needed > self.capacity(table.slots.len()) {
             drop(table);
-            if !self.grow(needed, monitor) {
+            if !self.make_room(monitor) {
                 return;
             }
             table = self.table.read().unwrap_or_else(PoisonError::into_inner);
@@ -149,11 +168,20 @@ impl Visited {
     }
 
     #[cold]
-    fn grow(&self, needed: usize, monitor: &Monitor<'_>) -> bool {
+    fn make_room(&self, monitor: &Monitor<'_>) -> bool {
         let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
-        let mut slots = table.slots.len();
-        while needed > Table::capacity(slots) {
-            slots *= 2;
+        let enough_from = |mut slots: usize| {
+            while self.reserved.load(Relaxed) > self.capacity(slots) {
+                slots *= 2;
+            }
+            slots
+        };
+        let most = self.most_slots.max(table.slots.len());
+        let mut slots = enough_from(table.slots.len());
+        if slots > most {
+            self.reserved.fetch_sub(table.clear(), Relaxed);
+            self.has_forgotten.store(true, Relaxed);
+            slots = enough_from(most);
         }
         if slots == table.slots.len() {
             return true;
@@ -178,7 +206,7 @@ mod tests {
     /// TLC once lost fingerprints from a large table (tlaplus/tlaplus#1112).
     #[test]
     fn each_key_is_new_exactly_once_while_threads_race_and_the_table_grows() {
-        let (limits, visited) = (Limits::default(), Visited::new());
+        let (limits, visited) = (Limits::default(), Visited::new(None));
         let monitor = Monitor::new(&limits);
         let insert_all = || {
             let (mut batch, mut lookup, mut new) =

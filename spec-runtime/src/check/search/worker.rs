@@ -1,15 +1,17 @@
-//! One thread's share of a level.
+//! One thread's share of a round.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
-use std::vec::IntoIter;
 
-use super::frontier::{Chunk, Link};
+use serde::{Deserialize, Serialize};
+
+use super::frontier::{Arrivals, Chunk, Link, Packer};
 use super::monitor::Monitor;
+use super::peers::{Outbox, Parcel, Share, unpack};
 use super::table::{Lookup, Visited};
-use super::{Batch, Expand, Finding, Identities, fingerprint};
+use super::{Batch, Expand, Finding, Identities, disk, fingerprint};
 use crate::check::report::{Limit, Verdict};
-use crate::check::rules::Broken;
 
 /// Enough successors to hide the table's cache misses, and few enough to stay in the cache.
 const BATCH_STATES: usize = 256;
@@ -18,26 +20,38 @@ pub(super) struct Shared<'a> {
     pub(super) monitor: &'a Monitor<'a>,
     pub(super) identities: &'a Identities,
     pub(super) visited: &'a Visited,
+    pub(super) share: Share,
+    pub(super) may_spill: bool,
     pub(super) max_state_size: usize,
+}
+
+/// A state with a violation. The least is reported, and the fingerprint breaks ties.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Culprit {
+    pub(super) finding: Finding,
+    fingerprint: u64,
+    pub(super) number: u64,
 }
 
 /// Aligned so that no two share a cache line.
 #[repr(align(128))]
 pub(super) struct Worker<'a> {
     is_settled: bool,
-    expander: &'a mut dyn Expand,
+    pub(super) expander: &'a mut dyn Expand,
     batch: Batch,
-    next: NextLevel,
-    /// The least violation, with its state's fingerprint, which breaks ties, and number.
-    pub(super) found: Option<(Finding, u64, u64)>,
+    pub(super) next: NextLevel,
+    pub(super) culprit: Option<Culprit>,
 }
 
 /// The new states that one thread has found.
 #[derive(Default)]
-struct NextLevel {
+pub(super) struct NextLevel {
     lookup: Lookup,
-    open: Chunk,
-    sealed: Vec<Chunk>,
+    packer: Packer,
+    fingerprints: Vec<u64>,
+    /// In a cluster, the part of a batch that is this process's, and the rest.
+    own: Batch,
+    pub(super) outbox: Outbox,
 }
 
 impl<'a> Worker<'a> {
@@ -47,57 +61,93 @@ impl<'a> Worker<'a> {
             expander,
             batch: Batch::default(),
             next: NextLevel::default(),
-            found: None,
+            culprit: None,
         }
     }
 
-    /// Finds the initial states.
-    pub(super) fn start(&mut self, shared: &Shared<'_>) -> Result<Option<Broken>, Verdict> {
+    /// Finds the initial states, and gives the size of the largest. Listing them can't be taken up
+    /// again, so a pause calls `between_rounds` on the spot.
+    pub(super) fn start(
+        &mut self,
+        shared: &Shared<'_>,
+        mut between_rounds: impl FnMut(&mut NextLevel),
+    ) -> usize {
         let Self {
             expander,
             batch,
             next,
             ..
         } = self;
-        let mut count = 0;
+        let (monitor, mut count, mut largest) = (shared.monitor, 0, 0);
+        // Every process lists them all, so none is sent.
+        let mut absorb = |batch: &mut Batch| {
+            next.absorb(batch, shared);
+            next.outbox = Outbox::default();
+            if monitor.is_round_over() {
+                between_rounds(next);
+            }
+        };
         let excluded = expander.start(&mut |state, key| {
             batch.bytes.extend_from_slice(state);
             let state_end = batch.bytes.len();
             batch.bytes.extend_from_slice(key);
             batch.finish_keyed_state(0, state_end);
-            count += 1;
+            (count, largest) = (count + 1, largest.max(state.len()));
             if count == Link::MAX_SUCCESSORS {
-                shared
-                    .monitor
-                    .stop(Verdict::Incomplete(Limit::States(count as u64)));
+                monitor.stop(Verdict::Incomplete(Limit::States(count as u64)));
             }
             if batch.len() >= BATCH_STATES {
-                next.absorb(batch, shared);
+                absorb(batch);
             }
-            if shared.monitor.is_stopped() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
+            if monitor.is_stopped() {
+                monitor.spoil();
+                return ControlFlow::Break(());
             }
+            ControlFlow::Continue(())
         });
-        next.absorb(batch, shared);
-        excluded
+        absorb(batch);
+        match excluded {
+            Ok(excluded) => {
+                self.culprit = excluded.map(|broken| Culprit {
+                    finding: Finding::here(broken),
+                    fingerprint: 0,
+                    number: 0,
+                });
+            }
+            Err(verdict) => monitor.stop(verdict),
+        }
+        largest
     }
 
-    /// Expands chunks until there are none left.
-    pub(super) fn work(&mut self, chunks: &Mutex<IntoIter<Chunk>>, shared: &Shared<'_>) {
+    /// Expands chunks until there are none left or the round is over, and puts back what it hasn't
+    /// expanded.
+    pub(super) fn work(&mut self, chunks: &Mutex<&mut VecDeque<Chunk>>, shared: &Shared<'_>) {
         if !std::mem::replace(&mut self.is_settled, true) {
             self.expander.settle_in();
         }
-        let take = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
-        while let Some(chunk) = take().filter(|_| !shared.monitor.is_stopped()) {
+        let monitor = shared.monitor;
+        let chunks = || chunks.lock().unwrap_or_else(PoisonError::into_inner);
+        let take = || chunks().pop_front();
+        while let Some(chunk) = take() {
             let (mut expanded, memory) = (0, self.expander.memory());
-            for state in chunk.states().take_while(|_| !shared.monitor.is_stopped()) {
-                self.expand(state, chunk.first + expanded, shared);
+            let mut rest = None;
+            for state in chunk.states() {
+                if monitor.is_round_over() {
+                    rest = Some(chunk.after(expanded));
+                    break;
+                }
+                self.expand(state, shared.share.number(chunk.first + expanded), shared);
                 expanded += 1;
             }
-            shared.monitor.allocate(self.expander.memory() - memory);
-            shared.monitor.expanded(expanded, chunk.size());
+            monitor.expanded(
+                expanded,
+                chunk.size() - rest.as_ref().map_or(0, Chunk::size),
+            );
+            monitor.allocate(self.expander.memory() - memory);
+            if let Some(rest) = rest {
+                chunks().push_front(rest);
+                break;
+            }
         }
         self.next.absorb(&mut self.batch, shared);
     }
@@ -108,59 +158,83 @@ impl<'a> Worker<'a> {
         match self.expander.expand(state, &mut self.batch) {
             Ok(None) => {}
             Ok(Some(finding)) => {
-                self.found = self
-                    .found
-                    .into_iter()
-                    .chain([(finding, fingerprint(state), number)])
-                    .min();
+                let culprit = Culprit {
+                    finding,
+                    fingerprint: fingerprint(state),
+                    number,
+                };
+                self.culprit = self.culprit.into_iter().chain([culprit]).min();
             }
             Err(verdict) => shared.monitor.stop(verdict),
         }
-        if self.found.is_some() {
+        if self.culprit.is_some() {
             self.batch.clear();
         } else if self.batch.len() >= BATCH_STATES {
             self.next.absorb(&mut self.batch, shared);
         }
     }
 
-    pub(super) fn drain_into(&mut self, level: &mut Vec<Chunk>) {
-        level.append(&mut self.next.sealed);
-        if !self.next.open.is_empty() {
-            level.push(self.next.open.seal());
+    /// Keeps the new states that another process sent.
+    pub(super) fn receive(&mut self, parcel: &Parcel, shared: &Shared<'_>) {
+        for successor in unpack(parcel) {
+            self.batch.push(successor);
+            if self.batch.len() >= BATCH_STATES {
+                self.next.keep_new(&mut self.batch, shared);
+            }
         }
+        self.next.keep_new(&mut self.batch, shared);
     }
 }
 
 impl NextLevel {
-    /// Keeps the batch's new states, and empties it.
+    /// Empties the batch: each state is sent to its owner, or kept if it is new.
     fn absorb(&mut self, batch: &mut Batch, shared: &Shared<'_>) {
-        let monitor = shared.monitor;
         if batch.len() >= Link::MAX_SUCCESSORS {
-            monitor.stop(Verdict::Incomplete(Limit::States(
-                Link::MAX_SUCCESSORS as u64,
-            )));
+            let limit = Limit::States(Link::MAX_SUCCESSORS as u64);
+            shared.monitor.spoil();
+            shared.monitor.stop(Verdict::Incomplete(limit));
         }
+        if shared.share.is_whole() {
+            return self.keep_new(batch, shared);
+        }
+        let mut own = std::mem::take(&mut self.own);
+        self.outbox.sort(batch, shared.share, &mut own);
+        self.keep_new(&mut own, shared);
+        self.own = own;
+        if self.outbox.is_full() {
+            shared.monitor.pause();
+        }
+    }
+
+    fn keep_new(&mut self, batch: &mut Batch, shared: &Shared<'_>) {
+        let monitor = shared.monitor;
         shared
             .visited
             .insert(batch, shared.identities, &mut self.lookup, monitor);
         monitor.allocate(shared.identities.take_allocated());
-        let mut size = 0;
-        for index in &self.lookup.new {
+        let Lookup { fingerprints, new } = &self.lookup;
+        let mut size = new.len() * size_of::<Link>();
+        for index in new {
             let (bytes, length, link) = batch.get(*index);
             if length > shared.max_state_size {
                 monitor.stop(Verdict::Incomplete(Limit::StateGrowth(
                     monitor.limits.state_growth,
                 )));
             }
-            size -= self.open.size() as isize;
-            self.open.push(bytes, length, link);
-            size += self.open.size() as isize;
-            if self.open.is_full() {
-                self.sealed.push(self.open.seal());
-            }
+            size += self.packer.push(bytes, length, link);
         }
-        let count = self.lookup.new.len();
-        monitor.found(count as u64, size as usize + count * size_of::<Link>());
+        if shared.may_spill {
+            self.fingerprints
+                .extend(new.iter().map(|index| fingerprints[*index]));
+            size += new.len() * disk::BYTES_TO_SIFT;
+        }
+        monitor.found(new.len() as u64, size);
         batch.clear();
+    }
+
+    pub(super) fn drain_into(&mut self, arrivals: &mut Arrivals) {
+        self.packer.drain_into(&mut arrivals.chunks);
+        let fingerprints = std::mem::take(&mut self.fingerprints);
+        arrivals.fingerprints.extend(fingerprints);
     }
 }

@@ -5,7 +5,7 @@ mod walks;
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::expander::{Expander, Reduction, Tally};
+use super::expander::{Expander, Reduction, total_tally};
 use super::options::{Options, option_setters};
 use super::report::{CheckError, CheckReport, Limit, Simulated, Verdict};
 use super::rules::Rules;
@@ -92,7 +92,7 @@ impl<M: Model> Simulator<M> {
         record_safety(
             &mut report.summary,
             &rules,
-            &Tally::total(&rules, &expanders),
+            &total_tally(&rules, &expanders),
             false,
         );
         report.summary.depth = walked.depth;

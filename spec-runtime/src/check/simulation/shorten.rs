@@ -9,7 +9,7 @@ use crate::check::expander::Expander;
 use crate::check::replay::{self, conclude};
 use crate::check::rules::{Broken, Rules};
 use crate::check::search::monitor::Monitor;
-use crate::check::search::{Batch, End, Expand, Finding, Identities, Limits, search};
+use crate::check::search::{Batch, End, Expand, Finding, Identities, Limits, Resources, search};
 use crate::step::attempt::{Chosen, Outcome, Select, attempt};
 
 /// How many states each of the two ways of shortening may look at.
@@ -73,13 +73,9 @@ fn nearby(
         depth,
         ..Limits::default()
     };
-    match search(
-        vec![expander],
-        &Identities::new(false),
-        &Monitor::new(&limits),
-    )
-    .end
-    {
+    let (identities, monitor) = (Identities::new(false), Monitor::new(&limits));
+    let outcome = search(vec![expander], &identities, &monitor, Resources::default());
+    match outcome.ok()?.end {
         End::Found { finding, route } if finding.broken == broken => Some((finding, route)),
         _ => None,
     }

@@ -12,7 +12,7 @@ use std::ops::Range;
 use crate::Model;
 use crate::model::slots::{Loaded, store};
 use crate::value::Repr;
-use crate::value::symmetry::{Outline, Renaming, mix};
+use crate::value::symmetry::{Occurrence, Outline, Renaming, mix};
 
 /// Sorts after every id that occurs, so that the result doesn't depend on how many ids are known.
 const ABSENT: u64 = u64::MAX;
@@ -57,26 +57,28 @@ impl<M: Model> Canonicaliser<M> {
     pub(super) fn meet(&mut self, value: &impl Repr) {
         self.outline.occurrences.clear();
         value.outline(0, &mut self.outline);
-        let Outline {
-            colours,
-            occurrences,
-        } = &mut self.outline;
-        for occurrence in occurrences {
-            let at = colours.partition_point(|(id_type, _)| *id_type < occurrence.id_type);
-            if colours
-                .get(at)
-                .is_none_or(|(id_type, _)| *id_type != occurrence.id_type)
-            {
-                colours.insert(at, (occurrence.id_type, Vec::new()));
-                self.renaming
-                    .types
-                    .insert(at, (occurrence.id_type, Vec::new()));
-                self.orders.push(Vec::new());
-            }
-            if colours[at].1.len() <= occurrence.index as usize {
-                colours[at].1.resize(occurrence.index as usize + 1, 0);
+        for at in 0..self.outline.occurrences.len() {
+            let Occurrence { id_type, index, .. } = self.outline.occurrences[at];
+            let listed = self
+                .outline
+                .colours
+                .iter()
+                .position(|(id, _)| *id == id_type);
+            let listed = listed.unwrap_or_else(|| self.list(id_type));
+            let colours = &mut self.outline.colours[listed].1;
+            if colours.len() <= index as usize {
+                colours.resize(index as usize + 1, 0);
             }
         }
+    }
+
+    #[cold]
+    fn list(&mut self, id_type: TypeId) -> usize {
+        let at = self.outline.place_for(id_type);
+        self.outline.colours.insert(at, (id_type, Vec::new()));
+        self.renaming.types.insert(at, (id_type, Vec::new()));
+        self.orders.push(Vec::new());
+        at
     }
 
     /// Appends the canonical encoding.
@@ -107,6 +109,7 @@ impl<M: Model> Canonicaliser<M> {
         let Outline {
             colours,
             occurrences,
+            ..
         } = &mut self.outline;
         let mut cells = 0;
         for ((id_type, colours), order) in colours.iter_mut().zip(&mut self.orders) {

@@ -1,0 +1,111 @@
+//! What a checkpoint holds, as JSON in the file that lists the others.
+//!
+//! Every later release must resume what this writes; docs/architecture.md says what that pins.
+
+use std::collections::BTreeSet;
+use std::time::UNIX_EPOCH;
+
+use serde::{Deserialize, Serialize};
+
+use super::blocks::{Reader, Stored, failure};
+use super::folder::Folder;
+use super::runs::Runs;
+use crate::check::report::CheckError;
+use crate::check::search::{Signature, Tally};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Checkpoint {
+    pub(super) signature: Signature,
+    /// That of the program that began the search.
+    pub(super) build: Build,
+    pub(super) position: Position,
+    pub(super) visited: Vec<Stored>,
+    pub(super) files: Files,
+}
+
+/// How far a search has come.
+#[derive(Serialize, Deserialize)]
+pub(in crate::check::search) struct Position {
+    pub(in crate::check::search) depth: usize,
+    /// At this depth and before it.
+    pub(in crate::check::search) states: u64,
+    pub(in crate::check::search) next_states: u64,
+    pub(in crate::check::search) largest_initial: usize,
+    pub(in crate::check::search) tally: Tally,
+}
+
+/// The levels and the trail.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Files {
+    pub(super) current: Vec<Segment>,
+    pub(super) next: Vec<Segment>,
+    /// Files of links, each with the number of its first state.
+    pub(super) trail: Vec<(u64, Stored)>,
+}
+
+/// A file with a chunk in each block, and where the first that is still wanted begins.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Segment {
+    pub(super) file: Stored,
+    pub(super) offset: u64,
+}
+
+/// The size and time of the running program's file, if they can be had.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Build(Option<(u64, u64)>);
+
+impl Build {
+    pub(super) fn running() -> Self {
+        let describe = || {
+            let file = std::env::current_exe().ok()?.metadata().ok()?;
+            let time = file.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+            Some((file.len(), time.as_nanos() as u64))
+        };
+        Self(describe())
+    }
+
+    pub(super) fn is_running(self) -> bool {
+        self.0.is_some() && self.0 == Self::running().0
+    }
+}
+
+impl Checkpoint {
+    /// Reads the folder's checkpoint and every file that it lists, and changes nothing.
+    pub(super) fn load(folder: &Folder, ours: &Signature) -> Result<(Self, Runs), CheckError> {
+        let load = || {
+            let path = folder.checkpoint_path();
+            let saved: Self = serde_json::from_slice(Reader::open(path.clone())?.only_block()?)
+                .map_err(|cause| failure(&path, format!("it is damaged: {cause}")))?;
+            if let Some(difference) = ours.difference(&saved.signature) {
+                return Err(failure(&path, format!("it {difference}")));
+            }
+            for file in saved.files.all() {
+                folder.read(file)?.verify(file, |_| {})?;
+            }
+            let runs = Runs::open(folder, &saved.visited)?;
+            Ok((saved, runs))
+        };
+        load().map_err(|error| match error {
+            CheckError::Storage { path, cause } => CheckError::Checkpoint { path, cause },
+            other => other,
+        })
+    }
+
+    pub(super) fn save(&self, folder: &mut Folder) -> Result<(), CheckError> {
+        let contents = serde_json::to_vec(self).map_err(|cause| failure(&folder.path, cause))?;
+        folder.commit(&contents, self.listed())
+    }
+
+    pub(super) fn listed(&self) -> BTreeSet<u64> {
+        let files = self.files.all().chain(self.visited.iter().copied());
+        files.map(|file| file.id).collect()
+    }
+}
+
+impl Files {
+    fn all(&self) -> impl Iterator<Item = Stored> {
+        let levels = self.current.iter().chain(&self.next);
+        let trail = self.trail.iter().map(|(_, file)| *file);
+        levels.map(|segment| segment.file).chain(trail)
+    }
+}

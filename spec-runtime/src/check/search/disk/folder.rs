@@ -1,0 +1,178 @@
+//! The work folder: who may use it, and which of its files may be deleted, and when.
+//!
+//! A checkpoint is a file that lists others. Those are never changed, and none is deleted until a
+//! newer list has replaced it in one rename. So a crash at any moment leaves a whole checkpoint.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use super::blocks::{MAGIC, Reader, Stored, Writer, failure};
+use crate::check::report::CheckError;
+
+const CHECKPOINT: &str = "spec-checkpoint";
+/// It stays, since deleting it would let two runs each lock a file of this name.
+const LOCK: &str = "spec-lock";
+
+pub(super) struct Folder {
+    pub(super) path: PathBuf,
+    /// The system unlocks it when the process ends, however it does.
+    _lock: File,
+    next_id: u64,
+    /// The files that are ours and still there.
+    files: BTreeSet<u64>,
+    /// Those that the checkpoint lists.
+    listed: BTreeSet<u64>,
+    pub(super) has_checkpoint: bool,
+    pub(super) bytes_written: u64,
+}
+
+impl Folder {
+    pub(super) fn lock(path: &Path) -> Result<Self, CheckError> {
+        let open = || -> io::Result<File> {
+            fs::create_dir_all(path)?;
+            let mut options = File::options();
+            options.write(true).create(true).truncate(false);
+            options.open(path.join(LOCK))
+        };
+        let lock = open().map_err(|cause| failure(path, cause))?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => failure(path, "another run is using it"),
+            TryLockError::Error(cause) => failure(path, cause),
+        })?;
+        let has_checkpoint = path.join(CHECKPOINT).try_exists();
+        Ok(Self {
+            path: path.to_owned(),
+            _lock: lock,
+            next_id: 0,
+            files: BTreeSet::new(),
+            listed: BTreeSet::new(),
+            has_checkpoint: has_checkpoint.map_err(|cause| failure(path, cause))?,
+            bytes_written: 0,
+        })
+    }
+
+    pub(super) fn checkpoint_path(&self) -> PathBuf {
+        self.path.join(CHECKPOINT)
+    }
+
+    fn path_of(&self, id: u64) -> PathBuf {
+        self.path.join(format!("spec-{id:06}.data"))
+    }
+
+    /// Takes charge of the `listed` files, and deletes any others that an earlier run wrote.
+    pub(super) fn adopt(&mut self, listed: BTreeSet<u64>) -> Result<(), CheckError> {
+        self.next_id = listed.last().map_or(0, |id| id + 1);
+        (self.files, self.listed) = (listed.clone(), listed);
+        let unreadable = |cause| failure(&self.path, cause);
+        for entry in fs::read_dir(&self.path).map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let name = entry.file_name();
+            let id = name.to_str().and_then(|name| {
+                let digits = name.strip_prefix("spec-")?.strip_suffix(".data")?;
+                digits.parse().ok()
+            });
+            let is_unlisted = |id| !self.listed.contains(&id) && self.path_of(id) == entry.path();
+            let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
+            if id.is_some_and(is_unlisted) && is_file && has_our_header(&entry.path()) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes a new file, under a name that nothing has.
+    pub(super) fn write(
+        &mut self,
+        fill: impl FnOnce(&mut Writer) -> Result<(), CheckError>,
+    ) -> Result<Stored, CheckError> {
+        let mut writer = loop {
+            let (id, path) = (self.next_id, self.path_of(self.next_id));
+            self.next_id += 1;
+            match File::create_new(&path) {
+                Ok(file) => {
+                    self.files.insert(id);
+                    break Writer::new(file, path, id)?;
+                }
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+                Err(cause) => return Err(failure(&path, cause)),
+            }
+        };
+        fill(&mut writer)?;
+        let stored = writer.finish()?;
+        self.bytes_written += stored.size;
+        Ok(stored)
+    }
+
+    pub(super) fn read(&self, file: Stored) -> Result<Reader, CheckError> {
+        Reader::open(self.path_of(file.id))
+    }
+
+    /// Deletes a file that the search has done with, unless the checkpoint still needs it. One that
+    /// can't be deleted costs only space.
+    pub(super) fn release(&mut self, id: u64) {
+        if !self.listed.contains(&id) && self.files.remove(&id) {
+            let _ = fs::remove_file(self.path_of(id));
+        }
+    }
+
+    /// Makes `contents`, which lists these files, the checkpoint.
+    pub(super) fn commit(
+        &mut self,
+        contents: &[u8],
+        files: BTreeSet<u64>,
+    ) -> Result<(), CheckError> {
+        let list = self.write(|writer| writer.block(contents))?.id;
+        for id in files.difference(&self.listed).chain([&list]) {
+            let path = self.path_of(*id);
+            let file = File::options().write(true).open(&path);
+            file.and_then(|file| file.sync_all())
+                .map_err(|cause| failure(&path, cause))?;
+        }
+        self.sync()?;
+        fs::rename(self.path_of(list), self.checkpoint_path())
+            .map_err(|cause| failure(&self.checkpoint_path(), cause))?;
+        self.files.remove(&list);
+        self.has_checkpoint = true;
+        // Until the rename is on the disk, a crash could leave either list.
+        self.listed.extend(&files);
+        self.sync()?;
+        for id in std::mem::replace(&mut self.listed, files) {
+            self.release(id);
+        }
+        Ok(())
+    }
+
+    /// Puts the folder's names on the disk. Only Unix has a way to.
+    fn sync(&self) -> Result<(), CheckError> {
+        if cfg!(unix) {
+            let folder = File::open(&self.path);
+            folder
+                .and_then(|folder| folder.sync_all())
+                .map_err(|cause| failure(&self.path, cause))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn discard_checkpoint(&mut self) {
+        if self.has_checkpoint && fs::remove_file(self.checkpoint_path()).is_ok() {
+            self.has_checkpoint = false;
+            self.listed.clear();
+        }
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        for id in self.files.clone() {
+            self.release(id);
+        }
+    }
+}
+
+fn has_our_header(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == MAGIC
+}

@@ -1,0 +1,286 @@
+//! The part of a search that is on disk, and its checkpoints.
+//!
+//! Duplicates are detected late, as in Stern and Dill's disk-based Murphi. Once the table has had
+//! to forget, a state that is new to it only may be new. Such states wait, and are sifted against
+//! the disk together, in the order of their fingerprints.
+
+mod blocks;
+mod checkpoint;
+mod folder;
+mod runs;
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::Signature;
+use super::frontier::{Chunk, Link};
+use super::monitor::{Monitor, free_memory};
+use crate::check::report::{CheckError, Limit, Verdict, Warning};
+use crate::value::codec::{read_number, write_number};
+use blocks::{START, WORDS, failure};
+pub(super) use checkpoint::Position;
+use checkpoint::{Build, Checkpoint, Files, Segment};
+use folder::Folder;
+use runs::{Candidate, Runs};
+
+/// What a state that waits to be sifted needs, beside itself and its link.
+pub(super) const BYTES_TO_SIFT: usize = size_of::<u64>() + size_of::<Candidate>();
+
+/// A smaller budget would make a file of every few states.
+const LEAST_BUDGET: u64 = 32 << 10;
+
+/// When to write checkpoints, beside at Ctrl-C.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::check) struct Saving {
+    pub(in crate::check) every: Option<Duration>,
+    pub(in crate::check) resume: bool,
+}
+
+pub(in crate::check) struct Disk {
+    budget: usize,
+    runs: Runs,
+    /// The fingerprints of the states that no run has yet. The table has them all.
+    recent: Vec<u64>,
+    /// Whether some run has a fingerprint that the table lacks.
+    knows_more: bool,
+    files: Files,
+    signature: Signature,
+    build: Build,
+    saving: Option<Saving>,
+    last_saved: Instant,
+    resumed: Option<Position>,
+    /// Last, so that the files are closed before it deletes them.
+    folder: Folder,
+}
+
+impl Disk {
+    /// Without `saving` there are no checkpoints at all.
+    pub(in crate::check) fn open(
+        path: &Path,
+        monitor: &Monitor<'_>,
+        signature: Signature,
+        saving: Option<Saving>,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Self, CheckError> {
+        let budget = monitor.limits.memory.unwrap_or_else(|| free_memory() / 2);
+        let mut disk = Self {
+            budget: budget.clamp(LEAST_BUDGET, usize::MAX as u64 / 4) as usize,
+            runs: Runs::default(),
+            recent: Vec::new(),
+            knows_more: false,
+            files: Files::default(),
+            signature,
+            build: Build::running(),
+            saving,
+            last_saved: Instant::now(),
+            resumed: None,
+            folder: Folder::lock(path)?,
+        };
+        let resume = saving.is_some_and(|saving| saving.resume);
+        match (disk.folder.has_checkpoint, resume) {
+            (false, _) => {
+                disk.folder.adopt(Default::default())?;
+                warnings.extend(resume.then_some(Warning::NothingToResume));
+            }
+            (true, false) => {
+                let cause = "it is an earlier run's checkpoint; \
+                             go on from it with `resume`, or delete it to start again";
+                return Err(failure(&disk.folder.checkpoint_path(), cause));
+            }
+            (true, true) => {
+                let (saved, runs) = Checkpoint::load(&disk.folder, &disk.signature)?;
+                disk.folder.adopt(saved.listed())?;
+                warnings.extend((!saved.build.is_running()).then_some(Warning::OtherBuild));
+                (disk.runs, disk.knows_more, disk.files) = (runs, true, saved.files);
+                (disk.build, disk.resumed) = (saved.build, Some(saved.position));
+                disk.last_saved = Instant::now();
+            }
+        }
+        Ok(disk)
+    }
+
+    pub(super) fn take_resumed(&mut self) -> Option<Position> {
+        self.resumed.take()
+    }
+
+    /// The most that the table may take: a power of two.
+    pub(super) fn table_size(&self) -> usize {
+        1 << (self.budget / 8 * 3).ilog2()
+    }
+
+    /// The memory for everything else. The table needs half as much again while it grows.
+    pub(super) fn room(&self) -> usize {
+        self.budget - self.table_size() / 2 * 3
+    }
+
+    pub(super) fn held(&self) -> usize {
+        size_of_val(self.recent.as_slice())
+    }
+
+    pub(super) fn bytes_written(&self) -> u64 {
+        self.folder.bytes_written
+    }
+
+    /// How many states have their link here.
+    pub(super) fn states(&self) -> u64 {
+        let last = self.files.trail.last();
+        last.map_or(0, |(first, file)| first + file.words())
+    }
+
+    /// Notes the states that were new to the table, and says which are truly new unless all are.
+    pub(super) fn sift(
+        &mut self,
+        fingerprints: Vec<u64>,
+        has_table_forgotten: bool,
+    ) -> Result<Option<Vec<bool>>, CheckError> {
+        if has_table_forgotten {
+            self.knows_more = true;
+            self.write_recent()?;
+        }
+        if !self.knows_more {
+            self.recent.extend(fingerprints);
+            return Ok(None);
+        }
+        let mut is_new = vec![false; fingerprints.len()];
+        let mut candidates: Vec<Candidate> = fingerprints.into_iter().zip(0..).collect();
+        candidates.sort_unstable_by_key(|(fingerprint, _)| *fingerprint);
+        // A table that forgot may have let one state through twice. The first stays, for a view.
+        candidates.dedup_by(|later, kept| {
+            let is_same = later.0 == kept.0;
+            if is_same {
+                kept.1 = kept.1.min(later.1);
+            }
+            is_same
+        });
+        self.runs.subtract_from(&mut candidates)?;
+        for (fingerprint, place) in candidates {
+            is_new[place] = true;
+            self.recent.push(fingerprint);
+        }
+        if has_table_forgotten {
+            self.write_recent()?;
+        }
+        Ok(Some(is_new))
+    }
+
+    fn write_recent(&mut self) -> Result<(), CheckError> {
+        let recent = std::mem::take(&mut self.recent);
+        self.runs.add(&mut self.folder, recent)
+    }
+
+    /// Takes all that a search has in memory, once it has been sifted.
+    pub(super) fn write(
+        &mut self,
+        current: impl ExactSizeIterator<Item = Chunk>,
+        next: impl ExactSizeIterator<Item = Chunk>,
+        trail: Vec<Link>,
+    ) -> Result<(), CheckError> {
+        let (current, next) = (self.write_level(current)?, self.write_level(next)?);
+        self.files.current.extend(current);
+        self.files.next.extend(next);
+        if !trail.is_empty() {
+            let mut links = trail.into_iter();
+            let folder = &mut self.folder;
+            let file = folder.write(|writer| links.try_for_each(|link| writer.word(link.0)))?;
+            self.files.trail.push((self.states(), file));
+        }
+        self.write_recent()
+    }
+
+    fn write_level(
+        &mut self,
+        mut chunks: impl ExactSizeIterator<Item = Chunk>,
+    ) -> Result<Option<Segment>, CheckError> {
+        if chunks.len() == 0 {
+            return Ok(None);
+        }
+        let mut block = Vec::new();
+        let file = self.folder.write(|writer| {
+            chunks.try_for_each(|chunk| {
+                block.clear();
+                write_number(chunk.first, &mut block);
+                block.extend_from_slice(&chunk.bytes);
+                writer.block(&block)
+            })
+        })?;
+        let offset = START;
+        Ok(Some(Segment { file, offset }))
+    }
+
+    /// Reads some of the current level: little enough to leave room for its successors.
+    pub(super) fn read_level(&mut self, chunks: &mut VecDeque<Chunk>) -> Result<(), CheckError> {
+        let mut room = self.room() / 8;
+        while let Some(segment) = self.files.current.last_mut().filter(|_| room > 0) {
+            let mut reader = self.folder.read(segment.file)?;
+            while segment.offset < segment.file.size && room > 0 {
+                segment.offset = reader.block(segment.offset)?;
+                let mut block = reader.bytes.as_slice();
+                chunks.push_back(Chunk::numbered(read_number(&mut block), block.to_vec()));
+                room = room.saturating_sub(block.len());
+            }
+            drop(reader);
+            if segment.offset == segment.file.size {
+                self.folder.release(segment.file.id);
+                self.files.current.pop();
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_level_read(&self) -> bool {
+        self.files.current.is_empty()
+    }
+
+    pub(super) fn advance(&mut self) {
+        self.files.current = std::mem::take(&mut self.files.next);
+    }
+
+    pub(super) fn link(&self, index: u64) -> Result<Link, CheckError> {
+        let trail = &self.files.trail;
+        let (first, file) = trail[trail.partition_point(|(first, _)| *first <= index) - 1];
+        let (mut reader, index) = (self.folder.read(file)?, (index - first) as usize);
+        reader.block_of_words(index / WORDS)?;
+        let link = reader.word(index % WORDS).map(Link);
+        link.ok_or_else(|| failure(&self.folder.path, "one of its files has been replaced"))
+    }
+
+    /// When the next checkpoint is to be written.
+    pub(super) fn due(&self) -> Option<Instant> {
+        self.last_saved.checked_add(self.saving?.every?)
+    }
+
+    /// Whether to leave a checkpoint on stopping for this reason.
+    pub(super) fn saves_on(&self, verdict: &Verdict) -> bool {
+        self.saving.is_some_and(|Saving { every, resume }| {
+            every.is_some() || resume || *verdict == Verdict::Incomplete(Limit::Interrupted)
+        })
+    }
+
+    pub(super) fn stop_saving(&mut self) {
+        self.saving = None;
+    }
+
+    /// Writes a checkpoint. Everything must have been [written](Self::write).
+    pub(super) fn save(&mut self, position: Position) -> Result<(), CheckError> {
+        let checkpoint = Checkpoint {
+            signature: self.signature.clone(),
+            build: self.build,
+            position,
+            visited: self.runs.files(),
+            files: self.files.clone(),
+        };
+        checkpoint.save(&mut self.folder)?;
+        self.last_saved = Instant::now();
+        Ok(())
+    }
+
+    /// Deletes our files. An undecided search keeps its checkpoint, and gives the folder if so.
+    pub(super) fn close(mut self, is_decided: bool) -> Option<PathBuf> {
+        if is_decided {
+            self.folder.discard_checkpoint();
+        }
+        let is_left = self.folder.has_checkpoint && !is_decided;
+        is_left.then(|| self.folder.path.clone())
+    }
+}

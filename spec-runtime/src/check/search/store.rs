@@ -1,0 +1,129 @@
+//! The levels and the trail: in memory, with whatever doesn't fit on a disk.
+
+use std::collections::VecDeque;
+
+use super::disk::{BYTES_TO_SIFT, Disk};
+use super::frontier::{self, Arrivals, Chunk, Link};
+use super::worker::Shared;
+use crate::check::report::CheckError;
+
+#[derive(Default)]
+pub(super) struct Store {
+    /// The part of this level that is in memory and not yet expanded.
+    pub(super) current: VecDeque<Chunk>,
+    pub(super) arrivals: Arrivals,
+    next: Vec<Chunk>,
+    /// How many states the next level has, in memory or not.
+    pub(super) next_states: u64,
+    /// For each state after those on disk, in the order of the search, how it was first reached.
+    trail: Vec<Link>,
+    pub(super) disk: Option<Disk>,
+}
+
+impl Store {
+    pub(super) fn new(disk: Option<Disk>) -> Self {
+        Self {
+            disk,
+            ..Self::default()
+        }
+    }
+
+    fn states_on_disk(&self) -> u64 {
+        self.disk.as_ref().map_or(0, Disk::states)
+    }
+
+    pub(super) fn states(&self) -> u64 {
+        self.states_on_disk() + self.trail.len() as u64
+    }
+
+    /// The bytes that spilling would free.
+    pub(super) fn held(&self) -> usize {
+        let chunks = self.current.iter().chain(&self.next);
+        chunks
+            .chain(&self.arrivals.chunks)
+            .map(Chunk::size)
+            .sum::<usize>()
+            + size_of_val(self.trail.as_slice())
+            + self.arrivals.fingerprints.len() * (size_of::<Link>() + BYTES_TO_SIFT)
+            + self.disk.as_ref().map_or(0, Disk::held)
+    }
+
+    /// Moves the arrivals that are truly new to the next level, and numbers them.
+    pub(super) fn admit(&mut self, shared: &Shared<'_>) -> Result<(), CheckError> {
+        let Arrivals {
+            mut chunks,
+            fingerprints,
+        } = std::mem::take(&mut self.arrivals);
+        if let Some(disk) = &mut self.disk
+            && let Some(is_new) = disk.sift(fingerprints, shared.visited.take_forgotten())?
+        {
+            chunks = frontier::filtered(chunks, &is_new);
+            let known = is_new.iter().filter(|is_new| !**is_new).count();
+            shared.monitor.found_again(known as u64);
+        }
+        let (start, before) = (self.states_on_disk(), self.states());
+        for chunk in &mut chunks {
+            chunk.number(start, &mut self.trail);
+        }
+        self.next.append(&mut chunks);
+        self.next_states += self.states() - before;
+        Ok(())
+    }
+
+    /// Spills, if there is a disk and too little room for another round.
+    pub(super) fn make_room(&mut self, shared: &Shared<'_>) -> Result<(), CheckError> {
+        let Some(room) = self.disk.as_ref().map(Disk::room) else {
+            return Ok(());
+        };
+        if self.held() > room / 8 * 7 {
+            self.admit(shared)?;
+            if self.held() > room / 2 {
+                self.spill(shared)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves everything to the disk, if there is one.
+    pub(super) fn spill(&mut self, shared: &Shared<'_>) -> Result<(), CheckError> {
+        self.admit(shared)?;
+        let Some(disk) = &mut self.disk else {
+            return Ok(());
+        };
+        let (current, next) = (self.current.drain(..), self.next.drain(..));
+        disk.write(current, next, std::mem::take(&mut self.trail))
+    }
+
+    /// Reads more of this level, if none of it is in memory.
+    pub(super) fn refill(&mut self) -> Result<(), CheckError> {
+        match &mut self.disk {
+            Some(disk) if self.current.is_empty() => disk.read_level(&mut self.current),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn is_level_done(&self) -> bool {
+        self.current.is_empty() && self.disk.as_ref().is_none_or(Disk::is_level_read)
+    }
+
+    /// Makes the next level the current one, and gives how many states it has.
+    pub(super) fn advance(&mut self) -> u64 {
+        self.current = std::mem::take(&mut self.next).into();
+        self.disk.iter_mut().for_each(Disk::advance);
+        std::mem::take(&mut self.next_states)
+    }
+
+    pub(super) fn sample(&mut self) -> Result<Vec<Vec<u8>>, CheckError> {
+        self.refill()?;
+        Ok(frontier::sample(self.current.make_contiguous()))
+    }
+
+    /// How this process's `index`th state was first reached.
+    pub(super) fn link(&mut self, index: u64) -> Result<Link, CheckError> {
+        let start = self.states_on_disk();
+        match &mut self.disk {
+            Some(disk) if index < start => disk.link(index),
+            _ => Ok(self.trail[(index - start) as usize]),
+        }
+    }
+}

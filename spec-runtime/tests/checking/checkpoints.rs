@@ -1,0 +1,283 @@
+//! Stopping a search, and going on from its checkpoint.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+
+use spec_runtime::prelude::*;
+use spec_runtime::{CheckError, CheckReport, Checker, Limit, Verdict, Warning};
+use tempfile::{TempDir, tempdir};
+
+use crate::disk::{cramped, dials, names_in};
+use crate::{assert_shows, error, length, limit};
+
+const SMALL: dials::Spec = dials::Spec {
+    size: 14,
+    forbidden: 1000,
+};
+
+fn resuming<'a, M: Model>(spec: M, folder: &TempDir) -> Checker<'a, M> {
+    cramped(spec, folder.path()).resume(true)
+}
+
+fn half_done() -> TempDir {
+    let folder = tempdir().unwrap();
+    let report = resuming(SMALL, &folder).threads(1).max_states(1500).run();
+    assert_eq!(limit(&report), &Limit::States(1500));
+    assert_shows(&report, &["a checkpoint is in"]);
+    folder
+}
+
+fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let read = |name: String| (name.clone(), fs::read(folder.join(name)).unwrap());
+    names_in(folder).into_iter().map(read).collect()
+}
+
+/// The run must be refused for this cause, and change nothing.
+#[track_caller]
+fn assert_refused<M: Model>(checker: Checker<'_, M>, folder: &TempDir, cause: &str) {
+    let before = contents(folder.path());
+    let report = checker.run();
+    assert!(
+        matches!(error(&report), CheckError::Checkpoint { .. }),
+        "{report}"
+    );
+    assert_shows(&report, &[cause]);
+    assert!(before == contents(folder.path()));
+}
+
+/// Runs with ever higher limits until one is enough.
+fn in_instalments<'a>(
+    spec: &dials::Spec,
+    limit: impl Fn(Checker<'a, dials::Spec>, usize) -> Checker<'a, dials::Spec>,
+) -> CheckReport<dials::Spec> {
+    let folder = tempdir().unwrap();
+    for turn in 1.. {
+        let budget = [32 << 10, 1 << 20][turn % 2];
+        let checker = resuming(spec.clone(), &folder).max_memory(budget);
+        let report = limit(checker.threads(1 + turn % 3), turn).run();
+        let is_afresh = report.warnings().contains(&Warning::NothingToResume);
+        assert_eq!(is_afresh, turn == 1, "{report}");
+        if !matches!(report.verdict(), Verdict::Incomplete(_)) {
+            assert!(turn > 3, "{report}");
+            assert_eq!(names_in(folder.path()), ["spec-lock"]);
+            return report;
+        }
+    }
+    unreachable!()
+}
+
+#[test]
+fn a_search_in_instalments_counts_each_state_and_step_once() {
+    for report in [
+        in_instalments(&SMALL, |checker, turn| {
+            checker.max_states(turn as u64 * 333)
+        }),
+        in_instalments(&SMALL, |checker, turn| checker.max_depth(turn * 7)),
+    ] {
+        // The witness of the `reachable` is met only in the first instalment.
+        report.assert_ok();
+        assert_eq!((report.distinct_states(), report.depth()), (2744, 40));
+        assert_eq!(Vec::from_iter(report.coverage())[0].1, 3 * 2744);
+        assert_eq!(report.warnings(), []);
+    }
+}
+
+#[test]
+fn a_counterexample_crosses_checkpoints() {
+    let spec = dials::Spec {
+        forbidden: 35,
+        ..SMALL
+    };
+    let report = in_instalments(&spec, |checker, turn| checker.max_states(turn as u64 * 400));
+    assert_eq!(length(&report), 36);
+}
+
+#[test]
+fn a_checkpoint_is_not_overwritten_by_a_new_search() {
+    let folder = half_done();
+    let before = contents(folder.path());
+    let report = cramped(SMALL, folder.path()).run();
+    assert_shows(&report, &["ERROR", "an earlier run's checkpoint"]);
+    assert!(before == contents(folder.path()));
+}
+
+#[test]
+fn any_damage_is_refused_with_the_file_and_the_cause() {
+    let folder = half_done();
+    let sound = contents(folder.path());
+    for (name, bytes) in sound.iter().filter(|(name, _)| *name != "spec-lock") {
+        let path = folder.path().join(name);
+        let flipped = |at: usize| [&bytes[..at], &[bytes[at] ^ 0x40], &bytes[at + 1..]].concat();
+        let places = [3, 28, 30, bytes.len() - 1];
+        let resized = [
+            bytes[..bytes.len() - 1].to_vec(),
+            [bytes, &[0][..]].concat(),
+            Vec::new(),
+        ];
+        for damaged in places.map(flipped).into_iter().chain(resized) {
+            fs::write(&path, damaged).unwrap();
+            assert_refused(resuming(SMALL, &folder), &folder, "damaged");
+        }
+        fs::write(&path, [b"spec-search format 2", &bytes[20..]].concat()).unwrap();
+        let cause = format!("{name}: it has format version 2, and this release reads 1");
+        assert_refused(resuming(SMALL, &folder), &folder, &cause);
+        if name != "spec-checkpoint" {
+            fs::remove_file(&path).unwrap();
+            assert_refused(resuming(SMALL, &folder), &folder, name);
+        }
+        fs::write(&path, bytes).unwrap();
+    }
+    assert_eq!(resuming(SMALL, &folder).run().distinct_states(), 2744);
+}
+
+mod edited {
+    spec_runtime::spec! {
+        pub mod dials {
+            const size: u32 = 14;
+            const forbidden: u32 = 1000;
+            var dial: Map<u8, u32> = map! { 0 => 0, 1 => 0, 2 => 0 };
+
+            action turn(which: u8 in 0..3) {
+                dial[which] = (dial[which] + 1) % size;
+            }
+
+            invariant allowed: dial[0] + dial[1] + dial[2] < forbidden;
+            reachable first_is_alone: dial[0] == 1 && dial[1] + dial[2] == 0;
+        }
+    }
+}
+
+static STRIDE: AtomicU32 = AtomicU32::new(1);
+
+fn stride() -> u32 {
+    STRIDE.load(Relaxed)
+}
+
+spec! {
+    mod strider {
+        var x: u32 = 0;
+        action go { x = (x + stride()) % 100; }
+    }
+}
+
+#[test]
+fn the_checkpoint_of_another_check_is_refused() {
+    let folder = half_done();
+    let larger = dials::Spec { size: 15, ..SMALL };
+    let cause = "it has the constants (size = 14, forbidden = 1000), and this run has (size = 15,";
+    assert_refused(resuming(larger, &folder), &folder, cause);
+    let same = || resuming(SMALL, &folder);
+    assert_refused(
+        same().only(["allowed"]),
+        &folder,
+        "this run checks allowed, deadlock",
+    );
+    assert_refused(
+        same().deadlock(false),
+        &folder,
+        "it checks allowed, first_is_alone, deadlock",
+    );
+    assert_refused(same().symmetry(true), &folder, "without symmetry");
+    assert_refused(
+        same().view(|state| state.dial.clone()),
+        &folder,
+        "without a view",
+    );
+    assert_refused(
+        same().refines(SMALL, Clone::clone),
+        &folder,
+        "refines nothing",
+    );
+    let edited = resuming(edited::dials::Spec::default(), &folder);
+    assert_refused(edited, &folder, "another version of the source of dials");
+    let strider = |folder| resuming(strider::Spec::default(), folder);
+    assert_refused(strider(&folder), &folder, "for the spec dials, not strider");
+
+    let folder = tempdir().unwrap();
+    assert_eq!(
+        limit(&strider(&folder).max_depth(5).run()),
+        &Limit::Depth(5)
+    );
+    STRIDE.store(2, Relaxed);
+    assert_refused(strider(&folder), &folder, "from outside `spec!`");
+}
+
+spec! {
+    mod slow_step {
+        var x: u32 = 0;
+        action on {
+            await x < 200;
+            let mut turns = 0;
+            while turns < x { turns += 1; }
+            x += 1;
+        }
+        invariant not_at_the_end: x < 200;
+    }
+}
+
+/// Its successors would never be explored, and the resumed search would hold.
+#[test]
+fn a_state_whose_step_failed_is_not_saved_as_done() {
+    let folder = tempdir().unwrap();
+    let checker = || resuming(slow_step::Spec::default(), &folder).checkpoint_every(Duration::ZERO);
+    let cut_short = checker().max_loop_turns(100).run();
+    assert!(matches!(limit(&cut_short), Limit::Step(_)));
+    let resumed = checker().run();
+    assert_eq!((length(&resumed), resumed.warnings()), (201, &[][..]));
+}
+
+spec! {
+    /// The spec of the checkpoints in `stored/`, which stop resuming if its code changes.
+    mod stored {
+        symmetric!(Client);
+        symmetric!(Shelf);
+        const most: u8 = 3;
+        var held: Map<Client, Set<Shelf>> = Client::all(3).into_iter().map(|c| (c, set! {})).collect();
+        var visits: Map<Shelf, u8> = Shelf::all(2).into_iter().map(|s| (s, 0)).collect();
+        var notes: Seq<(String, Option<i16>)> = seq![];
+
+        action take(client: Client in Client::all(3), shelf: Shelf in Shelf::all(2)) {
+            await visits[shelf] < most;
+            visits[shelf] += 1;
+            held[client].insert(shelf);
+        }
+
+        process clerk {
+            'write: while notes.len() < 2 {
+                either { notes.push(("in".to_owned(), Some(-300))); }
+                or { notes.push(("out".to_owned(), None)); }
+            }
+        }
+
+        invariant unfinished: notes.len() < 2 || exists!(count in visits.values() => count < most);
+    }
+}
+
+/// Each folder in `stored/` was left by `max_states(100)` in the release that made its format.
+#[test]
+fn the_checkpoints_of_earlier_releases_resume() {
+    let checker = || {
+        stored::Spec::default()
+            .checker()
+            .symmetry(true)
+            .deadlock(false)
+    };
+    let whole = checker().run();
+    let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/checking/stored");
+    assert_eq!(names_in(&kept), ["checkpoint-1"]);
+    for version in names_in(&kept) {
+        let folder = tempdir().unwrap();
+        for (name, bytes) in contents(&kept.join(version)) {
+            fs::write(folder.path().join(name), bytes).unwrap();
+        }
+        let resumed = checker().work_dir(folder.path()).resume(true).run();
+        assert_eq!(resumed.warnings(), [Warning::OtherBuild], "{resumed}");
+        // Two notes, and three visits to each of two shelves.
+        assert_eq!(length(&resumed), 1 + 2 + 6);
+        assert_eq!(resumed.distinct_states(), whole.distinct_states());
+        assert!(resumed.coverage().eq(whole.coverage()));
+    }
+}

@@ -1,0 +1,106 @@
+//! Checkpoints of a process that is killed, interrupted, or runs out of disk.
+#![cfg(unix)]
+
+use std::path::Path;
+use std::process::Command;
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::binary::{Ran, finish, specs_reading, start};
+
+/// It has 4ⁿ + 6ⁿ + 2ⁿ states, and depth 3n + 2.
+const COMMIT: &str = "check commit --set n=6 --only consistent --coverage --json";
+
+fn in_folder(folder: &Path, more: &str) -> String {
+    format!(
+        "{COMMIT} --max-memory 200K --work-dir {} {more}",
+        folder.display()
+    )
+}
+
+fn assert_is_whole(ran: &Ran) -> Value {
+    assert_eq!(ran.status, 0, "{}{}", ran.stdout, ran.stderr);
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+    let counts = json!([report["distinct_states"], report["depth"]]);
+    assert_eq!(counts, json!([4096 + 46_656 + 64, 20]));
+    report
+}
+
+fn assert_resumes(folder: &Path) {
+    let report = assert_is_whole(&specs_reading(&in_folder(folder, "--resume"), ""));
+    assert_eq!(report["warnings"], Value::Null);
+}
+
+#[test]
+fn a_search_that_is_killed_again_and_again_ends_with_the_same_result() {
+    let expected = assert_is_whole(&specs_reading(COMMIT, ""));
+    let (folder, mut random) = (tempfile::tempdir().unwrap(), oorandom::Rand32::new(7));
+    // With no time between checkpoints, many of the kills fall within one.
+    let arguments = in_folder(folder.path(), "--checkpoint-every 0s --resume");
+    let checkpoint = || std::fs::read(folder.path().join("spec-checkpoint")).ok();
+    for kills in 0.. {
+        let before = checkpoint();
+        let mut child = start(&arguments);
+        while checkpoint() == before && child.try_wait().unwrap().is_none() {
+            sleep(Duration::from_millis(1));
+        }
+        sleep(Duration::from_micros(random.rand_range(0..60_000).into()));
+        // One that is about to end has removed its checkpoint.
+        if checkpoint().is_some() && kills < 25 {
+            child.kill().unwrap();
+        }
+        if child.wait().unwrap().code().is_some() {
+            assert_eq!(
+                assert_is_whole(&finish(child))["coverage"],
+                expected["coverage"]
+            );
+            assert!(kills > 0);
+            break;
+        }
+    }
+}
+
+#[test]
+fn ctrl_c_leaves_a_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let child = start(&in_folder(folder.path(), "--threads 1"));
+    while folder.path().read_dir().unwrap().count() < 2 {
+        sleep(Duration::from_millis(1));
+    }
+    crate::binary::signal(&child, "INT");
+    let ran = finish(child);
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+    assert_eq!((ran.status, &report["limit"]), (3, &json!("interrupted")));
+    assert_eq!(report["checkpoint"], json!(folder.path()));
+    assert_resumes(folder.path());
+}
+
+#[test]
+fn a_write_that_fails_is_an_error_and_the_last_checkpoint_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    // A limit on the size of files fails a write as a full disk does, and needs no privilege.
+    let ran = Command::new("sh")
+        .args([
+            "-c",
+            "trap '' XFSZ; ulimit -f 100; exec \"$@\"",
+            "sh",
+            env!("CARGO_BIN_EXE_specs"),
+        ])
+        .args(in_folder(folder.path(), "--checkpoint-every 0s").split(' '))
+        .output()
+        .unwrap();
+    let stderr = String::from_utf8(ran.stderr).unwrap();
+    assert_eq!(
+        (ran.status.code(), ran.stdout.len()),
+        (Some(2), 0),
+        "{stderr}"
+    );
+    let start = format!("error: can't use {}", folder.path().display());
+    assert!(
+        stderr.contains(&start) && stderr.contains("too large"),
+        "{stderr}"
+    );
+    assert_resumes(folder.path());
+}
