@@ -1,9 +1,9 @@
 //! One run of an implementation: ask for a step, observe, and match.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-use super::course::{Bounds, Course, Offers};
+use super::course::{Bounds, Course};
 use super::report::{Cause, Failure, Halt, Tally};
 use super::run::{Run, prefer};
 use super::system::System;
@@ -126,7 +126,10 @@ impl<'a, M: Model, S: System<M>> Driver<'a, M, S> {
             )));
         }
         let is_sound = prefer(&mut branches, |branch| branch.breach.is_none());
-        if !prefer(&mut branches, |branch| branch.takes(&step)) && insists && is_sound {
+        if !insists {
+            // If the observation leaves open whether the step was taken, a later one may say no.
+            branches.sort_by_key(|branch| !branch.takes(&step));
+        } else if !prefer(&mut branches, |branch| branch.takes(&step)) && is_sound {
             let instead = branches[0].steps().cloned().collect();
             return Ok(Some((
                 0,
@@ -146,22 +149,36 @@ impl<'a, M: Model, S: System<M>> Driver<'a, M, S> {
     }
 }
 
-/// The steps that are enabled whichever state the run is in, with their outcomes in the first.
-/// Another might be one that the implementation rightly can't take.
-pub(super) fn common_offers<M: Model>(
-    course: &Course<M>,
-    run: &Run<M>,
-) -> Result<Result<Common<M>, Next<M>>, Halt> {
-    let mut common: Option<Common<M>> = None;
-    for (position, state) in run.states().into_iter().enumerate() {
-        let offers: Offers<M> = course.offers(state, Bounds::Constraints)?;
-        match (offers, &mut common) {
-            (Err(breach), _) => return Ok(Err(Next::Fail(position, Cause::Broken(breach)))),
-            (Ok(offers), None) => common = Some(offers),
-            (Ok(offers), Some(common)) => common.retain(|step, _| offers.contains_key(step)),
-        }
-    }
-    Ok(Ok(common.unwrap_or_default()))
+/// What a run can be asked for next.
+pub(super) struct Menu<M: Model> {
+    /// The steps that are enabled whichever state it is in, with their outcomes in the first.
+    /// Another might be one that the implementation rightly can't take.
+    pub(super) steps: Steps<M>,
+    /// The labels and actions that have only such other steps.
+    pub(super) withheld: BTreeSet<usize>,
 }
 
-pub(super) type Common<M> = BTreeMap<<M as Model>::Step, Vec<<M as Model>::State>>;
+pub(super) type Steps<M> = BTreeMap<<M as Model>::Step, Vec<<M as Model>::State>>;
+
+impl<M: Model> Menu<M> {
+    /// The menu, or else the failure of a step that panics.
+    pub(super) fn of(course: &Course<M>, run: &Run<M>) -> Result<Result<Self, Next<M>>, Halt> {
+        let (mut common, mut withheld) = (None::<Steps<M>>, BTreeSet::new());
+        for (position, state) in run.states().into_iter().enumerate() {
+            let offers = match course.offers(state, Bounds::Constraints)? {
+                Ok(offers) => offers,
+                Err(breach) => return Ok(Err(Next::Fail(position, Cause::Broken(breach)))),
+            };
+            withheld.extend(offers.keys().map(|step| M::locate(step).0));
+            match &mut common {
+                None => common = Some(offers),
+                Some(common) => common.retain(|step, _| offers.contains_key(step)),
+            }
+        }
+        let steps = common.unwrap_or_default();
+        for step in steps.keys() {
+            withheld.remove(&M::locate(step).0);
+        }
+        Ok(Ok(Self { steps, withheld }))
+    }
+}

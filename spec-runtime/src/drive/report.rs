@@ -28,6 +28,8 @@ pub struct DriveReport<M: Model> {
     pub(crate) notes: Vec<Note>,
     /// The run that failed, or that was replayed.
     pub(crate) account: Option<Account<M>>,
+    /// What a replay was given, with the constants that it used.
+    pub(crate) replayed: Option<Behaviour>,
     pub(crate) halt: Option<Halt>,
 }
 
@@ -54,6 +56,7 @@ pub(crate) struct Tally {
 pub(crate) enum Note {
     Constant(Difference),
     LostConstant(String),
+    LostVariable(String),
     /// In the state of this number, counted from 1.
     State(usize, Difference),
     /// The saved property of this name isn't broken any more.
@@ -72,6 +75,12 @@ pub(crate) enum Halt {
     Transitions(u64),
     /// A tour asked for this many transitions that weren't taken; here is the name of one's step.
     Untaken(u64, String),
+    /// Walks asked for the labels and actions of these names, which never happened.
+    Ignored(Vec<String>),
+    /// They couldn't ask for these, as the observations left open whether they were enabled.
+    Withheld(Vec<String>),
+    /// It is the spec that refuses a saved behaviour, which says nothing of the implementation.
+    Outdated,
     /// A replay can't judge the saved property of this name.
     Unjudged(String),
     /// The spec has a violation of its own, of which this is the report.
@@ -214,6 +223,7 @@ impl<M: Model> DriveReport<M> {
             found_with: None,
             notes: Vec::new(),
             account: None,
+            replayed: None,
             halt: None,
         }
     }
@@ -276,8 +286,8 @@ impl<M: Model> DriveReport<M> {
         self.account.as_ref()?.cause.as_ref()
     }
 
-    /// The verdict, as for a log. A panic in the implementation, or a saved step that can't be
-    /// taken, is a rejection.
+    /// The verdict, as for a log. A panic in the implementation, or a saved step that is blocked,
+    /// is a rejection.
     pub fn verdict(&self) -> LogVerdict {
         match (&self.halt, self.cause()) {
             (
@@ -289,7 +299,8 @@ impl<M: Model> DriveReport<M> {
                     | Halt::Unchecked(_),
                 ),
                 _,
-            ) => LogVerdict::Error,
+            )
+            | (_, Some(Cause::Gone(..))) => LogVerdict::Error,
             (Some(_), _) => LogVerdict::Incomplete,
             (None, None) => LogVerdict::Accepted,
             (None, Some(cause)) if cause.property().is_some() => LogVerdict::Violated,
@@ -308,9 +319,14 @@ impl<M: Model> DriveReport<M> {
         self.account.as_ref().map_or_else(Vec::new, steps)
     }
 
-    /// The failing or replayed behaviour, to be saved.
+    /// The failing or replayed behaviour, to be saved. An implementation that panics before its
+    /// first step has none.
     pub fn behaviour(&self) -> Option<Behaviour> {
         let Account { thread, cause, .. } = self.account.as_ref()?;
+        // The part that was followed may lack the step, or the property, that gave the verdict.
+        if self.replayed.is_some() {
+            return self.replayed.clone();
+        }
         let (mut behaviour, mut old) = (
             Behaviour::starting_at(&self.spec, &thread.initial),
             &thread.initial,
@@ -323,13 +339,11 @@ impl<M: Model> DriveReport<M> {
             behaviour.push_open::<M>(step);
         }
         behaviour.violates = self.property().map(str::to_owned);
-        if let Some(Cause::Forever(start, _)) = cause {
-            behaviour.repeats_from = Some(start + 1);
-        }
-        Some(behaviour)
+        (!behaviour.steps.is_empty() || behaviour.violates.is_some()).then_some(behaviour)
     }
 
-    /// The failing or replayed behaviour, as the source of a test.
+    /// The [behaviour](Self::behaviour) as the source of a test, unless the verdict is incomplete
+    /// or an error. The test expects this verdict, or for a faulty implementation its repair.
     pub fn to_test(&self) -> Option<String> {
         crate::render::test::source(self)
     }

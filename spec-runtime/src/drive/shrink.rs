@@ -1,7 +1,7 @@
 //! Shortens a failing run. Every candidate is run on a new system, so the result really failed.
 
 use super::course::Course;
-use super::driver::{Driver, Guide, Next, common_offers};
+use super::driver::{Driver, Guide, Menu, Next};
 use super::report::{Failure, Halt};
 use super::run::Run;
 use super::system::System;
@@ -16,10 +16,14 @@ const DELETION_BUDGET: u64 = 100_000;
 /// way of failing into another, which is shorter.
 const SEARCH_BUDGET: u64 = 5_000;
 
+/// An initial state, and steps from it that may well fail too.
+pub(super) type Shortcut<M> = (<M as Model>::State, Vec<<M as Model>::Step>);
+
 pub(super) async fn shrink<M: Model>(
     driver: &mut Driver<'_, M, impl System<M>>,
     walker: &mut Walker,
     failure: Failure<M>,
+    shortcut: Option<Shortcut<M>>,
 ) -> Failure<M> {
     let mut shrinker = Shrinker {
         driver,
@@ -27,7 +31,7 @@ pub(super) async fn shrink<M: Model>(
         spent: 0,
     };
     // A limit ends the shrinking, and leaves the failure that is known.
-    let _ = shrinker.improve(walker).await;
+    let _ = shrinker.improve(walker, shortcut).await;
     shrinker.best
 }
 
@@ -39,7 +43,14 @@ struct Shrinker<'a, 'd, M: Model, S> {
 }
 
 impl<M: Model, S: System<M>> Shrinker<'_, '_, M, S> {
-    async fn improve(&mut self, walker: &mut Walker) -> Result<(), Halt> {
+    async fn improve(
+        &mut self,
+        walker: &mut Walker,
+        shortcut: Option<Shortcut<M>>,
+    ) -> Result<(), Halt> {
+        if let Some((initial, steps)) = shortcut {
+            self.attempt(&initial, steps).await?;
+        }
         self.delete().await?;
         let mut searched = 0;
         while searched < SEARCH_BUDGET && self.best.asked().len() > 1 {
@@ -62,13 +73,8 @@ impl<M: Model, S: System<M>> Shrinker<'_, '_, M, S> {
             while start < self.best.asked().len() && self.spent < DELETION_BUDGET {
                 let mut steps = self.best.asked();
                 steps.drain(start..steps.len().min(start + width));
-                let (before, initial) = (self.work(), self.best.thread.initial.clone());
-                let found = self
-                    .driver
-                    .run(&initial, &mut Script::<M>(steps.into_iter()))
-                    .await?;
-                self.spent += self.work() - before;
-                if self.adopt(found) {
+                let initial = self.best.thread.initial.clone();
+                if self.attempt(&initial, steps).await? {
                     has_shrunk = true;
                 } else {
                     start += width.div_ceil(2);
@@ -79,6 +85,14 @@ impl<M: Model, S: System<M>> Shrinker<'_, '_, M, S> {
             }
         }
         Ok(())
+    }
+
+    /// Runs these steps, and says whether they are the best failure now.
+    async fn attempt(&mut self, initial: &M::State, steps: Vec<M::Step>) -> Result<bool, Halt> {
+        let (before, mut script) = (self.work(), Script::<M>(steps.into_iter()));
+        let found = self.driver.run(initial, &mut script).await?;
+        self.spent += self.work() - before;
+        Ok(self.adopt(found))
     }
 
     fn adopt(&mut self, found: Option<Failure<M>>) -> bool {
@@ -102,8 +116,8 @@ struct Script<M: Model>(std::vec::IntoIter<M::Step>);
 
 impl<M: Model> Guide<M> for Script<M> {
     fn next(&mut self, course: &Course<M>, run: &Run<M>) -> Result<Next<M>, Halt> {
-        let offers = match common_offers(course, run)? {
-            Ok(offers) => offers,
+        let offers = match Menu::of(course, run)? {
+            Ok(menu) => menu.steps,
             Err(failure) => return Ok(failure),
         };
         // An argument such as a message may have changed with the steps that were dropped.

@@ -1,12 +1,12 @@
 //! Random walks that lean towards the steps and states that they haven't seen.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use oorandom::Rand64;
 
 use super::course::{Bounds, Course, digest};
-use super::driver::{Common, Driver, Guide, Next, common_offers};
-use super::report::{DriveReport, Failure, Halt, Source};
+use super::driver::{Driver, Guide, Menu, Next, Steps};
+use super::report::{DriveReport, Failure, Halt, Source, Tally};
 use super::run::Run;
 use super::shrink::shrink;
 use super::system::{System, limited};
@@ -47,10 +47,10 @@ impl<M: Model> Simulator<M> {
             match found? {
                 Some(failure) => {
                     report.found_with = Some(failure.asked().len());
-                    let shrunk = shrink(&mut driver, &mut walker, failure).await;
+                    let shrunk = shrink(&mut driver, &mut walker, failure, None).await;
                     report.fail(&course, shrunk)
                 }
-                None => report.tally.require_steps(),
+                None => walker.require_each_step::<M>(&report.tally),
             }
         });
         let outcome = outcome.await;
@@ -85,6 +85,8 @@ pub(super) struct Walker {
     asked: Counts,
     /// How many walks ended for want of a step that all their possible states enable.
     undecided: u64,
+    /// The labels and actions that, at some point, only some of the possible states enabled.
+    withheld: BTreeSet<usize>,
 }
 
 impl Walker {
@@ -96,6 +98,7 @@ impl Walker {
             asked_here: Counts::default(),
             asked: Counts::default(),
             undecided: 0,
+            withheld: BTreeSet::new(),
         }
     }
 
@@ -120,8 +123,28 @@ impl Walker {
         driver.run(start, self).await
     }
 
+    /// An implementation that ignores a label or action is a behaviour of the spec, and so is one
+    /// that can never be asked for it. Neither has been tested on it.
+    fn require_each_step<M: Model>(&self, tally: &Tally) -> Result<(), Halt> {
+        tally.require_steps()?;
+        let unseen = |is_due: &dyn Fn(usize) -> bool| {
+            let kinds = (0..tally.taken.len()).filter(|kind| tally.taken[*kind] == 0);
+            let name = |kind: usize| M::INFO.steps[kind].full_name(M::INFO);
+            Vec::from_iter(kinds.filter(|kind| is_due(*kind)).map(name))
+        };
+        let ignored = unseen(&|kind| tally.asked[kind] > 0);
+        if !ignored.is_empty() {
+            return Err(Halt::Ignored(ignored));
+        }
+        let withheld = unseen(&|kind| self.withheld.contains(&kind));
+        if !withheld.is_empty() {
+            return Err(Halt::Withheld(withheld));
+        }
+        Ok(())
+    }
+
     /// Picks a label or action first, so that one with many arguments doesn't crowd out the rest.
-    fn pick<M: Model>(&mut self, here: u64, offers: &Common<M>) -> Option<M::Step> {
+    fn pick<M: Model>(&mut self, here: u64, offers: &Steps<M>) -> Option<M::Step> {
         let mut kinds = BTreeMap::<u64, Vec<(&M::Step, f64)>>::new();
         for (step, targets) in offers {
             let rarest = targets
@@ -158,30 +181,17 @@ impl Walker {
 
 impl<M: Model> Guide<M> for Walker {
     fn next(&mut self, course: &Course<M>, run: &Run<M>) -> Result<Next<M>, Halt> {
-        let states = run.states();
-        let here = digest(states[0]);
+        let here = digest(run.states()[0]);
         self.visits.add(here);
         if run.len() + 1 >= self.plan.depth {
             return Ok(Next::End);
         }
-        let offers = match common_offers(course, run)? {
-            Ok(offers) => offers,
+        let Menu { steps, withheld } = match Menu::of(course, run)? {
+            Ok(menu) => menu,
             Err(failure) => return Ok(failure),
         };
-        self.undecided +=
-            u64::from(offers.is_empty() && states.len() > 1 && has_any_step(course, &states)?);
-        Ok(self.pick::<M>(here, &offers).map_or(Next::End, Next::Ask))
+        self.undecided += u64::from(steps.is_empty() && !withheld.is_empty());
+        self.withheld.extend(withheld);
+        Ok(self.pick::<M>(here, &steps).map_or(Next::End, Next::Ask))
     }
-}
-
-fn has_any_step<M: Model>(course: &Course<M>, states: &[&M::State]) -> Result<bool, Halt> {
-    for state in states {
-        if course
-            .offers(state, Bounds::Constraints)?
-            .is_ok_and(|offers| !offers.is_empty())
-        {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }

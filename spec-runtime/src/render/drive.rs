@@ -47,9 +47,8 @@ impl<M: Model> Display for Body<'_, M> {
 
 pub(super) fn outcome<M: Model>(f: &mut Formatter<'_>, report: &DriveReport<M>) -> fmt::Result {
     match (&report.halt, &report.account) {
-        (Some(cause), _) => halt(f, M::INFO, cause)?,
         (
-            None,
+            None | Some(Halt::Outdated),
             Some(Account {
                 thread,
                 cause: Some(cause),
@@ -58,7 +57,11 @@ pub(super) fn outcome<M: Model>(f: &mut Formatter<'_>, report: &DriveReport<M>) 
         ) => {
             headline(f, cause, thread.moves.len() + 2)?;
             writeln!(f)?;
+            if let Some(outdated) = &report.halt {
+                halt(f, M::INFO, outdated)?;
+            }
         }
+        (Some(cause), _) => halt(f, M::INFO, cause)?,
         (None, _) if matches!(report.source, Source::Replay { has_system: false }) => {
             writeln!(f, "every step can be taken, and no property is broken")?;
         }
@@ -231,19 +234,10 @@ pub(super) fn extent<M: Model>(f: &mut Formatter<'_>, report: &DriveReport<M>) -
         return Ok(());
     }
     if report.account.is_none() {
-        for (was_asked, heading) in [
-            (true, "asked for, but never seen to happen"),
-            (false, "never taken"),
-        ] {
-            let counts = report.coverage().zip(&tally.asked);
-            let names = Vec::from_iter(
-                counts
-                    .filter(|((_, taken), asked)| *taken == 0 && (**asked > 0) == was_asked)
-                    .map(|((name, _), _)| name),
-            );
-            if !names.is_empty() {
-                writeln!(f, "warning: {heading}: {}", Commas(&names))?;
-            }
+        let untaken = report.coverage().filter(|(_, taken)| *taken == 0);
+        let names = Vec::from_iter(untaken.map(|(name, _)| name));
+        if !names.is_empty() {
+            writeln!(f, "warning: never taken: {}", Commas(&names))?;
         }
     }
     if tally.undecided_runs > 0 {
@@ -320,6 +314,20 @@ fn halt(f: &mut Formatter<'_>, spec: &SpecInfo, halt: &Halt) -> fmt::Result {
             Counted(*count, "transition"),
             Excerpt(step)
         ),
+        Halt::Ignored(names) => writeln!(
+            f,
+            "asked for, but never seen to happen: {}; if the implementation can't be made to do that, turn it off in the spec with a constant",
+            Commas(names)
+        ),
+        Halt::Withheld(names) => writeln!(
+            f,
+            "never asked for, since what was observed left open whether it could happen: {}; have the mapping tell a step's outcomes apart",
+            Commas(names)
+        ),
+        Halt::Outdated => writeln!(
+            f,
+            "The spec itself refuses the behaviour, so the implementation wasn't put to the test. Replay it with the spec and constants that it was found with."
+        ),
         Halt::Unjudged(property) => writeln!(
             f,
             "every step can be taken, but a replay can't judge `{}`, which the behaviour was saved for; check the spec again",
@@ -354,6 +362,9 @@ impl Display for Note {
             Self::Constant(difference) => write!(f, "the constant {difference}"),
             Self::LostConstant(name) => {
                 write!(f, "the spec no longer has the constant `{}`", Excerpt(name))
+            }
+            Self::LostVariable(name) => {
+                write!(f, "the spec has no variable `{}`", Excerpt(name))
             }
             Self::State(number, difference) => write!(f, "in state {number}, {difference}"),
             Self::Mended(property) => write!(

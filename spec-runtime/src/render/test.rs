@@ -1,44 +1,39 @@
 //! A behaviour as the source of a Rust test.
 
 use crate::drive::report::Source;
+use crate::saved::SavedMove;
 use crate::value::Repr;
+use crate::value::compound::holds_box;
 use crate::value::datum::{Commas, Datum};
 use crate::{Behaviour, DriveReport, LogVerdict, Model};
 
 pub(crate) fn source<M: Model>(report: &DriveReport<M>) -> Option<String> {
-    let (account, behaviour) = (report.account.as_ref()?, report.behaviour()?);
+    let behaviour = report.behaviour()?;
     let has_system = !matches!(report.source, Source::Replay { has_system: false });
-    // Steps alone say neither where a behaviour starts nor what is wrong with how it ends.
-    let needs_file = account.has_other_starts
-        || behaviour.steps.is_empty()
-        || behaviour.repeats_from.is_some()
-        || matches!(report.property(), Some("deadlock" | "assertion"))
-        || account
-            .thread
-            .moves
-            .iter()
-            .any(|one| one.taken.iter().all(|(step, _)| *step != one.asked));
-    let behaviour = if needs_file {
-        parsed(&behaviour)
-    } else {
-        listed::<M>(&report.steps())
-    };
-    let (module, spec) = (identifier(M::INFO.name), expression(&report.spec.datum()));
-    let (name, assertion) = match (report.property(), report.verdict()) {
-        _ if has_system => (
-            "implementation_follows_the_spec".to_owned(),
-            "assert_accepted()".to_owned(),
-        ),
-        (Some(property), _) => (
+    let accepted = "assert_accepted()".to_owned();
+    let (name, assertion) = match (report.verdict(), report.property()) {
+        (LogVerdict::Incomplete | LogVerdict::Error, _) => return None,
+        (_, Some(property)) => (
             format!("violates_{property}"),
             format!("assert_violates({property:?})"),
         ),
-        (None, LogVerdict::Rejected) => {
+        // To refuse a counterexample is right; any other rejection of an implementation is a bug.
+        (LogVerdict::Rejected, _) if !has_system || behaviour.violates.is_some() => {
             ("refuses_a_step".to_owned(), "assert_rejected()".to_owned())
         }
-        (None, _) => (
-            "allows_the_steps".to_owned(),
-            "assert_accepted()".to_owned(),
+        _ if has_system => ("implementation_follows_the_spec".to_owned(), accepted),
+        _ => ("allows_the_steps".to_owned(), accepted),
+    };
+    let module = identifier(M::INFO.name);
+    let setup = match plain_steps(report, &behaviour, has_system) {
+        Some(steps) => format!(
+            "    use {module}::*;\n\n    let spec = {};\n    let behaviour = {};",
+            expression(&report.spec.datum()),
+            listed::<M>(&steps)
+        ),
+        None => format!(
+            "\n    let behaviour = {};\n    let spec = behaviour.spec::<{module}::Spec>().unwrap();",
+            parsed(&behaviour)
         ),
     };
     let run = if has_system {
@@ -47,11 +42,40 @@ pub(crate) fn source<M: Model>(report: &DriveReport<M>) -> Option<String> {
         "run()"
     };
     Some(format!(
-        "#[test]\nfn {}_{name}() {{\n    use spec_runtime::{{Behaviour, Model}};\n    use {module}::*;\n\n    \
-         let spec = {spec};\n    let behaviour = {behaviour};\n    \
+        "#[test]\nfn {}_{name}() {{\n    use spec_runtime::{{Behaviour, Model}};\n{setup}\n    \
          spec.replay(&behaviour).{run}.{assertion};\n}}\n",
         M::INFO.name,
     ))
+}
+
+/// The steps, if they can be written in Rust and test as much as the file does. They don't say
+/// where a behaviour starts, which outcomes it has, or what is wrong with how it ends.
+fn plain_steps<M: Model>(
+    report: &DriveReport<M>,
+    behaviour: &Behaviour,
+    has_system: bool,
+) -> Option<Vec<M::Step>> {
+    let read = |SavedMove { step, took, .. }: &SavedMove| {
+        let is_taken = took
+            .as_ref()
+            .is_none_or(|took| has_system && took.contains(step));
+        M::Step::from_json(step).ok().filter(|_| is_taken)
+    };
+    let steps: Vec<_> = behaviour.steps.iter().map(read).collect::<Option<_>>()?;
+    let has_same_verdict = || {
+        let bare = Behaviour::from_steps::<M>(steps.clone());
+        let again = report.spec.replay(&bare).run();
+        (again.verdict(), again.property()) == (report.verdict(), report.property())
+    };
+    let is_enough = !report.account.as_ref()?.has_other_starts
+        && !steps.is_empty()
+        && behaviour.repeats_from.is_none()
+        && !matches!(
+            behaviour.violates.as_deref(),
+            Some("deadlock" | "assertion")
+        )
+        && (has_system || has_same_verdict());
+    (is_enough && !holds_box(&report.spec) && !holds_box(&steps)).then_some(steps)
 }
 
 fn listed<M: Model>(steps: &[M::Step]) -> String {

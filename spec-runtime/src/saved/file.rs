@@ -7,17 +7,19 @@ use std::path::Path;
 use std::str::FromStr;
 
 use serde::Deserialize;
-use serde_json::json;
+use serde::de::IgnoredAny;
+use serde_json::{Map as Object, Value as Json, json};
 
-use super::Behaviour;
+use super::variables::Variables;
+use super::{Behaviour, SavedMove};
 use crate::render::Excerpt;
 use crate::render::story::Plain;
 
-pub(super) const FORMAT: &str = "spec-behaviour";
+const FORMAT: &str = "spec-behaviour";
 
 /// Every later release must still read each version up to this one; `tests/drive/fixtures` has a
 /// file of each.
-pub(super) const VERSION: u64 = 1;
+const VERSION: u64 = 1;
 
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -71,6 +73,24 @@ struct Header {
     version: Option<u64>,
 }
 
+/// The fields of version 1. `Behaviour` doesn't deserialize itself, which would skip the checks.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Contents {
+    #[serde(rename = "format")]
+    _format: IgnoredAny,
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
+    spec: String,
+    #[serde(default)]
+    constants: Object<String, Json>,
+    violates: Option<String>,
+    repeats_from: Option<usize>,
+    #[serde(default)]
+    initial: Variables,
+    steps: Vec<SavedMove>,
+}
+
 impl Behaviour {
     /// Writes the file, replacing any that is there.
     ///
@@ -119,13 +139,23 @@ fn parse(text: &str) -> Result<Behaviour, String> {
             ));
         }
     }
-    let behaviour: Behaviour = serde_json::from_str(text).map_err(|error| error.to_string())?;
-    let states = behaviour.steps.len() + 1;
-    match behaviour.repeats_from {
+    let read: Contents = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    let states = read.steps.len() + 1;
+    match read.repeats_from {
+        Some(_) if read.violates.is_none() => Err(
+            "\"repeats_from\" needs \"violates\", the property to judge the cycle by".to_owned(),
+        ),
         Some(number) if !(1..=states).contains(&number) => Err(format!(
             "\"repeats_from\" is {number}, but the states are numbered 1 to {states}"
         )),
-        _ => Ok(behaviour),
+        _ => Ok(Behaviour {
+            spec: read.spec,
+            constants: read.constants,
+            violates: read.violates,
+            repeats_from: read.repeats_from,
+            initial: read.initial,
+            steps: read.steps,
+        }),
     }
 }
 
@@ -141,8 +171,8 @@ impl FromStr for Behaviour {
 impl Display for Behaviour {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let fields = [
-            ("format", json!(self.format)),
-            ("version", json!(self.version)),
+            ("format", json!(FORMAT)),
+            ("version", json!(VERSION)),
             ("spec", json!(self.spec)),
             ("constants", json!(self.constants)),
             ("violates", json!(self.violates)),

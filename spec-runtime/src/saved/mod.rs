@@ -15,22 +15,16 @@ use variables::{Variables, changed, variables};
 /// A counterexample or a failing walk, to be saved and [replayed](Model::replay).
 ///
 /// It displays as, and parses from, the text of its file.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Behaviour {
     pub(crate) spec: String,
-    #[serde(default)]
     pub(crate) constants: Object<String, Json>,
     /// The property that it broke when it was found.
     pub(crate) violates: Option<String>,
     /// The number of the state, counted from 1, that the last one equals.
     pub(crate) repeats_from: Option<usize>,
-    #[serde(default)]
     pub(crate) initial: Variables,
     pub(crate) steps: Vec<SavedMove>,
-    // These are read and checked before the rest.
-    format: String,
-    version: u64,
 }
 
 /// A step that was asked for, and what came of it.
@@ -99,8 +93,6 @@ impl Behaviour {
             repeats_from: None,
             initial: Variables::new(),
             steps: Vec::new(),
-            format: file::FORMAT.to_owned(),
-            version: file::VERSION,
         }
     }
 

@@ -2,7 +2,7 @@
 
 pub(crate) mod choice;
 pub(crate) mod codec;
-mod compound;
+pub(crate) mod compound;
 pub(crate) mod datum;
 pub(crate) mod derived;
 pub(crate) mod id;

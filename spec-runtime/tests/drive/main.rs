@@ -1,6 +1,7 @@
 //! Driving implementations, covering tours and saved behaviours.
 
 mod printed;
+mod processes;
 mod replays;
 mod tours;
 mod walks;

@@ -50,7 +50,7 @@ fn fixture(name: &str) -> String {
 }
 
 /// Replays a fixture after an edit to its text, which is as good as the opposite edit to the spec.
-fn edited(name: &str, from: &str, to: &str) -> DriveReport<lock::Spec> {
+pub(crate) fn edited(name: &str, from: &str, to: &str) -> DriveReport<lock::Spec> {
     assert!(fixture(name).contains(from));
     let behaviour: Behaviour = fixture(name).replace(from, to).parse().unwrap();
     behaviour
@@ -136,21 +136,9 @@ fn other_changes_to_the_spec_are_named() {
     let cases = [
         (
             "v1-invariant",
-            "WorkerEnter",
-            "WorkerGo",
-            "`Step` has no variant `WorkerGo`",
-        ),
-        (
-            "v1-invariant",
             r#""me": 1"#,
             r#""me": 2"#,
             "no instance with that id",
-        ),
-        (
-            "v1-invariant",
-            r#""me": 1"#,
-            r#""who": 1"#,
-            "expected the fields {me, note}",
         ),
         (
             "v1-invariant",
@@ -185,11 +173,142 @@ fn other_changes_to_the_spec_are_named() {
 }
 
 #[test]
-fn a_replay_that_can_not_judge_is_no_pass() {
-    for property in ["refinement", "renamed"] {
+fn a_step_that_the_spec_lacks_is_an_error_and_no_refusal() {
+    for (from, to, cause) in [
+        (
+            "WorkerEnter",
+            "WorkerGo",
+            "`Step` has no variant `WorkerGo`",
+        ),
+        (
+            r#""me": 1"#,
+            r#""who": 1"#,
+            "expected the fields {me, note}",
+        ),
+    ] {
+        let report = edited("v1-invariant", from, to);
         assert_eq!(
-            edited("v1-cycle", "served", property).verdict(),
-            LogVerdict::Incomplete
+            (report.verdict(), report.to_test()),
+            (LogVerdict::Error, None)
+        );
+        assert_says(&report, cause);
+    }
+}
+
+#[test]
+fn a_variable_that_the_spec_lacks_is_noted() {
+    let report = edited("v1-invariant", "holder", "owner");
+    report.assert_violates("exclusion");
+    assert_says(&report, "note: the spec has no variable `owner`");
+}
+
+#[test]
+fn what_the_spec_refuses_is_not_refused_by_the_implementation() {
+    let (_, behaviour) = counterexample(Flaw::NoTest, "exclusion");
+    for (start, cause) in [(0, "no longer applies"), (1, "entries is 1 (saved as 0)")] {
+        let report = lock::Spec {
+            flaw: Flaw::None,
+            start,
+        }
+        .replay(&behaviour)
+        .drive(
+            |_| (),
+            |(), step| step.clone(),
+            |step, m| m.step(step.clone()),
+        );
+        assert_eq!(report.verdict(), LogVerdict::Incomplete);
+        assert_says(&report, cause);
+        assert_says(&report, "wasn't put to the test");
+    }
+
+    // Here it is the implementation that leaves nothing to take, by dropping the second item.
+    let (put, take) = (lossy::Step::Put { item: 1 }, lossy::Step::Take);
+    let twice = Behaviour::from_steps::<lossy::Spec>([put.clone(), put, take.clone(), take]);
+    let replay = lossy::Spec::default().replay(&twice);
+    replay.drive(new_queue, apply, explain).assert_rejected();
+}
+
+/// A behaviour of `lossy` with these lines for its steps.
+fn written(steps: &str) -> Behaviour {
+    format!(r#"{{"format": "spec-behaviour", "version": 1, "spec": "lossy", "steps": [{steps}]}}"#)
+        .parse()
+        .unwrap()
+}
+
+#[test]
+fn a_replay_in_which_no_step_happens_is_no_pass() {
+    let spec = lossy::Spec::default();
+    let idle = written(r#"{"step": "Take", "took": []}"#);
+    assert_eq!(spec.replay(&idle).run().verdict(), LogVerdict::Error);
+    let other = written(r#"{"step": {"Put": {"item": 0}}, "took": [{"Put": {"item": 1}}]}"#);
+    let report = spec
+        .replay(&other)
+        .drive(new_queue, |_, _| Seen::Nothing, explain);
+    assert_eq!(report.verdict(), LogVerdict::Error);
+}
+
+#[test]
+fn a_step_that_was_saved_as_unasked_does_not_stand_in_for_a_later_one() {
+    let twice = written(
+        r#"{"step": {"Put": {"item": 0}}, "took": [{"Put": {"item": 0}}, "Take"]},
+           {"step": "Take"}"#,
+    );
+    let eager = |step: &lossy::Step, m: &Matcher<lossy::Spec>| {
+        m.step(step.clone())?;
+        m.step(lossy::Step::Take)
+    };
+    let replay = lossy::Spec::default().replay(&twice);
+    let report = replay.drive(|_| (), |(), step| step.clone(), eager);
+    assert_says(&report, "step 3, take, no longer applies");
+}
+
+#[test]
+fn a_saved_outcome_is_followed_after_an_open_one() {
+    let dropped = written(
+        r#"{"step": {"Put": {"item": 0}}},
+           {"step": {"Put": {"item": 1}}, "sets": {"items": []}},
+           {"step": "Take"}"#,
+    );
+    let report = lossy::Spec::default().replay(&dropped).run();
+    report.assert_rejected();
+    // Its steps alone would be accepted.
+    assert_says(&report.to_test().unwrap(), r#""sets":{"items":[]}"#);
+}
+
+spec! {
+    mod brittle {
+        const on_steps: bool = false;
+        var n: u8 = 0;
+        action count { n += 1; }
+        constraint of_states: on_steps || 2 - n < 9;
+        constraint of_steps: !on_steps || 4 - n - old!(n) < 9;
+    }
+}
+
+#[test]
+fn a_constraint_that_panics_does_so_again() {
+    for on_steps in [false, true] {
+        let spec = brittle::Spec { on_steps };
+        let walked = spec.simulator().drive(
+            |_| (),
+            |(), step| step.clone(),
+            |step, m| m.step(step.clone()),
+        );
+        for found in [spec.check().behaviour(), walked.behaviour()] {
+            spec.replay(&found.unwrap())
+                .run()
+                .assert_violates("assertion");
+        }
+    }
+}
+
+#[test]
+fn a_replay_that_can_not_judge_is_no_pass() {
+    for property in ["refinement", "renamed", "deadlock"] {
+        let report = edited("v1-cycle", "served", property);
+        assert_eq!(
+            (report.verdict(), report.to_test()),
+            (LogVerdict::Incomplete, None)
         );
     }
     let spec = lossy::Spec::default();
@@ -241,6 +360,10 @@ fn a_file_that_is_no_behaviour_is_refused_with_the_cause() {
     assert_says(
         &cause(&good.replace(r#""repeats_from": 2"#, r#""repeats_from": 0"#)),
         "numbered 1 to 4",
+    );
+    assert_says(
+        &cause(&good.replace(r#""violates": "served","#, "")),
+        r#""repeats_from" needs "violates""#,
     );
     assert_says(
         &Behaviour::load("no/such.json").unwrap_err(),

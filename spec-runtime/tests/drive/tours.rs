@@ -1,7 +1,6 @@
 //! Covering tours.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
 
 use spec_runtime::LogVerdict;
 use spec_runtime::prelude::*;
@@ -13,24 +12,14 @@ use crate::{Seen, apply, apply_faultily, assert_says, explain, new_queue};
 const TRANSITIONS: u64 = 13 * 3 * 2 + 39;
 
 #[test]
-fn the_behaviours_take_as_many_transitions_as_the_checker_counts() {
+fn each_outcome_is_a_transition_as_the_checker_counts_them() {
     let spec = lossy::Spec::default();
     assert_eq!(
         spec.check().coverage().map(|(_, count)| count).sum::<u64>(),
         TRANSITIONS
     );
-    let mut taken = BTreeSet::new();
-    for behaviour in spec.tour().behaviours().unwrap() {
-        spec.replay(&behaviour).run().assert_accepted();
-        let file: serde_json::Value = serde_json::from_str(&behaviour.to_string()).unwrap();
-        let mut items = file["initial"]["items"].clone();
-        for entry in file["steps"].as_array().unwrap() {
-            let next = entry["sets"].get("items").unwrap_or(&items).clone();
-            taken.insert(format!("{items} {} {next}", entry["step"]));
-            items = next;
-        }
-    }
-    assert_eq!(taken.len() as u64, TRANSITIONS);
+    let report = spec.tour().drive(new_queue, apply, explain);
+    assert_says(&report, &format!(" of {TRANSITIONS} transitions taken"));
 }
 
 #[test]
@@ -93,19 +82,32 @@ fn a_step_that_is_not_taken_makes_a_tour_incomplete() {
 
 #[test]
 fn a_model_that_is_too_large_is_refused() {
-    for limit in [10, TRANSITIONS - 1] {
-        let report = lossy::Spec::default()
-            .tour()
-            .max_transitions(limit)
-            .behaviours()
-            .unwrap_err();
-        assert_eq!(report.verdict(), LogVerdict::Incomplete);
+    let verdicts = [10, TRANSITIONS - 1, TRANSITIONS].map(|limit| {
+        let tour = lossy::Spec::default().tour().max_transitions(limit);
+        tour.drive(new_queue, apply, explain).verdict()
+    });
+    use LogVerdict::{Accepted, Incomplete};
+    assert_eq!(verdicts, [Incomplete, Incomplete, Accepted]);
+}
+
+spec! {
+    mod maze {
+        var room: u16 = 0;
+        action go(door: u16 in 1..4) { room = (room * 3 + door) % 243; }
     }
-    assert!(
-        lossy::Spec::default()
-            .tour()
-            .max_transitions(TRANSITIONS)
-            .behaviours()
-            .is_ok()
-    );
+}
+
+#[test]
+fn a_failure_late_in_a_tour_is_shrunk_to_the_shortest_way_there() {
+    // Four doors lead at most to room 120, and five to each of the others.
+    let trapped = |room: &mut u16, step: &maze::Step| {
+        let maze::Step::Go { door } = *step;
+        assert!((*room, door) != (200, 3), "a trap");
+        *room = (*room * 3 + door) % 243;
+        step.clone()
+    };
+    let tour = maze::Spec::default().tour();
+    let report = tour.drive(|_| 0, trapped, |step, m| m.step(step.clone()));
+    report.assert_rejected();
+    assert_eq!(report.steps().len(), 6, "{report}");
 }

@@ -84,6 +84,7 @@ fn so_is_a_panic_in_building_or_dropping_it() {
     let report = walks(3).drive(|_| -> Vec<u8> { panic!("no disk") }, apply, explain);
     report.assert_rejected();
     assert_says(&report, "in being built: no disk");
+    assert_eq!((report.behaviour(), report.to_test()), (None, None));
 
     struct Tidy(Vec<u8>);
     impl Drop for Tidy {
@@ -137,16 +138,30 @@ fn what_checks_nothing_is_no_pass() {
 }
 
 #[test]
-fn a_step_that_is_never_seen_to_happen_is_warned_of() {
+fn an_action_that_the_implementation_ignores_is_no_pass() {
     let hoarding = |queue: &mut Vec<u8>, step: &Step| match step {
         Step::Take => Seen::Nothing,
         put => apply(queue, put),
     };
     let report = walks(1).drive(new_queue, hoarding, explain);
-    assert_says(
-        &report,
-        "warning: asked for, but never seen to happen: take",
-    );
+    assert_eq!(report.verdict(), LogVerdict::Incomplete);
+    assert_says(&report, "asked for, but never seen to happen: take;");
+}
+
+#[test]
+fn a_step_that_may_or_may_not_have_happened_stays_open() {
+    // Every other `take` times out, having done nothing; the caller can't tell.
+    let timing_out = |(queue, is_slow): &mut (Vec<u8>, bool), step: &Step| {
+        *is_slow ^= *step == Step::Take;
+        (*step != Step::Take || !*is_slow).then(|| apply(queue, step))
+    };
+    let unsure = |seen: &Option<Seen>, m: &Matcher<lossy::Spec>| match seen {
+        Some(seen) => explain(seen, m),
+        None => m.maybe(Step::Take),
+    };
+    walks(1)
+        .drive(|_| (Vec::new(), false), timing_out, unsure)
+        .assert_accepted();
 }
 
 #[test]
@@ -157,7 +172,8 @@ fn an_outcome_that_was_not_observed_stays_open() {
     };
     // The queue may be empty after any `put`, so a walk that asked to `take` could make it panic.
     let report = walks(1).drive(new_queue, apply, vague);
-    report.assert_accepted();
+    assert_eq!(report.verdict(), LogVerdict::Incomplete);
+    assert_says(&report, "left open whether it could happen: take;");
     assert_says(&report, "30 walks ended early");
     let tour = lossy::Spec::default().tour().drive(new_queue, apply, vague);
     assert_eq!(tour.verdict(), LogVerdict::Incomplete);

@@ -4,7 +4,7 @@
 use crate::check::{Cycle, judge_cycle};
 use crate::drive::course::{Bounds, Course};
 use crate::drive::report::{Cause, Halt};
-use crate::drive::run::Run;
+use crate::drive::run::{Run, Thread};
 use crate::model::info::{PropertyInfo, PropertyKind};
 use crate::step::fault::{Fault, guard};
 use crate::validate::report::BreachKind;
@@ -12,19 +12,15 @@ use crate::{Behaviour, Model};
 
 /// Whether a replay would have found the behaviour to break the property of this name.
 pub(super) fn can_judge<M: Model>(behaviour: &Behaviour, name: &str) -> bool {
-    match M::INFO
-        .properties
-        .iter()
+    let mut properties = M::INFO.properties.iter();
+    let kind = properties
         .find(|property| property.name == name)
-    {
-        Some(property) if property.kind == PropertyKind::Temporal => {
-            behaviour.repeats_from.is_some()
-        }
-        Some(property) => matches!(
-            property.kind,
-            PropertyKind::Invariant | PropertyKind::Transition
-        ),
-        None => matches!(name, "deadlock" | "assertion"),
+        .map(|property| property.kind);
+    match (kind, behaviour.repeats_from) {
+        (Some(PropertyKind::Temporal), Some(_))
+        | (Some(PropertyKind::Invariant | PropertyKind::Transition), None) => true,
+        (None, None) => matches!(name, "deadlock" | "assertion"),
+        _ => false,
     }
 }
 
@@ -41,16 +37,16 @@ pub(super) fn judge<M: Model>(
     for (position, state) in run.states().into_iter().enumerate() {
         let cause = match (name, behaviour.repeats_from) {
             (_, Some(number)) => cycle(course, run, position, name, number - 1)?,
-            ("deadlock" | "assertion", None) => match course.offers(state, Bounds::None)? {
+            ("deadlock", None) => match course.offers(state, Bounds::None)? {
                 Err(breach) => Some(Cause::Broken(breach)),
-                Ok(offers) if offers.is_empty() && name == "deadlock" && !M::terminated(state) => {
-                    Some(Cause::Deadlock)
+                Ok(offers) => {
+                    (offers.is_empty() && !M::terminated(state)).then_some(Cause::Deadlock)
                 }
-                Ok(_) if name == "assertion" => {
-                    panicking_condition(course, state).map(Cause::Broken)
-                }
-                Ok(_) => None,
             },
+            // What panicked may have been a constraint, on the next step.
+            ("assertion", None) => (course.offers(state, Bounds::Constraints)?.err())
+                .or_else(|| panicking_condition(course, &run.thread(position)))
+                .map(Cause::Broken),
             _ => None,
         };
         match cause {
@@ -63,8 +59,12 @@ pub(super) fn judge<M: Model>(
 }
 
 /// The checker also evaluates these, which the steps of a replay don't.
-fn panicking_condition<M: Model>(course: &Course<M>, state: &M::State) -> Option<BreachKind> {
-    let env = &*course.follower.env;
+fn panicking_condition<M: Model>(course: &Course<M>, thread: &Thread<M>) -> Option<BreachKind> {
+    let (env, state) = (&*course.follower.env, thread.last());
+    let old = thread
+        .taken()
+        .nth_back(1)
+        .map_or(&thread.initial, |(_, old)| old);
     M::INFO
         .properties
         .iter()
@@ -73,6 +73,9 @@ fn panicking_condition<M: Model>(course: &Course<M>, state: &M::State) -> Option
             let tested = guard(|| match property.kind {
                 PropertyKind::Reachable | PropertyKind::Constraint => {
                     M::test(env, index, state, state);
+                }
+                PropertyKind::StepConstraint if old != state => {
+                    M::test(env, index, old, state);
                 }
                 PropertyKind::Temporal => {
                     let mut claims = Vec::new();

@@ -3,6 +3,7 @@
 mod ending;
 mod script;
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Debug, Formatter};
 
 use super::course::{Bounds, Course};
@@ -10,9 +11,9 @@ use super::driver::Driver;
 use super::report::{Cause, DriveReport, Halt, Note, Source};
 use super::run::{Run, prefer};
 use super::system::System;
-use crate::saved::constants;
-use crate::saved::variables::{Difference, differences};
-use crate::{Behaviour, Matcher, Model};
+use crate::saved::variables::{Difference, differences, variables};
+use crate::saved::{SavedMove, constants};
+use crate::{Behaviour, LogVerdict, Matcher, Model};
 use script::{Script, SystemGuide};
 
 type Starts<M> = (Course<M>, Vec<<M as Model>::State>);
@@ -43,13 +44,22 @@ impl<'a, M: Model> Replay<'a, M> {
 
     super::drive_methods! {
         /// Asks an implementation for the steps. One that it doesn't take is a rejection, unless it
-        /// has already taken it unasked.
+        /// has already taken it unasked. If it is the spec that refuses one, the verdict is incomplete.
     }
 
     async fn conduct(self, system: &mut impl System<M>) -> DriveReport<M> {
         let mut report = self.report(true);
         let outcome = self.in_system(system, &mut report).await;
-        report.settled(outcome)
+        // The spec may also block a step because the implementation chose another outcome earlier.
+        let is_outdated = matches!(
+            report.cause(),
+            Some(Cause::NoStart(_) | Cause::Blocked(..) | Cause::NoCycle(_))
+        ) && self.run().verdict() == LogVerdict::Rejected;
+        report.settled(if is_outdated {
+            Err(Halt::Outdated)
+        } else {
+            outcome
+        })
     }
 
     fn report(&self, has_system: bool) -> DriveReport<M> {
@@ -69,6 +79,10 @@ impl<'a, M: Model> Replay<'a, M> {
         report
             .notes
             .extend(self.behaviour.constants.iter().filter_map(note));
+        report.replayed = Some(Behaviour {
+            constants: now,
+            ..self.behaviour.clone()
+        });
         report
     }
 
@@ -84,12 +98,18 @@ impl<'a, M: Model> Replay<'a, M> {
         self.behaviour
             .is_of::<M>()
             .map_err(|error| Halt::Unusable(error.to_string()))?;
-        if steps.is_empty() && violates.is_none() {
+        let is_idle = |saved: &SavedMove| saved.took.as_ref().is_some_and(Vec::is_empty);
+        if steps.iter().all(is_idle) && violates.is_none() {
             return Err(Halt::Unusable(
-                "the behaviour has no steps, so nothing was checked".to_owned(),
+                "the behaviour takes no step, so nothing was checked".to_owned(),
             ));
         }
         let course = Course::new(&self.spec, None, Bounds::None)?;
+        let known = variables::<M>(&course.initial[0]);
+        let sets = steps.iter().flat_map(|saved| &saved.sets).flatten();
+        let named = initial.iter().chain(sets).map(|(name, _)| name);
+        let lost = BTreeSet::from_iter(named.filter(|name| !known.contains_key(*name)));
+        (report.notes).extend(lost.into_iter().cloned().map(Note::LostVariable));
         let unlike = |state: &M::State| differences::<M>(initial, state);
         let starts = Vec::from_iter(
             course
@@ -154,7 +174,10 @@ impl<'a, M: Model> Replay<'a, M> {
         report.notes.append(&mut guide.script.notes);
         match (found?, guide.whole) {
             (Some(failure), _) => report.fail(&course, failure)?,
-            (None, whole) => report.tell(&course, whole.expect("the guide ended the run"), None)?,
+            (None, whole) => {
+                report.tell(&course, whole.expect("the guide ended the run"), None)?;
+                report.tally.require_steps()?;
+            }
         }
         self.conclude(report)
     }

@@ -14,8 +14,8 @@ use crate::{Behaviour, Matcher, Model};
 pub(super) struct Script<'a> {
     pub(super) behaviour: &'a Behaviour,
     read: usize,
-    /// The saved state after the steps that were read, until it is open or was left.
-    expected: Option<Variables>,
+    /// What is known of the saved state after the steps that were read.
+    expected: Variables,
     pub(super) notes: Vec<Note>,
 }
 
@@ -27,7 +27,7 @@ impl<'a> Script<'a> {
         Self {
             behaviour,
             read: 0,
-            expected: Some(behaviour.initial.clone()),
+            expected: behaviour.initial.clone(),
             notes: Vec::new(),
         }
     }
@@ -35,9 +35,9 @@ impl<'a> Script<'a> {
     pub(super) fn advance<M: Model>(&mut self) -> Option<Result<Entry<M>, Cause<M>>> {
         let saved = self.behaviour.steps.get(self.read)?;
         self.read += 1;
-        match (&mut self.expected, &saved.sets) {
-            (Some(expected), Some(sets)) => expected.extend(sets.clone()),
-            _ => self.expected = None,
+        match &saved.sets {
+            Some(sets) => self.expected.extend(sets.clone()),
+            None => self.expected.clear(),
         }
         let read = |json: &Json| {
             M::Step::from_json(json).map_err(|cause| Cause::Gone(json.to_string(), cause))
@@ -53,17 +53,14 @@ impl<'a> Script<'a> {
     }
 
     pub(super) fn agrees<M: Model>(&self, state: &M::State) -> bool {
-        (self.expected.as_ref()).is_none_or(|expected| differences::<M>(expected, state).is_empty())
+        self.expected.is_empty() || differences::<M>(&self.expected, state).is_empty()
     }
 
     /// Notes how the state of this number differs from the saved one. The variables in which it does
     /// say nothing about later outcomes, until they are set again.
     pub(super) fn diverge<M: Model>(&mut self, number: usize, state: &M::State) {
-        let Some(expected) = &mut self.expected else {
-            return;
-        };
-        for difference in differences::<M>(expected, state) {
-            expected.remove(&difference.name);
+        for difference in differences::<M>(&self.expected, state) {
+            self.expected.remove(&difference.name);
             self.notes.push(Note::State(number, difference));
         }
     }
@@ -72,9 +69,10 @@ impl<'a> Script<'a> {
 /// Asks an implementation for the saved steps.
 pub(super) struct SystemGuide<'a, M: Model> {
     pub(super) script: Script<'a>,
-    /// The steps that it took beside those that it was asked for.
+    /// The steps that it took beside those that were saved for what it was asked.
     unasked: Vec<M::Step>,
-    asked: Option<M::Step>,
+    /// Those that were saved for the last request.
+    due: Vec<M::Step>,
     /// The run, once it has come to the end.
     pub(super) whole: Option<Thread<M>>,
 }
@@ -84,27 +82,24 @@ impl<'a, M: Model> SystemGuide<'a, M> {
         Self {
             script: Script::new(behaviour),
             unasked: Vec::new(),
-            asked: None,
+            due: Vec::new(),
             whole: None,
         }
     }
 }
 
+/// Removes one such step, and says whether there was one.
+fn strike<S: PartialEq>(steps: &mut Vec<S>, step: &S) -> bool {
+    let position = steps.iter().position(|other| other == step);
+    position.map(|position| steps.remove(position)).is_some()
+}
+
 impl<M: Model> Guide<M> for SystemGuide<'_, M> {
     fn next(&mut self, course: &Course<M>, run: &Run<M>) -> Result<Next<M>, Halt> {
-        let mut taken = Vec::from_iter(
-            run.last_branches()
-                .first()
-                .into_iter()
-                .flat_map(|branch| branch.steps().cloned()),
-        );
-        if let Some(position) = taken
-            .iter()
-            .position(|step| Some(step) == self.asked.as_ref())
-        {
-            taken.remove(position);
+        if let Some(branch) = run.last_branches().first() {
+            let others = branch.steps().filter(|step| !strike(&mut self.due, step));
+            self.unasked.extend(others.cloned());
         }
-        self.unasked.append(&mut taken);
         // An implementation that is ahead of the script is in none of its states.
         if self.unasked.is_empty()
             && !run
@@ -124,18 +119,17 @@ impl<M: Model> Guide<M> for SystemGuide<'_, M> {
                 .branches(|state| Ok(course.follower.passages(state, &mapping)?))?
                 .is_empty()
             {
-                self.asked = Some(step.clone());
-                return Ok(if took.contains(&step) {
-                    Next::Insist(step)
-                } else {
-                    Next::Ask(step)
-                });
+                self.due = took;
+                if self.due.contains(&step) {
+                    return Ok(Next::Insist(step));
+                }
+                self.due.push(step.clone());
+                return Ok(Next::Ask(step));
             }
-            let Some(position) = self.unasked.iter().position(|done| *done == step) else {
+            if !strike(&mut self.unasked, &step) {
                 let why = course.follower.obstruction(&run.states(), &mapping)?;
                 return Ok(Next::Fail(0, Cause::Blocked(step, why)));
-            };
-            self.unasked.remove(position);
+            }
         }
         self.whole = Some(run.thread(0));
         let failure = ending::judge(course, self.script.behaviour, run)?;

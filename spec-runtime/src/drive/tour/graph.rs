@@ -76,6 +76,24 @@ impl<M: Model> Graph<M> {
             .collect()
     }
 
+    /// The initial state and the steps of a shortest behaviour to this state.
+    pub(super) fn shortest_way_to(&self, mut state: usize) -> (usize, Vec<M::Step>) {
+        // States are numbered breadth first, so the first edge into each is on a shortest way.
+        let mut entries = vec![None; self.states()];
+        for from in 0..self.states() {
+            for edge in &self.edges[self.leaving(from)] {
+                entries[edge.target].get_or_insert((from, &edge.step));
+            }
+        }
+        let mut steps = Vec::new();
+        while let Some((from, step)) = entries[state].filter(|_| state >= self.initial) {
+            steps.push(step.clone());
+            state = from;
+        }
+        steps.reverse();
+        (state, steps)
+    }
+
     /// The positions of a state's edges.
     pub(in crate::drive) fn leaving(&self, state: usize) -> Range<usize> {
         state.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[state]

@@ -15,7 +15,7 @@ use super::walks::Walker;
 use crate::check::Plan;
 use crate::model::info::PropertyKind;
 use crate::story::step_name;
-use crate::{Behaviour, Limit, Model, Verdict};
+use crate::{Limit, Model, Verdict};
 use graph::Graph;
 use planner::Planner;
 
@@ -46,34 +46,6 @@ impl<M: Model> Tour<M> {
         self
     }
 
-    /// The behaviours, for an implementation that can be made to take any outcome of a step.
-    ///
-    /// # Errors
-    ///
-    /// If the model is too large or breaks a property, a report that says so.
-    pub fn behaviours(self) -> Result<Vec<Behaviour>, Box<DriveReport<M>>> {
-        let (_, graph) = self
-            .survey()
-            .map_err(|halt| Box::new(self.report().settled(Err(halt))))?;
-        let (mut planner, states, mut behaviours) =
-            (Planner::new(&graph), graph.decoded(), Vec::new());
-        while let Some(mut here) = planner.restart() {
-            let mut behaviour = Behaviour::starting_at(&self.spec, &states[here]);
-            while let Some(number) = planner.next(here) {
-                let graph::Edge { step, target } = &graph.edges[number];
-                behaviour.push::<M>(
-                    &states[here],
-                    step,
-                    &[(step.clone(), states[*target].clone())],
-                );
-                planner.arrive(here, number, Some(*target));
-                here = *target;
-            }
-            behaviours.push(behaviour);
-        }
-        Ok(behaviours)
-    }
-
     super::drive_methods! {
         /// Asks an implementation for every transition of every state that it comes to. Where it
         /// picks one outcome of several, the others go uncovered; a step that it doesn't take at all
@@ -81,19 +53,13 @@ impl<M: Model> Tour<M> {
     }
 
     async fn conduct(self, system: &mut impl System<M>) -> DriveReport<M> {
-        let mut report = self.report();
+        let source = Source::Tour {
+            covered: 0,
+            transitions: 0,
+        };
+        let mut report = DriveReport::new(&self.spec, source);
         let outcome = self.cover(system, &mut report).await;
         report.settled(outcome)
-    }
-
-    fn report(&self) -> DriveReport<M> {
-        DriveReport::new(
-            &self.spec,
-            Source::Tour {
-                covered: 0,
-                transitions: 0,
-            },
-        )
     }
 
     fn survey(&self) -> Result<(Course<M>, Graph<M>), Halt> {
@@ -158,7 +124,14 @@ impl<M: Model> Tour<M> {
                 walks: 0,
                 depth: 0,
             });
-            return report.fail(&course, shrink(&mut driver, &mut walker, failure).await);
+            // A tour wanders, and a long run seldom still fails with a stretch of it dropped.
+            let shortcut = guide.asked.map(|(from, edge)| {
+                let (start, mut steps) = graph.shortest_way_to(from);
+                steps.push(graph.edges[edge].step.clone());
+                (course.initial[start].clone(), steps)
+            });
+            let shrunk = shrink(&mut driver, &mut walker, failure, shortcut).await;
+            return report.fail(&course, shrunk);
         }
         report.tally.require_steps()?;
         let untaken = (0..graph.edges.len()).filter(|edge| guide.is_untaken[*edge]);
