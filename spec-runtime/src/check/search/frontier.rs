@@ -76,6 +76,25 @@ impl Chunk {
         std::iter::from_fn(move || (!rest.is_empty()).then(|| read_state(&mut rest)))
     }
 
+    /// Keeps the states for which `is_kept` gives true, without needing memory for a copy.
+    pub(super) fn retain(&mut self, is_kept: &mut impl Iterator<Item = bool>) {
+        let (mut read, mut written) = (0, 0);
+        self.links.retain(|_| {
+            let mut rest = &self.bytes[read..];
+            read_state(&mut rest);
+            let state = read..self.bytes.len() - rest.len();
+            read = state.end;
+            let keep = is_kept.next() == Some(true);
+            if keep {
+                self.bytes.copy_within(state.clone(), written);
+                written += state.len();
+            }
+            keep
+        });
+        self.bytes.truncate(written);
+        self.bytes.shrink_to_fit();
+    }
+
     /// What is left after this many states.
     pub(super) fn after(&self, states: u64) -> Self {
         let mut rest = self.bytes.as_slice();
@@ -139,20 +158,6 @@ pub(super) struct Arrivals {
     pub(super) chunks: Vec<Chunk>,
     /// One for each state, if the search may spill.
     pub(super) fingerprints: Vec<u64>,
-}
-
-/// The chunks with just the states whose place in `is_kept` is true.
-pub(super) fn filtered(chunks: Vec<Chunk>, is_kept: &[bool]) -> Vec<Chunk> {
-    let (mut packer, mut is_kept, mut kept) = (Packer::default(), is_kept.iter(), Vec::new());
-    for chunk in chunks {
-        for (state, link) in chunk.states().zip(&chunk.links) {
-            if is_kept.next() == Some(&true) {
-                packer.push(state, state.len(), *link);
-            }
-        }
-    }
-    packer.drain_into(&mut kept);
-    kept
 }
 
 /// A few states from all over a level.

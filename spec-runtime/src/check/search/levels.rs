@@ -22,13 +22,17 @@ pub(in crate::check) fn search(
     monitor: &Monitor<'_>,
     Resources { disk, peers }: Resources,
 ) -> Result<Outcome, Verdict> {
-    let visited = Visited::new(disk.as_ref().map(Disk::table_size));
+    let share = peers.as_ref().map_or(Share::WHOLE, |peers| peers.share());
+    let visited = match &disk {
+        Some(disk) => Visited::within(disk.table_size()),
+        None => Visited::share_of(share.processes),
+    };
     let mut search = Search {
         shared: Shared {
             monitor,
             identities,
             visited: &visited,
-            share: peers.as_ref().map_or(Share::WHOLE, |peers| peers.share()),
+            share,
             may_spill: disk.is_some(),
             max_state_size: usize::MAX,
         },

@@ -54,7 +54,7 @@ impl<'a> Monitor<'a> {
             expanded: AtomicU64::new(0),
             depth: AtomicUsize::new(0),
             // The first table isn't allocated through `allocate`, but is freed through `free`.
-            memory: AtomicU64::new(8 << 10),
+            memory: AtomicU64::new(16 << 10),
             allowance: AtomicU64::new(limits.memory.unwrap_or(MEMORY_STRIDE)),
         }
     }

@@ -57,7 +57,11 @@ impl Store {
         if let Some(disk) = &mut self.disk
             && let Some(is_new) = disk.sift(fingerprints, shared.visited.take_forgotten())?
         {
-            chunks = frontier::filtered(chunks, &is_new);
+            let mut each_is_new = is_new.iter().copied();
+            chunks.retain_mut(|chunk| {
+                chunk.retain(&mut each_is_new);
+                chunk.size() > 0
+            });
             let known = is_new.iter().filter(|is_new| !**is_new).count();
             shared.monitor.found_again(known as u64);
         }

@@ -11,26 +11,35 @@ use super::monitor::Monitor;
 /// Marks a free slot, so no fingerprint has this value.
 const FREE: u64 = 0;
 
+/// At least; and less than twice this.
+const FIRST_SLOTS: usize = 1 << 10;
 const SMALL_SLOTS: usize = 1 << 20;
 
-/// Open addressing with linear probing. A fingerprint's highest bits are its slot, so growing
+/// Open addressing with linear probing. Slots are in the order of fingerprints, so growing
 /// reads and writes memory in order.
 struct Table {
     slots: Box<[AtomicU64]>,
-    shift: u32,
 }
 
 impl Table {
     fn with_slots(count: usize) -> Self {
         Self {
             slots: (0..count).map(|_| AtomicU64::new(FREE)).collect(),
-            shift: u64::BITS - count.ilog2(),
         }
     }
 
     #[inline]
     fn home(&self, fingerprint: u64) -> usize {
-        (fingerprint >> self.shift) as usize
+        ((u128::from(fingerprint) * self.slots.len() as u128) >> u64::BITS) as usize
+    }
+
+    #[inline]
+    fn after(&self, index: usize) -> usize {
+        if index + 1 == self.slots.len() {
+            0
+        } else {
+            index + 1
+        }
     }
 
     /// Says whether the fingerprint is new. Nothing else is published through a slot, so relaxed
@@ -50,7 +59,7 @@ impl Table {
             if found == fingerprint {
                 return false;
             }
-            index = (index + 1) & (self.slots.len() - 1);
+            index = self.after(index);
         }
     }
 
@@ -72,7 +81,7 @@ impl Table {
         {
             let mut index = larger.home(fingerprint);
             while *larger.slots[index].get_mut() != FREE {
-                index = (index + 1) & (slots - 1);
+                index = larger.after(index);
             }
             *larger.slots[index].get_mut() = fingerprint;
         }
@@ -99,12 +108,24 @@ pub(super) struct Lookup {
 }
 
 impl Visited {
-    /// `most_bytes` is a power of two, if given.
-    pub(super) fn new(most_bytes: Option<usize>) -> Self {
+    /// For one of this many processes. Together they take what one alone would.
+    pub(super) fn share_of(processes: usize) -> Self {
+        let slots = FIRST_SLOTS * processes.next_power_of_two() / processes;
+        Self::new(slots, usize::MAX)
+    }
+
+    /// One that doubles up to about this size.
+    pub(super) fn within(bytes: usize) -> Self {
+        let slots = (bytes / size_of::<u64>()).max(FIRST_SLOTS);
+        let doublings = (slots / FIRST_SLOTS).ilog2();
+        Self::new(slots >> doublings, slots >> doublings << doublings)
+    }
+
+    fn new(slots: usize, most_slots: usize) -> Self {
         Self {
-            table: RwLock::new(Table::with_slots(1 << 10)),
+            table: RwLock::new(Table::with_slots(slots)),
             reserved: AtomicUsize::new(0),
-            most_slots: most_bytes.map_or(usize::MAX, |bytes| bytes / size_of::<u64>()),
+            most_slots,
             has_forgotten: AtomicBool::new(false),
         }
     }
@@ -206,7 +227,7 @@ mod tests {
     /// TLC once lost fingerprints from a large table (tlaplus/tlaplus#1112).
     #[test]
     fn each_key_is_new_exactly_once_while_threads_race_and_the_table_grows() {
-        let (limits, visited) = (Limits::default(), Visited::new(None));
+        let (limits, visited) = (Limits::default(), Visited::share_of(3));
         let monitor = Monitor::new(&limits);
         let insert_all = || {
             let (mut batch, mut lookup, mut new) =

@@ -104,14 +104,14 @@ impl Disk {
         self.resumed.take()
     }
 
-    /// The most that the table may take: a power of two.
+    /// The most that the table may take. It needs half as much again while it grows.
     pub(super) fn table_size(&self) -> usize {
-        1 << (self.budget / 8 * 3).ilog2()
+        self.budget / 3
     }
 
-    /// The memory for everything else. The table needs half as much again while it grows.
+    /// The memory for everything else, less a part for what the allocator keeps.
     pub(super) fn room(&self) -> usize {
-        self.budget - self.table_size() / 2 * 3
+        self.budget / 3
     }
 
     pub(super) fn held(&self) -> usize {
