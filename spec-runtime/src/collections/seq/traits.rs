@@ -125,7 +125,8 @@ impl<T: Clone + Ord> Ord for Seq<T> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match self.tiers.both_flat(&other.tiers) {
-            Some((ours, theirs)) => ours.cmp(theirs),
+            // Slices of bytes would call `memcmp`, which some processors stall in when they are empty.
+            Some((ours, theirs)) => ours.iter().cmp(theirs),
             None => self.iter().cmp(other),
         }
     }
