@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::fairness::{Condition, conditions};
 use super::report::{CheckError, Verdict};
 use super::rules::{unprepared, verdict_of};
@@ -12,6 +14,7 @@ use crate::step::fault::raise;
 use crate::step::start::{initial_states, prepare};
 use crate::step::stepper::Origin;
 use crate::story::{self, Change};
+use crate::value::codec::encoded;
 use crate::value::datum::Datum;
 
 /// An abstract spec and a mapping, as the user gave them.
@@ -22,6 +25,9 @@ pub(super) trait Abstraction<S> {
 /// What an abstract spec says of the concrete states `S`. Its methods run spec code, and may panic.
 pub(super) trait Refinement<S>: Sync {
     fn name(&self) -> &'static str;
+
+    /// Of the abstract spec's source and constants.
+    fn digest(&self) -> u64;
 
     fn is_initial(&self, state: &S) -> bool;
 
@@ -48,6 +54,7 @@ pub(super) struct Mapping<A, F> {
 
 struct Prepared<'a, A: Model, F> {
     env: A::Env,
+    digest: u64,
     map: &'a F,
     initial: BTreeSet<A::State>,
     conditions: Vec<Condition>,
@@ -72,6 +79,7 @@ impl<S, A: Model, F: Fn(&S) -> A::State + Sync> Abstraction<S> for Mapping<A, F>
         };
         Ok(Box::new(Prepared::<A, F> {
             env,
+            digest: xxh3_64_with_seed(&encoded(&self.spec), A::INFO.digest),
             map: &self.map,
             initial,
             conditions,
@@ -100,6 +108,10 @@ impl<A: Model, F> Prepared<'_, A, F> {
 impl<S, A: Model, F: Fn(&S) -> A::State + Sync> Refinement<S> for Prepared<'_, A, F> {
     fn name(&self) -> &'static str {
         A::INFO.name
+    }
+
+    fn digest(&self) -> u64 {
+        self.digest
     }
 
     fn is_initial(&self, state: &S) -> bool {

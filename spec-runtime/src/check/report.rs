@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::Counterexample;
 use super::options::Options;
+use super::{Counterexample, Ending};
 use crate::model::info::SpecInfo;
 use crate::step::fault::with_limits;
 use crate::value::Repr;
@@ -319,7 +319,9 @@ impl<M: Model> CheckReport<M> {
         for (step, states) in found.steps().iter().zip(found.states().windows(2)) {
             behaviour.push::<M>(&states[0], step, &[(step.clone(), states[1].clone())]);
         }
-        behaviour.violates = Some((*property).to_owned());
+        // A replay has no abstract spec, so it mustn't take a panic there for one that is gone.
+        let is_abstract = matches!(&found.story.ending, Ending::Panic { during, .. } if during == "evaluating refinement");
+        behaviour.violates = Some(if is_abstract { "refinement" } else { property }.to_owned());
         behaviour.repeats_from = found.cycle_start().map(|start| start + 1);
         Some(behaviour)
     }

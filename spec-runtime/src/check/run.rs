@@ -92,7 +92,7 @@ fn judge_safety<M: Model>(
         depth,
         tally,
         samples,
-        checkpoint,
+        disk,
     }: Outcome,
     report: &mut CheckReport<M>,
 ) -> Result<(), Verdict> {
@@ -102,13 +102,17 @@ fn judge_safety<M: Model>(
     }
     (summary.distinct_states, summary.depth) = (states, depth);
     (summary.bytes_written, summary.bytes_sent) = (tally.bytes_written, tally.bytes_sent);
-    summary.checkpoint = checkpoint;
     record_safety(summary, rules, &tally, is_complete);
+    let close = |is_decided| disk.and_then(|disk| disk.close(is_decided));
     match end {
-        End::Exhausted => Ok(()),
+        End::Exhausted => {
+            close(true);
+            Ok(())
+        }
         End::Found { finding, route } => {
             let replayed = replay::counterexample(rules, expander, finding, &route);
             report.counterexample = Some(replayed.ok_or_else(|| expander.failure_to_replay())?);
+            close(true);
             Err(Verdict::Violated(finding.broken.name(M::INFO)))
         }
         End::Stopped(verdict) => {
@@ -117,7 +121,11 @@ fn judge_safety<M: Model>(
                 .iter()
                 .map(|level| level.iter().map(&mut decode).collect())
                 .collect();
-            summary.growing = growth::growing(M::INFO, &samples);
+            summary.checkpoint = close(false);
+            // A stop with a checkpoint is a break in a long run, and no sign of an endless one.
+            if summary.checkpoint.is_none() {
+                summary.growing = growth::growing(M::INFO, &samples);
+            }
             Err(verdict)
         }
     }

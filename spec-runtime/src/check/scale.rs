@@ -9,6 +9,7 @@ use super::search::disk::{Disk, Saving};
 use super::search::monitor::Monitor;
 use super::search::{Expand, Resources, Signature, fingerprint};
 use crate::Model;
+use crate::step::fault::{StepLimits, with_limits};
 use crate::value::codec::encoded;
 
 #[derive(Default)]
@@ -73,6 +74,10 @@ pub(super) fn resources<M: Model>(
     if let Some(path) = work_dir {
         let disk = Disk::open(&path, monitor, signature, saving, &mut summary.warnings);
         resources.disk = Some(disk.map_err(Verdict::Error)?);
+        summary
+            .warnings
+            .iter()
+            .for_each(|warning| monitor.warn_early(warning));
     }
     Ok(resources)
 }
@@ -93,7 +98,7 @@ fn signature<M: Model>(
     let checked = checked.map(|property| M::INFO.properties[*property].name);
     let constants = summary.constants.fields().iter();
     let constants = Vec::from_iter(constants.map(|(name, value)| format!("{name} = {value}")));
-    let refined = rules.refinements.iter().map(|refinement| refinement.name());
+    let refined = rules.refinements.iter();
     Signature {
         spec: M::INFO.name.to_owned(),
         source: M::INFO.digest,
@@ -103,10 +108,13 @@ fn signature<M: Model>(
             .chain(selection.deadlock.then_some("deadlock"))
             .map(str::to_owned)
             .collect(),
-        refines: refined.map(str::to_owned).collect(),
+        refines: refined
+            .map(|each| (each.name().to_owned(), each.digest()))
+            .collect(),
         symmetry: checker.symmetry.is_some(),
         view: checker.view.is_some(),
         exact: checker.exact,
-        sample: Signature::sample(spare),
+        // A run may change its limits on steps, and must still get the same sample.
+        sample: with_limits(StepLimits::DEFAULT, || Signature::sample(spare)),
     }
 }

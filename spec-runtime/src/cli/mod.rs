@@ -24,14 +24,13 @@ mod objects;
 mod output;
 mod registry;
 mod scale;
+mod signals;
 mod validate;
 
 use std::process::ExitCode;
-use std::sync::atomic::Ordering::Relaxed;
 
 use serde::de::DeserializeOwned;
 
-use crate::check::INTERRUPTED;
 use crate::{Log, LogError, LogReport, Model};
 use arguments::{Arguments, Command};
 use files::Files;
@@ -101,12 +100,12 @@ impl Cli {
             )),
             Command::Check(arguments) => {
                 let entry = self.find(&arguments.run.spec)?;
-                report_on_interrupt();
+                signals::report_on_interrupt(arguments.scale.has_work_dir());
                 (entry.check)(arguments, output, files)
             }
             Command::Simulate(arguments) => {
                 let entry = self.find(&arguments.run.spec)?;
-                report_on_interrupt();
+                signals::report_on_interrupt(false);
                 (entry.simulate)(arguments, output, files)
             }
             Command::Replay(arguments) => {
@@ -137,14 +136,4 @@ impl Cli {
                 known: self.entries.iter().map(|entry| entry.name).collect(),
             })
     }
-}
-
-/// The first Ctrl-C ends the run with what is known so far; a second ends the program.
-fn report_on_interrupt() {
-    // It fails only if the program has set a `ctrlc` handler of its own, which then stays in charge.
-    let _ = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Relaxed) {
-            std::process::exit(Status::Incomplete.code().into());
-        }
-    });
 }

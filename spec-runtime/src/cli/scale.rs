@@ -48,6 +48,9 @@ pub(super) enum HostsError {
         cause: std::io::Error,
     },
     #[cfg(feature = "cluster")]
+    #[error("{} lists no hosts; write a host:port on each line", .0.display())]
+    Empty(PathBuf),
+    #[cfg(feature = "cluster")]
     #[error("{}:{line}: {cause}", .path.display())]
     BadLine {
         path: PathBuf,
@@ -81,6 +84,10 @@ impl ScaleArguments {
         }
     }
 
+    pub(super) fn has_work_dir(&self) -> bool {
+        self.work_dir.is_some()
+    }
+
     /// Whether another process reports the result.
     pub(super) fn is_follower(&self) -> bool {
         self.process.is_some_and(|process| process > 0)
@@ -108,6 +115,7 @@ fn read_hosts(path: &std::path::Path) -> Result<Vec<String>, HostsError> {
         .filter(|(_, host)| !host.is_empty())
         .unzip();
     match crate::check::bad_host(&hosts) {
+        None if hosts.is_empty() => Err(HostsError::Empty(path)),
         None => Ok(hosts),
         Some((index, cause)) => {
             let line = lines[index];

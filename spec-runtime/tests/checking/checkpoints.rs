@@ -105,6 +105,21 @@ fn a_checkpoint_is_not_overwritten_by_a_new_search() {
 }
 
 #[test]
+fn a_file_of_the_checkpoints_name_is_not_taken_for_one() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("spec-checkpoint"), "mine").unwrap();
+    assert_shows(
+        &cramped(SMALL, folder.path()).run(),
+        &["the checker didn't write it"],
+    );
+    assert_refused(
+        resuming(SMALL, &folder),
+        &folder,
+        "the checker didn't write it",
+    );
+}
+
+#[test]
 fn any_damage_is_refused_with_the_file_and_the_cause() {
     let folder = half_done();
     let sound = contents(folder.path());
@@ -197,6 +212,16 @@ fn the_checkpoint_of_another_check_is_refused() {
     assert_refused(strider(&folder), &folder, "for the spec dials, not strider");
 
     let folder = tempdir().unwrap();
+    let refining =
+        |size| resuming(SMALL, &folder).refines(dials::Spec { size, ..SMALL }, Clone::clone);
+    assert_eq!(limit(&refining(14).max_depth(2).run()), &Limit::Depth(2));
+    assert_refused(
+        refining(13),
+        &folder,
+        "refines dials with another source or other constants",
+    );
+
+    let folder = tempdir().unwrap();
     assert_eq!(
         limit(&strider(&folder).max_depth(5).run()),
         &Limit::Depth(5)
@@ -223,7 +248,7 @@ spec! {
 fn a_state_whose_step_failed_is_not_saved_as_done() {
     let folder = tempdir().unwrap();
     let checker = || resuming(slow_step::Spec::default(), &folder).checkpoint_every(Duration::ZERO);
-    let cut_short = checker().max_loop_turns(100).run();
+    let cut_short = checker().max_loop_turns(30).run();
     assert!(matches!(limit(&cut_short), Limit::Step(_)));
     let resumed = checker().run();
     assert_eq!((length(&resumed), resumed.warnings()), (201, &[][..]));

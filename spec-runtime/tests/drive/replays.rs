@@ -320,6 +320,19 @@ fn a_replay_that_can_not_judge_is_no_pass() {
 }
 
 #[test]
+fn a_panic_in_a_refinement_is_not_replayed_as_gone() {
+    let spec = lossy::Spec::default();
+    let failing = |state: &lossy::State| {
+        assert!(state.items.len() < 2);
+        state.clone()
+    };
+    let checked = spec.checker().refines(spec.clone(), failing).run();
+    checked.assert_violates("assertion");
+    let replayed = spec.replay(&checked.behaviour().unwrap()).run();
+    assert_eq!(replayed.verdict(), LogVerdict::Incomplete);
+}
+
+#[test]
 fn a_failing_walk_fails_again_until_the_implementation_is_repaired() {
     let spec = lossy::Spec::default();
     let report = spec

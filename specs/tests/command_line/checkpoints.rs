@@ -64,12 +64,21 @@ fn a_search_that_is_killed_again_and_again_ends_with_the_same_result() {
 
 #[test]
 fn ctrl_c_leaves_a_checkpoint() {
+    assert_leaves_a_checkpoint("INT");
+}
+
+#[test]
+fn a_request_to_terminate_leaves_a_checkpoint() {
+    assert_leaves_a_checkpoint("TERM");
+}
+
+fn assert_leaves_a_checkpoint(signal: &str) {
     let folder = tempfile::tempdir().unwrap();
     let child = start(&in_folder(folder.path(), "--threads 1"));
     while folder.path().read_dir().unwrap().count() < 2 {
         sleep(Duration::from_millis(1));
     }
-    crate::binary::signal(&child, "INT");
+    crate::binary::signal(&child, signal);
     let ran = finish(child);
     let report: Value = serde_json::from_str(&ran.stdout).unwrap();
     assert_eq!((ran.status, &report["limit"]), (3, &json!("interrupted")));
@@ -99,7 +108,7 @@ fn a_write_that_fails_is_an_error_and_the_last_checkpoint_resumes() {
     );
     let start = format!("error: can't use {}", folder.path().display());
     assert!(
-        stderr.contains(&start) && stderr.contains("too large"),
+        stderr.contains(&start) && stderr.contains("too large") && stderr.contains("still there"),
         "{stderr}"
     );
     assert_resumes(folder.path());

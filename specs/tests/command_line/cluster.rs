@@ -126,14 +126,48 @@ fn each_process_may_spill() {
 
 #[test]
 fn a_limit_in_one_process_ends_them_all() {
-    let hosts = Hosts::new();
-    let limits = ["--json", "--json --max-time 3s", "--json"];
-    let all = [0, 1, 2]
-        .map(|i| hosts.start(i, &format!("{ENDLESS} {}", limits[i])))
-        .map(finish);
-    assert_eq!(all.each_ref().map(|ran| ran.status), [3; 3]);
-    let report: Value = serde_json::from_str(&all[0].stdout).unwrap();
-    assert!(report["limit"].as_str().unwrap().contains("max_time"));
+    for (flag, name) in [
+        ("--max-time 3s", "max_time"),
+        ("--max-depth 3", "max_depth"),
+        ("--max-states 400", "max_states"),
+    ] {
+        let hosts = Hosts::new();
+        let flags = ["--json", flag, "--json"];
+        let all = [0, 1, 2]
+            .map(|i| hosts.start(i, &format!("{ENDLESS} {}", flags[i])))
+            .map(finish);
+        assert_eq!(
+            all.each_ref().map(|ran| ran.status),
+            [3; 3],
+            "{}",
+            all[0].stderr
+        );
+        let report: Value = serde_json::from_str(&all[0].stdout).unwrap();
+        assert!(report["limit"].as_str().unwrap().contains(name));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_copy_of_the_program_may_join_and_another_build_may_not() {
+    for (appended, status) in [("", 0), ("more", 2)] {
+        let (hosts, check) = (Hosts::new(), "commit --set n=3 --only consistent");
+        hosts.write(&hosts.addresses[..2].join("\n"));
+        let first = hosts.start(0, check);
+        // Another process copies it, since a file that this one had open to write might not run.
+        let script = format!(
+            "cp \"$0\" copy; printf '{appended}' >>copy; ./copy check {check} --hosts hosts --process 1"
+        );
+        let mut copy = std::process::Command::new("sh");
+        copy.args(["-c", &script, env!("CARGO_BIN_EXE_specs")])
+            .current_dir(&hosts.folder);
+        assert_eq!(copy.output().unwrap().status.code(), Some(status));
+        let first = finish(first);
+        assert_eq!(
+            (first.status, first.stderr.contains("another build")),
+            (status, status == 2)
+        );
+    }
 }
 
 #[test]
@@ -177,13 +211,9 @@ fn a_process_that_dies_fails_the_others() {
         let mut dead = all.remove(victim);
         dead.kill().unwrap();
         dead.wait().unwrap();
-        let others = Vec::from_iter(all.into_iter().map(finish));
-        others
-            .iter()
-            .for_each(|ran| assert_fails(ran, "cluster: lost process"));
-        // The later of the two may hear first that the other has left.
-        let name = format!("lost process {victim}");
-        assert!(others.iter().any(|ran| ran.stderr.contains(&name)));
+        for child in all {
+            assert_fails(&finish(child), &format!("cluster: lost process {victim}"));
+        }
     }
 }
 
@@ -242,6 +272,7 @@ fn the_hosts_file_is_read_as_people_write_it() {
         (format!("{a}\n{b} {c}\n"), "hosts:2: "),
         (format!("{a}\n{a}\n"), "is there twice"),
         (format!("{a}\n"), "there is no process 1"),
+        ("# none\n".to_owned(), "hosts lists no hosts"),
     ] {
         hosts.write(&text);
         assert_fails(&finish(hosts.start(1, check)), cause);

@@ -1,5 +1,7 @@
 //! The states that wait to be expanded, kept encoded, and how each was reached.
 
+use std::collections::VecDeque;
+
 use crate::value::codec::{append, read_bytes, read_number, write_number};
 
 /// A state's predecessor, and its position among that one's successors. Replaying positions from
@@ -110,6 +112,51 @@ fn read_state<'a>(input: &mut &'a [u8]) -> &'a [u8] {
     read_bytes(read_number(input) as usize, input)
 }
 
+/// A queue of chunks that knows their size.
+#[derive(Default)]
+pub(super) struct Chunks {
+    queue: VecDeque<Chunk>,
+    size: usize,
+}
+
+impl Chunks {
+    pub(super) fn push(&mut self, chunk: Chunk) {
+        self.size += chunk.size();
+        self.queue.push_back(chunk);
+    }
+
+    pub(super) fn put_back(&mut self, chunk: Chunk) {
+        self.size += chunk.size();
+        self.queue.push_front(chunk);
+    }
+
+    pub(super) fn pop(&mut self) -> Option<Chunk> {
+        let chunk = self.queue.pop_front()?;
+        self.size -= chunk.size();
+        Some(chunk)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.queue.len()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.size
+    }
+
+    /// A few states from all over.
+    pub(super) fn sample(&self) -> Vec<Vec<u8>> {
+        let spread = self.queue.iter().step_by(self.len().div_ceil(16).max(1));
+        let chunks = spread.chain(self.queue.back());
+        let ends = chunks.flat_map(|chunk| chunk.states().step_by(64).chain(chunk.states().last()));
+        ends.map(<[u8]>::to_vec).collect()
+    }
+}
+
 /// Packs states into chunks.
 #[derive(Default)]
 pub(super) struct Packer {
@@ -144,28 +191,18 @@ impl Packer {
         self.open.links.clear();
     }
 
-    pub(super) fn drain_into(&mut self, chunks: &mut Vec<Chunk>) {
+    pub(super) fn drain_into(&mut self, chunks: &mut Chunks) {
         if !self.open.links.is_empty() {
             self.seal();
         }
-        chunks.append(&mut self.sealed);
+        self.sealed.drain(..).for_each(|chunk| chunks.push(chunk));
     }
 }
 
 /// States that were new to the table, and have no numbers yet.
 #[derive(Default)]
 pub(super) struct Arrivals {
-    pub(super) chunks: Vec<Chunk>,
+    pub(super) chunks: Chunks,
     /// One for each state, if the search may spill.
     pub(super) fingerprints: Vec<u64>,
-}
-
-/// A few states from all over a level.
-pub(super) fn sample(level: &[Chunk]) -> Vec<Vec<u8>> {
-    let chunks = level
-        .iter()
-        .step_by(level.len().div_ceil(16).max(1))
-        .chain(level.last());
-    let ends = chunks.flat_map(|chunk| chunk.states().step_by(64).chain(chunk.states().last()));
-    ends.map(<[u8]>::to_vec).collect()
 }

@@ -20,11 +20,11 @@ pub(in crate::check) fn search(
     expanders: Vec<&mut dyn Expand>,
     identities: &Identities,
     monitor: &Monitor<'_>,
-    Resources { disk, peers }: Resources,
+    Resources { mut disk, peers }: Resources,
 ) -> Result<Outcome, Verdict> {
     let share = peers.as_ref().map_or(Share::WHOLE, |peers| peers.share());
-    let visited = match &disk {
-        Some(disk) => Visited::within(disk.table_size()),
+    let visited = match &mut disk {
+        Some(disk) => disk.table().map_err(Verdict::Error)?,
         None => Visited::share_of(share.processes),
     };
     let mut search = Search {
@@ -69,6 +69,8 @@ struct Standing {
     next_states: u64,
     culprit: Option<Culprit>,
     is_stopped: bool,
+    most_depth: usize,
+    most_states: u64,
 }
 
 impl Search<'_, '_> {
@@ -110,20 +112,20 @@ impl Search<'_, '_> {
                 });
             }
             let next: u64 = all.iter().map(|each| each.next_states).sum();
-            let is_too_deep = next > 0 && self.depth >= monitor.limits.depth;
+            let too_deep = all.iter().map(|each| each.most_depth).min();
+            let too_deep = too_deep.filter(|most| next > 0 && self.depth >= *most);
+            let too_many = all.iter().map(|each| each.most_states).min();
+            let too_many = too_many.filter(|most| self.states + next > *most);
             let stop = if all.iter().any(|each| each.is_stopped) {
                 monitor
                     .stopped()
                     .or(Some(Verdict::Incomplete(Limit::Interrupted)))
-            } else if is_too_deep {
-                Some(Verdict::Incomplete(Limit::Depth(monitor.limits.depth)))
-            } else if self.states + next > monitor.most_states() {
-                Some(Verdict::Incomplete(Limit::States(monitor.most_states())))
             } else {
-                None
+                let limit = too_deep.map(Limit::Depth).or(too_many.map(Limit::States));
+                limit.map(Verdict::Incomplete)
             };
             match stop {
-                Some(verdict) => return self.stop(verdict, next, is_too_deep),
+                Some(verdict) => return self.stop(verdict, next, too_deep.is_some()),
                 None if next == 0 => return Ok(End::Exhausted),
                 None => self.enter_level(next)?,
             }
@@ -160,7 +162,7 @@ impl Search<'_, '_> {
             self.exchange(ends_level)?;
             let is_due = |disk: &Disk| disk.due().is_some_and(|due| Instant::now() >= due);
             if !is_stopped && self.store.disk.as_ref().is_some_and(is_due) {
-                self.checkpoint().map_err(Verdict::Error)?;
+                self.checkpoint_if_sound().map_err(Verdict::Error)?;
             }
             if ends_level {
                 return self.store.admit(&self.shared).map_err(Verdict::Error);
@@ -212,6 +214,8 @@ impl Search<'_, '_> {
             next_states: self.store.next_states,
             culprit: self.workers.iter().filter_map(|each| each.culprit).min(),
             is_stopped: monitor.is_stopped(),
+            most_depth: monitor.limits.depth,
+            most_states: monitor.most_states(),
         }
     }
 
@@ -238,9 +242,10 @@ impl Search<'_, '_> {
     fn stop(&mut self, verdict: Verdict, next: u64, is_too_deep: bool) -> Result<End, Verdict> {
         let disk = self.store.disk.as_ref();
         if disk.is_some_and(|disk| disk.saves_on(&verdict)) {
-            self.checkpoint().map_err(Verdict::Error)?;
+            self.checkpoint_if_sound().map_err(Verdict::Error)?;
         }
         if next > 0 {
+            // Only for the sample. The checkpoint's files outlive this.
             self.store.advance();
             self.samples
                 .push(self.store.sample().map_err(Verdict::Error)?);
@@ -251,8 +256,9 @@ impl Search<'_, '_> {
         Ok(End::Stopped(verdict))
     }
 
-    /// Saves the search, unless successors were dropped: by a failure, or after a violation.
-    fn checkpoint(&mut self) -> Result<(), CheckError> {
+    /// Once successors have been dropped, by a failure or after a violation, there are no more
+    /// checkpoints: a search that went on from one would never explore them.
+    fn checkpoint_if_sound(&mut self) -> Result<(), CheckError> {
         let has_culprit = self.workers.iter().any(|each| each.culprit.is_some());
         if has_culprit || self.shared.monitor.is_spoilt() {
             self.store.disk.iter_mut().for_each(Disk::stop_saving);
@@ -285,14 +291,13 @@ impl Search<'_, '_> {
         let mut tally = all[0].clone();
         all[1..].iter().for_each(|other| tally.add(other));
         self.peers.iter_mut().for_each(|peers| peers.finish());
-        let is_decided = !matches!(end, End::Stopped(_));
         Ok(Outcome {
             end,
             states: self.states,
             depth: self.depth,
             tally,
             samples: self.samples,
-            checkpoint: self.store.disk.and_then(|disk| disk.close(is_decided)),
+            disk: self.store.disk,
         })
     }
 }

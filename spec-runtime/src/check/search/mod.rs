@@ -9,6 +9,7 @@
 //! threads pause when they have found enough, and between rounds states are spilled or exchanged.
 
 mod batch;
+mod build;
 #[cfg(feature = "cluster")]
 pub(super) mod cluster;
 pub(super) mod disk;
@@ -24,7 +25,6 @@ mod tally;
 mod worker;
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
@@ -125,8 +125,8 @@ pub(super) struct Outcome {
     pub(super) tally: Tally,
     /// Some states from the levels whose depth is a power of two, then from the last.
     pub(super) samples: Vec<Vec<Vec<u8>>>,
-    /// The folder in which a checkpoint is left.
-    pub(super) checkpoint: Option<PathBuf>,
+    /// Still with its last checkpoint.
+    pub(super) disk: Option<Disk>,
 }
 
 /// What a search may use beside this process's memory.

@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{Mutex, Once, OnceLock, PoisonError, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, Once, OnceLock, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,11 +11,11 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::Limits;
 use super::frontier::Link;
-use crate::check::report::{Limit, Verdict};
+use crate::check::report::{Limit, Verdict, Warning};
 use crate::render::progress::{Progress, UNOPTIMISED};
 
 /// Set by the command line's Ctrl-C handler.
-pub(crate) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+pub(crate) static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 const POLL: Duration = Duration::from_millis(100);
 const QUIET_START: Duration = Duration::from_secs(1);
@@ -33,6 +33,8 @@ pub(in crate::check) struct Monitor<'a> {
     pause_at: Mutex<Option<Instant>>,
     /// Whether passing the allowance is a reason to pause and spill, and not to stop.
     can_spill: AtomicBool,
+    /// What the user should hear before the end of a long run.
+    early_warning: OnceLock<Warning>,
     found: AtomicU64,
     expanded: AtomicU64,
     depth: AtomicUsize,
@@ -50,6 +52,7 @@ impl<'a> Monitor<'a> {
             is_paused: AtomicBool::new(false),
             pause_at: Mutex::new(None),
             can_spill: AtomicBool::new(false),
+            early_warning: OnceLock::new(),
             found: AtomicU64::new(0),
             expanded: AtomicU64::new(0),
             depth: AtomicUsize::new(0),
@@ -69,6 +72,10 @@ impl<'a> Monitor<'a> {
             self.spoil();
         }
         self.stop.get_or_init(|| verdict);
+    }
+
+    pub(in crate::check) fn warn_early(&self, warning: &Warning) {
+        self.early_warning.get_or_init(|| warning.clone());
     }
 
     pub(super) fn spoil(&self) {
@@ -192,7 +199,7 @@ impl<'a> Monitor<'a> {
     }
 
     fn poll(&self, ended: &mpsc::Receiver<()>) {
-        let (start, mut shown) = (Instant::now(), false);
+        let (start, mut shown, mut has_warned) = (Instant::now(), false, false);
         let wait = self
             .limits
             .time
@@ -212,6 +219,13 @@ impl<'a> Monitor<'a> {
             drop(pause_at);
             if cfg!(unoptimised) && elapsed >= SLOW {
                 suggest_optimising(shown);
+            }
+            if let Some(warning) = self.early_warning.get()
+                && elapsed >= QUIET_START
+                && !std::mem::replace(&mut has_warned, true)
+            {
+                let erase = if shown { "\r\x1b[K" } else { "" };
+                let _ = writeln!(std::io::stderr(), "{erase}warning: {warning}");
             }
             // The test harness captures `eprint!`, which keeps a passing test quiet.
             if elapsed >= QUIET_START && std::io::stderr().is_terminal() {

@@ -25,8 +25,8 @@ pub(in crate::check) struct Signature {
     pub(in crate::check) constants_text: String,
     /// Those that are checked, and `deadlock` if that is.
     pub(in crate::check) properties: Vec<String>,
-    /// The specs that it must refine.
-    pub(in crate::check) refines: Vec<String>,
+    /// The specs that it must refine, each with a digest of its source and constants.
+    pub(in crate::check) refines: Vec<(String, u64)>,
     pub(in crate::check) symmetry: bool,
     pub(in crate::check) view: bool,
     pub(in crate::check) exact: bool,
@@ -40,6 +40,11 @@ impl Signature {
         let list = |names: &[String]| match names {
             [] => "nothing".to_owned(),
             names => names.join(", "),
+        };
+        let refined = |signature: &Self| {
+            list(&Vec::from_iter(
+                signature.refines.iter().map(|(name, _)| name.clone()),
+            ))
         };
         let switches = [
             ("symmetry", self.symmetry, other.symmetry),
@@ -57,9 +62,14 @@ impl Signature {
         } else if self.properties != other.properties {
             let (theirs, ours) = (list(&other.properties), list(&self.properties));
             format!("checks {theirs}, and this run checks {ours}")
-        } else if self.refines != other.refines {
-            let (theirs, ours) = (list(&other.refines), list(&self.refines));
+        } else if refined(self) != refined(other) {
+            let (theirs, ours) = (refined(other), refined(self));
             format!("refines {theirs}, and this run refines {ours}")
+        } else if self.refines != other.refines {
+            format!(
+                "refines {} with another source or other constants",
+                refined(self)
+            )
         } else if let Some((name, ours, _)) = switch {
             let (theirs, ours) = if *ours {
                 ("without", "with")

@@ -1,18 +1,18 @@
 //! The levels and the trail: in memory, with whatever doesn't fit on a disk.
 
-use std::collections::VecDeque;
+use std::mem::take;
 
 use super::disk::{BYTES_TO_SIFT, Disk};
-use super::frontier::{self, Arrivals, Chunk, Link};
+use super::frontier::{Arrivals, Chunks, Link};
 use super::worker::Shared;
 use crate::check::report::CheckError;
 
 #[derive(Default)]
 pub(super) struct Store {
     /// The part of this level that is in memory and not yet expanded.
-    pub(super) current: VecDeque<Chunk>,
+    pub(super) current: Chunks,
     pub(super) arrivals: Arrivals,
-    next: Vec<Chunk>,
+    next: Chunks,
     /// How many states the next level has, in memory or not.
     pub(super) next_states: u64,
     /// For each state after those on disk, in the order of the search, how it was first reached.
@@ -38,11 +38,9 @@ impl Store {
 
     /// The bytes that spilling would free.
     pub(super) fn held(&self) -> usize {
-        let chunks = self.current.iter().chain(&self.next);
-        chunks
-            .chain(&self.arrivals.chunks)
-            .map(Chunk::size)
-            .sum::<usize>()
+        self.current.size()
+            + self.next.size()
+            + self.arrivals.chunks.size()
             + size_of_val(self.trail.as_slice())
             + self.arrivals.fingerprints.len() * (size_of::<Link>() + BYTES_TO_SIFT)
             + self.disk.as_ref().map_or(0, Disk::held)
@@ -53,23 +51,24 @@ impl Store {
         let Arrivals {
             mut chunks,
             fingerprints,
-        } = std::mem::take(&mut self.arrivals);
-        if let Some(disk) = &mut self.disk
-            && let Some(is_new) = disk.sift(fingerprints, shared.visited.take_forgotten())?
-        {
-            let mut each_is_new = is_new.iter().copied();
-            chunks.retain_mut(|chunk| {
-                chunk.retain(&mut each_is_new);
-                chunk.size() > 0
-            });
-            let known = is_new.iter().filter(|is_new| !**is_new).count();
-            shared.monitor.found_again(known as u64);
-        }
+        } = take(&mut self.arrivals);
+        let is_new = match &mut self.disk {
+            Some(disk) => disk.sift(fingerprints, shared.visited)?,
+            None => None,
+        };
+        let known = is_new.iter().flatten().filter(|is_new| !**is_new).count();
+        shared.monitor.found_again(known as u64);
+        let mut is_new = is_new.map(Vec::into_iter);
         let (start, before) = (self.states_on_disk(), self.states());
-        for chunk in &mut chunks {
+        while let Some(mut chunk) = chunks.pop() {
+            if let Some(is_new) = &mut is_new {
+                chunk.retain(is_new);
+            }
             chunk.number(start, &mut self.trail);
+            if chunk.size() > 0 {
+                self.next.push(chunk);
+            }
         }
-        self.next.append(&mut chunks);
         self.next_states += self.states() - before;
         Ok(())
     }
@@ -94,8 +93,8 @@ impl Store {
         let Some(disk) = &mut self.disk else {
             return Ok(());
         };
-        let (current, next) = (self.current.drain(..), self.next.drain(..));
-        disk.write(current, next, std::mem::take(&mut self.trail))
+        let (current, next) = (take(&mut self.current), take(&mut self.next));
+        disk.write(current, next, take(&mut self.trail))
     }
 
     /// Reads more of this level, if none of it is in memory.
@@ -112,14 +111,14 @@ impl Store {
 
     /// Makes the next level the current one, and gives how many states it has.
     pub(super) fn advance(&mut self) -> u64 {
-        self.current = std::mem::take(&mut self.next).into();
+        self.current = take(&mut self.next);
         self.disk.iter_mut().for_each(Disk::advance);
-        std::mem::take(&mut self.next_states)
+        take(&mut self.next_states)
     }
 
     pub(super) fn sample(&mut self) -> Result<Vec<Vec<u8>>, CheckError> {
         self.refill()?;
-        Ok(frontier::sample(self.current.make_contiguous()))
+        Ok(self.current.sample())
     }
 
     /// How this process's `index`th state was first reached.

@@ -130,6 +130,22 @@ impl Visited {
         }
     }
 
+    /// Makes an empty table large enough for this many fingerprints, if it may be, and gives what
+    /// inserts them. Sorted ones would crowd into one end of a table that grew as they came.
+    pub(super) fn restorer(&mut self, count: u64) -> Option<impl FnMut(u64)> {
+        let count = usize::try_from(count).ok()?;
+        let mut slots = self.size() / size_of::<u64>();
+        while count > self.capacity(slots) {
+            slots = Some(2 * slots).filter(|slots| *slots <= self.most_slots)?;
+        }
+        *self.reserved.get_mut() = count;
+        let table = self.table.get_mut().unwrap_or_else(PoisonError::into_inner);
+        *table = Table::with_slots(slots);
+        Some(|fingerprint| {
+            table.insert(fingerprint);
+        })
+    }
+
     /// Whether it has forgotten states since this was last called.
     pub(super) fn take_forgotten(&self) -> bool {
         self.has_forgotten.swap(false, Relaxed)

@@ -1,12 +1,11 @@
 //! One thread's share of a round.
 
-use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::frontier::{Arrivals, Chunk, Link, Packer};
+use super::frontier::{Arrivals, Chunk, Chunks, Link, Packer};
 use super::monitor::Monitor;
 use super::peers::{Outbox, Parcel, Share, unpack};
 use super::table::{Lookup, Visited};
@@ -121,13 +120,13 @@ impl<'a> Worker<'a> {
 
     /// Expands chunks until there are none left or the round is over, and puts back what it hasn't
     /// expanded.
-    pub(super) fn work(&mut self, chunks: &Mutex<&mut VecDeque<Chunk>>, shared: &Shared<'_>) {
+    pub(super) fn work(&mut self, chunks: &Mutex<&mut Chunks>, shared: &Shared<'_>) {
         if !std::mem::replace(&mut self.is_settled, true) {
             self.expander.settle_in();
         }
         let monitor = shared.monitor;
         let chunks = || chunks.lock().unwrap_or_else(PoisonError::into_inner);
-        let take = || chunks().pop_front();
+        let take = || chunks().pop();
         while let Some(chunk) = take() {
             let (mut expanded, memory) = (0, self.expander.memory());
             let mut rest = None;
@@ -145,7 +144,7 @@ impl<'a> Worker<'a> {
             );
             monitor.allocate(self.expander.memory() - memory);
             if let Some(rest) = rest {
-                chunks().push_front(rest);
+                chunks().put_back(rest);
                 break;
             }
         }

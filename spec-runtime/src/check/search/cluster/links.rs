@@ -11,6 +11,8 @@ use timely::communication::allocator::zero_copy::stream::Stream;
 
 use super::join::Pair;
 
+const BEAT: Duration = Duration::from_millis(250);
+
 /// The first process to be lost, and how.
 type Loss = Arc<OnceLock<(usize, String)>>;
 
@@ -54,7 +56,7 @@ impl Links {
                     .write_all(&[0])
                     .and_then(|()| beats.read_exact(&mut [0]))
                 {
-                    Ok(()) => std::thread::sleep((timeout / 4).min(Duration::from_secs(1))),
+                    Ok(()) => std::thread::sleep(BEAT),
                     Err(error) => break error,
                 }
             };
@@ -66,6 +68,13 @@ impl Links {
             }
         })?;
         Ok(link)
+    }
+
+    /// After a loss, waits for the others to see it too. They would else blame this process.
+    pub(super) fn let_others_notice(&self) {
+        if self.loss.get().is_some() {
+            std::thread::sleep(3 * BEAT);
+        }
     }
 
     pub(super) fn cut(&self) {

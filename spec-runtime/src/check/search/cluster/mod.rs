@@ -14,6 +14,7 @@ use std::time::Duration;
 use serde_bytes::ByteBuf;
 
 use super::Signature;
+use super::build::Build;
 use super::monitor::Monitor;
 use super::peers::{Parcel, Peers, Share, gather};
 use crate::check::report::{CheckError, Verdict};
@@ -80,9 +81,7 @@ pub(in crate::check) fn connect(
     );
 
     let mut peers: Option<Box<dyn Peers>> = Some(Box::new(cluster));
-    let all = gather(&mut peers, signature.clone(), monitor)?;
-    let mut all = all.iter().enumerate();
-    match all.find_map(|(process, other)| Some((process, signature.difference(other)?))) {
+    match first_difference(&mut peers, signature, monitor)? {
         None => Ok(peers),
         Some((process, difference)) => {
             // If any two differ, each differs from some other, so all end here.
@@ -90,6 +89,31 @@ pub(in crate::check) fn connect(
             Err(broken(format!("{} {difference}", members.name(process))))
         }
     }
+}
+
+/// The first process that runs another check than this one, and how.
+fn first_difference(
+    peers: &mut Option<Box<dyn Peers>>,
+    signature: &Signature,
+    monitor: &Monitor<'_>,
+) -> Result<Option<(usize, String)>, Verdict> {
+    let build = Build::running();
+    let all = gather(peers, (signature.clone(), build), monitor)?;
+    let mut differences = all
+        .iter()
+        .map(|(other, _)| signature.difference(other))
+        .enumerate();
+    let first = differences.find_map(|(process, difference)| Some((process, difference?)));
+    if first.is_some() || all.iter().all(|(_, other)| other.is_surely(build)) {
+        return Ok(first);
+    }
+    let unreadable = |cause| broken(format!("can't read this program to compare it: {cause}"));
+    let checksum = Build::checksum().map_err(unreadable)?;
+    let odd = gather(peers, checksum, monitor)?
+        .iter()
+        .position(|other| *other != checksum);
+    let cause = "runs another build of the program; copy one build to every machine";
+    Ok(odd.map(|process| (process, cause.to_owned())))
 }
 
 impl Cluster {
@@ -231,6 +255,9 @@ impl Peers for Cluster {
 
 impl Drop for Cluster {
     fn drop(&mut self) {
+        if !self.is_finished {
+            self.links.let_others_notice();
+        }
         if let Some(dataflow) = self.dataflow.take() {
             dataflow.close(self.is_finished, || self.links.cut());
         }

@@ -3,7 +3,6 @@
 //! Every later release must resume what this writes; docs/architecture.md says what that pins.
 
 use std::collections::BTreeSet;
-use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +10,7 @@ use super::blocks::{Reader, Stored, failure};
 use super::folder::Folder;
 use super::runs::Runs;
 use crate::check::report::CheckError;
+use crate::check::search::build::Build;
 use crate::check::search::{Signature, Tally};
 
 #[derive(Serialize, Deserialize)]
@@ -48,25 +48,6 @@ pub(super) struct Files {
 pub(super) struct Segment {
     pub(super) file: Stored,
     pub(super) offset: u64,
-}
-
-/// The size and time of the running program's file, if they can be had.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Build(Option<(u64, u64)>);
-
-impl Build {
-    pub(super) fn running() -> Self {
-        let describe = || {
-            let file = std::env::current_exe().ok()?.metadata().ok()?;
-            let time = file.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
-            Some((file.len(), time.as_nanos() as u64))
-        };
-        Self(describe())
-    }
-
-    pub(super) fn is_running(self) -> bool {
-        self.0.is_some() && self.0 == Self::running().0
-    }
 }
 
 impl Checkpoint {

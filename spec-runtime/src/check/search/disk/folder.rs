@@ -31,6 +31,9 @@ pub(super) struct Folder {
 impl Folder {
     pub(super) fn lock(path: &Path) -> Result<Self, CheckError> {
         let open = || -> io::Result<File> {
+            if path.is_file() {
+                return Err(ErrorKind::NotADirectory.into());
+            }
             fs::create_dir_all(path)?;
             let mut options = File::options();
             options.write(true).create(true).truncate(false);
@@ -41,14 +44,17 @@ impl Folder {
             TryLockError::WouldBlock => failure(path, "another run is using it"),
             TryLockError::Error(cause) => failure(path, cause),
         })?;
-        let has_checkpoint = path.join(CHECKPOINT).try_exists();
+        let has_checkpoint = match path.join(CHECKPOINT).symlink_metadata() {
+            Err(error) if error.kind() == ErrorKind::NotFound => false,
+            found => found.map(|_| true).map_err(|cause| failure(path, cause))?,
+        };
         Ok(Self {
             path: path.to_owned(),
             _lock: lock,
             next_id: 0,
             files: BTreeSet::new(),
             listed: BTreeSet::new(),
-            has_checkpoint: has_checkpoint.map_err(|cause| failure(path, cause))?,
+            has_checkpoint,
             bytes_written: 0,
         })
     }
@@ -84,6 +90,18 @@ impl Folder {
 
     /// Writes a new file, under a name that nothing has.
     pub(super) fn write(
+        &mut self,
+        fill: impl FnOnce(&mut Writer) -> Result<(), CheckError>,
+    ) -> Result<Stored, CheckError> {
+        let mut written = self.write_new(fill);
+        if let (Err(CheckError::Storage { cause, .. }), true) = (&mut written, self.has_checkpoint)
+        {
+            cause.push_str("; the last checkpoint is still there to `resume`");
+        }
+        written
+    }
+
+    fn write_new(
         &mut self,
         fill: impl FnOnce(&mut Writer) -> Result<(), CheckError>,
     ) -> Result<Stored, CheckError> {

@@ -1,28 +1,28 @@
 //! The part of a search that is on disk, and its checkpoints.
-//!
-//! Duplicates are detected late, as in Stern and Dill's disk-based Murphi. Once the table has had
-//! to forget, a state that is new to it only may be new. Such states wait, and are sifted against
-//! the disk together, in the order of their fingerprints.
 
 mod blocks;
 mod checkpoint;
+mod filter;
 mod folder;
 mod runs;
+mod seen;
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::Signature;
-use super::frontier::{Chunk, Link};
+use super::build::Build;
+use super::frontier::{Chunk, Chunks, Link};
 use super::monitor::{Monitor, free_memory};
+use super::table::Visited;
 use crate::check::report::{CheckError, Limit, Verdict, Warning};
 use crate::value::codec::{read_number, write_number};
-use blocks::{START, WORDS, failure};
+use blocks::{Reader, START, WORDS, failure};
 pub(super) use checkpoint::Position;
-use checkpoint::{Build, Checkpoint, Files, Segment};
+use checkpoint::{Checkpoint, Files, Segment};
 use folder::Folder;
 use runs::{Candidate, Runs};
+use seen::Seen;
 
 /// What a state that waits to be sifted needs, beside itself and its link.
 pub(super) const BYTES_TO_SIFT: usize = size_of::<u64>() + size_of::<Candidate>();
@@ -39,14 +39,11 @@ pub(in crate::check) struct Saving {
 
 pub(in crate::check) struct Disk {
     budget: usize,
-    runs: Runs,
-    /// The fingerprints of the states that no run has yet. The table has them all.
-    recent: Vec<u64>,
-    /// Whether some run has a fingerprint that the table lacks.
-    knows_more: bool,
+    seen: Seen,
     files: Files,
     signature: Signature,
     build: Build,
+    /// None while no checkpoint may be written.
     saving: Option<Saving>,
     last_saved: Instant,
     resumed: Option<Position>,
@@ -64,11 +61,10 @@ impl Disk {
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, CheckError> {
         let budget = monitor.limits.memory.unwrap_or_else(|| free_memory() / 2);
+        let budget = budget.clamp(LEAST_BUDGET, usize::MAX as u64 / 4) as usize;
         let mut disk = Self {
-            budget: budget.clamp(LEAST_BUDGET, usize::MAX as u64 / 4) as usize,
-            runs: Runs::default(),
-            recent: Vec::new(),
-            knows_more: false,
+            budget,
+            seen: Seen::new(Runs::default(), budget / 6),
             files: Files::default(),
             signature,
             build: Build::running(),
@@ -84,6 +80,7 @@ impl Disk {
                 warnings.extend(resume.then_some(Warning::NothingToResume));
             }
             (true, false) => {
+                Reader::open(disk.folder.checkpoint_path())?;
                 let cause = "it is an earlier run's checkpoint; \
                              go on from it with `resume`, or delete it to start again";
                 return Err(failure(&disk.folder.checkpoint_path(), cause));
@@ -91,8 +88,9 @@ impl Disk {
             (true, true) => {
                 let (saved, runs) = Checkpoint::load(&disk.folder, &disk.signature)?;
                 disk.folder.adopt(saved.listed())?;
-                warnings.extend((!saved.build.is_running()).then_some(Warning::OtherBuild));
-                (disk.runs, disk.knows_more, disk.files) = (runs, true, saved.files);
+                warnings
+                    .extend((!saved.build.is_surely(disk.build)).then_some(Warning::OtherBuild));
+                (disk.seen, disk.files) = (Seen::new(runs, budget / 6), saved.files);
                 (disk.build, disk.resumed) = (saved.build, Some(saved.position));
                 disk.last_saved = Instant::now();
             }
@@ -104,18 +102,21 @@ impl Disk {
         self.resumed.take()
     }
 
-    /// The most that the table may take. It needs half as much again while it grows.
-    pub(super) fn table_size(&self) -> usize {
-        self.budget / 3
+    /// A table that takes up to a third of the budget, and has what it can of a checkpoint's states.
+    /// A sixth is for it to grow in, and then for the filter.
+    pub(super) fn table(&mut self) -> Result<Visited, CheckError> {
+        let mut table = Visited::within(self.budget / 3);
+        self.seen.restore(&mut table)?;
+        Ok(table)
     }
 
-    /// The memory for everything else, less a part for what the allocator keeps.
+    /// The memory for the levels and the trail. The last sixth is for what the allocator keeps.
     pub(super) fn room(&self) -> usize {
         self.budget / 3
     }
 
     pub(super) fn held(&self) -> usize {
-        size_of_val(self.recent.as_slice())
+        self.seen.held()
     }
 
     pub(super) fn bytes_written(&self) -> u64 {
@@ -128,52 +129,20 @@ impl Disk {
         last.map_or(0, |(first, file)| first + file.words())
     }
 
-    /// Notes the states that were new to the table, and says which are truly new unless all are.
+    /// See [`Seen::sift`].
     pub(super) fn sift(
         &mut self,
         fingerprints: Vec<u64>,
-        has_table_forgotten: bool,
+        table: &Visited,
     ) -> Result<Option<Vec<bool>>, CheckError> {
-        if has_table_forgotten {
-            self.knows_more = true;
-            self.write_recent()?;
-        }
-        if !self.knows_more {
-            self.recent.extend(fingerprints);
-            return Ok(None);
-        }
-        let mut is_new = vec![false; fingerprints.len()];
-        let mut candidates: Vec<Candidate> = fingerprints.into_iter().zip(0..).collect();
-        candidates.sort_unstable_by_key(|(fingerprint, _)| *fingerprint);
-        // A table that forgot may have let one state through twice. The first stays, for a view.
-        candidates.dedup_by(|later, kept| {
-            let is_same = later.0 == kept.0;
-            if is_same {
-                kept.1 = kept.1.min(later.1);
-            }
-            is_same
-        });
-        self.runs.subtract_from(&mut candidates)?;
-        for (fingerprint, place) in candidates {
-            is_new[place] = true;
-            self.recent.push(fingerprint);
-        }
-        if has_table_forgotten {
-            self.write_recent()?;
-        }
-        Ok(Some(is_new))
-    }
-
-    fn write_recent(&mut self) -> Result<(), CheckError> {
-        let recent = std::mem::take(&mut self.recent);
-        self.runs.add(&mut self.folder, recent)
+        self.seen.sift(&mut self.folder, fingerprints, table)
     }
 
     /// Takes all that a search has in memory, once it has been sifted.
     pub(super) fn write(
         &mut self,
-        current: impl ExactSizeIterator<Item = Chunk>,
-        next: impl ExactSizeIterator<Item = Chunk>,
+        current: Chunks,
+        next: Chunks,
         trail: Vec<Link>,
     ) -> Result<(), CheckError> {
         let (current, next) = (self.write_level(current)?, self.write_level(next)?);
@@ -185,19 +154,16 @@ impl Disk {
             let file = folder.write(|writer| links.try_for_each(|link| writer.word(link.0)))?;
             self.files.trail.push((self.states(), file));
         }
-        self.write_recent()
+        self.seen.write_recent(&mut self.folder)
     }
 
-    fn write_level(
-        &mut self,
-        mut chunks: impl ExactSizeIterator<Item = Chunk>,
-    ) -> Result<Option<Segment>, CheckError> {
-        if chunks.len() == 0 {
+    fn write_level(&mut self, mut chunks: Chunks) -> Result<Option<Segment>, CheckError> {
+        if chunks.is_empty() {
             return Ok(None);
         }
         let mut block = Vec::new();
         let file = self.folder.write(|writer| {
-            chunks.try_for_each(|chunk| {
+            std::iter::from_fn(|| chunks.pop()).try_for_each(|chunk| {
                 block.clear();
                 write_number(chunk.first, &mut block);
                 block.extend_from_slice(&chunk.bytes);
@@ -209,14 +175,14 @@ impl Disk {
     }
 
     /// Reads some of the current level: little enough to leave room for its successors.
-    pub(super) fn read_level(&mut self, chunks: &mut VecDeque<Chunk>) -> Result<(), CheckError> {
+    pub(super) fn read_level(&mut self, chunks: &mut Chunks) -> Result<(), CheckError> {
         let mut room = self.room() / 8;
         while let Some(segment) = self.files.current.last_mut().filter(|_| room > 0) {
             let mut reader = self.folder.read(segment.file)?;
             while segment.offset < segment.file.size && room > 0 {
                 segment.offset = reader.block(segment.offset)?;
                 let mut block = reader.bytes.as_slice();
-                chunks.push_back(Chunk::numbered(read_number(&mut block), block.to_vec()));
+                chunks.push(Chunk::numbered(read_number(&mut block), block.to_vec()));
                 room = room.saturating_sub(block.len());
             }
             drop(reader);
@@ -267,7 +233,7 @@ impl Disk {
             signature: self.signature.clone(),
             build: self.build,
             position,
-            visited: self.runs.files(),
+            visited: self.seen.files(),
             files: self.files.clone(),
         };
         checkpoint.save(&mut self.folder)?;
@@ -276,7 +242,7 @@ impl Disk {
     }
 
     /// Deletes our files. An undecided search keeps its checkpoint, and gives the folder if so.
-    pub(super) fn close(mut self, is_decided: bool) -> Option<PathBuf> {
+    pub(in crate::check) fn close(mut self, is_decided: bool) -> Option<PathBuf> {
         if is_decided {
             self.folder.discard_checkpoint();
         }

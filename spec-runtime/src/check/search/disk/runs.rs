@@ -36,12 +36,21 @@ impl Runs {
         self.0.iter().map(|run| run.file).collect()
     }
 
-    /// Adds fingerprints that no run has. Runs of about their size are merged with them.
-    pub(super) fn add(&mut self, folder: &mut Folder, mut new: Vec<u64>) -> Result<(), CheckError> {
+    pub(super) fn for_each(&mut self, mut visit: impl FnMut(u64)) -> Result<(), CheckError> {
+        for Run { reader, firsts, .. } in &mut self.0 {
+            for block in 0..firsts.len() {
+                reader.block_of_words(block)?;
+                (0..).map_while(|at| reader.word(at)).for_each(&mut visit);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds sorted fingerprints that no run has. Runs of about their size are merged with them.
+    pub(super) fn add(&mut self, folder: &mut Folder, new: Vec<u64>) -> Result<(), CheckError> {
         if new.is_empty() {
             return Ok(());
         }
-        new.sort_unstable();
         let (mut count, mut merged) = (new.len() as u64, Vec::new());
         while let Some(run) = self.0.pop_if(|run| run.file.words() <= 2 * count) {
             count += run.file.words();

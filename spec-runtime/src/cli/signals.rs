@@ -1,0 +1,33 @@
+//! Ctrl-C ends a run with what is known so far, and a second one ends the program.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use super::output::Status;
+use crate::check::INTERRUPTED;
+
+/// Signals closer than this count as one, since `timeout` sends each twice.
+const ECHO: Duration = Duration::from_millis(100);
+
+/// A run that `can_save` a checkpoint does so too when a scheduler ends its job.
+pub(super) fn report_on_interrupt(can_save: bool) {
+    let ends_at_once = Arc::new(AtomicBool::new(false));
+    let status = Status::Incomplete.code().into();
+    for signal in [SIGINT].into_iter().chain(can_save.then_some(SIGTERM)) {
+        // If that fails, the signal ends the program as it did before.
+        let _ = flag::register_conditional_shutdown(signal, status, ends_at_once.clone())
+            .and_then(|_| flag::register(signal, INTERRUPTED.clone()));
+    }
+    thread::spawn(move || {
+        while !INTERRUPTED.load(Relaxed) {
+            thread::sleep(ECHO);
+        }
+        thread::sleep(ECHO);
+        ends_at_once.store(true, Relaxed);
+    });
+}
