@@ -56,6 +56,10 @@ enum Cause {
     Dash,
     #[error("a file is of one report, and this would make {0}; give one input at a time")]
     SeveralReports(usize),
+    #[error(
+        "a file is of one report, and this would make {0}; give one input at a time, or --merge"
+    )]
+    SeveralLogs(usize),
     #[error(transparent)]
     Graph(DotError),
 }
@@ -71,6 +75,7 @@ pub(super) struct Files<'a> {
     targets: Vec<Target<'a>>,
     inputs: &'a [PathBuf],
     reports: usize,
+    can_merge: bool,
     output: Output,
     status: Cell<Status>,
 }
@@ -106,6 +111,7 @@ impl<'a> Files<'a> {
                 Command::Validate(validate) if validate.merge => 1,
                 _ => inputs.len(),
             },
+            can_merge: matches!(command, Command::Validate(_)),
             output,
             status: Cell::new(Status::Passed),
         }
@@ -127,7 +133,10 @@ impl<'a> Files<'a> {
             return Err(Cause::Dash);
         }
         if self.reports > 1 {
-            return Err(Cause::SeveralReports(self.reports));
+            return Err(match self.can_merge {
+                true => Cause::SeveralLogs(self.reports),
+                false => Cause::SeveralReports(self.reports),
+            });
         }
         let Some(probe) = Probe::open(path)? else {
             return Ok(None);

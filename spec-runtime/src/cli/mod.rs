@@ -25,8 +25,11 @@ mod output;
 mod registry;
 mod scale;
 mod signals;
+#[cfg(test)]
+mod tests;
 mod validate;
 
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use serde::de::DeserializeOwned;
@@ -52,7 +55,7 @@ impl Cli {
         Self::default()
     }
 
-    /// Offers the spec `M` under this name.
+    /// Offers the spec `M` under this name, which no other spec may have.
     pub fn spec<M: Model>(mut self, name: &'static str) -> Self {
         self.entries.push(Entry::new::<M>(name));
         self
@@ -74,13 +77,16 @@ impl Cli {
     /// violated or rejected, 2 for bad usage or unreadable input, and 3 for incomplete.
     #[must_use = "return this from `main`, or a violation will look like a pass"]
     pub fn run(self) -> ExitCode {
-        let Arguments { command, json } = Arguments::of_program();
+        self.run_with(Arguments::of_program()).into()
+    }
+
+    fn run_with(&self, Arguments { command, json }: Arguments) -> Status {
         let output = Output { json };
         let files = Files::of(&command, output);
         let ran = (files.examine().map_err(UsageError::from))
             .and_then(|()| self.execute(&command, output, &files));
         let status = ran.unwrap_or_else(|error| output.error(&error));
-        status.max(files.finish()).into()
+        status.max(files.finish())
     }
 
     fn execute(
@@ -89,15 +95,14 @@ impl Cli {
         output: Output,
         files: &Files,
     ) -> Result<Status, UsageError> {
+        let specs = Vec::from_iter(self.entries.iter().map(|entry| entry.name));
+        let with_logs = Vec::from_iter(self.validators.iter().map(|(name, _)| *name));
+        // Taking the first would pass the second off as checked.
+        if let Some(name) = repeated(&specs).or(repeated(&with_logs)) {
+            return Err(UsageError::RegisteredTwice(name));
+        }
         match command {
-            Command::List => Ok(output.list(
-                &self.entries,
-                &self
-                    .validators
-                    .iter()
-                    .map(|(name, _)| *name)
-                    .collect::<Vec<_>>(),
-            )),
+            Command::List => Ok(output.list(&self.entries, &with_logs)),
             Command::Check(arguments) => {
                 let entry = self.find(&arguments.run.spec)?;
                 signals::report_on_interrupt(arguments.scale.has_work_dir());
@@ -113,14 +118,13 @@ impl Cli {
             }
             Command::Linearize(arguments) => linearize::run(arguments, output, files),
             Command::Validate(arguments) => {
-                let known = || self.validators.iter().map(|(name, _)| *name).collect();
                 let found = self
                     .validators
                     .iter()
                     .find(|(name, _)| *name == arguments.spec);
                 let (_, validate) = found.ok_or_else(|| UsageError::NoValidator {
                     name: arguments.spec.clone(),
-                    known: known(),
+                    known: with_logs,
                 })?;
                 validate::run(validate, arguments, output, files)
             }
@@ -136,4 +140,9 @@ impl Cli {
                 known: self.entries.iter().map(|entry| entry.name).collect(),
             })
     }
+}
+
+fn repeated(names: &[&'static str]) -> Option<&'static str> {
+    let mut seen = BTreeSet::new();
+    names.iter().copied().find(|name| !seen.insert(*name))
 }

@@ -125,7 +125,17 @@ impl Output {
                 Status::Passed,
             )
         };
-        entries.iter().map(print).max().unwrap_or(Status::Passed)
+        let print_validator = |name: &&str| match self.json {
+            true => self.print_json(json!({ "spec": name, "validates": true }), Status::Passed),
+            false => self.print(
+                &format_args!("{name}\n    validates logs\n\n"),
+                Status::Passed,
+            ),
+        };
+        let has_no_entry = |name: &&&str| entries.iter().all(|entry| entry.name != **name);
+        let others = with_logs.iter().filter(has_no_entry).map(print_validator);
+        let statuses = entries.iter().map(print).chain(others);
+        statuses.max().unwrap_or(Status::Passed)
     }
 
     pub(super) fn validation(self, report: &LogReport) -> Status {

@@ -21,6 +21,8 @@ pub(super) enum UsageError {
         name: String,
         known: Vec<&'static str>,
     },
+    #[error("the program registers {0:?} twice; give each spec and each validator its own name")]
+    RegisteredTwice(&'static str),
     #[error(transparent)]
     Behaviour(#[from] BehaviourError),
     #[error(transparent)]

@@ -8,8 +8,8 @@ use super::arguments::ValidateArguments;
 use super::files::{Files, Format};
 use super::output::{Output, Status};
 use super::registry::UsageError;
-use crate::log::Requests;
-use crate::{Log, LogBatch, LogError, LogReader, LogReport, LogVerdict};
+use crate::validate::Requests;
+use crate::{Log, LogBatch, LogError, LogReader, LogReport};
 
 /// Reads files as one log, and validates that.
 pub(super) type Validate =
@@ -26,13 +26,7 @@ pub(super) fn reading<E: DeserializeOwned>(
             true => reader.read_from("standard input", std::io::stdin().lock()),
             false => reader.read(path),
         });
-        let mut log = Log::merge(logs.collect::<Result<Vec<_>, _>>()?);
-        log.requests = Requests {
-            all_orders: arguments.all_orders,
-            tree: arguments.dot.is_some(),
-            timeline: arguments.shiviz.is_some(),
-        };
-        validate(log)
+        validate(Log::merge(logs.collect::<Result<Vec<_>, _>>()?))
     })
 }
 
@@ -47,6 +41,12 @@ pub(super) fn run(
         return Err(UsageError::StdinTwice);
     }
     let files_in_a_log = if arguments.merge { paths.len() } else { 1 };
+    let requests = Requests {
+        all_orders: arguments.all_orders,
+        tree: arguments.dot.is_some(),
+        timeline: arguments.shiviz.is_some(),
+    };
+    requests.set_for_program();
 
     let mut status = Status::Passed;
     let batch = LogBatch::watched(
@@ -71,17 +71,10 @@ pub(super) fn run(
 
 fn export(report: &LogReport, output: Output, files: &Files) {
     files.write(Format::Html, || Ok(report.to_html()));
-    let detached = "the spec's validator made a log of its own, not one derived with `filter_map`";
-    if report.tree.is_none() && report.verdict() == LogVerdict::Rejected {
-        files.write(Format::Dot, || Err::<&str, _>(detached));
-    } else {
-        files.write_graph(report.dot());
-    }
+    files.write_graph(report.dot());
     files.write(Format::Shiviz, || {
-        let timeline = report.timeline.as_ref().ok_or(detached)?;
-        if timeline.events.is_empty() {
-            return Err("there are no events");
-        }
+        let timeline = report.timeline.as_ref().filter(|it| !it.events.is_empty());
+        let timeline = timeline.ok_or("there are no events")?;
         if !timeline.has_clocks {
             output.note(&"the log has no vector clocks, so for ShiViz each file is a host, and an arrow is no message");
         }

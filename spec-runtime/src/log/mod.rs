@@ -41,15 +41,6 @@ pub struct Log<E> {
     skipped_lines: usize,
     /// Whether several logs were joined, and not put in order since.
     is_end_to_end: bool,
-    pub(crate) requests: Requests,
-}
-
-/// What the flags of `validate` ask of a run. A log is all that it hands to a user's validator.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Requests {
-    pub(crate) all_orders: bool,
-    pub(crate) tree: bool,
-    pub(crate) timeline: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +61,6 @@ impl<E> Log<E> {
         merged.causality = None;
         for log in logs {
             merged.is_end_to_end = true;
-            merged.requests = merged.requests.max(log.requests);
             merged.skipped_lines += log.skipped_lines;
             let offset = merged.files.len();
             let moved = |Source { file, line }| Source {
@@ -106,7 +96,6 @@ impl<E> Log<E> {
             causality,
             skipped_lines: self.skipped_lines,
             is_end_to_end: self.is_end_to_end,
-            requests: self.requests,
         }
     }
 
@@ -199,7 +188,6 @@ impl<E> Log<E> {
             files,
             causality: None,
             skipped_lines: 0,
-            requests: Requests::default(),
             is_end_to_end: false,
         }
     }
@@ -219,7 +207,6 @@ impl<E> Log<E> {
             causality,
             skipped_lines: self.skipped_lines,
             is_end_to_end: false,
-            requests: self.requests,
         }
     }
 }

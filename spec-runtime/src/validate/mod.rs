@@ -12,6 +12,7 @@ mod outcomes;
 mod point;
 mod relevance;
 pub(crate) mod report;
+mod requests;
 mod search;
 mod selection;
 mod trail;
@@ -24,8 +25,8 @@ pub use batch::LogBatch;
 pub use matcher::{Matched, Matcher, Mismatch};
 pub(crate) use outcomes::outcomes;
 pub use report::{LogReport, LogVerdict};
+pub(crate) use requests::Requests;
 
-use crate::log::Requests;
 use crate::{DotError, Log, Model};
 
 type Mapping<'a, M, E> = dyn Fn(&E, &Matcher<M>) -> Matched + 'a;
@@ -115,7 +116,7 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     where
         E: Debug,
     {
-        judge::judge(self, log, log.requests)
+        judge::judge(self, log, Requests::of_program())
     }
 
     /// Validates a log, and gives what was tried before it was rejected, in Graphviz's DOT
@@ -130,7 +131,7 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     {
         let requests = Requests {
             tree: true,
-            ..log.requests
+            ..Requests::of_program()
         };
         judge::judge(self, log, requests).dot()
     }

@@ -47,7 +47,7 @@ pub struct LogReport {
     pub(crate) causal: bool,
     pub(crate) every_order: bool,
     pub(crate) conclusion: Conclusion,
-    /// These two are made only on [request](crate::log::Requests).
+    /// These two are made only on [request](super::Requests).
     pub(crate) tree: Option<Result<Tree, DotError>>,
     #[cfg(feature = "cli")]
     pub(crate) timeline: Option<crate::log::Timeline>,

@@ -55,7 +55,8 @@ fn a_path_that_cannot_be_written_is_refused_before_the_run() {
     specs(&format!("{LONG_CHECK} --itf -")).assert_refused(&["name a file"]);
     let file = folder.path("twice");
     specs(&format!("{LONG_CHECK} --save {file} --itf {file}")).assert_refused(&["--itf", "--save"]);
-    specs(&format!("validate raft {LOG} {LOG} --dot {file}")).assert_refused(&["one input"]);
+    specs(&format!("validate raft {LOG} {LOG} --dot {file}"))
+        .assert_refused(&["one input", "--merge"]);
     assert!(folder.is_empty());
 }
 
