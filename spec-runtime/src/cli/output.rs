@@ -15,6 +15,7 @@ use crate::render::coverage::CoverageTable;
 use crate::render::drive;
 use crate::render::listing::Listing;
 use crate::render::validation::Body;
+use crate::validate::report::Conclusion;
 use crate::{CheckReport, DriveReport, Limit, LogBatch, LogReport, LogVerdict, Model, Verdict};
 
 /// Of several outcomes, the greatest is the program's.
@@ -140,18 +141,27 @@ impl Output {
 
     pub(super) fn validation(self, report: &LogReport) -> Status {
         let status = Status::from(report.verdict());
+        let warnings = report.warnings();
         if status == Status::Unusable {
-            return self.error(&Body(report).to_string().trim_end());
+            self.error(&Body(report).to_string().trim_end());
+            warnings.iter().for_each(|warning| self.note(warning));
+            return status;
         }
         if !self.json {
             return self.print_report(&format_args!("{}\n", report.to_string().trim_end()), status);
         }
+        let limit = match &report.conclusion {
+            Conclusion::Incomplete(limit, _) => Some(limit.to_string()),
+            _ => None,
+        };
         let object = json!({
             "verdict": report.verdict().to_string(),
             "file": report.file(),
             "events": report.events(),
             "skipped_lines": Some(report.skipped_lines()).filter(|lines| *lines > 0),
             "line": report.line(),
+            "limit": limit,
+            "warnings": (!warnings.is_empty()).then_some(warnings),
             "property": report.property(),
         });
         self.print_json(object, status)

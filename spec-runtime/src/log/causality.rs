@@ -18,6 +18,8 @@ pub(crate) struct Causality {
     lasts: Vec<usize>,
     /// The `Debug` form of each node, if the order is that of vector clocks.
     names: Option<Vec<String>>,
+    /// The names of the nodes that have no event, though a clock counts one.
+    absent: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -38,19 +40,25 @@ impl Causality {
             firsts,
             lasts,
             names: None,
+            absent: Vec::new(),
         }
     }
 
-    pub(super) fn named(names: Vec<String>) -> Self {
+    pub(super) fn named(names: Vec<String>, absent: Vec<String>) -> Self {
         let unnamed = Self::new(names.len());
         Self {
             names: Some(names),
+            absent,
             ..unnamed
         }
     }
 
     pub(crate) fn names(&self) -> Option<&[String]> {
         self.names.as_deref()
+    }
+
+    pub(crate) fn absent(&self) -> &[String] {
+        &self.absent
     }
 
     pub(crate) fn node(&self, event: usize) -> usize {
@@ -99,6 +107,7 @@ impl Causality {
             }
         }
         restricted.names = self.names;
+        restricted.absent = self.absent;
         restricted
     }
 

@@ -4,7 +4,7 @@
 //! sort that prefers low sums gives the same order for those, and is right for all others too.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::fmt::Debug;
 use std::ops::Range;
 
@@ -131,6 +131,13 @@ impl Clocks {
             entries,
         })
     }
+
+    fn absent(&self) -> Vec<String> {
+        let counted = self.entries.iter().map(|&(node, _)| node);
+        let absent = counted.filter(|&node| self.chains[node].is_empty());
+        let ranks: BTreeSet<_> = absent.map(|node| self.ranks[node]).collect();
+        ranks.iter().map(|&rank| self.names[rank].clone()).collect()
+    }
 }
 
 /// Kahn's algorithm, over the first unsorted event of each node: its *head*.
@@ -155,7 +162,7 @@ impl<'a> Sorter<'a> {
             ready: BinaryHeap::new(),
             waiting: vec![BinaryHeap::new(); nodes],
             order: Vec::new(),
-            causality: Causality::named(clocks.names.clone()),
+            causality: Causality::named(clocks.names.clone(), clocks.absent()),
         }
     }
 

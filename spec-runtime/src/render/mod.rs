@@ -13,6 +13,7 @@ mod history;
 pub(crate) mod html;
 #[cfg(feature = "cli")]
 pub(crate) mod listing;
+mod log_caveats;
 mod numbers;
 pub(crate) mod progress;
 pub(crate) mod story;

@@ -33,55 +33,21 @@ impl Display for LogVerdict {
 
 impl Display for LogReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.verdict(), Body(self))
+        write!(f, "{}: {}", self.verdict(), Body(self))?;
+        self.caveats(f)
     }
 }
 
-/// A report without the verdict that it begins with.
+/// A report without the verdict that it begins with, or the caveats that it ends with.
 pub(crate) struct Body<'a>(pub(crate) &'a LogReport);
 
 impl Display for Body<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.conclusion(f, &self.0.conclusion)?;
-        self.0.caveats(f)
+        self.0.conclusion(f, &self.0.conclusion)
     }
 }
 
 impl LogReport {
-    pub(super) fn caveats(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let is_refused = matches!(self.verdict(), LogVerdict::Rejected | LogVerdict::Violated);
-        if is_refused && self.end_to_end {
-            writeln!(
-                f,
-                "\n  The files were joined end to end: no clock or timestamp ordered them."
-            )?;
-        }
-        if is_refused && self.causal {
-            let orders = if self.every_order {
-                "Every order that the clocks allow was ruled out."
-            } else {
-                "Not every order that the clocks allow was ruled out; `all_orders` insists on that."
-            };
-            writeln!(f, "\n  {orders}")?;
-        }
-        if self.assumed_start {
-            writeln!(
-                f,
-                "  The starting state was assumed, not taken from the spec."
-            )?;
-        }
-        if !self.left_out.is_empty() {
-            let name = |index: &usize| self.spec.properties[*index].name;
-            let names: Vec<_> = self.left_out.iter().map(name).collect();
-            writeln!(f, "  Not checked: {}.", Commas(&names))?;
-        }
-        match self.skipped_lines {
-            0 => Ok(()),
-            1 => writeln!(f, "  1 line of other output was skipped."),
-            lines => writeln!(f, "  {lines} lines of other output were skipped."),
-        }
-    }
-
     pub(super) fn conclusion(&self, f: &mut Formatter<'_>, conclusion: &Conclusion) -> fmt::Result {
         let Self {
             spec, log, events, ..

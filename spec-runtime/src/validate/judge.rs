@@ -57,6 +57,7 @@ pub(super) fn judge<M: Model, E: Debug>(
         assumed_start: validator.starts.is_some(),
         left_out,
         causal: log.causality().is_some(),
+        absent: (log.causality()).map_or_else(Vec::new, |order| order.absent().to_vec()),
         every_order,
         conclusion,
         tree,

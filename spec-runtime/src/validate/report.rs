@@ -45,6 +45,8 @@ pub struct LogReport {
     /// The properties that `only` left out.
     pub(crate) left_out: Vec<usize>,
     pub(crate) causal: bool,
+    /// The nodes that have no event, though a clock counts one.
+    pub(crate) absent: Vec<String>,
     pub(crate) every_order: bool,
     pub(crate) conclusion: Conclusion,
     /// These two are made only on [request](super::Requests).
@@ -161,6 +163,11 @@ impl LogReport {
     #[track_caller]
     fn expect(&self, holds: bool, expected: &str) {
         assert!(holds, "expected the log to {expected}, but:\n{self}");
+    }
+
+    /// Whether it was accepted without any step of the spec.
+    pub(crate) fn is_vacuous(&self) -> bool {
+        matches!(&self.conclusion, Conclusion::Accepted(taken) if taken.iter().all(|n| *n == 0))
     }
 
     fn place(&self) -> &Place {

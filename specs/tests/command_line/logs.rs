@@ -130,4 +130,29 @@ fn all_orders_rules_out_what_the_default_budget_leaves() {
             ran.stdout
         );
     }
+    let printed = objects(&specs(&format!(
+        "validate two-phase --json --merge {}",
+        files.join(" ")
+    )));
+    assert!(
+        printed[0]["warnings"]
+            .to_string()
+            .contains("Not every order")
+    );
+}
+
+#[test]
+fn a_node_whose_file_is_missing_is_named() {
+    // Node 1 has heard from node 2. Node 0 has done nothing that anybody knows of.
+    let clock = json!({"0": 0, "1": 1, "2": 1});
+    let packet = json!({"snd": 2, "rcv": 1, "msg": {"type": "pl"}, "vc": clock});
+    let receipt = json!({"event": "<", "node": 1, "pkt": packet});
+    let ran = specs_reading("validate ewd998 -", format!("{{\"N\":3}}\n{receipt}\n"));
+    assert!(ran.stdout.contains("none here: 2. "), "{}", ran.stdout);
+}
+
+#[test]
+fn an_error_has_its_caveats_on_lines_of_their_own() {
+    let ran = specs_reading("validate ewd998 - --skip-text", "{\"N\":3}\nok\n");
+    ran.assert_refused(&["nothing was checked\nnote: 1 line of other output"]);
 }

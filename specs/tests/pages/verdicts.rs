@@ -42,6 +42,10 @@ fn of_logs() {
     assert_looks(&validate([]).to_html(), "error", "! error");
 
     let log = [Event::Down].into_iter().collect();
+    let inert = counter::Spec::default().validator(|_, _| Ok(())).run(&log);
+    assert_looks(&inert.to_html(), "undecided", "? accepted");
+    assert_shows(body(&inert.to_html()), "took no step");
+
     let starved = validator(1).budget(1).run(&log).to_html();
     assert_looks(&starved, "undecided", "? incomplete");
     assert!(!body(&starved).contains("diverges"));

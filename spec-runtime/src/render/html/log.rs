@@ -2,7 +2,7 @@
 
 use super::coverage::Coverage;
 use super::finding::Finding;
-use super::page::Page;
+use super::page::{Page, Tone};
 use super::source::Snippet;
 use super::space_time::Diagram;
 use super::text::{bounded, lines};
@@ -20,7 +20,11 @@ impl LogReport {
     /// the point of divergence, and why each candidate failed there. It needs the `html` feature.
     pub fn to_html(&self) -> String {
         let verdict = self.verdict();
-        let mut page = Page::new(verdict.into(), &verdict, &self.spec.name, self);
+        let tone = match self.is_vacuous() {
+            true => Tone::Undecided,
+            false => verdict.into(),
+        };
+        let mut page = Page::new(tone, &verdict, &self.spec.name, self);
         let mut said = lines(|f| self.conclusion(f, &self.conclusion)).into_iter();
         page.headline = said.next().unwrap_or_default();
         if let Conclusion::Incomplete(..) = self.conclusion {
