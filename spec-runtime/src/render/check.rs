@@ -69,6 +69,7 @@ fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fm
     }
     writeln!(f)?;
     properties(f, summary)?;
+    constraints(f, summary)?;
     warnings(f, summary)?;
     extent(f, summary)?;
     resources(f, summary)
@@ -185,6 +186,20 @@ fn properties(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
         }
     }
     Ok(())
+}
+
+/// A pass says nothing of what a constraint cut off.
+pub(super) fn constraints(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
+    let all = summary.info.properties.iter();
+    let names = Vec::from_iter(all.filter(|it| !it.kind.is_checkable()).map(|it| it.name));
+    if names.is_empty() || !matches!(summary.verdict, Verdict::Holds) {
+        return Ok(());
+    }
+    writeln!(
+        f,
+        "explored only within the constraints: {}",
+        Commas(&names)
+    )
 }
 
 pub(super) fn warnings(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {

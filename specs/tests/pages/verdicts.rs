@@ -35,6 +35,22 @@ fn of_checks() {
     assert_shows(body(&misnamed), "no property named \"typo\"");
 }
 
+spec_runtime::spec! {
+    mod endless {
+        var count: u8 = 0;
+        action add { count += 1; }
+        constraint few: count < 3;
+    }
+}
+
+#[test]
+fn a_pass_names_the_constraints_that_bound_it() {
+    let report = endless::Spec {}.check();
+    assert_shows(&report.to_string(), "within the constraints: few");
+    let headline = texts(&report.to_html(), "<h1>", "</h1>").concat();
+    assert!(headline.contains("few") && !headline.contains("every state"));
+}
+
 #[test]
 fn of_logs() {
     assert_looks(&validate([Event::Up]).to_html(), "pass", "✓ accepted");

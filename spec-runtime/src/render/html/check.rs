@@ -42,10 +42,15 @@ fn page(
     report: &dyn std::fmt::Display,
 ) -> Page {
     let spec = summary.info;
+    let constraints = lines(|f| check::constraints(f, summary)).pop();
     let (tone, verdict, headline) = match &summary.verdict {
         Verdict::Holds => {
-            let headline = "every state was explored, and all that was checked holds";
-            (Tone::Pass, "holds", headline.to_owned())
+            let extent = constraints.as_deref().unwrap_or("every state was explored");
+            (
+                Tone::Pass,
+                "holds",
+                format!("all that was checked holds; {extent}"),
+            )
         }
         Verdict::Violated(name) => {
             let headline = lines(|f| check::violation(f, spec, name)).concat();
