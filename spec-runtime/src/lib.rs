@@ -44,10 +44,29 @@
 //! A run that stops at a limit is incomplete, never a pass. State is made of [`Value`]s, among them
 //! the persistent [`Map`], [`Set`], [`Seq`] and [`Bag`].
 //!
-//! The `cli` feature adds a command line over a crate's own specs, `edn` a reader of Jepsen's
-//! histories, and `html` a `to_html` on each report, which gives a self-contained page.
-//! A panic in a spec is caught and reported as a violation, so specs can't be checked
-//! under `panic = "abort"`.
+//! A report displays as text, and has assertions that print it when they fail. A panic in a spec is
+//! caught and reported as a violation, so specs can't be checked under `panic = "abort"`. Checks run
+//! about 15 times faster with `opt-level = 2` under `[profile.dev]`.
+//!
+//! # Pages, and files for other tools
+//!
+//! | For | Call | And get |
+//! |---|---|---|
+//! | A browser | `to_html` on any report | One self-contained page to step through |
+//! | Quint and Apalache | [`CheckReport::to_itf`], [`DriveReport::to_itf`] | A behaviour in the Informal Trace Format |
+//! | Graphviz | [`Model::to_dot`], [`Validator::to_dot`] | A small state graph, or the tree of a rejected log |
+//! | ShiViz | [`Log::to_shiviz`] | A log with its vector clocks |
+//!
+//! # Cargo features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `html` | `to_html` on each report |
+//! | `edn` | Jepsen's EDN histories and text logs, in [`history::History::read`] |
+//! | `cli` | `cli::Cli`, a command line over a crate's own specs; it includes `html` and `edn` |
+//! | `cluster` | `Checker::cluster`, and `--hosts` with `cli`: one search over several machines |
 
 // `derive(Value)` names this crate as its users do.
 extern crate self as spec_runtime;
