@@ -1,5 +1,8 @@
 //! The examples of the manual, as doctests.
 
+#[cfg(test)]
+mod manual;
+
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/language.md")]
 struct Language;
