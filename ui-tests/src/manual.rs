@@ -1,4 +1,4 @@
-//! No page of the manual goes unlisted, and no example uncompiled.
+//! The manual's links lead somewhere, and none of its examples goes uncompiled.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,49 @@ fn pages() -> Vec<PathBuf> {
     files
         .filter(|file| file.extension().is_some_and(|it| it == "md"))
         .collect()
+}
+
+fn prose(page: &Path) -> String {
+    read(page).split("```").step_by(2).collect()
+}
+
+/// As GitHub makes them from headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let is_dropped = |c: char| !(c.is_alphanumeric() || " -_".contains(c));
+    let anchor = |line: &str| {
+        line.replace(is_dropped, "")
+            .trim()
+            .replace(' ', "-")
+            .to_lowercase()
+    };
+    prose(page)
+        .lines()
+        .filter(|line| line.starts_with('#'))
+        .map(anchor)
+        .collect()
+}
+
+fn resolves(page: &Path, link: &str) -> bool {
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let target = match file {
+        "" => page.to_owned(),
+        file => page.with_file_name(file),
+    };
+    target.exists() && (anchor.is_empty() || anchors(&target).iter().any(|it| it == anchor))
+}
+
+#[test]
+fn every_link_resolves() {
+    let mut broken = Vec::new();
+    for page in pages().into_iter().chain([README.into()]) {
+        for rest in prose(&page).split("](").skip(1) {
+            let link = rest.split(')').next().unwrap();
+            if !link.starts_with("https://") && !resolves(&page, link) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }
 
 #[test]
