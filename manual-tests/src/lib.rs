@@ -1,7 +1,7 @@
 //! The examples of the manual, as doctests.
 
 #[cfg(test)]
-mod manual;
+mod pages;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/language.md")]
