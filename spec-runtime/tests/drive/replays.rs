@@ -332,6 +332,27 @@ fn a_panic_in_a_refinement_is_not_replayed_as_gone() {
     assert_eq!(replayed.verdict(), LogVerdict::Incomplete);
 }
 
+spec_runtime::spec! {
+    mod swing {
+        var x: u8 = 0;
+        action up { await x < 2; x += 1; }
+        action down { await x == 2; x = 1; }
+        property escapes: eventually(x == 3);
+    }
+}
+
+#[test]
+fn an_itf_loop_begins_at_the_repeated_state_although_a_move_has_several_steps() {
+    // x is 0, 1, 2 and 1 again.
+    let text = r#"{"format": "spec-behaviour", "version": 1, "spec": "swing",
+        "violates": "escapes", "repeats_from": 2,
+        "steps": [{"step": "Up", "took": ["Up", "Up"]}, {"step": "Down"}]}"#;
+    let report = swing::Spec {}.replay(&text.parse().unwrap()).run();
+    report.assert_violates("escapes");
+    let trace: serde_json::Value = serde_json::from_str(&report.to_itf().unwrap()).unwrap();
+    assert_eq!(trace["loop"], 1);
+}
+
 #[test]
 fn a_failing_walk_fails_again_until_the_implementation_is_repaired() {
     let spec = lossy::Spec::default();

@@ -25,12 +25,8 @@ impl<M: Model> DriveReport<M> {
     /// as the spec could follow it.
     pub fn to_itf(&self) -> Option<String> {
         let thread = &self.account.as_ref()?.thread;
-        // A cycle begins after some moves, and each may be any number of steps.
         let cycle_start = match self.cause() {
-            Some(Cause::Forever(start, _)) => {
-                let before = thread.moves.iter().take(*start);
-                Some(before.map(|one| one.taken.len()).sum())
-            }
+            Some(Cause::Forever(start, _)) => Some(*start),
             _ => None,
         };
         let steps = thread.taken().map(|(step, state)| (step, state));
