@@ -24,12 +24,11 @@ pub(super) struct Scale {
 
 impl Scale {
     pub(super) fn is_used(&self) -> bool {
-        let Saving { every, resume } = self.saving;
-        self.work_dir.is_some() || self.cluster.is_some() || every.is_some() || resume
+        self.work_dir.is_some() || self.cluster.is_some() || self.saving.is_asked_for()
     }
 
     fn conflict(&self, exact: bool) -> Option<&'static str> {
-        let has_checkpoints = self.saving.every.is_some() || self.saving.resume;
+        let has_checkpoints = self.saving.is_asked_for();
         Some(match (&self.work_dir, &self.cluster) {
             (_, Some(_)) if has_checkpoints => "a cluster has no checkpoints",
             (None, _) if has_checkpoints => "checkpoints need a `work_dir`",

@@ -246,8 +246,8 @@ impl Output {
         self.print_json(object, Status::Passed)
     }
 
-    /// For a process of a cluster that doesn't print the report: it has the status, and any error.
-    pub(super) fn follower(self, verdict: &Verdict) -> Status {
+    /// The status of a check. An error is printed here, since it has no report.
+    pub(super) fn check_status(self, verdict: &Verdict) -> Status {
         match verdict {
             Verdict::Holds => Status::Passed,
             Verdict::Violated(_) => Status::Failed,
@@ -257,16 +257,12 @@ impl Output {
     }
 
     pub(super) fn check<M: Model>(self, report: &CheckReport<M>, coverage: bool) -> Status {
-        let (verdict, status, property, limit) = match report.verdict() {
-            Verdict::Holds => ("holds", Status::Passed, None, None),
-            Verdict::Violated(property) => ("violated", Status::Failed, Some(property), None),
-            Verdict::Incomplete(limit) => (
-                "incomplete",
-                Status::Incomplete,
-                None,
-                Some(limit.to_string()),
-            ),
-            Verdict::Error(error) => return self.error(error),
+        let status = self.check_status(report.verdict());
+        let (verdict, property, limit) = match report.verdict() {
+            Verdict::Holds => ("holds", None, None),
+            Verdict::Violated(property) => ("violated", Some(property), None),
+            Verdict::Incomplete(limit) => ("incomplete", None, Some(limit.to_string())),
+            Verdict::Error(_) => return status,
         };
         let coverage: Option<Vec<_>> = coverage.then(|| report.coverage().collect());
         if !self.json {

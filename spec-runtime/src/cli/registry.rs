@@ -162,7 +162,7 @@ fn check<M: Model>(
     );
     let report = arguments.scale.apply(checker)?.run();
     if arguments.scale.is_follower() {
-        return Ok(output.follower(report.verdict()));
+        return Ok(output.check_status(report.verdict()));
     }
     let status = conclude(&report, &arguments.run, output, files);
     if let Some(graph) = graph {

@@ -31,7 +31,7 @@ impl Batch {
     /// The states that follow are the successors of this one.
     #[inline]
     pub(super) fn begin(&mut self, parent: u64) {
-        self.next = Link::first_of(parent);
+        self.next = Link::new(parent, 0);
     }
 
     /// The bytes since the last state are a state that is its own key.
@@ -52,7 +52,7 @@ impl Batch {
         self.next = self.next.sibling();
     }
 
-    /// Adds a state that was in another batch.
+    /// Adds a state that is already encoded.
     #[inline]
     pub(super) fn push(&mut self, Successor { state, key, link }: Successor<'_>) {
         self.bytes.extend_from_slice(state);

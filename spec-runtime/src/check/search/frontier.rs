@@ -16,11 +16,6 @@ impl Link {
     pub(super) const MAX_SUCCESSORS: usize = 1 << POSITION_BITS;
 
     #[inline]
-    pub(super) fn first_of(parent: u64) -> Self {
-        Self(parent << POSITION_BITS)
-    }
-
-    #[inline]
     pub(super) fn new(parent: u64, position: u64) -> Self {
         Self(parent << POSITION_BITS | position)
     }
@@ -107,8 +102,9 @@ impl Chunk {
     }
 }
 
+/// Reads bytes that come after their length.
 #[inline]
-fn read_state<'a>(input: &mut &'a [u8]) -> &'a [u8] {
+pub(super) fn read_state<'a>(input: &mut &'a [u8]) -> &'a [u8] {
     read_bytes(read_number(input) as usize, input)
 }
 

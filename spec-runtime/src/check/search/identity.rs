@@ -11,6 +11,12 @@ pub(in crate::check) fn fingerprint(key: &[u8]) -> u64 {
     xxhash_rust::xxh3::xxh3_64(key).max(1)
 }
 
+/// One of this many places, which are in the order of their fingerprints.
+#[inline]
+pub(super) fn place_among(places: usize, fingerprint: u64) -> usize {
+    ((u128::from(fingerprint) * places as u128) >> u64::BITS) as usize
+}
+
 /// Gives fingerprints or, when exact, a number to each different key.
 pub(in crate::check) struct Identities {
     exact: Option<Numbers>,

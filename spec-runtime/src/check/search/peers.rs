@@ -5,10 +5,10 @@ use serde::de::DeserializeOwned;
 
 use super::batch::{Batch, Successor};
 use super::fingerprint;
-use super::frontier::Link;
+use super::frontier::{Link, read_state};
 use super::monitor::Monitor;
 use crate::check::report::{CheckError, Verdict};
-use crate::value::codec::{read_bytes, read_number, write_number};
+use crate::value::codec::{read_number, write_number};
 
 /// States on their way to the process that owns them.
 pub(in crate::check) type Parcel = Vec<u8>;
@@ -150,8 +150,8 @@ pub(super) fn unpack(mut parcel: &[u8]) -> impl Iterator<Item = Successor<'_>> {
         }
         parent = parent.wrapping_add(read_number(&mut parcel));
         let link = Link::new(parent, read_number(&mut parcel));
-        let state = read_bytes(read_number(&mut parcel) as usize, &mut parcel);
-        let key = read_bytes(read_number(&mut parcel) as usize, &mut parcel);
+        let state = read_state(&mut parcel);
+        let key = read_state(&mut parcel);
         Some(Successor { state, key, link })
     })
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{PoisonError, RwLock};
 
 use super::batch::Batch;
-use super::identity::Identities;
+use super::identity::{Identities, place_among};
 use super::monitor::Monitor;
 
 /// Marks a free slot, so no fingerprint has this value.
@@ -30,7 +30,7 @@ impl Table {
 
     #[inline]
     fn home(&self, fingerprint: u64) -> usize {
-        ((u128::from(fingerprint) * self.slots.len() as u128) >> u64::BITS) as usize
+        place_among(self.slots.len(), fingerprint)
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+use super::batch::Successor;
 use super::frontier::{Arrivals, Chunk, Chunks, Link, Packer};
 use super::monitor::Monitor;
 use super::peers::{Outbox, Parcel, Share, unpack};
@@ -87,10 +88,8 @@ impl<'a> Worker<'a> {
             }
         };
         let excluded = expander.start(&mut |state, key| {
-            batch.bytes.extend_from_slice(state);
-            let state_end = batch.bytes.len();
-            batch.bytes.extend_from_slice(key);
-            batch.finish_keyed_state(0, state_end);
+            let link = Link::new(0, count as u64);
+            batch.push(Successor { state, key, link });
             (count, largest) = (count + 1, largest.max(state.len()));
             if count == Link::MAX_SUCCESSORS {
                 monitor.stop(Verdict::Incomplete(Limit::States(count as u64)));

@@ -1,5 +1,7 @@
 //! A Bloom filter, which spares most new states a look at the disk.
 
+use crate::check::search::identity::place_among;
+
 /// Each fingerprint sets four bits of one word. The words are in the order of fingerprints, so
 /// sorted ones go through memory in order.
 pub(super) struct Filter(Vec<u64>);
@@ -11,9 +13,9 @@ impl Filter {
 
     #[inline]
     fn place(&self, fingerprint: u64) -> (usize, u64) {
-        let word = (u128::from(fingerprint) * self.0.len() as u128) >> u64::BITS;
+        let word = place_among(self.0.len(), fingerprint);
         let bit = |shift: u32| 1 << (fingerprint >> shift & 63);
-        (word as usize, bit(0) | bit(6) | bit(12) | bit(18))
+        (word, bit(0) | bit(6) | bit(12) | bit(18))
     }
 
     #[inline]

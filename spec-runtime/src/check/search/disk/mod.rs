@@ -37,6 +37,12 @@ pub(in crate::check) struct Saving {
     pub(in crate::check) resume: bool,
 }
 
+impl Saving {
+    pub(in crate::check) fn is_asked_for(self) -> bool {
+        self.every.is_some() || self.resume
+    }
+}
+
 pub(in crate::check) struct Disk {
     budget: usize,
     seen: Seen,
@@ -218,8 +224,8 @@ impl Disk {
 
     /// Whether to leave a checkpoint on stopping for this reason.
     pub(super) fn saves_on(&self, verdict: &Verdict) -> bool {
-        self.saving.is_some_and(|Saving { every, resume }| {
-            every.is_some() || resume || *verdict == Verdict::Incomplete(Limit::Interrupted)
+        self.saving.is_some_and(|saving| {
+            saving.is_asked_for() || *verdict == Verdict::Incomplete(Limit::Interrupted)
         })
     }
 
