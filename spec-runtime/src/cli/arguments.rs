@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 
+use super::linearize::LinearizeArguments;
 use crate::render::story::Plain;
 
 /// Checks specs, validates logs against them, and checks histories for linearizability.
@@ -232,57 +233,6 @@ pub(super) struct ValidateArguments {
     pub(super) shiviz: Option<PathBuf>,
 }
 
-#[derive(Args)]
-pub(super) struct LinearizeArguments {
-    /// The sequential object
-    pub(super) object: ObjectName,
-
-    /// Files of Jepsen's records, as EDN, NDJSON or a text log, or of intervals; - is standard input
-    #[arg(required = true, value_name = "HISTORY")]
-    pub(super) histories: Vec<PathBuf>,
-
-    /// Check sequential consistency: the order need only respect each client's own
-    #[arg(long)]
-    pub(super) sequential: bool,
-
-    /// Check an object for each key: a record's `key`, or the first of its [key value] tuple
-    #[arg(long)]
-    pub(super) independent: bool,
-
-    /// Count all valid orders; for small histories only
-    #[arg(long)]
-    pub(super) count_orders: bool,
-
-    /// How many keys to check at a time [default: one for each core]
-    #[arg(long, value_name = "N")]
-    pub(super) threads: Option<NonZeroUsize>,
-
-    /// Write the report as a page for a browser
-    #[arg(long, value_name = "FILE", help_heading = "Files")]
-    pub(super) html: Option<PathBuf>,
-
-    /// Give up on a history after this long, such as 30s or 10m
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = "Limits")]
-    pub(super) max_time: Option<Duration>,
-
-    /// Give up on a history at this much memory, such as 512M [default: 2G]
-    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
-    pub(super) max_memory: Option<u64>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum ObjectName {
-    Register,
-    CasRegister,
-    MultiRegister,
-    Kv,
-    Queue,
-    Stack,
-    Set,
-    Counter,
-    Mutex,
-}
-
-fn size(text: &str) -> Result<u64, parse_size::Error> {
+pub(super) fn size(text: &str) -> Result<u64, parse_size::Error> {
     parse_size::Config::new().with_binary().parse_size(text)
 }

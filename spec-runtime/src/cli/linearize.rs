@@ -1,11 +1,13 @@
 //! The `linearize` command.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use clap::{Args, ValueEnum};
 use serde_json::Value as Json;
 
-use super::arguments::{LinearizeArguments, ObjectName};
+use super::arguments::size;
 use super::files::{Files, Format};
 use super::independent::{Independent, OneKey, keyed, on_key};
 use super::objects::{self as spelt, Literal, Parsed};
@@ -16,6 +18,57 @@ use crate::history::objects::{
     Counter, Kv, MultiRegister, Mutex, Queue, Register, SetObject, Stack,
 };
 use crate::history::{History, HistoryVerdict, Object, Record};
+
+#[derive(Args)]
+pub(super) struct LinearizeArguments {
+    /// The sequential object
+    pub(super) object: ObjectName,
+
+    /// Files of Jepsen's records, as EDN, NDJSON or a text log, or of intervals; - is standard input
+    #[arg(required = true, value_name = "HISTORY")]
+    pub(super) histories: Vec<PathBuf>,
+
+    /// Check sequential consistency: the order need only respect each client's own
+    #[arg(long)]
+    pub(super) sequential: bool,
+
+    /// Check an object for each key: a record's `key`, or the first of its [key value] tuple
+    #[arg(long)]
+    pub(super) independent: bool,
+
+    /// Count all valid orders; for small histories only
+    #[arg(long)]
+    pub(super) count_orders: bool,
+
+    /// How many keys to check at a time [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub(super) threads: Option<NonZeroUsize>,
+
+    /// Write the report as a page for a browser
+    #[arg(long, value_name = "FILE", help_heading = "Files")]
+    pub(super) html: Option<PathBuf>,
+
+    /// Give up on a history after this long, such as 30s or 10m
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = "Limits")]
+    pub(super) max_time: Option<Duration>,
+
+    /// Give up on a history at this much memory, such as 512M [default: 2G]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
+    pub(super) max_memory: Option<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum ObjectName {
+    Register,
+    CasRegister,
+    MultiRegister,
+    Kv,
+    Queue,
+    Stack,
+    Set,
+    Counter,
+    Mutex,
+}
 
 pub(super) fn run(
     arguments: &LinearizeArguments,
