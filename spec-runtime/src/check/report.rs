@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::options::Options;
 use super::{Counterexample, Ending};
 use crate::model::info::SpecInfo;
+use crate::render::story::Plain;
 use crate::step::fault::with_limits;
 use crate::value::Repr;
 use crate::value::datum::Datum;
@@ -149,6 +150,9 @@ pub enum CheckError {
          look for randomness, clocks, statics or the order of a hash table, and choose with `with`"
     )]
     Nondeterministic,
+    /// A hand-written `PartialEq` or `Ord` can't be relied on, as the text shows.
+    #[error("{}", Plain(.0))]
+    InconsistentValue(String),
     /// Symmetry was asked for, and renaming ids changes what the spec does, as the text shows.
     #[error("the spec isn't symmetric: {0}")]
     NotSymmetric(String),

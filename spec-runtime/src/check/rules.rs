@@ -251,5 +251,6 @@ pub(super) fn verdict_of(fault: Fault) -> Verdict {
         Fault::Panic(panic) => Verdict::Error(CheckError::Setup(panic.to_string())),
         Fault::Runaway(runaway) => Verdict::Incomplete(Limit::Step(runaway.to_string())),
         Fault::Nondeterministic => Verdict::Error(CheckError::Nondeterministic),
+        Fault::Inconsistent(cause) => Verdict::Error(CheckError::InconsistentValue(cause)),
     }
 }

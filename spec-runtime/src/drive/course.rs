@@ -108,6 +108,7 @@ impl<M: Model> Course<M> {
                 Err(Trouble::Limit(Limit::Runaway(runaway)).into())
             }
             Some((_, Fault::Nondeterministic)) => Err(Problem::NondeterministicStep.into()),
+            Some((_, Fault::Inconsistent(cause))) => Err(Problem::InconsistentValue(cause).into()),
         }
     }
 

@@ -283,6 +283,9 @@ pub(super) fn problem(f: &mut Formatter<'_>, spec: &SpecInfo, problem: &Problem)
             "the mapping did something else when it was run again with the same choices; \
              it may depend only on the event and the matcher"
         ),
+        Problem::InconsistentValue(cause) | Problem::Setup(Fault::Inconsistent(cause)) => {
+            writeln!(f, "{}", Plain(cause))
+        }
         Problem::NondeterministicStep | Problem::Setup(Fault::Nondeterministic) => writeln!(
             f,
             "`{name}` did something else when it was run again with the same state and choices"

@@ -13,6 +13,9 @@ pub(crate) enum Fault {
     Runaway(Runaway),
     /// Run again with the same state and choices, it did something else.
     Nondeterministic,
+    /// A hand-written comparison disagrees with the encoding, as the text says.
+    #[allow(dead_code)]
+    Inconsistent(String),
 }
 
 /// A failed assertion, an overflow, or any other panic.
@@ -64,6 +67,12 @@ pub(crate) fn guard<T>(code: impl FnOnce() -> T) -> Result<T, Fault> {
     let result = panic::catch_unwind(AssertUnwindSafe(code));
     GUARDED.set(outer);
     result.map_err(fault_of)
+}
+
+/// Whether this thread is within [`guard`], so that a fault can be raised.
+#[inline]
+pub(crate) fn is_guarded() -> bool {
+    GUARDED.get()
 }
 
 /// Keeps this thread's panics from being printed.
@@ -144,7 +153,7 @@ impl Turns {
         self.0.set(self.0.get() + 1);
         let limit = limits().loop_turns;
         // A spec's methods can be called from anywhere, and only a run has limits.
-        if self.0.get() > limit && GUARDED.get() {
+        if self.0.get() > limit && is_guarded() {
             raise(Fault::Runaway(Runaway::LoopTurns { limit, line }));
         }
     }
@@ -158,7 +167,7 @@ impl Recursion {
     /// Enters the `fn` declared at `line`.
     #[inline]
     pub fn enter(line: u32) -> Self {
-        if RECURSION.get() >= MAX_RECURSION && GUARDED.get() {
+        if RECURSION.get() >= MAX_RECURSION && is_guarded() {
             raise(Fault::Runaway(Runaway::Recursion {
                 limit: MAX_RECURSION,
                 line,

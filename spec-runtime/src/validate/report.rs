@@ -233,6 +233,7 @@ pub(crate) enum Problem {
     MappingPanic(Panic),
     NondeterministicMapping,
     NondeterministicStep,
+    InconsistentValue(String),
 }
 
 impl From<Unprepared> for Problem {

@@ -202,6 +202,7 @@ impl<M: Model> Walker<M> {
             Fault::Panic(panic) => return Some(panic),
             Fault::Runaway(runaway) => self.doubt(Limit::Runaway(runaway)),
             Fault::Nondeterministic => self.fail(Problem::NondeterministicStep),
+            Fault::Inconsistent(cause) => self.fail(Problem::InconsistentValue(cause)),
         }
         None
     }
