@@ -135,21 +135,19 @@ impl<K: Value, V: Clone> Map<K, V> {
     /// The entry with the least key.
     #[inline]
     pub fn first_key_value(&self) -> Option<(&K, &V)> {
-        let (key, value) = match &self.tiers.tree {
-            None => self.tiers.flat.first()?,
-            Some(tree) => tree.first()?,
-        };
-        Some((key, value))
+        match &self.tiers.tree {
+            None => self.tiers.flat.first().map(|(key, value)| (key, value)),
+            Some(tree) => tree.first(),
+        }
     }
 
     /// The entry with the greatest key.
     #[inline]
     pub fn last_key_value(&self) -> Option<(&K, &V)> {
-        let (key, value) = match &self.tiers.tree {
-            None => self.tiers.flat.last()?,
-            Some(tree) => tree.last()?,
-        };
-        Some((key, value))
+        match &self.tiers.tree {
+            None => self.tiers.flat.last().map(|(key, value)| (key, value)),
+            Some(tree) => tree.last(),
+        }
     }
 
     /// Removes and returns the entry with the least key.

@@ -1,24 +1,38 @@
-//! The tree tier, and the only file that knows of `im`.
+//! The tree tier, and the only code that knows of `im` and `imbl`.
 //!
 //! It uses only operations that the property tests hold to `std`'s on trees of several levels. In
 //! particular it never walks an `im` map backwards or gives its ranges an upper bound, both of
 //! which go wrong there.
 
+#[cfg(not(any(feature = "im", feature = "imbl")))]
+mod fallback;
+#[macro_use]
+mod width;
+
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
 use std::ptr;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use ecow::EcoVec;
-use im::{OrdMap, Vector, ordmap};
+#[cfg(not(any(feature = "im", feature = "imbl")))]
+use fallback::{OrdMap, Range, Vector};
+#[cfg(all(feature = "im", not(feature = "imbl")))]
+use im::{OrdMap, Vector, ordmap::Iter as Range};
+#[cfg(feature = "imbl")]
+use imbl::{OrdMap, Vector};
 
 use super::tiers::Tree;
+use width::{ByWidth, Held, is_wide};
+
+#[cfg(feature = "imbl")]
+type Range<'a, K, V> = imbl::ordmap::RangedIter<'a, K, V, imbl::shared_ptr::DefaultSharedPtr>;
 
 #[derive(Clone)]
-pub(super) struct MapTree<K, V>(OrdMap<K, V>);
+pub(super) struct MapTree<K, V>(ByWidth<OrdMap<K, V>, OrdMap<Arc<K>, Arc<V>>>);
 
 impl<K: Ord + Clone, V: Clone> Tree<(K, V)> for MapTree<K, V> {
     fn from_flat(entries: &[(K, V)]) -> Self {
-        let mut tree = Self(OrdMap::new());
+        let mut tree = Self(by_width!((K, V), new OrdMap::new()));
         for (key, value) in entries {
             tree.insert(key.clone(), value.clone());
         }
@@ -27,46 +41,62 @@ impl<K: Ord + Clone, V: Clone> Tree<(K, V)> for MapTree<K, V> {
 
     fn to_flat(&self) -> EcoVec<(K, V)> {
         let mut flat = EcoVec::with_capacity(self.len());
-        for (key, value) in &self.0 {
+        for (key, value) in self.walk_from(Unbounded) {
             flat.push((key.clone(), value.clone()));
         }
         flat
     }
 
     fn len(&self) -> usize {
-        self.0.len()
+        by_width!((K, V), &self.0, |map| map.len())
     }
+}
+
+fn lend<'a, K, V>((key, value): (&'a impl Held<K>, &'a impl Held<V>)) -> (&'a K, &'a V) {
+    (key.item(), value.item())
+}
+
+fn lend_pair<K, V>((key, value): &(impl Held<K>, impl Held<V>)) -> (&K, &V) {
+    lend((key, value))
 }
 
 impl<K: Ord + Clone, V: Clone> MapTree<K, V> {
     #[cold]
     pub(super) fn get(&self, key: &K) -> Option<(&K, &V)> {
-        self.0.get_key_value(key)
+        by_width!((K, V), &self.0, |map| map.get_key_value(key).map(lend))
     }
 
     #[cold]
     pub(super) fn get_mut(&mut self, key: &K) -> Option<&mut V> {
-        self.0.get_mut(key)
+        by_width!((K, V), &mut self.0, |map| map
+            .get_mut(key)
+            .map(Held::item_mut))
     }
 
+    /// Adds an entry for a key that is missing.
     #[cold]
     pub(super) fn insert(&mut self, key: K, value: V) {
-        self.0.insert(key, value);
+        by_width!((K, V), &mut self.0, |map| {
+            map.insert(Held::hold(key), Held::hold(value));
+        });
     }
 
     #[cold]
     pub(super) fn remove(&mut self, key: &K) -> Option<(K, V)> {
-        self.0.remove_with_key(key)
+        by_width!((K, V), &mut self.0, |map| {
+            let (key, value) = map.remove_with_key(key)?;
+            Some((key.into_item(), value.into_item()))
+        })
     }
 
     #[cold]
-    pub(super) fn first(&self) -> Option<&(K, V)> {
-        self.0.get_min()
+    pub(super) fn first(&self) -> Option<(&K, &V)> {
+        by_width!((K, V), &self.0, |map| map.get_min().map(lend_pair))
     }
 
     #[cold]
-    pub(super) fn last(&self) -> Option<&(K, V)> {
-        self.0.get_max()
+    pub(super) fn last(&self) -> Option<(&K, &V)> {
+        by_width!((K, V), &self.0, |map| map.get_max().map(lend_pair))
     }
 
     /// The entries between two bounds. It is boxed to keep the iterators of flat maps small.
@@ -79,7 +109,8 @@ impl<K: Ord + Clone, V: Clone> MapTree<K, V> {
             Unbounded => None,
         };
         let stop = beyond.map(|(key, _)| key);
-        let is_before_stop = |(key, _): &(&K, &V)| stop.is_none_or(|stop| *key < stop);
+        let is_before_stop =
+            |(key, _): &(&K, &V)| stop.is_none_or(|stop| K::cmp(key, stop).is_lt());
         Box::new(Walk {
             tree: self,
             front: ahead.next().filter(is_before_stop),
@@ -90,8 +121,25 @@ impl<K: Ord + Clone, V: Clone> MapTree<K, V> {
         })
     }
 
-    fn walk_from(&self, start: Bound<&K>) -> ordmap::Iter<'_, K, V> {
-        self.0.range::<_, K>((start, Unbounded))
+    fn walk_from(&self, start: Bound<&K>) -> Ahead<'_, K, V> {
+        let range = (start, Unbounded);
+        Ahead(by_width!(
+            (K, V),
+            &self.0,
+            |map| ByWidth::Narrow(map.range::<_, K>(range)),
+            ByWidth::Wide(map.range::<_, K>(range))
+        ))
+    }
+}
+
+/// The entries of a [`MapTree`] from some key on.
+struct Ahead<'a, K, V>(ByWidth<Range<'a, K, V>, Range<'a, Arc<K>, Arc<V>>>);
+
+impl<'a, K: Ord + Clone, V: Clone> Iterator for Ahead<'a, K, V> {
+    type Item = (&'a K, &'a V);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        by_width!((K, V), &mut self.0, |entries| entries.next().map(lend))
     }
 }
 
@@ -101,7 +149,7 @@ pub(super) struct Walk<'a, K, V> {
     /// The next entry, or `None` once the two ends have met.
     front: Option<(&'a K, &'a V)>,
     /// The entries after `front`.
-    ahead: ordmap::Iter<'a, K, V>,
+    ahead: Ahead<'a, K, V>,
     /// The first key past the back end.
     stop: Option<&'a K>,
     /// The entries up to `stop`, listed when a step back first needs them.
@@ -119,7 +167,7 @@ impl<'a, K: Ord + Clone, V: Clone> Walk<'a, K, V> {
     pub(super) fn peek_back(&mut self) -> Option<(&'a K, &'a V)> {
         self.front?;
         if self.stop.is_none() {
-            return self.tree.last().map(|(key, value)| (key, value));
+            return self.tree.last();
         }
         if self.listed.is_empty() {
             self.listed = self.clone().collect();
@@ -165,8 +213,10 @@ impl<K: Ord + Clone, V: Clone> Clone for Walk<'_, K, V> {
     }
 }
 
+type Items<T> = ByWidth<Vector<T>, Vector<Arc<T>>>;
+
 pub(super) struct SeqTree<T> {
-    items: Vector<T>,
+    items: Items<T>,
     /// A copy to lend as a slice, dropped at the next write.
     flat: OnceLock<EcoVec<T>>,
 }
@@ -180,65 +230,84 @@ impl<T: Clone> Clone for SeqTree<T> {
 
 impl<T: Clone> Tree<T> for SeqTree<T> {
     fn from_flat(items: &[T]) -> Self {
-        Self::new(items.iter().cloned().collect())
+        let mut tree = Self::new(by_width!(T, new Vector::new()));
+        for item in items {
+            tree.push_back(item.clone());
+        }
+        tree
     }
 
     fn to_flat(&self) -> EcoVec<T> {
         match self.flat.get() {
             Some(flat) => flat.clone(),
-            None => self.items.iter().cloned().collect(),
+            None => self.copy(),
         }
     }
 
     fn len(&self) -> usize {
-        self.items.len()
+        by_width!(T, &self.items, |items| items.len())
     }
 }
 
 impl<T: Clone> SeqTree<T> {
-    fn new(items: Vector<T>) -> Self {
+    fn new(items: Items<T>) -> Self {
         let flat = OnceLock::new();
         Self { items, flat }
     }
 
-    fn items_mut(&mut self) -> &mut Vector<T> {
+    fn copy(&self) -> EcoVec<T> {
+        let mut flat = EcoVec::with_capacity(self.len());
+        by_width!(T, &self.items, |items| for held in items.iter() {
+            flat.push(T::clone(held.item()));
+        });
+        flat
+    }
+
+    fn items_mut(&mut self) -> &mut Items<T> {
         self.flat.take();
         &mut self.items
     }
 
     #[cold]
     pub(super) fn as_slice(&self) -> &[T] {
-        let copy = || self.items.iter().cloned().collect();
-        self.flat.get_or_init(copy)
+        self.flat.get_or_init(|| self.copy())
     }
 
     #[cold]
     pub(super) fn get(&self, index: usize) -> Option<&T> {
-        self.items.get(index)
+        by_width!(T, &self.items, |items| items.get(index).map(Held::item))
     }
 
     #[cold]
     pub(super) fn get_mut(&mut self, index: usize) -> Option<&mut T> {
-        self.items_mut().get_mut(index)
+        by_width!(T, self.items_mut(), |items| items
+            .get_mut(index)
+            .map(Held::item_mut))
     }
 
     #[cold]
     pub(super) fn push_back(&mut self, item: T) {
-        self.items_mut().push_back(item);
+        by_width!(T, self.items_mut(), |items| items
+            .push_back(Held::hold(item)));
     }
 
     #[cold]
     pub(super) fn push_front(&mut self, item: T) {
-        self.items_mut().push_front(item);
+        by_width!(T, self.items_mut(), |items| items
+            .push_front(Held::hold(item)));
     }
 
     #[cold]
     pub(super) fn pop_back(&mut self) -> Option<T> {
-        self.items_mut().pop_back()
+        by_width!(T, self.items_mut(), |items| items
+            .pop_back()
+            .map(Held::into_item))
     }
 
     #[cold]
     pub(super) fn pop_front(&mut self) -> Option<T> {
-        self.items_mut().pop_front()
+        by_width!(T, self.items_mut(), |items| items
+            .pop_front()
+            .map(Held::into_item))
     }
 }
