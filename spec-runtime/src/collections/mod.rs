@@ -9,6 +9,7 @@ mod boilerplate;
 
 mod bag;
 mod enumerate;
+mod json_key;
 mod key;
 mod literals;
 mod map;

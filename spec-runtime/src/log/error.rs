@@ -43,7 +43,7 @@ pub enum LogCause {
     #[error("can't be read: {0}")]
     Io(io::Error),
     /// The line isn't JSON, or isn't the JSON of an event.
-    #[error("{}{}", Excerpt(message), at_column(*column))]
+    #[error("{}{}{}", Excerpt(message), at_column(*column), way_round(message))]
     #[non_exhaustive]
     Malformed {
         /// What the parser expected.
@@ -106,6 +106,29 @@ fn at_column(column: usize) -> String {
     match column {
         0 => String::new(),
         _ => format!(" (column {column})"),
+    }
+}
+
+/// Serde buffers an event whose enum is tagged or untagged, or that has a flattened field, and two
+/// kinds of value can't be read back from its buffer.
+fn way_round(message: &str) -> &'static str {
+    let quoted = (message.strip_prefix("invalid type: string \""))
+        .and_then(|rest| rest.split_once("\", expected "));
+    let could_be_key = |(text, expected): (&str, &str)| match expected.strip_prefix(['u', 'i']) {
+        Some(width) if width.starts_with("size") || width.starts_with(char::is_numeric) => {
+            text.parse::<i128>().is_ok()
+        }
+        _ => expected.starts_with("a boolean") && text.parse::<bool>().is_ok(),
+    };
+    if message.starts_with("u128 is not supported") || message.starts_with("i128 is not supported")
+    {
+        "; serde can't read 128-bit integers under `tag`, `untagged` or `flatten`, so use a 64-bit \
+         type, or an enum without those attributes"
+    } else if quoted.is_some_and(could_be_key) {
+        "; if that is a key of a `BTreeMap` or `HashMap`, serde can't unquote it under `tag`, \
+         `untagged` or `flatten`, so use `spec_runtime::Map` or `Clock`"
+    } else {
+        ""
     }
 }
 
