@@ -1,8 +1,10 @@
 //! Making types into state values.
 
+mod comparison;
 mod ranks;
 mod symmetric;
 mod value;
 
+pub use comparison::order;
 pub use symmetric::{Symmetric, symmetric};
 pub use value::{Order, value};

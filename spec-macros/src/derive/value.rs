@@ -10,7 +10,7 @@ use crate::tokens::{start, temporary};
 /// What is known of a type's `Ord`.
 #[derive(PartialEq)]
 pub enum Order {
-    /// We derived it, so ranks that follow the declaration agree with it.
+    /// We derived it and `PartialEq`, so ranks that follow the declaration agree with it.
     Derived,
     Unknown,
 }
@@ -116,17 +116,15 @@ impl Shape<'_> {
     }
 }
 
-pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
-    let (shapes, has_discriminants) = match &input.data {
-        Data::Struct(data) => (
-            vec![Shape {
-                owner: None,
-                name: &input.ident,
-                path: code!(Self),
-                fields: &data.fields,
-            }],
-            false,
-        ),
+/// Each variant of an enum, or the one shape of a struct.
+pub(super) fn shapes(input: &DeriveInput) -> syn::Result<Vec<Shape<'_>>> {
+    match &input.data {
+        Data::Struct(data) => Ok(vec![Shape {
+            owner: None,
+            name: &input.ident,
+            path: code!(Self),
+            fields: &data.fields,
+        }]),
         Data::Enum(data) => {
             let shapes = data
                 .variants
@@ -137,18 +135,22 @@ pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
                     path: code!(Self::#ident),
                     fields,
                 });
-            (
-                shapes.collect(),
-                data.variants
-                    .iter()
-                    .any(|variant| variant.discriminant.is_some()),
-            )
+            Ok(shapes.collect())
         }
         Data::Union(data) => {
             let message = "a union can't be part of a state; use an enum";
-            return syn::Error::new_spanned(data.union_token, message).into_compile_error();
+            Err(syn::Error::new_spanned(data.union_token, message))
         }
+    }
+}
+
+pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
+    let shapes = match shapes(input) {
+        Ok(shapes) => shapes,
+        Err(error) => return error.into_compile_error(),
     };
+    let has_discriminants = matches!(&input.data, Data::Enum(data)
+        if data.variants.iter().any(|variant| variant.discriminant.is_some()));
     let mut generics = input.generics.clone();
     for parameter in generics.type_params_mut() {
         parameter.bounds.push(parse_quote!(__rt::Repr));
@@ -157,6 +159,7 @@ pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
     let name = &input.ident;
     let ranks = is_ranked.then(|| super::ranks::items(name, &shapes));
     let (codec, reflection) = (codec(&shapes), reflection(name, &shapes));
+    let comparison = super::comparison::items(&shapes, &order);
     let in_place = matches!(input.data, Data::Struct(_)).then(|| in_place(&shapes[0]));
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let (offsets, ranks) = ranks.unzip();
@@ -165,7 +168,7 @@ pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
         #offsets
         #[automatically_derived]
         #[diagnostic::do_not_recommend]
-        impl #parameters __rt::Repr for #name #arguments #bounds { #ranks #codec #in_place #reflection }
+        impl #parameters __rt::Repr for #name #arguments #bounds { #ranks #comparison #codec #in_place #reflection }
     };)
 }
 

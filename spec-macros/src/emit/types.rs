@@ -34,6 +34,18 @@ fn value_type(name: &Ident, declaration: &TokenStream) -> TokenStream {
     code!(#derives #[derive(::spec_runtime::Value)] #declaration #hash)
 }
 
+/// As [`value_type`], with an order that tells any two different values apart. `PartialEq` is still
+/// derived, since only that lets a constant of the type be a pattern.
+fn exactly_ordered_type(name: &Ident, declaration: &TokenStream) -> TokenStream {
+    let hash = hash(name, &Generics::default());
+    let order = crate::derive::order(declaration).unwrap_or_else(syn::Error::into_compile_error);
+    code!(
+        #[derive(::core::clone::Clone, ::core::fmt::Debug, ::core::cmp::PartialEq, ::core::cmp::Eq)]
+        #[derive(::spec_runtime::Value)]
+        #declaration #hash #order
+    )
+}
+
 impl<'a> Emitter<'a> {
     pub(super) fn types(self) -> TokenStream {
         let processes = (0..self.spec.processes.len()).map(|process| self.process_types(process));
@@ -82,7 +94,7 @@ impl<'a> Emitter<'a> {
             /// The values of the spec's variables.
             pub struct State { #(#globals)* #(#processes)* }
         );
-        value_type(&type_name(&["State"], self.spec.name.span()), &declaration)
+        exactly_ordered_type(&type_name(&["State"], self.spec.name.span()), &declaration)
     }
 
     /// The id of the instance that takes a step, then the step's arguments.
@@ -122,7 +134,7 @@ impl<'a> Emitter<'a> {
             /// A label or action, with the id of the process that takes it and its arguments.
             pub enum Step { #(#variants)* }
         );
-        value_type(&type_name(&["Step"], self.spec.name.span()), &declaration)
+        exactly_ordered_type(&type_name(&["Step"], self.spec.name.span()), &declaration)
     }
 
     pub(super) fn labels(self, process: usize) -> impl Iterator<Item = &'a Step> {

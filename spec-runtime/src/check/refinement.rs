@@ -15,6 +15,8 @@ use crate::step::start::{initial_states, prepare};
 use crate::step::stepper::Origin;
 use crate::story::{self, Change};
 use crate::value::codec::encoded;
+use crate::value::comparison::same;
+use crate::value::comparison::same_option;
 use crate::value::datum::Datum;
 
 /// An abstract spec and a mapping, as the user gave them.
@@ -56,7 +58,8 @@ struct Prepared<'a, A: Model, F> {
     env: A::Env,
     digest: u64,
     map: &'a F,
-    initial: BTreeSet<A::State>,
+    /// The encodings of its initial states.
+    initial: BTreeSet<Vec<u8>>,
     conditions: Vec<Condition>,
 }
 
@@ -81,7 +84,7 @@ impl<S, A: Model, F: Fn(&S) -> A::State + Sync> Abstraction<S> for Mapping<A, F>
             env,
             digest: xxh3_64_with_seed(&encoded(&self.spec), A::INFO.digest),
             map: &self.map,
-            initial,
+            initial: initial.iter().map(encoded).collect(),
             conditions,
         }))
     }
@@ -97,7 +100,7 @@ impl<A: Model, F> Prepared<'_, A, F> {
         let tried = attempt::<A>(&self.env, old, Select::All, false, &mut |tried| match tried
             .outcome
         {
-            Outcome::Reached(target) if target != *old => visit(tried.origin, &target),
+            Outcome::Reached(target) if !same(&target, old) => visit(tried.origin, &target),
             Outcome::Failed(fault) => raise(fault),
             _ => ControlFlow::Continue(()),
         });
@@ -115,15 +118,15 @@ impl<S, A: Model, F: Fn(&S) -> A::State + Sync> Refinement<S> for Prepared<'_, A
     }
 
     fn is_initial(&self, state: &S) -> bool {
-        self.initial.contains(&(self.map)(state))
+        self.initial.contains(&encoded(&(self.map)(state)))
     }
 
     fn allows(&self, old: &S, new: &S) -> bool {
         let (old, new) = ((self.map)(old), (self.map)(new));
-        let mut is_allowed = old == new;
+        let mut is_allowed = same(&old, &new);
         if !is_allowed {
             self.each_move(&old, |_, target| {
-                is_allowed = *target == new;
+                is_allowed = same(target, &new);
                 if is_allowed {
                     ControlFlow::Break(())
                 } else {
@@ -140,11 +143,11 @@ impl<S, A: Model, F: Fn(&S) -> A::State + Sync> Refinement<S> for Prepared<'_, A
 
     fn moves(&self, old: &S, new: Option<&S>) -> Vec<Origin> {
         let (old, new, mut moves) = ((self.map)(old), new.map(self.map), Vec::new());
-        if new.as_ref() != Some(&old) {
+        if !same_option(new.as_ref(), Some(&old)) {
             self.each_move(&old, |origin, target| {
                 moves.extend(
                     new.as_ref()
-                        .is_none_or(|new| new == target)
+                        .is_none_or(|new| same(new, target))
                         .then_some(origin),
                 );
                 ControlFlow::Continue(())

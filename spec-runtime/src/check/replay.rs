@@ -13,6 +13,7 @@ use crate::step::fault::{Fault, guard};
 use crate::step::start::initial_states;
 use crate::step::stepper::Origin;
 use crate::story::step_name;
+use crate::value::comparison::same;
 
 /// The counterexample at the end of the search's `route`, if the spec does the same again.
 pub(super) fn counterexample<M: Model>(
@@ -107,7 +108,7 @@ pub(super) fn conclude<M: Model>(
     let mut ending = None;
     if after_step {
         follow(&rules.env, &mut behaviour, |old, _, state| {
-            ending = (old != state)
+            ending = (!same(old, state))
                 .then(|| step_ending(rules, old, state, broken))
                 .flatten();
             ending.is_some()

@@ -74,10 +74,15 @@ impl<T: Value> Bag<T> {
         self.counts.contains_key(element)
     }
 
+    /// The stored element that compares equal to `element`.
+    pub(crate) fn get(&self, element: &T) -> Option<&T> {
+        Some(self.counts.get_key_value(element)?.0)
+    }
+
     /// Adds one copy of `element`.
     #[inline]
     pub fn insert(&mut self, element: T) {
-        match self.counts.slot(&element) {
+        match self.counts.slot_to_store(&element) {
             Ok(slot) => *self.counts.slot_mut(slot, &element) += 1,
             Err(slot) => self.counts.fill_slot(slot, element, 1),
         }
@@ -163,6 +168,11 @@ impl<T: Repr> Repr for Bag<T> {
     fn assign(&mut self, other: &Self) {
         self.counts.assign(&other.counts);
         self.len = other.len;
+    }
+
+    #[inline]
+    fn differs(&self, other: &Self) -> bool {
+        self.len != other.len || self.counts.differs(&other.counts)
     }
 
     fn from_json(json: &Json) -> Read<Self> {

@@ -131,12 +131,14 @@ impl<T: Clone, R: Tree<T>> Tiers<T, R> {
         }
     }
 
-    /// Compares for equality, calling `items_eq` only if a tree must be walked.
+    /// Compares for equality: buffers item by item, and by `items_eq` if a tree must be walked.
     #[inline]
-    pub(super) fn equals(&self, other: &Self, items_eq: impl FnOnce() -> bool) -> bool
-    where
-        T: Eq,
-    {
+    pub(super) fn equals(
+        &self,
+        other: &Self,
+        item_differs: impl Fn(&T, &T) -> bool,
+        items_eq: impl FnOnce() -> bool,
+    ) -> bool {
         let Some((ours, theirs)) = self.both_flat(other) else {
             return self.tree_equals(other, items_eq);
         };
@@ -147,7 +149,7 @@ impl<T: Clone, R: Tree<T>> Tiers<T, R> {
             // For a few items, a loop beats the call to `memcmp` that `==` on slices makes.
             let mut index = 0;
             while index < ours.len() {
-                if ours[index] != theirs[index] {
+                if item_differs(&ours[index], &theirs[index]) {
                     return false;
                 }
                 index += 1;

@@ -16,6 +16,8 @@ use crate::validate::follow::{Follower, Trouble};
 use crate::validate::report::{BreachKind, Limit, Problem};
 use crate::value::Repr;
 use crate::value::codec::encoded;
+use crate::value::comparison::same;
+use crate::value::comparison::sort_distinct;
 
 const MAX_INITIAL_STATES: usize = 1_000_000;
 
@@ -61,8 +63,7 @@ impl<M: Model> Course<M> {
             }
             _ => {}
         }
-        initial.sort();
-        initial.dedup();
+        sort_distinct(&mut initial);
         course.initial = initial;
         Ok(course)
     }
@@ -97,10 +98,7 @@ impl<M: Model> Course<M> {
                 }
             },
         );
-        for targets in offers.values_mut() {
-            targets.sort();
-            targets.dedup();
-        }
+        offers.values_mut().for_each(sort_distinct);
         match failed.or(tried.err().map(|fault| (None, fault))) {
             None => Ok(Ok(offers)),
             Some((step, Fault::Panic(panic))) => Ok(Err(BreachKind::StepPanic(step, panic))),
@@ -117,7 +115,7 @@ impl<M: Model> Course<M> {
         let is_broken = |index: &usize| {
             let before = match (M::INFO.properties[*index].kind, old) {
                 (PropertyKind::Constraint, _) => state,
-                (PropertyKind::StepConstraint, Some(old)) if old != state => old,
+                (PropertyKind::StepConstraint, Some(old)) if !same(old, state) => old,
                 _ => return false,
             };
             !M::test(&self.follower.env, *index, before, state)

@@ -8,6 +8,7 @@ use super::report::Halt;
 use crate::Model;
 use crate::validate::follow::Passage;
 use crate::validate::report::BreachKind;
+use crate::value::comparison::same;
 
 const MAX_BRANCHES: usize = 10_000;
 
@@ -53,7 +54,7 @@ impl<M: Model> Branch<M> {
     }
 
     pub(super) fn takes(&self, wanted: &M::Step) -> bool {
-        self.steps().any(|step| step == wanted)
+        self.steps().any(|step| same(step, wanted))
     }
 
     pub(super) fn taken(&self) -> &[(M::Step, M::State)] {

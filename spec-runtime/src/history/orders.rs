@@ -4,6 +4,7 @@ use super::Object;
 use super::search::{Budget, Condition, Search};
 use crate::Limit;
 use crate::value::Repr;
+use crate::value::comparison::sort_distinct;
 
 /// The states that an order can end in, and the next operation to try after it.
 struct Level<S> {
@@ -65,8 +66,7 @@ pub(super) fn visit<O: Object>(
         if states.is_empty() {
             continue;
         }
-        states.sort();
-        states.dedup();
+        sort_distinct(&mut states);
         encoding.clear();
         Repr::encode_all(&states, &mut encoding);
         let bytes = level.bytes + encoding.len() + size_of_val(states.as_slice());

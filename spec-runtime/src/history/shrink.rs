@@ -2,6 +2,7 @@
 
 use super::Object;
 use super::search::{Budget, Condition, Outcome, Search, Stuck};
+use crate::value::comparison::sort_distinct;
 
 /// How many more operations may go because they depended on those that were removed.
 const MAX_REPAIRS: usize = 40;
@@ -112,8 +113,7 @@ impl<O: Object> Shrinker<'_, O> {
                     .try_step(state, &operation.op, operation.ret(), &mut next)
                     .ok()?;
             }
-            next.sort();
-            next.dedup();
+            sort_distinct(&mut next);
             next.truncate(MAX_STATES);
             self.budget.check(0).ok().map(|()| next)
         };

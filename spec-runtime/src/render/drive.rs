@@ -10,6 +10,7 @@ use crate::model::info::SpecInfo;
 use crate::saved::variables::Difference;
 use crate::story::{Scene, step_name, variables};
 use crate::validate::follow::{Obstruction, Trouble};
+use crate::value::comparison::same_option;
 use crate::value::datum::Commas;
 use crate::{DriveReport, Model};
 
@@ -141,7 +142,7 @@ fn moves<M: Model>(f: &mut Formatter<'_>, account: &Account<M>) -> fmt::Result {
     let columns = story::Columns::fitting(account.scenes.iter().flatten());
     for (number, (one, scenes)) in (2..).zip(account.thread.moves.iter().zip(&account.scenes)) {
         let mut label = number.to_string();
-        if one.taken.first().map(|(step, _)| step) != Some(&one.asked) {
+        if !same_option(one.taken.first().map(|(step, _)| step), Some(&one.asked)) {
             let outcome = if scenes.is_empty() {
                 "no step was taken"
             } else {

@@ -12,6 +12,8 @@ use super::fault::{Fault, Runaway, limits, raise};
 use super::forks::too_many_paths;
 use crate::value::Repr;
 use crate::value::choice::Choice;
+use crate::value::comparison::same;
+use crate::value::comparison::sort_distinct;
 use crate::{Bag, Map, Seq, Set};
 
 /// An expression that is used as choices.
@@ -31,7 +33,8 @@ pub trait AnySource {
         Self: Sized,
         <Self::Choices as Iterator>::Item: Choice<T>,
     {
-        self.choices().any(|choice| choice.into_value() == *value)
+        self.choices()
+            .any(|choice| same(&choice.into_value(), value))
     }
 }
 
@@ -60,17 +63,21 @@ impl<'a, T: Repr> Source<&'a Bag<T>> {
 }
 
 macro_rules! offers_without_enumerating {
-    ($($source:ty),+) => {$(
+    ($($source:ty),+ => $offers:expr) => {$(
         impl<T: Repr> Source<$source> {
             /// Whether `value` is among the choices.
             pub fn offers(self, value: &T) -> bool {
-                self.0.contains(value)
+                let offers: fn($source, &T) -> bool = $offers;
+                offers(self.0, value)
             }
         }
     )+};
 }
 
-offers_without_enumerating!(Set<T>, &Set<T>, &Bag<T>, Range<T>, RangeInclusive<T>);
+offers_without_enumerating!(Set<T>, &Set<T>, &Bag<T> => |all, value| {
+    all.get(value).is_some_and(|held| same(held, value))
+});
+offers_without_enumerating!(Range<T>, RangeInclusive<T> => |all, value| all.contains(value));
 
 /// A collection, which is borrowed when a variable that holds it is used as choices.
 pub trait LendCollection {
@@ -119,8 +126,7 @@ pub fn value_of<T: Repr>(choice: impl Choice<T>) -> T {
 /// The distinct choices at `line`, in order.
 pub fn ids<T: Repr>(line: u32, choices: impl Iterator<Item: Choice<T>>) -> Vec<T> {
     let mut ids = snapshot(line, choices);
-    ids.sort();
-    ids.dedup();
+    sort_distinct(&mut ids);
     ids
 }
 

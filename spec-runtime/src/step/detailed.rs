@@ -12,6 +12,7 @@ use super::path::{Flow, Path, PathStore};
 use super::stepper::{Origin, Stepper};
 use crate::model::info::Site;
 use crate::value::Repr;
+use crate::value::comparison::same;
 use crate::{Map, Model};
 
 pub(super) type StepFilter<'a, M> = dyn Fn(&<M as Model>::Step) -> bool + 'a;
@@ -105,7 +106,9 @@ impl<'a, M: Model> Stepper<'a, M> for Detailed<'a, M> {
         let Some(me) = self.focus.me else {
             return Instances::all(all);
         };
-        let found = me.downcast_ref().and_then(|me: &K| all.position(me));
+        let found = me
+            .downcast_ref()
+            .and_then(|me: &K| all.position(me).filter(|(_, id, _)| same(*id, me)));
         if found.is_none() {
             self.refuse_given(&|| Refusal::NoInstance);
         }

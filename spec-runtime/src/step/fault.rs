@@ -14,7 +14,6 @@ pub(crate) enum Fault {
     /// Run again with the same state and choices, it did something else.
     Nondeterministic,
     /// A hand-written comparison disagrees with the encoding, as the text says.
-    #[allow(dead_code)]
     Inconsistent(String),
 }
 

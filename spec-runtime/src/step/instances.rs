@@ -76,7 +76,7 @@ pub fn peer<'a, K: Repr, V: Repr>(
     own: &'a V,
     id: impl Borrow<K>,
 ) -> &'a V {
-    if id.borrow() == me {
+    if id.borrow().cmp(me).is_eq() {
         own
     } else {
         &old[id.borrow()]

@@ -9,6 +9,7 @@ pub(crate) use diff::{Change, Edit, changes, variables};
 use crate::Model;
 use crate::step::attempt::{Chosen, Outcome, Select, attempt};
 use crate::value::Repr;
+use crate::value::comparison::same;
 use crate::value::datum::{Commas, Datum};
 
 /// One step of a behaviour.
@@ -46,7 +47,7 @@ impl Scene {
     ) -> Option<Self> {
         let mut choices = None;
         let tried = attempt::<M>(env, old, Select::Given(step), true, &mut |attempt| {
-            if !matches!(&attempt.outcome, Outcome::Reached(state) if state == new) {
+            if !matches!(&attempt.outcome, Outcome::Reached(state) if same(state, new)) {
                 return ControlFlow::Continue(());
             }
             choices = Some(attempt.choices);

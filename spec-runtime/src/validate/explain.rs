@@ -15,6 +15,7 @@ use super::search::{Abort, Frontier};
 use super::walker::{Breaches, Walker};
 use crate::step::attempt::{Chosen, Refusal};
 use crate::story::{Scene, step_name, variables};
+use crate::value::comparison::same;
 use crate::value::datum::Datum;
 use crate::{Log, Matched, Model};
 
@@ -65,7 +66,10 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
     pub(super) fn rejection(&self, frontier: &Frontier<M>) -> Result<Rejection, Abort> {
         let mut witnesses = Vec::<&Point<M>>::new();
         for point in &frontier.witnesses {
-            if witnesses.iter().all(|other| other.state() != point.state()) {
+            if witnesses
+                .iter()
+                .all(|other| !same(other.state(), point.state()))
+            {
                 witnesses.push(point);
             }
         }

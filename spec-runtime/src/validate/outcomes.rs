@@ -48,6 +48,7 @@ pub(crate) fn outcomes<M: Model>(
     let notes = matcher.walker.notes.into_inner();
     Err(match notes.problem {
         Some(Problem::MappingPanic(panic)) => format!("the mapping panicked: {panic}"),
+        Some(Problem::InconsistentValue(cause)) => cause,
         Some(_) => "the mapping or a step isn't deterministic".to_owned(),
         None if notes.avoided_breach || notes.crash.is_some() => {
             format!(

@@ -10,6 +10,7 @@ use std::panic::Location;
 use super::point::Point;
 use super::walker::{Walker, Wanted};
 use crate::Model;
+use crate::value::comparison::same;
 
 pub(super) struct Trail<M: Model> {
     forks: Vec<Fork<M>>,
@@ -56,7 +57,7 @@ impl<M: Model> Trail<M> {
                 taken: 0,
                 options: open(),
             }),
-            Some(fork) if fork.call.at == call.at && fork.call.step == call.step => {}
+            Some(fork) if fork.call.at == call.at && same(&fork.call.step, &call.step) => {}
             Some(_) => return None,
         }
         self.passed += 1;

@@ -15,6 +15,7 @@ use crate::step::attempt::{Attempt, Outcome, Select, attempt};
 use crate::step::fault::{Fault, Panic, guard};
 use crate::story::step_name;
 use crate::value::Repr;
+use crate::value::comparison::same;
 
 /// Hashing this much of a state counts as one unit of work, so that a budget still bounds the
 /// time when hidden steps make the state grow.
@@ -128,7 +129,7 @@ impl<M: Model> Walker<M> {
         let mut observe = |attempt: Attempt<M>| {
             match attempt.outcome {
                 Outcome::Reached(state) => {
-                    if points.last().is_none_or(|last| *last.state() != state) {
+                    if points.last().is_none_or(|last| !same(last.state(), &state)) {
                         let point = from.then(attempt.step, self.event.get(), state);
                         points.extend(self.checked(Some(from.state()), point));
                     }
@@ -221,7 +222,7 @@ impl<M: Model> Walker<M> {
             let before = match (property.kind, old) {
                 _ if self.left_out.contains(&index) => continue,
                 (PropertyKind::Invariant, _) => state,
-                (PropertyKind::Transition, Some(old)) if old != state => old,
+                (PropertyKind::Transition, Some(old)) if !same(old, state) => old,
                 _ => continue,
             };
             let kind = match guard(|| M::test(&self.env, index, before, state)) {

@@ -17,6 +17,7 @@ const fn ranks_if_few(count: u32) -> u32 {
 
 #[diagnostic::do_not_recommend]
 impl Repr for () {
+    const IS_PLAIN: bool = true;
     const RANKS: u32 = 1;
 
     #[inline]
@@ -59,6 +60,7 @@ macro_rules! tuples {
         // A rank has one digit for each field, and the first field's is the most significant.
         #[diagnostic::do_not_recommend]
         impl<$($field: Repr),+> Repr for ($($field,)+) {
+            const IS_PLAIN: bool = $($field::IS_PLAIN)&&+;
             const RANKS: u32 = ranks_if_few(1u32$(.saturating_mul($field::RANKS))+);
 
             #[inline]
@@ -102,6 +104,11 @@ macro_rules! tuples {
                 $(self.$index.assign(&other.$index);)+
             }
 
+            #[inline]
+            fn differs(&self, other: &Self) -> bool {
+                $(self.$index.differs(&other.$index))||+
+            }
+
             fn from_json(json: &Json) -> Read<Self> {
                 let parts = Parts::of_struct(json)?.unnamed([$($index),+].len())?;
                 Ok(($($field::from_json(parts[$index])?,)+))
@@ -130,6 +137,8 @@ tuples!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
 
 #[diagnostic::do_not_recommend]
 impl<T: Repr, const N: usize> Repr for [T; N] {
+    const IS_PLAIN: bool = T::IS_PLAIN;
+
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
         T::encode_all(self, out);
@@ -148,6 +157,15 @@ impl<T: Repr, const N: usize> Repr for [T; N] {
     #[inline]
     fn assign(&mut self, other: &Self) {
         T::assign_all(self, other);
+    }
+
+    #[inline]
+    fn differs(&self, other: &Self) -> bool {
+        if T::IS_PLAIN {
+            self != other
+        } else {
+            items::differ(self.iter(), other.iter())
+        }
     }
 
     fn from_json(json: &Json) -> Read<Self> {
@@ -174,6 +192,7 @@ impl<T: Repr, const N: usize> Repr for [T; N] {
 
 #[diagnostic::do_not_recommend]
 impl<T: Repr> Repr for Option<T> {
+    const IS_PLAIN: bool = T::IS_PLAIN;
     const RANKS: u32 = ranks_if_few(1 + T::RANKS);
 
     #[inline]
@@ -226,6 +245,15 @@ impl<T: Repr> Repr for Option<T> {
         }
     }
 
+    #[inline]
+    fn differs(&self, other: &Self) -> bool {
+        match (self, other) {
+            _ if T::IS_PLAIN => self != other,
+            (Some(value), Some(other)) => value.differs(other),
+            _ => self.is_some() != other.is_some(),
+        }
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         let parts = Parts::of_variant(json)?;
         match parts.variant {
@@ -258,6 +286,8 @@ impl<T: Repr> Repr for Option<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T: Repr, E: Repr> Repr for Result<T, E> {
+    const IS_PLAIN: bool = T::IS_PLAIN && E::IS_PLAIN;
+
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
         out.push(u8::from(self.is_err()));
@@ -291,6 +321,15 @@ impl<T: Repr, E: Repr> Repr for Result<T, E> {
             (Ok(value), Ok(other)) => value.assign(other),
             (Err(error), Err(other)) => error.assign(other),
             (this, _) => this.clone_from(other),
+        }
+    }
+
+    #[inline]
+    fn differs(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Ok(value), Ok(other)) => value.differs(other),
+            (Err(error), Err(other)) => error.differs(other),
+            _ => true,
         }
     }
 
@@ -355,6 +394,10 @@ impl<T: Repr> Repr for Box<T> {
 
     fn assign(&mut self, other: &Self) {
         T::assign(self, other);
+    }
+
+    fn differs(&self, other: &Self) -> bool {
+        T::differs(self, other)
     }
 
     fn from_json(json: &Json) -> Read<Self> {

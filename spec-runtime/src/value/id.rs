@@ -57,6 +57,7 @@ macro_rules! __symmetric_id {
 
             #[diagnostic::do_not_recommend]
             impl __rt::Repr for $name {
+                const IS_PLAIN: bool = true;
                 const RANKS: u32 = __rt::SMALL_RANKS;
                 const TABLE: __rt::Option<fn() -> &'static [Self]> = __rt::Some(|| {
                     static TABLE: [$name; __rt::SMALL_RANKS as usize] = {

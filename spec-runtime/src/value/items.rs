@@ -30,6 +30,25 @@ pub(crate) fn decode<T: Repr, C: FromIterator<T>>(input: &mut &[u8]) -> C {
     (0..count).map(|_| T::decode(input)).collect()
 }
 
+/// Whether two collections differ in length, or in any item.
+#[inline]
+pub(crate) fn differ<'a, T: Repr, I>(these: I, those: I) -> bool
+where
+    I: ExactSizeIterator<Item = &'a T>,
+{
+    these.len() != those.len() || these.zip(those).any(|(this, that)| this.differs(that))
+}
+
+/// Whether two maps differ in length, or in any key or value.
+pub(crate) fn entries_differ<'a, K: Repr, V: Repr, I>(these: I, those: I) -> bool
+where
+    I: ExactSizeIterator<Item = (&'a K, &'a V)>,
+{
+    let differs =
+        |(this, that): (I::Item, I::Item)| this.0.differs(that.0) || this.1.differs(that.1);
+    these.len() != those.len() || these.zip(those).any(differs)
+}
+
 pub(crate) fn data<'a, T: Repr>(items: impl IntoIterator<Item = &'a T>) -> Vec<Datum> {
     items.into_iter().map(T::datum).collect()
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod choice;
 pub(crate) mod codec;
+pub(crate) mod comparison;
 pub(crate) mod compound;
 pub(crate) mod datum;
 pub(crate) mod derived;
@@ -12,8 +13,10 @@ pub(crate) mod scalars;
 mod std_collections;
 pub(crate) mod symmetry;
 
+use std::cmp::Ordering;
 use std::fmt::Debug;
 
+use codec::encoded;
 use datum::Datum;
 use json::Read;
 use serde_json::Value as Json;
@@ -34,6 +37,10 @@ use symmetry::{Outline, Renaming};
 ///     body: T,
 /// }
 /// ```
+///
+/// Two values are the same state only if all their fields are, whatever a hand-written `PartialEq`
+/// or `Ord` says. As an element of a set or bag, or a key of a map, a value needs a total order
+/// that tells it from the others there; a run that finds otherwise ends with an error.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` can't be part of a spec's state",
     label = "not a state value",
@@ -64,6 +71,10 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
     /// The ranked values, by rank. A set keeps elements as bits only if there is a table to lend
     /// them from, and a generic type can't have one, since Rust has no generic statics.
     const TABLE: Option<fn() -> &'static [Self]> = None;
+
+    /// Whether this type is known to have no hand-written `PartialEq` or `Ord` within it. A
+    /// collection or `Box` never is, since a recursive type's answer would depend on itself.
+    const IS_PLAIN: bool = false;
 
     /// This value's rank, if it has one.
     #[inline]
@@ -96,11 +107,23 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
         self.clone_from(other);
     }
 
-    /// `!=`, under a name that generated code can call through this trait, so that a type which
-    /// isn't a value gives one error.
+    /// Whether the two have different encodings. A type with parts overrides this to ask each
+    /// part, since a hand-written `PartialEq` may overlook some.
     #[inline(always)]
     fn differs(&self, other: &Self) -> bool {
         self != other
+    }
+
+    /// This type's order, in which only values with the same encoding are equal.
+    #[inline]
+    fn order(&self, other: &Self) -> Ordering {
+        if Self::IS_PLAIN {
+            self.cmp(other)
+        } else if self.differs(other) {
+            (self.cmp(other)).then_with(|| encoded(self).cmp(&encoded(other)))
+        } else {
+            Ordering::Equal
+        }
     }
 
     /// Encodes each item in turn; bytes override this with one copy.
@@ -124,7 +147,7 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
     fn assign_all(items: &mut [Self], others: &[Self]) {
         for (item, other) in items.iter_mut().zip(others) {
             // Most are equal already, and for one that owns memory that is quicker to see.
-            if !std::mem::needs_drop::<Self>() || item != other {
+            if !std::mem::needs_drop::<Self>() || item.differs(other) {
                 item.assign(other);
             }
         }

@@ -21,6 +21,7 @@ pub trait Integer: Repr + Copy {
 
 #[diagnostic::do_not_recommend]
 impl Repr for bool {
+    const IS_PLAIN: bool = true;
     const RANKS: u32 = 2;
     const TABLE: Option<fn() -> &'static [Self]> = Some(|| &[false, true]);
 
@@ -71,6 +72,7 @@ macro_rules! integers {
         #[allow(clippy::unnecessary_cast)]
         #[diagnostic::do_not_recommend]
         impl Repr for $int {
+            const IS_PLAIN: bool = true;
             const RANKS: u32 = SMALL_RANKS;
             const TABLE: Option<fn() -> &'static [Self]> =
                 Some(|| &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
@@ -171,6 +173,8 @@ integers!(u128, i128 => {
 
 #[diagnostic::do_not_recommend]
 impl Repr for char {
+    const IS_PLAIN: bool = true;
+
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
         write_number(u64::from(*self), out);
@@ -201,6 +205,8 @@ fn read_text<'a>(input: &mut &'a [u8]) -> &'a str {
 
 #[diagnostic::do_not_recommend]
 impl Repr for String {
+    const IS_PLAIN: bool = true;
+
     fn encode(&self, out: &mut Vec<u8>) {
         self.len().encode(out);
         out.extend_from_slice(self.as_bytes());

@@ -5,6 +5,7 @@ use std::mem;
 
 use serde_json::Value as Json;
 
+use super::comparison::check_tie;
 use super::datum::Datum;
 use super::json::{Read, collection};
 use super::symmetry::{Outline, Renaming};
@@ -40,6 +41,15 @@ macro_rules! sequence {
                 self.extend(other.iter().skip(self.len()).cloned());
             }
 
+            #[inline]
+            fn differs(&self, other: &Self) -> bool {
+                if T::IS_PLAIN {
+                    self != other
+                } else {
+                    items::differ(self.iter(), other.iter())
+                }
+            }
+
             fn from_json(json: &Json) -> Read<Self> {
                 collection::<T, _>(json)
             }
@@ -62,12 +72,15 @@ macro_rules! sequence {
 sequence!(Vec, as_mut_slice);
 sequence!(VecDeque, make_contiguous);
 
-fn renamed<T: Repr, C: IntoIterator<Item = T> + FromIterator<T>>(all: C, renaming: &Renaming) -> C {
-    let rename = |mut item: T| {
-        item.rename(renaming);
-        item
-    };
-    all.into_iter().map(rename).collect()
+/// Collects a set or map by `Ord` alone. Its own `FromIterator` would also drop keys that are `==`.
+struct Inserted<C>(C);
+
+impl<T, C: Default + Extend<T>> FromIterator<T> for Inserted<C> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut all = C::default();
+        all.extend(items);
+        Self(all)
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -77,11 +90,19 @@ impl<T: Repr> Repr for BTreeSet<T> {
     }
 
     fn decode(input: &mut &[u8]) -> Self {
-        items::decode(input)
+        if T::IS_PLAIN {
+            items::decode(input)
+        } else {
+            items::decode::<T, Inserted<_>>(input).0
+        }
+    }
+
+    fn differs(&self, other: &Self) -> bool {
+        items::differ(self.iter(), other.iter())
     }
 
     fn from_json(json: &Json) -> Read<Self> {
-        collection::<T, _>(json)
+        Ok(collection::<T, Inserted<_>>(json)?.0)
     }
 
     fn datum(&self) -> Datum {
@@ -89,7 +110,15 @@ impl<T: Repr> Repr for BTreeSet<T> {
     }
 
     fn rename(&mut self, renaming: &Renaming) {
-        *self = renamed(mem::take(self), renaming);
+        for mut element in mem::take(self) {
+            element.rename(renaming);
+            if !T::IS_PLAIN
+                && let Some(held) = self.get(&element)
+            {
+                check_tie(held, &element);
+            }
+            self.insert(element);
+        }
     }
 
     fn outline(&self, place: u64, outline: &mut Outline) -> u64 {
@@ -104,11 +133,19 @@ impl<K: Repr, V: Repr> Repr for BTreeMap<K, V> {
     }
 
     fn decode(input: &mut &[u8]) -> Self {
-        items::decode(input)
+        if K::IS_PLAIN {
+            items::decode(input)
+        } else {
+            items::decode::<(K, V), Inserted<_>>(input).0
+        }
+    }
+
+    fn differs(&self, other: &Self) -> bool {
+        items::entries_differ(self.iter(), other.iter())
     }
 
     fn from_json(json: &Json) -> Read<Self> {
-        collection::<(K, V), _>(json)
+        Ok(collection::<(K, V), Inserted<_>>(json)?.0)
     }
 
     fn datum(&self) -> Datum {
@@ -116,7 +153,15 @@ impl<K: Repr, V: Repr> Repr for BTreeMap<K, V> {
     }
 
     fn rename(&mut self, renaming: &Renaming) {
-        *self = renamed(mem::take(self), renaming);
+        for mut entry in mem::take(self) {
+            entry.rename(renaming);
+            if !K::IS_PLAIN
+                && let Some((held, _)) = self.get_key_value(&entry.0)
+            {
+                check_tie(held, &entry.0);
+            }
+            self.insert(entry.0, entry.1);
+        }
     }
 
     fn outline(&self, place: u64, outline: &mut Outline) -> u64 {

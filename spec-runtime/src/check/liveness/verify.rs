@@ -16,6 +16,8 @@ use crate::step::attempt::{Outcome, Select, attempt};
 use crate::step::fault::guard;
 use crate::step::stepper::Origin;
 use crate::story::step_name;
+use crate::value::comparison::same;
+use crate::value::comparison::same_option;
 
 /// The lasso as a counterexample, if it is a fair behaviour of the spec that breaks the obligation.
 pub(super) fn counterexample<M: Model>(
@@ -30,11 +32,11 @@ pub(super) fn counterexample<M: Model>(
     let mut behaviour = Counterexample::starting_at(initial);
     for (origin, target) in lasso.prefix.iter().chain(&lasso.cycle) {
         follow(&rules.env, &mut behaviour, |old, taken, state| {
-            taken == *origin && state != old && expander.identify(state) == *target
+            taken == *origin && !same(state, old) && expander.identify(state) == *target
         })?;
     }
     let (states, start) = (behaviour.states(), lasso.prefix.len());
-    (states.last() == states.get(start)).then_some(())?;
+    same_option(states.last(), states.get(start)).then_some(())?;
     // The cycle's last state is its first again.
     let distinct = &states[..start + lasso.cycle.len().max(1)];
     let judge = || match &obligation.subject {
@@ -134,11 +136,13 @@ pub(crate) fn judge_cycle<M: Model>(
     let (mut enabled, mut taken) = (Vec::new(), Vec::new());
     for (index, state) in distinct.iter().enumerate().skip(start) {
         let moves = moves::<M>(env, state)?;
-        let step = steps.get(index).filter(|_| states[index + 1] != *state);
+        let step = steps
+            .get(index)
+            .filter(|_| !same(&states[index + 1], state));
         taken.push(Vec::from_iter(
             moves
                 .iter()
-                .filter(|(_, one)| Some(one) == step)
+                .filter(|(_, one)| same_option(Some(one), step))
                 .map(|(origin, _)| *origin),
         ));
         enabled.push(Vec::from_iter(moves.into_iter().map(|(origin, _)| origin)));
@@ -161,7 +165,7 @@ pub(crate) fn judge_cycle<M: Model>(
 fn moves<M: Model>(env: &M::Env, state: &M::State) -> Option<Vec<(Origin, M::Step)>> {
     let mut moves = Vec::new();
     let tried = attempt::<M>(env, state, Select::All, false, &mut |tried| {
-        if matches!(&tried.outcome, Outcome::Reached(target) if target != state) {
+        if matches!(&tried.outcome, Outcome::Reached(target) if !same(target, state)) {
             moves.push((tried.origin, tried.step));
         }
         ControlFlow::Continue(())

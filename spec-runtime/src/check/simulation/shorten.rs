@@ -11,6 +11,7 @@ use crate::check::rules::{Broken, Rules};
 use crate::check::search::monitor::Monitor;
 use crate::check::search::{Batch, End, Expand, Finding, Identities, Limits, Resources, search};
 use crate::step::attempt::{Chosen, Outcome, Select, attempt};
+use crate::value::comparison::same;
 
 /// How many states each of the two ways of shortening may look at.
 const SEARCH_BUDGET: u64 = 20_000;
@@ -150,13 +151,13 @@ impl<M: Model> Shortener<'_, '_, M> {
         let tried = attempt::<M>(
             &self.rules.env,
             state,
-            Select::Where(&|step| *step == wanted.step),
+            Select::Where(&|step| same(step, &wanted.step)),
             true,
             &mut |tried| {
                 let is_same = tried.choices == wanted.choices;
                 if let Outcome::Reached(target) = tried.outcome
                     && (is_same || found.is_none())
-                    && target != *state
+                    && !same(&target, state)
                     && self.rules.admits_step(state, &target)
                 {
                     found = Some(Taken {

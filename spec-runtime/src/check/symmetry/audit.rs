@@ -16,6 +16,7 @@ use crate::step::fault::{Fault, guard};
 use crate::step::start::initial_states;
 use crate::story::step_name;
 use crate::value::Repr;
+use crate::value::comparison::same;
 use crate::value::symmetry::Renaming;
 
 /// Each thread audits this many states, and after them one in [`LATER_ONE_IN`].
@@ -209,7 +210,7 @@ fn difference<M: Model>(
         .iter()
         .filter_map(|(step, target)| Some((step, target.as_ref()?)));
     let (step, target) = targets.find(|(_, target)| {
-        *target != state
+        !same(*target, state)
             && judge(state, target).ok() != judge(&image, &renamed(*target, renaming)).ok()
     })?;
     Some(format!(

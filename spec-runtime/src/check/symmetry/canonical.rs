@@ -12,6 +12,7 @@ use std::ops::Range;
 use crate::Model;
 use crate::model::slots::{Loaded, store};
 use crate::value::Repr;
+use crate::value::comparison::same;
 use crate::value::symmetry::{Occurrence, Outline, Renaming, mix};
 
 /// Sorts after every id that occurs, so that the result doesn't depend on how many ids are known.
@@ -183,7 +184,7 @@ impl<M: Model> Canonicaliser<M> {
         }
         self.scratch.assign(state);
         self.scratch.rename(&self.renaming);
-        self.scratch == *state
+        same(&self.scratch, state)
     }
 
     fn encode_in_order(&mut self, state: &M::State, out: &mut Vec<u8>) {

@@ -32,7 +32,7 @@ impl<K: Value, V: Clone> Map<K, V> {
     #[inline]
     pub fn entry(&mut self, key: K) -> Entry<'_, K, V> {
         let map = self;
-        match map.slot(&key) {
+        match map.slot_to_store(&key) {
             Ok(slot) => Entry::Occupied(OccupiedEntry { map, slot, key }),
             Err(slot) => Entry::Vacant(VacantEntry { map, slot, key }),
         }

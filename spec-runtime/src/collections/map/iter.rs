@@ -76,14 +76,20 @@ impl<K: Value, V: Clone> Map<K, V> {
     }
 }
 
-/// Which of some sorted entries have their keys in `range`.
+/// Which of some sorted entries have their keys in `range`. This asks `Ord`, by which they are
+/// sorted, as a hand-written one may disagree with `<`.
 fn slots_within<K: Ord, V>(entries: &[(K, V)], range: &impl RangeBounds<K>) -> Range<usize> {
     let start = entries.partition_point(|(key, _)| match range.start_bound() {
-        Included(start) => key < start,
-        Excluded(start) => key <= start,
+        Included(start) => key.cmp(start).is_lt(),
+        Excluded(start) => key.cmp(start).is_le(),
         Unbounded => false,
     });
-    start..start + entries[start..].partition_point(|(key, _)| range.contains(key))
+    let count = entries[start..].partition_point(|(key, _)| match range.end_bound() {
+        Included(end) => key.cmp(end).is_le(),
+        Excluded(end) => key.cmp(end).is_lt(),
+        Unbounded => true,
+    });
+    start..start + count
 }
 
 impl<K: Value, V: Clone> IntoIterator for Map<K, V> {

@@ -108,7 +108,7 @@ impl<K: Value, V: Clone> Map<K, V> {
     /// Sets the value for `key`, and returns the one that it replaces.
     #[inline]
     pub fn insert(&mut self, key: K, value: V) -> Option<V> {
-        match self.slot(&key) {
+        match self.slot_to_store(&key) {
             Ok(slot) => Some(mem::replace(self.slot_mut(slot, &key), value)),
             Err(slot) => {
                 self.fill_slot(slot, key, value);

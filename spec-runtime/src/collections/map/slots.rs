@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 use super::Map;
 use crate::Value;
 use crate::collections::key::Key;
+use crate::value::comparison::{check_order, check_tie};
 
 const OCCUPIED: &str = "the key was just found";
 
@@ -92,6 +93,42 @@ impl<K: Value, V: Clone> Map<K, V> {
         }
     }
 
+    /// As [`Self::slot`], for a key that is to be stored, and so must not be lost or misplaced.
+    #[inline]
+    pub(in crate::collections) fn slot_to_store(&self, key: &K) -> Result<usize, usize> {
+        let found = self.slot(key);
+        if !K::IS_PLAIN {
+            match found {
+                Ok(slot) => check_tie(self.key_in(slot, key), key),
+                Err(slot) => self.check_place(slot, key),
+            }
+        }
+        found
+    }
+
+    /// The stored key in the slot that holds `key`.
+    #[inline]
+    fn key_in(&self, slot: usize, key: &K) -> &K {
+        match self.tiers.flat.get(slot) {
+            Some((held, _)) => held,
+            None => self.search_tree(key).expect(OCCUPIED).1,
+        }
+    }
+
+    /// The search compared `key` with its neighbours. Comparing the two ends with it, the other way
+    /// round, shows an order that is cyclic or one-sided.
+    #[inline]
+    fn check_place(&self, slot: usize, key: &K) {
+        check_order(key, Ordering::Equal, key);
+        let (before, after) = self.tiers.flat.split_at(slot);
+        if let Some((first, _)) = before.first() {
+            check_order(first, Ordering::Less, key);
+        }
+        if let Some((last, _)) = after.last() {
+            check_order(last, Ordering::Greater, key);
+        }
+    }
+
     /// The value in the slot that holds `key`.
     #[inline]
     pub(in crate::collections) fn slot_mut<Q>(&mut self, slot: usize, key: &Q) -> &mut V
@@ -170,7 +207,7 @@ impl<K: Value, V: Clone> Map<K, V> {
             return self.tree_value_mut(key);
         }
         let entry = &mut self.tiers.flat.make_mut()[index];
-        debug_assert!(entry.0 == *key, "the map changed since `position`");
+        debug_assert!(!entry.0.differs(key), "the map changed since `position`");
         &mut entry.1
     }
 

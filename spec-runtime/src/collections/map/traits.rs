@@ -11,6 +11,8 @@ use serde_json::Value as Json;
 use super::Map;
 use super::iter::MapIter;
 use crate::collections::key::Key;
+use crate::step::fault::is_guarded;
+use crate::value::comparison::{check_order, check_tie};
 use crate::value::datum::Datum;
 use crate::value::json::{Read, collection};
 use crate::value::symmetry::{Outline, Renaming};
@@ -44,6 +46,12 @@ impl<K: Repr, V: Repr> Repr for Map<K, V> {
         self.tiers.assign(&other.tiers);
     }
 
+    #[inline]
+    fn differs(&self, other: &Self) -> bool {
+        let entries_eq = || !items::entries_differ(self.iter(), other.iter());
+        !self.tiers.equals(&other.tiers, Repr::differs, entries_eq)
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         collection::<(K, V), _>(json)
     }
@@ -58,7 +66,13 @@ impl<K: Repr, V: Repr> Repr for Map<K, V> {
             entry.rename(renaming);
         }
         // Unlike the stable sort, this never allocates.
-        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        entries.sort_unstable_by(|(a, _), (b, _)| {
+            let order = a.cmp(b);
+            if order.is_eq() {
+                check_tie(a, b);
+            }
+            order
+        });
     }
 
     fn outline(&self, place: u64, outline: &mut Outline) -> u64 {
@@ -80,7 +94,8 @@ impl<K: Value, V: Clone + Debug> Debug for Map<K, V> {
 impl<K: Value, V: Clone + Eq> PartialEq for Map<K, V> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.tiers.equals(&other.tiers, || self.iter().eq(other))
+        self.tiers
+            .equals(&other.tiers, PartialEq::ne, || self.iter().eq(other))
     }
 }
 
@@ -128,12 +143,26 @@ fn missing_key(key: &dyn Debug) -> ! {
 impl<K: Value, V: Clone> FromIterator<(K, V)> for Map<K, V> {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
         let mut flat = EcoVec::from_iter(entries);
-        if !flat.is_sorted_by(|a, b| a.0 < b.0) {
+        if flat.is_sorted_by(|a, b| a.0.cmp(&b.0).is_lt()) {
+            if !K::IS_PLAIN
+                && let [(first, _), later @ ..] = flat.as_slice()
+            {
+                check_order(first, Ordering::Equal, first);
+                for (key, _) in later {
+                    check_order(key, Ordering::Greater, first);
+                }
+            }
+        } else if !K::IS_PLAIN && is_guarded() {
+            // Each insertion checks the order, where sorting by a faulty one could panic.
+            let mut map = Self::from_sorted(EcoVec::with_capacity(flat.len()));
+            map.extend(flat);
+            return map;
+        } else {
             let entries = flat.make_mut();
             entries.sort_by(|a, b| a.0.cmp(&b.0));
             let mut last_kept = 0;
             for index in 1..entries.len() {
-                if entries[index].0 != entries[last_kept].0 {
+                if entries[index].0.cmp(&entries[last_kept].0).is_ne() {
                     last_kept += 1;
                 }
                 entries.swap(last_kept, index);

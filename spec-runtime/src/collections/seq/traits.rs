@@ -42,6 +42,12 @@ impl<T: Repr> Repr for Seq<T> {
         self.tiers.assign(&other.tiers);
     }
 
+    #[inline]
+    fn differs(&self, other: &Self) -> bool {
+        let items_eq = || !items::differ(self.iter(), other.iter());
+        !self.tiers.equals(&other.tiers, T::differs, items_eq)
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         collection::<T, _>(json)
     }
@@ -97,7 +103,8 @@ impl<T: Clone + Debug> Debug for Seq<T> {
 impl<T: Clone + Eq> PartialEq for Seq<T> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.tiers.equals(&other.tiers, || self.iter().eq(other))
+        self.tiers
+            .equals(&other.tiers, T::ne, || self.iter().eq(other))
     }
 }
 

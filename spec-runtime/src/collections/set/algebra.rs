@@ -7,6 +7,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, S
 use super::Set;
 use super::iter::SetIter;
 use crate::Value;
+use crate::value::comparison::check_tie;
 
 impl<T: Value> Set<T> {
     /// Whether every element is also in `other`.
@@ -131,8 +132,11 @@ impl<'a, T: Value> Iterator for SetCombination<'a, T> {
                 Ordering::Less => (self.left.advance(), keeps_left_only),
                 Ordering::Greater => (self.right.advance(), keeps_right_only),
                 Ordering::Equal => {
-                    self.right.advance();
-                    (self.left.advance(), keeps_common)
+                    let (left, right) = (self.left.advance()?, self.right.advance()?);
+                    if matches!(self.operation, Union | Symmetric) {
+                        check_tie(left, right);
+                    }
+                    (Some(left), keeps_common)
                 }
             };
             if is_kept {
@@ -149,7 +153,7 @@ impl<T: Value> BitOrAssign<&Self> for Set<T> {
     fn bitor_assign(&mut self, other: &Self) {
         self.bits |= other.bits;
         for element in other.rest.keys() {
-            if let Err(slot) = self.rest.slot(element) {
+            if let Err(slot) = self.rest.slot_to_store(element) {
                 self.rest.fill_slot(slot, element.clone(), ());
             }
         }
@@ -185,7 +189,7 @@ impl<T: Value> BitXorAssign<&Self> for Set<T> {
     fn bitxor_assign(&mut self, other: &Self) {
         self.bits ^= other.bits;
         for element in other.rest.keys() {
-            match self.rest.slot(element) {
+            match self.rest.slot_to_store(element) {
                 Ok(slot) => drop(self.rest.take_slot(slot, element)),
                 Err(slot) => self.rest.fill_slot(slot, element.clone(), ()),
             }

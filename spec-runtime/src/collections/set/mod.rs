@@ -84,7 +84,7 @@ impl<T: Value> Set<T> {
             return is_new;
         }
         // `Map::insert` would copy a shared buffer even if the element is there.
-        let Err(slot) = self.rest.slot(&element) else {
+        let Err(slot) = self.rest.slot_to_store(&element) else {
             return false;
         };
         self.rest.fill_slot(slot, element, ());

@@ -69,6 +69,11 @@ impl<T: Repr> Repr for Set<T> {
         }
     }
 
+    #[inline]
+    fn differs(&self, other: &Self) -> bool {
+        self.bits != other.bits || self.rest.differs(&other.rest)
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         collection::<T, _>(json)
     }

@@ -124,6 +124,11 @@ fn matches_std_with_ranked_keys_that_have_gaps() {
 }
 
 #[test]
+fn matches_std_with_wide_keys() {
+    matches_std(|n| (n, [0_u128; 4]));
+}
+
+#[test]
 fn every_range_of_a_deep_tree_starts_and_ends_in_the_right_place() {
     let entries = (0..5000).map(|n| (n * 2, ()));
     let map: Map<i32, ()> = grown_while_shared(entries.clone());

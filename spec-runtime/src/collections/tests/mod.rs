@@ -65,7 +65,7 @@ fn for_histories(operations: u8, test: impl Fn(i32, &[Step])) {
 
 /// Plays a history on a collection and its model, comparing them now and then, and at the end
 /// comparing every clone that was kept on the way.
-fn play<C: Clone + Ord, M: Clone + Ord>(
+fn play<C: Repr, M: Clone + Ord>(
     (mut ours, mut model): (C, M),
     steps: &[Step],
     apply: impl Fn(&mut C, &mut M, Step),
@@ -80,6 +80,7 @@ fn play<C: Clone + Ord, M: Clone + Ord>(
         if let Some((earlier, earlier_model)) = clones.last() {
             assert_eq!(ours.cmp(earlier), model.cmp(earlier_model));
             assert_eq!(ours == *earlier, model == *earlier_model);
+            assert_eq!(ours.differs(earlier), model != *earlier_model);
         }
         if number % 8 == 0 {
             assert_same(&ours, &model);

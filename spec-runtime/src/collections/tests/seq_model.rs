@@ -111,6 +111,18 @@ fn a_deep_tree_matches_a_deque() {
 }
 
 #[test]
+fn a_write_to_a_wide_item_does_not_show_in_a_clone() {
+    let items = (0..100_u64).map(|n| [n; 20]);
+    let before: Seq<_> = grown_while_shared(items.clone());
+    let (mut seq, mut model) = (before.clone(), VecDeque::from_iter(items.clone()));
+    (seq[50][0], model[50][0]) = (0, 0);
+    seq.push_front([7; 20]);
+    model.push_front([7; 20]);
+    assert_eq!(seq.pop(), model.pop_back());
+    assert!(seq.iter().eq(&model) && before.into_iter().eq(items));
+}
+
+#[test]
 fn items_of_any_size_fit_a_tree() {
     fn check<T: Repr>(item: T) {
         let mut seq: Seq<T> = grown_while_shared(vec![item.clone(); 200]);

@@ -8,6 +8,8 @@ use crate::drive::run::{Run, Thread};
 use crate::model::info::{PropertyInfo, PropertyKind};
 use crate::step::fault::{Fault, guard};
 use crate::validate::report::BreachKind;
+use crate::value::comparison::same;
+use crate::value::comparison::same_option;
 use crate::{Behaviour, Model};
 
 /// Whether a replay would have found the behaviour to break the property of this name.
@@ -74,7 +76,7 @@ fn panicking_condition<M: Model>(course: &Course<M>, thread: &Thread<M>) -> Opti
                 PropertyKind::Reachable | PropertyKind::Constraint => {
                     M::test(env, index, state, state);
                 }
-                PropertyKind::StepConstraint if old != state => {
+                PropertyKind::StepConstraint if !same(old, state) => {
                     M::test(env, index, old, state);
                 }
                 PropertyKind::Temporal => {
@@ -108,7 +110,7 @@ fn cycle<M: Model>(
     let thread = run.thread(position);
     let (steps, mut states): (Vec<_>, Vec<_>) = thread.taken().cloned().unzip();
     states.insert(0, thread.initial);
-    if states.get(start) != states.last() {
+    if !same_option(states.get(start), states.last()) {
         return Ok(Some(Cause::NoCycle(format!(
             "the steps don't lead back to state {}",
             start + 1

@@ -9,6 +9,7 @@ use crate::drive::report::{Cause, Halt, Note};
 use crate::drive::run::{Run, Thread};
 use crate::saved::variables::{Variables, differences};
 use crate::value::Repr;
+use crate::value::comparison::same;
 use crate::{Behaviour, Matcher, Model};
 
 pub(super) struct Script<'a> {
@@ -89,8 +90,8 @@ impl<'a, M: Model> SystemGuide<'a, M> {
 }
 
 /// Removes one such step, and says whether there was one.
-fn strike<S: PartialEq>(steps: &mut Vec<S>, step: &S) -> bool {
-    let position = steps.iter().position(|other| other == step);
+fn strike<S: Repr>(steps: &mut Vec<S>, step: &S) -> bool {
+    let position = steps.iter().position(|other| same(other, step));
     position.map(|position| steps.remove(position)).is_some()
 }
 
@@ -120,7 +121,7 @@ impl<M: Model> Guide<M> for SystemGuide<'_, M> {
                 .is_empty()
             {
                 self.due = took;
-                if self.due.contains(&step) {
+                if self.due.iter().any(|due| same(due, &step)) {
                     return Ok(Next::Insist(step));
                 }
                 self.due.push(step.clone());

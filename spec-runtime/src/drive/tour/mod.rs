@@ -15,6 +15,7 @@ use super::walks::Walker;
 use crate::check::Plan;
 use crate::model::info::PropertyKind;
 use crate::story::step_name;
+use crate::value::comparison::same;
 use crate::{Limit, Model, Verdict};
 use graph::Graph;
 use planner::Planner;
@@ -173,7 +174,8 @@ impl<M: Model> TourGuide<'_, M> {
         for (step, state) in taken {
             let target = self.graph.number(state)?;
             let is_it = |edge: &usize| {
-                self.graph.edges[*edge].target == target && self.graph.edges[*edge].step == *step
+                self.graph.edges[*edge].target == target
+                    && same(&self.graph.edges[*edge].step, step)
             };
             self.is_covered[self.graph.leaving(from).find(is_it)?] = true;
             from = target;

@@ -3,6 +3,7 @@
 use super::fits;
 use crate::Value;
 use crate::history::Object;
+use crate::value::comparison::same;
 
 /// One value that can be read, written and compared-and-swapped.
 #[derive(Clone, Debug)]
@@ -49,7 +50,7 @@ impl<T: Value> Object for Register<T> {
         match op {
             RegisterOp::Read => true,
             RegisterOp::Write(_) => false,
-            RegisterOp::Cas(old, new) => old == new,
+            RegisterOp::Cas(old, new) => same(old, new),
         }
     }
 }

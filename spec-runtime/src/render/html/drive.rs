@@ -10,6 +10,7 @@ use super::walkthrough::Walkthrough;
 use crate::drive::report::{Account, Cause, Source};
 use crate::render::{Titled, drive};
 use crate::story::step_name;
+use crate::value::comparison::same;
 use crate::value::datum::Commas;
 use crate::{DriveReport, Model};
 
@@ -81,7 +82,7 @@ fn beats<M: Model>(account: &Account<M>) -> Vec<Beat<'_, M>> {
             beats.push(Beat {
                 step: Some(step),
                 scene: Some(scene),
-                asked: Some(&one.asked).filter(|asked| *asked != step),
+                asked: Some(&one.asked).filter(|asked| !same(*asked, step)),
                 ..at(state)
             });
         }

@@ -1,0 +1,60 @@
+//! Values that are compared by hand, that are large, or that pass through serde.
+
+mod equality;
+mod keys;
+mod tagged;
+mod wide;
+
+use std::cmp::Ordering;
+use std::fmt::Display;
+
+use spec_runtime::prelude::*;
+
+/// Implements all four comparison traits from one function.
+macro_rules! compare_by {
+    ($name:ident, $compare:expr) => {
+        impl PartialEq for $name {
+            fn eq(&self, other: &Self) -> bool {
+                self.cmp(other).is_eq()
+            }
+        }
+        impl Eq for $name {}
+        impl PartialOrd for $name {
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+        impl Ord for $name {
+            fn cmp(&self, other: &Self) -> Ordering {
+                let compare: fn(&Self, &Self) -> Ordering = $compare;
+                compare(self, other)
+            }
+        }
+    };
+}
+use compare_by;
+
+/// Compared by priority alone, as one writes for a heap.
+#[derive(Clone, Copy, Debug, Value)]
+pub struct Job {
+    priority: u8,
+    tries: u8,
+}
+compare_by!(Job, |a, b| a.priority.cmp(&b.priority));
+
+fn tried(tries: u8) -> Job {
+    Job { priority: 1, tries }
+}
+
+/// The mapping for events that are steps.
+fn take<M: Model>(step: &M::Step, m: &Matcher<M>) -> Matched {
+    m.step(step.clone())
+}
+
+#[track_caller]
+fn assert_says(report: &impl Display, text: &str) {
+    assert!(
+        report.to_string().contains(text),
+        "no {text:?} in:\n{report}"
+    );
+}
