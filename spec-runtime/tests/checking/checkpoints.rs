@@ -255,7 +255,8 @@ fn a_state_whose_step_failed_is_not_saved_as_done() {
 }
 
 spec! {
-    /// The spec of the checkpoints in `stored/`, which stop resuming if its code changes.
+    /// The spec of `stored/checkpoint-1`, which stops resuming if this code changes. So it is with
+    /// the specs below.
     mod stored {
         symmetric!(Client);
         symmetric!(Shelf);
@@ -281,7 +282,60 @@ spec! {
     }
 }
 
-/// Each folder in `stored/` was left by `max_states(100)` in the release that made its format.
+spec! {
+    mod pointers {
+        symmetric!(Node);
+        let nodes: Set<Node> = Node::all(6);
+
+        process node(me: Node in nodes) {
+            var next: Node = me;
+            action point(to: Node in nodes) { next = to; }
+        }
+    }
+}
+
+spec! {
+    mod recursion {
+        process worker(me: u8 in 0..3) {
+            var total: u8 = 0;
+
+            procedure add_up_to(k: u8) {
+                var held: Option<u8> = None;
+                'test: if k == 0 { return; }
+                'descend: held = Some(k);
+                call add_up_to(k - 1);
+                'add: total += held.unwrap();
+            }
+
+            'start: call add_up_to(2);
+            'finish: assert_eq!(total, 3);
+        }
+
+        invariant unfinished: exists!(w in 0..3 => worker[w].pc != WorkerPc::Done);
+    }
+}
+
+spec! {
+    mod switches {
+        var on: [bool; 12] = [false; 12];
+        action flip(which: usize in 0..12) { on[which] = !on[which]; }
+        invariant one_is_off: on.contains(&false);
+    }
+}
+
+/// Resumes a copy of a folder in `stored/`, which the release that made its format wrote.
+fn resume_stored<M: Model>(name: &str, checker: Checker<'_, M>) -> CheckReport<M> {
+    let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/checking/stored");
+    let folder = tempdir().unwrap();
+    for (name, bytes) in contents(&kept.join(name)) {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let report = checker.work_dir(folder.path()).resume(true).run();
+    assert!(report.warnings().contains(&Warning::OtherBuild), "{report}");
+    report
+}
+
+/// It was left by `max_states(100)`.
 #[test]
 fn the_checkpoints_of_earlier_releases_resume() {
     let checker = || {
@@ -290,19 +344,41 @@ fn the_checkpoints_of_earlier_releases_resume() {
             .symmetry(true)
             .deadlock(false)
     };
-    let whole = checker().run();
-    let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/checking/stored");
-    assert_eq!(names_in(&kept), ["checkpoint-1"]);
-    for version in names_in(&kept) {
-        let folder = tempdir().unwrap();
-        for (name, bytes) in contents(&kept.join(version)) {
-            fs::write(folder.path().join(name), bytes).unwrap();
-        }
-        let resumed = checker().work_dir(folder.path()).resume(true).run();
-        assert_eq!(resumed.warnings(), [Warning::OtherBuild], "{resumed}");
-        // Two notes, and three visits to each of two shelves.
-        assert_eq!(length(&resumed), 1 + 2 + 6);
-        assert_eq!(resumed.distinct_states(), whole.distinct_states());
-        assert!(resumed.coverage().eq(whole.coverage()));
+    let (whole, resumed) = (checker().run(), resume_stored("checkpoint-1", checker()));
+    assert_eq!(resumed.warnings(), [Warning::OtherBuild], "{resumed}");
+    // Two notes, and three visits to each of two shelves.
+    assert_eq!(length(&resumed), 1 + 2 + 6);
+    assert_eq!(resumed.distinct_states(), whole.distinct_states());
+    assert!(resumed.coverage().eq(whole.coverage()));
+}
+
+/// It was left by `max_states(60)`. Another canonical form would count those states again.
+#[test]
+fn a_stored_checkpoint_with_symmetry_resumes() {
+    let report = resume_stored("symmetry-1", pointers::Spec {}.checker().symmetry(true));
+    report.assert_ok();
+    // There are 130 functions on six unlabelled points (OEIS A001372), and some move all six.
+    assert_eq!((report.distinct_states(), report.depth()), (130, 1 + 6));
+    assert_eq!(Vec::from_iter(report.coverage())[0].1, 130 * 6 * 6);
+}
+
+/// It was left by `max_states(300)`, with up to three frames on a worker's stack.
+#[test]
+fn a_stored_checkpoint_with_procedures_resumes() {
+    let report = resume_stored("procedures-1", recursion::Spec {}.checker());
+    report.assert_violates("unfinished");
+    // On its own, a worker starts, tests three times, descends twice, adds twice and finishes.
+    assert_eq!(report.distinct_states(), 10 * 10 * 10);
+    assert_eq!(length(&report), 1 + 3 * 9);
+}
+
+/// It was left by `max_memory(32 << 10)` and `max_states(3000)`, so it has several runs of
+/// fingerprints, one of them of two blocks, and its levels and trail are in many files.
+#[test]
+fn a_stored_checkpoint_of_a_search_that_spilled_resumes() {
+    for budget in [32 << 10, 16 << 20] {
+        let report = resume_stored("spilled-1", switches::Spec {}.checker().max_memory(budget));
+        report.assert_violates("one_is_off");
+        assert_eq!((report.distinct_states(), length(&report)), (1 << 12, 13));
     }
 }
