@@ -3,16 +3,16 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use serde_json::Value as Json;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::objects::{Literal, Parsed};
-use crate::history::{Object, Record};
+use super::objects::{Literal, Parsed, tuple};
+use crate::history::evidence::Touch;
+use crate::history::{Field, Form, Object, Record};
 
 /// A copy of the object for each key.
-pub(super) struct Independent<'a, O>(pub(super) &'a O);
+pub(super) struct Independent<O>(pub(super) O);
 
-impl<O: Object> Object for Independent<'_, O> {
+impl<O: Object> Object for Independent<O> {
     type Op = (Literal, O::Op);
     type Ret = O::Ret;
     /// Keys in their initial state are left out, so that a read changes nothing.
@@ -49,6 +49,11 @@ impl<O: Object> Object for Independent<'_, O> {
     fn key(&self, (key, _): &Self::Op) -> Option<u64> {
         Some(xxh3_64(key.text().as_bytes()))
     }
+
+    fn touches(&self, (key, op): &Self::Op, ret: Option<&O::Ret>) -> Vec<Touch> {
+        let touches = self.0.touches(op, ret).into_iter();
+        touches.map(|touch| touch.at(key)).collect()
+    }
 }
 
 /// The key of a call, with what `parse` makes of the rest.
@@ -56,10 +61,10 @@ pub(super) fn keyed<T>(
     record: &Record,
     parse: impl Fn(&Record) -> Parsed<T>,
 ) -> Parsed<(Literal, T)> {
-    if !record.key.is_null() {
-        return Ok((record.key()?, parse(record)?));
+    if !record.key.is_nil() {
+        return Ok((Literal::new(&record.key), parse(record)?));
     }
-    let Some([key, value]) = tuple(record) else {
+    let Some([key, value]) = tuple(record.form()?) else {
         return Err(format!(
             "with --independent, `{}` needs a `key`, or a value such as [key value]",
             record.f()
@@ -68,9 +73,9 @@ pub(super) fn keyed<T>(
     let inner = Record {
         f: record.f.clone(),
         key: key.clone(),
-        value: Some(value.clone()),
+        value: Field::Is(value.clone()),
     };
-    Ok((inner.key()?, parse(&inner)?))
+    Ok((Literal::new(key), parse(&inner)?))
 }
 
 /// What `parse` makes of a completion, which must be on its call's key.
@@ -91,13 +96,15 @@ pub(super) fn on_key<T>(
 /// Refuses the calls of a history that has several keys, since checking them as one object would
 /// let a write to one explain a read of another.
 #[derive(Default)]
-pub(super) struct OneKey(OnceCell<Json>);
+pub(super) struct OneKey(OnceCell<Form>);
 
 impl OneKey {
     pub(super) fn admit(&self, call: &Record) -> Parsed<()> {
-        let sign = if !call.key.is_null() && *self.0.get_or_init(|| call.key.clone()) != call.key {
+        let sign = if !call.key.is_nil() && *self.0.get_or_init(|| call.key.clone()) != call.key {
             "this call has another `key` than an earlier one"
-        } else if call.f() == "read" && matches!(tuple(call), Some([_, Json::Null])) {
+        } else if call.f() == "read"
+            && matches!(call.form().ok().and_then(tuple), Some([_, Form::Nil]))
+        {
             "this `read` has a [key nil] tuple"
         } else {
             return Ok(());
@@ -106,14 +113,4 @@ impl OneKey {
             "{sign}; pass --independent to check an object for each key"
         ))
     }
-}
-
-fn tuple(record: &Record) -> Option<&[Json; 2]> {
-    record
-        .value
-        .as_ref()?
-        .as_array()?
-        .as_slice()
-        .try_into()
-        .ok()
 }

@@ -2,23 +2,19 @@
 
 use std::fmt::{self, Debug, Formatter};
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
-use serde_json::Value as Json;
-
 use crate::Value;
-use crate::history::Record;
 use crate::history::objects::{
     Access, CounterOp, KvOp, MutexOp, QueueOp, RegisterOp, SetOp, SetRet, StackOp,
 };
+use crate::history::{Form, Record};
 
-/// Any value of a file, as JSON text.
+/// Any value of a file, as text that is equal for equal values.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Value)]
 pub(super) struct Literal(String);
 
 impl Literal {
-    pub(super) fn new(json: &Json) -> Self {
-        Self(json.to_string())
+    pub(super) fn new(form: &Form) -> Self {
+        Self(form.to_string())
     }
 
     pub(super) fn text(&self) -> &str {
@@ -32,30 +28,6 @@ impl Debug for Literal {
     }
 }
 
-impl<'de> Deserialize<'de> for Literal {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let json = Json::deserialize(deserializer)?;
-        match is_rounded(&json) {
-            true => Err(D::Error::custom(
-                "a number is too large to compare exactly; write it as a string",
-            )),
-            false => Ok(Self::new(&json)),
-        }
-    }
-}
-
-/// Integers beyond 64 bits are read as floats, so that different ones would be equal.
-fn is_rounded(json: &Json) -> bool {
-    match json {
-        Json::Number(number) => {
-            number.is_f64() && number.as_f64().is_some_and(|it| it.abs() >= 2_f64.powi(63))
-        }
-        Json::Array(items) => items.iter().any(is_rounded),
-        Json::Object(fields) => fields.values().any(is_rounded),
-        _ => false,
-    }
-}
-
 pub(super) type Parsed<T> = Result<T, String>;
 
 fn unknown<T>(call: &Record, known: &str) -> Parsed<T> {
@@ -65,16 +37,49 @@ fn unknown<T>(call: &Record, known: &str) -> Parsed<T> {
     ))
 }
 
+fn expected(record: &Record, what: &str, found: &Form) -> String {
+    let found = Literal::new(found);
+    record.wrong("value", format_args!("expected {what}, not {found:?}"))
+}
+
+/// The items of an array, a vector or a list. A set has no order, so it is none of those.
+pub(super) fn list(form: &Form) -> Option<&[Form]> {
+    match form {
+        Form::List(items) => Some(items),
+        Form::Tagged(_, form) => list(form),
+        _ => None,
+    }
+}
+
+pub(super) fn tuple<const N: usize>(form: &Form) -> Option<&[Form; N]> {
+    list(form)?.try_into().ok()
+}
+
 /// Nil is what an empty collection gives, so it can't be an element.
+pub(super) fn non_nil(form: &Form) -> Option<Literal> {
+    (!form.is_nil()).then(|| Literal::new(form))
+}
+
 fn element(call: &Record) -> Parsed<Literal> {
-    call.value::<Option<_>>()?
-        .ok_or_else(|| format!("`{}` needs a value other than nil", call.f()))
+    non_nil(call.form()?).ok_or_else(|| format!("`{}` needs a value other than nil", call.f()))
+}
+
+/// The completion of an operation that has a result. With the field misspelt, every result would
+/// be nil, and what was really returned would go unchecked.
+fn answered(done: &Record) -> Parsed<&Record> {
+    match done.value.is_missing() {
+        true => Err(format!(
+            "`{}` completes with neither a `result` nor a `value`; write one even if it is nil",
+            done.f()
+        )),
+        false => Ok(done),
+    }
 }
 
 /// For an operation that returns nothing. Any other value than its argument or a plain yes may mean
 /// that it did something else, so it can't be passed over.
 fn no_result<T>(done: &Record, argument: &Literal) -> Parsed<Option<T>> {
-    let value = done.value::<Literal>()?;
+    let value = Literal::new(done.form()?);
     if value == *argument || matches!(value.0.as_str(), "null" | "true" | "\"ok\"" | "\"OK\"") {
         return Ok(None);
     }
@@ -96,16 +101,19 @@ pub(super) fn cas_register_op(call: &Record) -> Parsed<RegisterOp<Literal>> {
     match call.f() {
         "read" => Ok(RegisterOp::Read),
         // With the field misspelt, every write and read would be of nil, and so accepted.
-        "write" if call.value.is_none() => Err("`write` needs a `value`".to_owned()),
-        "write" => call.value().map(RegisterOp::Write),
-        "cas" => call.value().map(|(old, new)| RegisterOp::Cas(old, new)),
+        "write" if call.value.is_missing() => Err("`write` needs a `value`".to_owned()),
+        "write" => Ok(RegisterOp::Write(Literal::new(call.form()?))),
+        "cas" => match tuple(call.form()?) {
+            Some([old, new]) => Ok(RegisterOp::Cas(Literal::new(old), Literal::new(new))),
+            None => Err(expected(call, "[old new]", call.form()?)),
+        },
         _ => unknown(call, "read, write and cas"),
     }
 }
 
 pub(super) fn register_ret(op: &RegisterOp<Literal>, done: &Record) -> Parsed<Option<Literal>> {
     match op {
-        RegisterOp::Read => done.value().map(Some),
+        RegisterOp::Read => Ok(Some(Literal::new(answered(done)?.form()?))),
         RegisterOp::Write(new) => no_result(done, new),
         RegisterOp::Cas(old, new) => no_result(done, &Literal(format!("[{},{}]", old.0, new.0))),
     }
@@ -116,7 +124,16 @@ type Txn = Vec<Access<Literal, Literal>>;
 /// The accesses, and the values beside the reads.
 fn accesses(record: &Record) -> Parsed<(Txn, Vec<Literal>)> {
     let (mut txn, mut read) = (Vec::new(), Vec::new());
-    for (kind, key, value) in record.value::<Vec<(String, Literal, Literal)>>()? {
+    let all = record.form()?;
+    for access in list(all).ok_or_else(|| expected(record, "a list of accesses", all))? {
+        let Some([Form::Text(kind), key, value]) = tuple(access) else {
+            return Err(expected(
+                record,
+                "[read key value] or [write key value]",
+                access,
+            ));
+        };
+        let (key, value) = (Literal::new(key), Literal::new(value));
         txn.push(match kind.as_str() {
             "read" | "r" => {
                 read.push(value);
@@ -137,16 +154,16 @@ pub(super) fn multi_register_op(call: &Record) -> Parsed<Txn> {
 }
 
 pub(super) fn multi_register_ret(op: &Txn, done: &Record) -> Parsed<Vec<Literal>> {
-    let (txn, read) = accesses(done)?;
+    let (txn, read) = accesses(answered(done)?)?;
     (txn == *op)
         .then_some(read)
         .ok_or_else(|| "the completion has other accesses than its call".to_owned())
 }
 
 pub(super) fn kv_op(call: &Record) -> Parsed<KvOp> {
-    let key = || match call.key()? {
-        Json::Null => Err(format!("`{}` needs a `key`", call.f())),
-        Json::String(key) => Ok(key),
+    let key = || match &call.key {
+        Form::Nil => Err(format!("`{}` needs a `key`", call.f())),
+        Form::Text(key) => Ok(key.clone()),
         other => Ok(other.to_string()),
     };
     match call.f() {
@@ -159,9 +176,12 @@ pub(super) fn kv_op(call: &Record) -> Parsed<KvOp> {
 
 pub(super) fn kv_ret(op: &KvOp, done: &Record) -> Parsed<Option<String>> {
     match op {
-        KvOp::Get(_) => done.value().map(Option::unwrap_or_default).map(Some),
+        KvOp::Get(_) => answered(done)?
+            .value()
+            .map(Option::unwrap_or_default)
+            .map(Some),
         KvOp::Put(_, text) | KvOp::Append(_, text) => {
-            no_result(done, &Literal::new(&text.as_str().into()))
+            no_result(done, &Literal::new(&Form::Text(text.clone())))
         }
     }
 }
@@ -177,7 +197,7 @@ pub(super) fn queue_op(call: &Record) -> Parsed<QueueOp<Literal>> {
 pub(super) fn queue_ret(op: &QueueOp<Literal>, done: &Record) -> Parsed<Option<Literal>> {
     match op {
         QueueOp::Enqueue(item) => no_result(done, item),
-        QueueOp::Dequeue => done.value(),
+        QueueOp::Dequeue => Ok(non_nil(answered(done)?.form()?)),
     }
 }
 
@@ -192,7 +212,7 @@ pub(super) fn stack_op(call: &Record) -> Parsed<StackOp<Literal>> {
 pub(super) fn stack_ret(op: &StackOp<Literal>, done: &Record) -> Parsed<Option<Literal>> {
     match op {
         StackOp::Push(item) => no_result(done, item),
-        StackOp::Pop => done.value(),
+        StackOp::Pop => Ok(non_nil(answered(done)?.form()?)),
     }
 }
 
@@ -208,10 +228,16 @@ pub(super) fn set_op(call: &Record) -> Parsed<SetOp<Literal>> {
 
 pub(super) fn set_ret(op: &SetOp<Literal>, done: &Record) -> Parsed<SetRet<Literal>> {
     match op {
-        SetOp::Read => done.value().map(SetRet::Elements),
-        SetOp::Contains(_) => done.value().map(SetRet::Answer),
+        SetOp::Read => Ok(SetRet::Elements(match answered(done)?.form()? {
+            Form::Set(items) => items.iter().map(Literal::new).collect(),
+            other => {
+                let items = list(other).ok_or_else(|| expected(done, "all elements", other))?;
+                items.iter().map(Literal::new).collect()
+            }
+        })),
+        SetOp::Contains(_) => answered(done)?.value().map(SetRet::Answer),
         // Jepsen's completions repeat the element.
-        SetOp::Add(item) | SetOp::Remove(item) if done.value::<Literal>()? == *item => {
+        SetOp::Add(item) | SetOp::Remove(item) if Literal::new(done.form()?) == *item => {
             Ok(SetRet::Done)
         }
         SetOp::Add(_) | SetOp::Remove(_) => Ok(done
@@ -229,10 +255,16 @@ pub(super) fn counter_op(call: &Record) -> Parsed<CounterOp> {
     }
 }
 
-pub(super) fn counter_ret(op: &CounterOp, done: &Record) -> Parsed<Option<i64>> {
+pub(super) fn counter_ret(op: &CounterOp, done: &Record) -> Parsed<Option<i128>> {
     match op {
-        CounterOp::Add(amount) => no_result(done, &Literal::new(&(*amount).into())),
-        CounterOp::Increment | CounterOp::Read => done.value().map(Some),
+        CounterOp::Add(amount) => no_result(done, &Literal(amount.to_string())),
+        CounterOp::Increment | CounterOp::Read => {
+            let count = answered(done)?.form()?;
+            let whole = count
+                .whole()
+                .ok_or_else(|| expected(done, "a whole number", count));
+            whole.map(Some)
+        }
     }
 }
 
@@ -246,8 +278,8 @@ pub(super) fn mutex_op(call: &Record) -> Parsed<MutexOp> {
 
 /// A lock's value often names its holder, so only a plain no is refused.
 pub(super) fn mutex_ret(_: &MutexOp, done: &Record) -> Parsed<()> {
-    match done.value == Some(false.into()) {
-        true => no_result::<()>(done, &Literal::new(&Json::Null)).map(drop),
+    match done.form() == Ok(&Form::Bool(false)) {
+        true => no_result::<()>(done, &Literal::new(&Form::Nil)).map(drop),
         false => Ok(()),
     }
 }

@@ -11,6 +11,8 @@ use crate::Limit;
 /// How many operations of the longest order, and of the cut-down history, a report describes.
 const ORDER_SHOWN: usize = 5;
 const CORE_SHOWN: usize = 24;
+/// How many of the latter may be called after the one at fault, as the other half of a cycle is.
+const LATER_SHOWN: usize = 4;
 
 /// Checks a [`History`] against an [`Object`]. [`History::checker`] makes one.
 #[must_use = "a checker does nothing until it is run"]
@@ -78,7 +80,7 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
     /// and shortens only its explanation.
     pub fn run(&self) -> HistoryReport {
         let (budget, parts) = (self.budget(), keys::split(&self.search));
-        let (outcome, part) = self.decide(&parts, budget);
+        let (outcome, part) = keys::decide(&self.search, &parts, self.threads, budget);
         let history = self.search.history;
         let mut report = HistoryReport {
             verdict: verdict_of(&outcome),
@@ -86,7 +88,7 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
             file: history.source.as_ref().map(|source| source.file.clone()),
             operations: history.operations.len(),
             events: history.source.as_ref().map_or(0, |source| source.records),
-            keys: parts.len(),
+            keys: parts.count(part),
             is_vacuous: history.operations.iter().all(|it| it.end.is_none()),
             witness: None,
             rejection: None,
@@ -136,20 +138,9 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
         Ok(count)
     }
 
-    pub(super) fn verdict(&self) -> HistoryVerdict {
+    pub(crate) fn verdict(&self) -> HistoryVerdict {
         let parts = keys::split(&self.search);
-        verdict_of(&self.decide(&parts, self.budget()).0)
-    }
-
-    fn decide<'p>(
-        &self,
-        parts: &'p [Vec<usize>],
-        budget: Budget,
-    ) -> (Outcome<O::State>, &'p [usize]) {
-        match keys::linearization(&self.search, self.threads, budget) {
-            Some(accepted) => (accepted, &[]),
-            None => keys::decide(&self.search, parts, self.threads, budget),
-        }
+        verdict_of(&keys::decide(&self.search, &parts, self.threads, self.budget()).0)
     }
 
     fn budget(&self) -> Budget {
@@ -163,7 +154,8 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
         };
         let entries = |ops: &[usize]| ops.iter().map(|op| self.entry(*op)).collect();
         let place = core.partition_point(|op| *op < stuck.culprit);
-        let shown = &core[(place + 1).saturating_sub(CORE_SHOWN)..];
+        let last = core.len().min(place + 1 + LATER_SHOWN);
+        let shown = &core[last.saturating_sub(CORE_SHOWN)..];
         Rejection {
             culprit: self.entry(stuck.culprit),
             state: format!("{:?}", stuck.state),
@@ -172,12 +164,15 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
             timeline: entries(&shown[..shown.len().min(CORE_SHOWN)]),
             order: stuck.order,
             core,
+            other_start: None,
         }
     }
 
     fn entry(&self, index: usize) -> Entry {
         let history = self.search.history;
         let operation = &history.operations[index];
+        let lines = |index: usize| history.source.as_ref()?.lines.get(index).copied();
+        let line = |index| lines(index).map(|(call, _)| call);
         Entry {
             index,
             client: operation.client,
@@ -187,10 +182,10 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
                 .end
                 .as_ref()
                 .map(|(end, ret)| (*end, format!("{ret:?}"))),
-            lines: history
-                .source
-                .as_ref()
-                .and_then(|source| source.lines.get(index).copied()),
+            lines: lines(index),
+            shares_line: [index.wrapping_sub(1), index + 1]
+                .map(line)
+                .contains(&line(index)),
         }
     }
 }

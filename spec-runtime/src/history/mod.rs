@@ -17,6 +17,7 @@
 //! ```
 
 mod checker;
+pub(crate) mod evidence;
 mod intervals;
 mod keys;
 mod object;
@@ -39,6 +40,8 @@ pub use intervals::{Interval, IntervalError};
 pub use object::Object;
 pub use operations::{History, Operation};
 pub use read::Record;
+#[cfg(feature = "cli")]
+pub(crate) use read::{Field, Form};
 pub use recorder::{HistoryRecorder, OpenCall};
 pub use report::{HistoryReport, HistoryVerdict, Rejection};
 pub use spec_object::SpecObject;

@@ -1,5 +1,6 @@
 //! What a history is checked against.
 
+use super::evidence::Touch;
 use super::search::Hint;
 use crate::{Limit, Value};
 
@@ -84,7 +85,19 @@ pub trait Object: Sync {
     /// What the operation is to a search that only a built-in object has. Other crates can't name
     /// the result, and so can't override this.
     #[doc(hidden)]
-    fn hint<'a>(&self, _op: &'a Self::Op, _ret: Option<&'a Self::Ret>) -> Option<Hint<'a>> {
+    fn hint<'a>(
+        &self,
+        _initial: &Self::State,
+        _op: &'a Self::Op,
+        _ret: Option<&'a Self::Ret>,
+    ) -> Option<Hint<'a>> {
         None
+    }
+
+    /// The values that an operation of a built-in object reads and writes, so that a cut-down
+    /// history can keep their writers. Other crates can't name the result here either.
+    #[doc(hidden)]
+    fn touches(&self, _op: &Self::Op, _ret: Option<&Self::Ret>) -> Vec<Touch> {
+        Vec::new()
     }
 }

@@ -156,6 +156,29 @@ impl<Op, Ret> History<Op, Ret> {
         is_accepted(self.checker(object).sequential(true))
     }
 
+    /// The history as it stood just after this operation had returned.
+    #[cfg(feature = "cli")]
+    pub(crate) fn until_return_of(&self, op: usize) -> Self
+    where
+        Op: Clone,
+        Ret: Clone,
+    {
+        let now = self.operations[op]
+            .end
+            .as_ref()
+            .map_or(self.clock, |(end, _)| *end);
+        let called = self.operations.iter().filter(|it| it.call < now);
+        let so_far = called.cloned().map(|it| Operation {
+            end: it.end.filter(|(end, _)| *end <= now),
+            ..it
+        });
+        Self {
+            operations: so_far.collect(),
+            clock: now + 1,
+            ..Self::new()
+        }
+    }
+
     #[track_caller]
     fn close(&mut self, client: usize) -> &mut Operation<Op, Ret> {
         match self.open.remove(&client) {

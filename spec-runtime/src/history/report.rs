@@ -78,6 +78,16 @@ pub struct Rejection {
     pub(crate) core: Vec<usize>,
     pub(crate) order_end: Vec<Entry>,
     pub(crate) timeline: Vec<Entry>,
+    pub(crate) other_start: Option<OtherStart>,
+}
+
+/// A value of `--initial` with which the operation at fault can be placed.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) struct OtherStart {
+    pub(crate) json: String,
+    /// Whether the whole history is known to be accepted with it.
+    pub(crate) explains_all: bool,
 }
 
 impl Rejection {
@@ -105,6 +115,9 @@ impl Rejection {
     }
 
     /// Some operations that are rejected on their own, because the same one can't be placed.
+    ///
+    /// For the built-in objects they include the writer of each value that is read, and with an
+    /// element or a lock that was given back, the operation that did so.
     pub fn cut_down(&self) -> &[usize] {
         &self.core
     }
@@ -119,4 +132,6 @@ pub(crate) struct Entry {
     pub(crate) call: usize,
     pub(crate) end: Option<(usize, String)>,
     pub(crate) lines: Option<(usize, usize)>,
+    /// Whether another call is on its line, as in a JSON array without line breaks.
+    pub(crate) shares_line: bool,
 }

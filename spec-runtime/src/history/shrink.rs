@@ -1,6 +1,9 @@
 //! Cutting a rejected history down to the few operations that matter.
 
+use std::collections::BTreeSet;
+
 use super::Object;
+use super::evidence::Evidence;
 use super::search::{Budget, Condition, Outcome, Search, Stuck};
 use crate::value::comparison::sort_distinct;
 
@@ -9,33 +12,37 @@ const MAX_REPAIRS: usize = 40;
 
 /// Some of `ops` that are rejected for the same reason: the same operation can't be placed, and
 /// if its result was right earlier in the order, it still is. Without that, a stale read would
-/// shrink to a lone read of a value that nobody wrote.
+/// shrink to a lone read of a value that nobody wrote. Operations that the [`Evidence`] ties
+/// together stay or go together.
 pub(super) fn shrink<O: Object>(
     search: &Search<'_, O>,
     ops: &[usize],
     stuck: &Stuck<O::State>,
     budget: Budget,
 ) -> Vec<usize> {
+    let evidence = Evidence::new(search, ops, &stuck.order);
+    let mut kept = Vec::from_iter(
+        evidence
+            .needs
+            .reach(&relevant(search, ops, stuck.culprit), |_| true),
+    );
     let mut shrinker = Shrinker {
         search,
         culprit: stuck.culprit,
-        was_possible: false,
+        pinned: evidence.needs.reach(&[stuck.culprit], |_| true),
+        evidence,
+        support: Support::None,
         budget,
         work: 20_000_000 + 1_000 * ops.len() as u64,
     };
-    shrinker.was_possible = shrinker.is_possible_along(&stuck.order);
-    let mut kept = relevant(search, ops, stuck.culprit);
+    shrinker.support = shrinker.support(&kept, &stuck.order);
     let mut size = kept.len().div_ceil(2);
     while shrinker.work > 0 {
         let (before, mut start) = (kept.len(), 0);
         while start < kept.len() && shrinker.work > 0 {
-            let mut fewer = kept.clone();
             let chunk = &kept[start..kept.len().min(start + size)];
-            fewer.retain(|op| *op == stuck.culprit || chunk.binary_search(op).is_err());
-            match (fewer.len() < kept.len())
-                .then(|| shrinker.still_failing(fewer))
-                .flatten()
-            {
+            let fewer = shrinker.without(&kept, chunk);
+            match fewer.and_then(|fewer| shrinker.still_failing(fewer)) {
                 Some(fewer) => kept = fewer,
                 None => start += size,
             }
@@ -63,15 +70,50 @@ pub(super) fn relevant<O: Object>(
     ops.iter().copied().filter(is_in_time).collect()
 }
 
+/// How near some operations come to explaining the culprit's result.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Support {
+    None,
+    /// It would be right after one of them, whatever that returned, as in a cycle.
+    Unplaced,
+    /// It is right at some point of their longest order, or after just one operation of that order,
+    /// as with an element that jumps a queue.
+    Placed,
+}
+
 struct Shrinker<'a, O: Object> {
     search: &'a Search<'a, O>,
     culprit: usize,
-    was_possible: bool,
+    /// The culprit, and all that it needs.
+    pinned: BTreeSet<usize>,
+    evidence: Evidence,
+    /// That of the whole history, which a cut must keep.
+    support: Support,
     budget: Budget,
     work: u64,
 }
 
 impl<O: Object> Shrinker<'_, O> {
+    /// `ops` without `unwanted` and all that needs them, unless none of those may go.
+    fn without(&self, ops: &[usize], unwanted: &[usize]) -> Option<Vec<usize>> {
+        let free = Vec::from_iter(
+            unwanted
+                .iter()
+                .copied()
+                .filter(|op| !self.pinned.contains(op)),
+        );
+        let gone = self
+            .evidence
+            .needed_by
+            .reach(&free, |op| ops.binary_search(op).is_ok());
+        (!gone.is_empty()).then(|| {
+            ops.iter()
+                .copied()
+                .filter(|op| !gone.contains(op))
+                .collect()
+        })
+    }
+
     fn still_failing(&mut self, mut ops: Vec<usize>) -> Option<Vec<usize>> {
         for _ in 0..MAX_REPAIRS {
             // One hard candidate mustn't use up the work for all.
@@ -81,11 +123,12 @@ impl<O: Object> Shrinker<'_, O> {
             self.work -= allowed - left;
             match outcome {
                 Outcome::Rejected(stuck) if stuck.culprit != self.culprit => {
-                    ops.retain(|op| *op != stuck.culprit)
+                    ops = self.without(&ops, &[stuck.culprit])?;
                 }
                 Outcome::Rejected(stuck) => {
                     let is_same = stuck.is_longest
-                        && (!self.was_possible || self.is_possible_along(&stuck.order));
+                        && (self.support == Support::None
+                            || self.support(&ops, &stuck.order) >= self.support);
                     return is_same.then_some(ops);
                 }
                 Outcome::Stopped(_) => {
@@ -98,37 +141,41 @@ impl<O: Object> Shrinker<'_, O> {
         None
     }
 
-    /// Whether the culprit could return what it did at some point of this order, or after just one
-    /// of its operations, as an element that jumps a queue could.
-    fn is_possible_along(&self, order: &[usize]) -> bool {
+    fn support(&self, ops: &[usize], order: &[usize]) -> Support {
         /// A nondeterministic object is followed in no more states than this.
         const MAX_STATES: usize = 64;
         let Search {
             history, object, ..
         } = self.search;
-        let after = |states: &[O::State], op: usize| {
+        let after = |states: &[O::State], op: usize, is_placed: bool| {
             let (operation, mut next) = (&history.operations[op], Vec::new());
+            let ret = operation.ret().filter(|_| is_placed);
             for state in states {
-                object
-                    .try_step(state, &operation.op, operation.ret(), &mut next)
-                    .ok()?;
+                object.try_step(state, &operation.op, ret, &mut next).ok()?;
             }
             sort_distinct(&mut next);
             next.truncate(MAX_STATES);
             self.budget.check(0).ok().map(|()| next)
         };
+        let fits = |states: &[O::State]| {
+            after(states, self.culprit, true).is_some_and(|it| !it.is_empty())
+        };
         let initial = vec![object.initial()];
-        let enables = |op: &usize| after(&after(&initial, *op)?, self.culprit)?.pop();
-        if order.iter().rev().find_map(enables).is_some() {
-            return true;
+        let enables =
+            |op: usize, is_placed| after(&initial, op, is_placed).is_some_and(|it| fits(&it));
+        let mut rest = order.iter();
+        let mut along = std::iter::successors(Some(initial.clone()), |states| {
+            after(states, *rest.next()?, true)
+        });
+        if order.iter().rev().any(|op| enables(*op, true)) || along.any(|states| fits(&states)) {
+            Support::Placed
+        } else if ops
+            .iter()
+            .any(|op| *op != self.culprit && enables(*op, false))
+        {
+            Support::Unplaced
+        } else {
+            Support::None
         }
-        let (mut states, mut order) = (initial, order.iter());
-        while after(&states, self.culprit).is_none_or(|next| next.is_empty()) {
-            match order.next().and_then(|op| after(&states, *op)) {
-                Some(next) => states = next,
-                None => return false,
-            }
-        }
-        true
     }
 }

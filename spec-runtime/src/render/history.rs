@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::Excerpt;
 use super::numbers::{Count, Counted};
-use crate::history::report::Entry;
+use crate::history::report::{Entry, OtherStart};
 use crate::history::{HistoryReport, HistoryVerdict, Rejection};
 
 impl Display for HistoryVerdict {
@@ -65,9 +65,13 @@ fn explain(f: &mut Formatter<'_>, rejection: &Rejection) -> fmt::Result {
     } = rejection;
     writeln!(
         f,
-        "\n  can't be placed: client {}, {culprit}\n",
+        "\n  can't be placed: client {}, {culprit}",
         culprit.client
     )?;
+    if let Some(other) = &rejection.other_start {
+        writeln!(f, "  another initial value would explain it: {other}")?;
+    }
+    writeln!(f)?;
     let which = match rejection.is_longest {
         true => "the longest order that works",
         false => "the longest order found before giving up",
@@ -144,8 +148,24 @@ impl Display for Entry {
         }
         match self.lines {
             Some((call, end)) if call != end => write!(f, " (lines {call}-{end})"),
+            Some((call, _)) if self.shares_line => write!(f, " (line {call}, #{})", self.index),
             Some((call, _)) => write!(f, " (line {call})"),
             None => write!(f, " (#{})", self.index),
         }
+    }
+}
+
+impl Display for OtherStart {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let is_bare = |char: char| char.is_ascii_alphanumeric() || matches!(char, '-' | '.');
+        let word = match self.json.chars().all(is_bare) {
+            true => self.json.clone(),
+            false => format!("'{}'", self.json.replace('\'', r"'\''")),
+        };
+        let extent = match self.explains_all {
+            true => "is accepted",
+            false => "fits at least this far",
+        };
+        write!(f, "with --initial {} the history {extent}", Excerpt(&word))
     }
 }

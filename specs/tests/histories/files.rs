@@ -12,7 +12,7 @@ const STALE: &str = "\
 ";
 
 /// One client's operations, each `f argument result`.
-fn in_turn(operations: &[[&str; 3]]) -> String {
+pub fn in_turn(operations: &[[&str; 3]]) -> String {
     let record =
         |kind, f, value| format!("{{:process 0 :type :{kind} :f :{f} :key 1 :value {value}}}\n");
     operations
@@ -48,6 +48,7 @@ fn every_format_gives_the_same_verdict_and_line() {
         tagged,
         text,
         bare,
+        format!("[{}]", json.trim_end().replace('\n', ",\n")),
         json,
     ] {
         for form in [
@@ -67,6 +68,15 @@ fn every_format_gives_the_same_verdict_and_line() {
 }
 
 #[test]
+fn operations_that_share_a_line_are_numbered() {
+    let printed = linearize("register", STALE.replace('\n', " ")).stdout;
+    assert!(
+        printed.contains("Read -> Some(1) (line 1, #2)"),
+        "{printed}"
+    );
+}
+
+#[test]
 fn the_name_of_the_logger_may_be_in_an_error() {
     let history = "0 :invoke :write 1\n0 :info :write 1 timeout in jepsen.util/await";
     assert_eq!(linearize("register", history).status, 0);
@@ -76,7 +86,7 @@ fn the_name_of_the_logger_may_be_in_an_error() {
 fn equal_times_are_concurrent_between_clients_only() {
     let intervals = |reader, start| {
         format!(
-            "{{\"process\":{reader},\"f\":\"read\",\"start\":{start},\"end\":9}}\n\
+            "{{\"process\":{reader},\"f\":\"read\",\"result\":null,\"start\":{start},\"end\":9}}\n\
              {{\"process\":0,\"f\":\"write\",\"value\":1,\"start\":1,\"end\":5}}\n"
         )
     };
@@ -203,7 +213,9 @@ fn each_object_takes_the_right_last_result_only() {
 #[test]
 fn bad_input_gets_its_line_and_cause() {
     let call = "{:process 0 :type :invoke :f :read}\n";
-    let interval = |start, end| format!("{{:process 0 :f :read :start {start} :end {end}}}\n");
+    let interval =
+        |start, end| format!("{{:process 0 :f :read :result nil :start {start} :end {end}}}\n");
+    let json = r#"{"process": 0, "type": "invoke", "f": "read"}"#;
     let deep = "[".repeat(50_000) + &"]".repeat(50_000);
     for (history, cause) in [
         (
@@ -241,7 +253,30 @@ fn bad_input_gets_its_line_and_cause() {
             "\n0 :invoke :read nil 0 :ok :read 1".to_owned(),
             "a second record",
         ),
-        (interval("1", "2") + &interval("3", "1.0e50"), "38 digits"),
+        (
+            interval("1", "2") + &interval("3", "##Inf"),
+            "expected a number",
+        ),
+        (
+            format!("{call}{{:process 1 :type :info :f :read}}"),
+            "a completion without a call",
+        ),
+        (
+            format!("{call}{{:process :c :type :invoke :f :read}}"),
+            "`process` is \"c\"",
+        ),
+        (
+            interval("1", "2") + "{:process :c :type :info :f :read :start 1}",
+            "`process` is \"c\"",
+        ),
+        (format!("{call}{{:process 1 :process 2}}"), "appears twice"),
+        (format!("{call}{{:error [1)}}"), "a bracket doesn't match"),
+        (
+            format!("[{json},\n{json}]"),
+            "record 2: process 0 calls again",
+        ),
+        (format!("[{json},\n[]]"), "record 2: expected an object"),
+        (format!("[{json},\n{json}"), "cut off"),
         (interval("1", "2") + &interval("5", "4"), "before its start"),
         (
             interval("1", "4") + &interval("3", "5"),

@@ -2,15 +2,24 @@
 
 #[path = "../support/binary.rs"]
 mod binary;
+mod cases;
+mod evidence;
 mod files;
 mod independent;
+mod initial;
 mod library;
 mod misreads;
 mod published;
+mod text_logs;
 mod threads;
+mod values;
 
 use binary::{Ran, specs_reading};
 use serde_json::Value as Json;
+
+const ACCEPTED: i32 = 0;
+const REJECTED: i32 = 1;
+const REFUSED: i32 = 2;
 
 impl Ran {
     #[track_caller]

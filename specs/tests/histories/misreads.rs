@@ -56,6 +56,22 @@ fn a_completion_may_have_its_value_as_a_result() {
 }
 
 #[test]
+fn a_result_is_not_taken_to_be_nil_for_being_absent() {
+    for (object, f) in [
+        ("register", "read"),
+        ("kv", "get"),
+        ("queue", "dequeue"),
+        ("stack", "pop"),
+    ] {
+        for history in both_forms(f, &Json::Null, &Json::Null) {
+            assert_eq!(linearize(object, &history).status, 0, "{history}");
+            let misnamed = history.replace("result", "output").replace("value", "val");
+            assert_refused(object, &misnamed, "neither a `result` nor a `value`");
+        }
+    }
+}
+
+#[test]
 fn a_write_needs_a_value_which_may_be_nil() {
     for history in [
         "{:process 0 :type :invoke :f :write :val nil}",
@@ -70,7 +86,7 @@ fn a_write_needs_a_value_which_may_be_nil() {
 }
 
 #[test]
-fn numbers_that_would_be_rounded_together_are_refused() {
+fn numbers_that_would_be_rounded_together_are_told_apart() {
     let history = |written: u128| {
         format!(
             "{{\"process\":0,\"f\":\"write\",\"value\":[{written}],\"start\":0,\"end\":1}}\n\
@@ -79,7 +95,7 @@ fn numbers_that_would_be_rounded_together_are_refused() {
         )
     };
     assert_eq!(linearize("register", history(u64::MAX.into())).status, 1);
-    assert_refused("register", &history(1 << 100), "too large");
+    assert_eq!(linearize("register", history(1 << 100)).status, 1);
 }
 
 #[test]

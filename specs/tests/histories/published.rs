@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::evidence::lines_kept;
 use crate::linearize;
 
 fn shared(path: &str) -> PathBuf {
@@ -35,6 +36,14 @@ fn every_verdict_is_as_expected() {
         );
         assert_eq!(ran.json()["operations"].to_string(), operations, "{file}");
     }
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn the_etcd_lock_is_shown_with_its_holder() {
+    // Client 3 gets the lock on line 1110 and fails to release it. Client 0 gets it on line 1120.
+    let kept = lines_kept("mutex", history("knossos/mutex/bad/etcd.edn"));
+    assert_eq!(kept, [1095, 1096]);
 }
 
 #[test]

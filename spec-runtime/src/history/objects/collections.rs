@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use super::{encoded, fits};
 use crate::Value;
 use crate::history::Object;
+use crate::history::evidence::{Touch, Use};
 use crate::history::search::{Hint, Role};
 
 /// A FIFO queue that starts empty. It is checked much faster if no element is enqueued twice.
@@ -50,14 +51,32 @@ impl<T: Value> Object for Queue<T> {
         matches!((op, ret), (QueueOp::Dequeue, Some(None)))
     }
 
-    fn hint<'a>(&self, op: &'a Self::Op, ret: Option<&'a Option<T>>) -> Option<Hint<'a>> {
+    fn hint<'a>(
+        &self,
+        initial: &Vec<T>,
+        op: &'a Self::Op,
+        ret: Option<&'a Option<T>>,
+    ) -> Option<Hint<'a>> {
         let role = match (op, ret) {
+            (QueueOp::Enqueue(item), _) if initial.contains(item) => None,
+            (QueueOp::Dequeue, Some(Some(item))) if initial.contains(item) => {
+                Some(Role::TakeInitial)
+            }
             (QueueOp::Enqueue(item), _) => fits(ret, None).then(|| Role::Put(encoded(item))),
             (QueueOp::Dequeue, Some(Some(item))) => Some(Role::Take(encoded(item))),
             (QueueOp::Dequeue, Some(None)) => Some(Role::FindEmpty),
             (QueueOp::Dequeue, None) => Some(Role::MaybeTake),
         };
         role.map(Hint::Fifo)
+    }
+
+    fn touches(&self, op: &Self::Op, ret: Option<&Option<T>>) -> Vec<Touch> {
+        match op {
+            QueueOp::Enqueue(item) => vec![Use::Writes.of(item)],
+            QueueOp::Dequeue => {
+                Vec::from_iter(ret.into_iter().flatten().map(|it| Use::TakesOldest.of(it)))
+            }
+        }
     }
 }
 
@@ -102,6 +121,15 @@ impl<T: Value> Object for Stack<T> {
 
     fn is_read_only(&self, op: &Self::Op, ret: Option<&Option<T>>) -> bool {
         matches!((op, ret), (StackOp::Pop, Some(None)))
+    }
+
+    fn touches(&self, op: &Self::Op, ret: Option<&Option<T>>) -> Vec<Touch> {
+        match op {
+            StackOp::Push(item) => vec![Use::Writes.of(item)],
+            StackOp::Pop => {
+                Vec::from_iter(ret.into_iter().flatten().map(|it| Use::TakesNewest.of(it)))
+            }
+        }
     }
 }
 

@@ -5,83 +5,10 @@ use std::marker::PhantomData;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{encoded, fits};
+use super::encoded;
 use crate::Value;
 use crate::history::Object;
-use crate::history::search::{Hint, TextRole};
-
-/// Strings by key. Every key starts with the empty string.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Kv;
-
-/// An operation on a [`Kv`]. The key comes first.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value)]
-#[non_exhaustive]
-pub enum KvOp {
-    /// Returns the key's string.
-    Get(String),
-    /// Replaces it.
-    Put(String, String),
-    /// Adds to its end.
-    Append(String, String),
-}
-
-impl KvOp {
-    fn key(&self) -> &String {
-        let (Self::Get(key) | Self::Put(key, _) | Self::Append(key, _)) = self;
-        key
-    }
-}
-
-impl Object for Kv {
-    type Op = KvOp;
-    type Ret = Option<String>;
-    type State = BTreeMap<String, String>;
-
-    fn initial(&self) -> Self::State {
-        BTreeMap::new()
-    }
-
-    fn step(
-        &self,
-        strings: &Self::State,
-        op: &KvOp,
-        ret: Option<&Self::Ret>,
-        next: &mut Vec<Self::State>,
-    ) {
-        let empty = String::new();
-        let old = strings.get(op.key()).unwrap_or(&empty);
-        let new = match op {
-            KvOp::Get(_) => return next.extend(fits(ret, Some(old)).then(|| strings.clone())),
-            _ if !fits(ret, None) => return,
-            KvOp::Put(_, new) => new.clone(),
-            KvOp::Append(_, more) => [old.as_str(), more].concat(),
-        };
-        let mut after = strings.clone();
-        after.insert(op.key().clone(), new);
-        next.push(after);
-    }
-
-    fn is_read_only(&self, op: &KvOp, _: Option<&Self::Ret>) -> bool {
-        matches!(op, KvOp::Get(_))
-    }
-
-    fn key(&self, op: &KvOp) -> Option<u64> {
-        Some(xxh3_64(op.key().as_bytes()))
-    }
-
-    fn hint<'a>(&self, op: &'a KvOp, ret: Option<&'a Self::Ret>) -> Option<Hint<'a>> {
-        let text = match op {
-            KvOp::Get(_) => ret.and_then(Option::as_deref),
-            KvOp::Put(_, text) | KvOp::Append(_, text) => Some(text.as_str()),
-        };
-        Some(Hint::Text(TextRole {
-            key: op.key(),
-            text,
-            is_append: matches!(op, KvOp::Append(..)),
-        }))
-    }
-}
+use crate::history::evidence::{Touch, Use};
 
 /// Registers by key. An operation is a list of accesses that happen at once, and returns the
 /// values that it read, in order.
@@ -142,6 +69,22 @@ impl<K: Value, T: Value> Object for MultiRegister<K, T> {
         let first = keys.next()?;
         keys.all(|key| key == first)
             .then(|| xxh3_64(&encoded(first)))
+    }
+
+    fn touches(&self, op: &Self::Op, ret: Option<&Vec<T>>) -> Vec<Touch> {
+        let (mut read, mut written) = (ret.into_iter().flatten(), BTreeSet::new());
+        let touch = |access: &Access<K, T>| match access {
+            // What a transaction reads of its own writes needs no other writer.
+            Access::Read(key) => {
+                let value = read.next().filter(|_| !written.contains(key))?;
+                Some(Use::Reads.of(value).at(key))
+            }
+            Access::Write(key, value) => {
+                written.insert(key.clone());
+                Some(Use::Writes.of(value).at(key))
+            }
+        };
+        op.iter().filter_map(touch).collect()
     }
 }
 
@@ -227,6 +170,31 @@ impl<T: Value> Object for SetObject<T> {
                 Some(xxh3_64(&encoded(item)))
             }
             SetOp::Read => None,
+        }
+    }
+
+    fn touches(&self, op: &SetOp<T>, ret: Option<&SetRet<T>>) -> Vec<Touch> {
+        // The value is whether an element is there.
+        let touch = |how: Use, is_there: bool, item: &T| how.of(&is_there).at(item);
+        match (op, ret) {
+            (SetOp::Add(item), Some(SetRet::Answer(false))) => vec![touch(Use::Reads, true, item)],
+            (SetOp::Add(item), _) => vec![touch(Use::Writes, true, item)],
+            (SetOp::Remove(item), Some(SetRet::Answer(false))) => {
+                vec![touch(Use::Reads, false, item)]
+            }
+            (SetOp::Remove(item), _) => {
+                vec![
+                    touch(Use::TakesAll, true, item),
+                    touch(Use::Writes, false, item),
+                ]
+            }
+            (SetOp::Contains(item), Some(SetRet::Answer(is_there))) => {
+                vec![touch(Use::Reads, *is_there, item)]
+            }
+            (SetOp::Read, Some(SetRet::Elements(items))) => {
+                Vec::from_iter(items.iter().map(|item| touch(Use::Reads, true, item)))
+            }
+            _ => Vec::new(),
         }
     }
 }

@@ -5,14 +5,20 @@
 mod collections;
 mod keyed;
 mod scalars;
+mod starting_at;
+mod strings;
 
 pub use collections::{Queue, QueueOp, Stack, StackOp};
-pub use keyed::{Access, Kv, KvOp, MultiRegister, SetObject, SetOp, SetRet};
+pub use keyed::{Access, MultiRegister, SetObject, SetOp, SetRet};
 pub use scalars::{Counter, CounterOp, Mutex, MutexOp, Register, RegisterOp};
+pub use starting_at::StartingAt;
+#[cfg(feature = "cli")]
+pub(crate) use strings::Strings;
+pub use strings::{Kv, KvOp};
 
 use crate::Value;
 
-fn encoded(value: &impl Value) -> Vec<u8> {
+pub(super) fn encoded(value: &impl Value) -> Vec<u8> {
     let mut bytes = Vec::new();
     value.encode(&mut bytes);
     bytes

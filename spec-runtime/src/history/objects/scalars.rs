@@ -3,6 +3,7 @@
 use super::fits;
 use crate::Value;
 use crate::history::Object;
+use crate::history::evidence::{Touch, Use};
 use crate::value::comparison::same;
 
 /// One value that can be read, written and compared-and-swapped.
@@ -51,6 +52,17 @@ impl<T: Value> Object for Register<T> {
             RegisterOp::Read => true,
             RegisterOp::Write(_) => false,
             RegisterOp::Cas(old, new) => same(old, new),
+        }
+    }
+
+    fn touches(&self, op: &Self::Op, ret: Option<&Option<T>>) -> Vec<Touch> {
+        match op {
+            RegisterOp::Read => {
+                Vec::from_iter(ret.into_iter().flatten().map(|it| Use::Reads.of(it)))
+            }
+            RegisterOp::Write(new) => vec![Use::Writes.of(new)],
+            RegisterOp::Cas(old, new) if same(old, new) => vec![Use::Reads.of(old)],
+            RegisterOp::Cas(old, new) => vec![Use::Reads.of(old), Use::Writes.of(new)],
         }
     }
 }
@@ -119,5 +131,12 @@ impl Object for Mutex {
 
     fn step(&self, is_held: &bool, op: &MutexOp, _: Option<&()>, next: &mut Vec<bool>) {
         next.extend((*is_held == (*op == MutexOp::Release)).then_some(!is_held));
+    }
+
+    fn touches(&self, op: &MutexOp, _: Option<&()>) -> Vec<Touch> {
+        vec![match op {
+            MutexOp::Acquire => Use::Writes.of(&()),
+            MutexOp::Release => Use::TakesNewest.of(&()),
+        }]
     }
 }

@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value as Json;
-
-use super::Fault;
-use super::record::{Fields, Record};
+use super::number::Number;
+use super::record::{Field, Fields, Record};
+use super::{Fault, Form};
 use crate::history::intervals::arrange;
 use crate::history::operations::Source;
 use crate::history::{History, Interval, IntervalError};
@@ -13,14 +12,11 @@ use crate::history::{History, Interval, IntervalError};
 type MakeOp<'a, Op> = &'a dyn Fn(&Record) -> Result<Op, String>;
 type MakeRet<'a, Op, Ret> = &'a dyn Fn(&Op, &Record) -> Result<Ret, String>;
 
-/// A whole number and the bits of a fraction, since nanoseconds don't fit a float.
-type Time = (i128, u64);
-
 pub(super) struct Assembler<'a, Op, Ret> {
     op: MakeOp<'a, Op>,
     ret: MakeRet<'a, Op, Ret>,
     history: History<Op, Ret>,
-    intervals: Vec<Interval<Op, Ret, Time>>,
+    intervals: Vec<Interval<Op, Ret, Number>>,
     /// The first and last line of each operation or interval.
     lines: Vec<(usize, usize)>,
     /// Each client's open call, with its index.
@@ -57,36 +53,40 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
             end,
             result,
         } = fields;
-        if process == "nemesis" {
+        // The first record decides, so that `start` may be an extra field of calls and completions.
+        let is_interval = match self.lines.is_empty() {
+            true => !start.is_nil() && kind.text() != Some("invoke"),
+            false => !self.intervals.is_empty(),
+        };
+        let client = process.form().ok().and_then(Form::whole::<usize>);
+        // Jepsen numbers its clients. Any other process, as the nemesis does, only leaves notes.
+        let is_note = kind.text() == Some("info") && !is_interval && !process.is_nil();
+        if process.text() == Some("nemesis") || (client.is_none() && is_note) {
             return Ok(());
         }
         self.records += 1;
-        let client = process
-            .as_u64()
-            .and_then(|number| usize::try_from(number).ok());
-        let client = client
-            .ok_or_else(|| wrong("process", &process, "a whole number from 0, or nemesis"))?;
-        let Json::String(f) = f else {
-            return Err(wrong("f", &f, "an operation's name"));
+        let client =
+            client.ok_or_else(|| process.wrong("process", "a whole number from 0, or nemesis"))?;
+        let Field::Is(Form::Text(f)) = f else {
+            return Err(f.wrong("f", "an operation's name"));
+        };
+        let key = match key.form() {
+            Ok(key) => key.clone(),
+            Err(cause) => return Err(format!("the key of `{f}` is wrong: {cause}")),
         };
         let record = Record { f, key, value };
-        // The first record decides, so that `start` may be an extra field of calls and completions.
-        let is_interval = match self.lines.is_empty() {
-            true => !start.is_null() && kind != "invoke",
-            false => !self.intervals.is_empty(),
-        };
         if is_interval {
             let interval = self.interval(client, &kind, [&start, &end], record, result)?;
             self.intervals.push(interval);
             self.lines.push((line, line));
             return Ok(());
         }
-        match kind.as_str() {
+        match kind.text() {
             Some("invoke") => self.call(line, client, record),
             Some(kind @ ("ok" | "fail" | "info")) => {
                 self.complete(line, client, kind, record.with_result(result))
             }
-            _ => Err(wrong("type", &kind, "invoke, ok, fail or info")),
+            _ => Err(kind.wrong("type", "invoke, ok, fail or info")),
         }
     }
 
@@ -122,7 +122,7 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
                 record.f, call.f
             ));
         }
-        if !record.key.is_null() && call.key != record.key {
+        if !record.key.is_nil() && call.key != record.key {
             return Err(format!(
                 "process {client} completes on another key than it called on line {called}"
             ));
@@ -143,37 +143,36 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
     fn interval(
         &self,
         client: usize,
-        kind: &Json,
-        [start, end]: [&Json; 2],
+        kind: &Field,
+        [start, end]: [&Field; 2],
         record: Record,
-        result: Json,
-    ) -> Result<Interval<Op, Ret, Time>, String> {
+        result: Field,
+    ) -> Result<Interval<Op, Ret, Number>, String> {
         let (op, from) = ((self.op)(&record)?, time("start", start)?);
-        if !end.is_null() && time("end", end)? < from {
+        if !end.is_nil()
+            && let to = time("end", end)?
+            && to < from
+        {
             return Err(format!(
-                "the operation ends at {end}, before its start at {start}"
+                "the operation ends at {to}, before its start at {from}"
             ));
         }
-        if *kind == "ok" || (kind.is_null() && !end.is_null()) {
+        if kind.text() == Some("ok") || (kind.is_nil() && !end.is_nil()) {
             let ret = (self.ret)(&op, &record.with_result(result))?;
             return Ok(Interval::returned(client, op, from, time("end", end)?, ret));
         }
         // A misspelt `end` would otherwise make everything indeterminate, and so accepted.
-        if kind.is_null() {
+        if kind.is_nil() {
             return Err(
                 "`end` is missing; an operation that never returned needs the `type` info"
                     .to_owned(),
             );
         }
-        if *kind != "fail" && *kind != "info" {
-            return Err(wrong(
-                "type",
-                kind,
-                "ok, fail or info, as the file has intervals",
-            ));
+        if !matches!(kind.text(), Some("fail" | "info")) {
+            return Err(kind.wrong("type", "ok, fail or info, as the file has intervals"));
         }
         let mut interval = Interval::indeterminate(client, op, from);
-        interval.failed = *kind == "fail";
+        interval.failed = kind.text() == Some("fail");
         Ok(interval)
     }
 
@@ -208,23 +207,9 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
     }
 }
 
-fn time(field: &str, json: &Json) -> Result<Time, String> {
-    let whole = json
-        .as_number()
-        .and_then(|number| number.as_i128())
-        .map(|whole| (whole, 0));
-    // The bits of floats that aren't negative are in their order.
-    let split = |time: f64| (time.floor() as i128, (time - time.floor()).to_bits());
-    // Larger ones would all be equal, and so concurrent.
-    let float = json.as_f64().filter(|time| time.abs() < 1e38);
-    whole
-        .or_else(|| float.map(split))
-        .ok_or_else(|| wrong(field, json, "a number of at most 38 digits"))
-}
-
-fn wrong(field: &str, found: &Json, expected: &str) -> String {
-    match found {
-        Json::Null => format!("`{field}` is missing; expected {expected}"),
-        _ => format!("`{field}` is {found}; expected {expected}"),
+fn time(name: &str, field: &Field) -> Result<Number, String> {
+    match field {
+        Field::Is(Form::Number(time)) => Ok(time.clone()),
+        _ => Err(field.wrong(name, "a number")),
     }
 }

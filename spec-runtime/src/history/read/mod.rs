@@ -1,14 +1,20 @@
 //! Reading histories from files.
 
 mod assemble;
+mod form;
 #[cfg(feature = "edn")]
-mod edn;
+mod jepsen;
+mod json;
+mod number;
 mod record;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+pub(crate) use form::Form;
+#[cfg(feature = "cli")]
+pub(crate) use record::Field;
 pub use record::Record;
 
 use super::History;
@@ -20,8 +26,8 @@ use assemble::Assembler;
 type Fault = (usize, String);
 
 impl<Op, Ret> History<Op, Ret> {
-    /// Reads a UTF-8 file of Jepsen's records, or of intervals. They may be NDJSON or, with the
-    /// `edn` feature, EDN or one of Jepsen's text logs; the content tells which.
+    /// Reads a UTF-8 file of Jepsen's records, or of intervals. They may be NDJSON, one JSON array
+    /// or, with the `edn` feature, EDN or one of Jepsen's text logs; the content tells which.
     ///
     /// `op` makes an operation of a call, and `ret` its result of an `ok` completion.
     ///
@@ -86,20 +92,17 @@ impl<Op, Ret> History<Op, Ret> {
                     assembler.add(line, fields.clone()).map_err(invalid)?;
                 }
             }
-            [Some('['), Some('{'), Some('"')] => {
-                return Err(invalid((
-                    1,
-                    "this is a JSON array; write one record on each line, as `jq -c '.[]'` does"
-                        .to_owned(),
-                )));
+            [Some('['), Some('{'), Some('"')] | [Some('['), Some(']'), None] => {
+                json::read_array(text, |line, fields| assembler.add(line, fields))
+                    .map_err(invalid)?;
             }
             #[cfg(feature = "edn")]
-            _ => edn::read(text, |line, fields| assembler.add(line, fields)).map_err(invalid)?,
+            _ => jepsen::read(text, |line, fields| assembler.add(line, fields)).map_err(invalid)?,
             #[cfg(not(feature = "edn"))]
             _ => {
                 return Err(invalid((
                     1,
-                    "this isn't NDJSON, and other formats need the `edn` feature".to_owned(),
+                    "this isn't JSON, and other formats need the `edn` feature".to_owned(),
                 )));
             }
         }
@@ -115,6 +118,31 @@ fn error(name: &str, line: Option<usize>, cause: LogCause) -> LogError {
         },
         cause,
     )
+}
+
+/// Finds the lines of the parts of a text, which are asked for in their order.
+struct Lines<'a> {
+    rest: &'a str,
+    line: usize,
+}
+
+impl<'a> Lines<'a> {
+    fn of(text: &'a str) -> Self {
+        Self {
+            rest: text,
+            line: 1,
+        }
+    }
+
+    /// The line on which `part`, a slice of the text, starts.
+    fn at(&mut self, part: &str) -> usize {
+        let passed;
+        (passed, self.rest) = self
+            .rest
+            .split_at(part.as_ptr().addr() - self.rest.as_ptr().addr());
+        self.line += newlines(passed.as_bytes());
+        self.line
+    }
 }
 
 fn newlines(bytes: &[u8]) -> usize {

@@ -1,42 +1,93 @@
 //! One record of a history file, whatever its format.
 
+use std::fmt::Display;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
-use serde_json::Value as Json;
+use serde_json::value::RawValue;
 
-/// The fields that mean something. One that is missing is null, but for `value`.
+use super::Form;
+
+/// The fields that mean something.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(
     default,
     expecting = "a record with `process`, `type`, `f` and `value`"
 )]
 pub(super) struct Fields {
-    pub(super) process: Json,
+    pub(super) process: Field,
     #[serde(rename = "type")]
-    pub(super) kind: Json,
-    pub(super) f: Json,
-    pub(super) key: Json,
-    #[serde(deserialize_with = "present")]
-    pub(super) value: Option<Json>,
-    pub(super) start: Json,
-    pub(super) end: Json,
-    pub(super) result: Json,
+    pub(super) kind: Field,
+    pub(super) f: Field,
+    pub(super) key: Field,
+    pub(super) value: Field,
+    pub(super) start: Field,
+    pub(super) end: Field,
+    pub(super) result: Field,
 }
 
-/// Tells a null from a missing field.
-fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Json>, D::Error> {
-    Json::deserialize(deserializer).map(Some)
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Field {
+    #[default]
+    Missing,
+    Is(Form),
+    /// It holds something that can't be compared, which is an error only if the field is used.
+    Unusable(String),
+}
+
+impl Field {
+    /// A field that is missing is nil.
+    pub(crate) fn form(&self) -> Result<&Form, &str> {
+        match self {
+            Self::Missing => Ok(&Form::Nil),
+            Self::Is(form) => Ok(form),
+            Self::Unusable(cause) => Err(cause),
+        }
+    }
+
+    pub(crate) fn is_missing(&self) -> bool {
+        matches!(self, Self::Missing)
+    }
+
+    pub(super) fn is_nil(&self) -> bool {
+        self.form().is_ok_and(Form::is_nil)
+    }
+
+    pub(super) fn text(&self) -> Option<&str> {
+        self.form().ok()?.text()
+    }
+
+    /// What to say if the field, which has this name, isn't what is expected.
+    pub(super) fn wrong(&self, name: &str, expected: &str) -> String {
+        match self.form() {
+            Ok(Form::Nil) => format!("`{name}` is missing; expected {expected}"),
+            Ok(form) => format!("`{name}` is {form}; expected {expected}"),
+            Err(cause) => format!("`{name}` is wrong: {cause}; expected {expected}"),
+        }
+    }
+}
+
+impl From<Result<Form, String>> for Field {
+    fn from(parsed: Result<Form, String>) -> Self {
+        parsed.map_or_else(Self::Unusable, Self::Is)
+    }
+}
+
+impl<'de> Deserialize<'de> for Field {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Form::from_json(&Box::<RawValue>::deserialize(deserializer)?).into())
+    }
 }
 
 /// A call or a completion in a history file.
 ///
 /// EDN is seen as JSON: `nil` is null, a keyword is a string without its colon, and a list or a
-/// set is an array.
+/// set is an array. In every format, a whole number such as `7.0` or `7N` is an integer.
 #[derive(Clone, Debug)]
 pub struct Record {
     pub(crate) f: String,
-    pub(crate) key: Json,
-    pub(crate) value: Option<Json>,
+    pub(crate) key: Form,
+    pub(crate) value: Field,
 }
 
 impl Record {
@@ -51,7 +102,7 @@ impl Record {
     ///
     /// If it isn't a `T`.
     pub fn value<T: DeserializeOwned>(&self) -> Result<T, String> {
-        self.parse("value", self.value.as_ref().unwrap_or(&Json::Null))
+        self.parse("value", self.form()?)
     }
 
     /// The call's `key`.
@@ -63,16 +114,27 @@ impl Record {
         self.parse("key", &self.key)
     }
 
+    /// The value, exactly.
+    pub(crate) fn form(&self) -> Result<&Form, String> {
+        self.value
+            .form()
+            .map_err(|cause| self.wrong("value", cause))
+    }
+
+    pub(crate) fn wrong(&self, field: &str, cause: impl Display) -> String {
+        format!("the {field} of `{}` is wrong: {cause}", self.f)
+    }
+
     /// The record as a completion: a `result` takes the place of its value.
-    pub(super) fn with_result(mut self, result: Json) -> Self {
-        if !result.is_null() {
-            self.value = Some(result);
+    pub(super) fn with_result(mut self, result: Field) -> Self {
+        if !result.is_nil() || self.value.is_missing() {
+            self.value = result;
         }
         self
     }
 
-    fn parse<T: DeserializeOwned>(&self, field: &str, json: &Json) -> Result<T, String> {
-        T::deserialize(json)
-            .map_err(|error| format!("the {field} of `{}` is wrong: {error}", self.f))
+    fn parse<T: DeserializeOwned>(&self, field: &str, form: &Form) -> Result<T, String> {
+        let json = form.to_json().map_err(|cause| self.wrong(field, cause))?;
+        T::deserialize(json).map_err(|error| self.wrong(field, error))
     }
 }

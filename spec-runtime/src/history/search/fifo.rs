@@ -13,6 +13,9 @@ use super::plan::{NEVER, Shape};
 pub enum Role {
     Put(Vec<u8>),
     Take(Vec<u8>),
+    /// Dequeues an element that the queue started with. Those are ahead of all others, so what the
+    /// monitor proves of the others holds whatever becomes of them.
+    TakeInitial,
     FindEmpty,
     /// An indeterminate dequeue.
     MaybeTake,
@@ -58,7 +61,7 @@ impl<'a> Fifo<'a> {
         }
         for (op, role) in roles.iter().enumerate() {
             match role {
-                Role::Put(_) => {}
+                Role::Put(_) | Role::TakeInitial => {}
                 Role::Take(value) => match numbers.get(value) {
                     Some(number) => fifo.elements[*number].takes.push(op),
                     None => fifo.strays.push(op),

@@ -4,9 +4,9 @@ use super::{Role, TextRole};
 
 /// An operation, as such a search sees it.
 pub enum Hint<'a> {
-    /// The object is a FIFO queue that starts empty.
+    /// The object is a FIFO queue.
     Fifo(Role),
-    /// The object is strings that start empty.
+    /// The object is strings, and a read is given without the initial one.
     Text(TextRole<'a>),
 }
 

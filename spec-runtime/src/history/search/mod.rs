@@ -116,9 +116,12 @@ impl<'a, O: Object> Search<'a, O> {
         let (shapes, classes) = self.describe(ops, budget)?;
         let (entrants, is_linear) = (self.entrants, self.condition == Condition::Linearizable);
 
+        let initial = self.object.initial();
         let hint = |shape: &Shape| {
             let (op, ret) = classes[shape.class as usize];
-            self.object.hint(op, ret).filter(|_| entrants.monitor)
+            self.object
+                .hint(&initial, op, ret)
+                .filter(|_| entrants.monitor)
         };
         let roles = shapes.iter().map(|shape| hint(shape)?.fifo());
         let fifo = roles
@@ -166,7 +169,7 @@ impl<'a, O: Object> Search<'a, O> {
             ops,
             walks: walks.into_iter().flatten().map(start).collect(),
             refuted: refuted.filter(|_| is_linear).map(|op| op as u32),
-            best: (0, Vec::new(), self.object.initial()),
+            best: (0, Vec::new(), initial),
         };
         race.run(budget, work)
     }

@@ -1,6 +1,7 @@
 //! Every search, alone and together, against brute force on seeded random histories.
 
 mod brute_force;
+mod evidence;
 mod generate;
 
 use oorandom::Rand32;
@@ -253,6 +254,27 @@ fn distinct(random: &mut Rand32, serial: u8) -> QueueOp<u8> {
 #[test]
 fn queue_of_distinct_elements() {
     agrees(&Queue::new(), distinct, &options(0..7));
+}
+
+#[test]
+fn objects_that_start_in_another_state() {
+    // The element 6 is sometimes enqueued as well.
+    agrees(
+        &StartingAt::new(Queue::new(), vec![7, 6]),
+        distinct,
+        &options(0..8),
+    );
+    let key = || "k".to_owned();
+    let ops = [
+        KvOp::Get(key()),
+        KvOp::Append(key(), "b".into()),
+        KvOp::Put(key(), "a".into()),
+    ];
+    agrees(
+        &StartingAt::new(Kv, [(key(), "a".to_owned())].into()),
+        pick(&ops),
+        &options(["", "a", "b", "ab", "abb"].map(String::from)),
+    );
 }
 
 /// Longer histories than brute force can take, against the search that it vouches for.

@@ -136,6 +136,7 @@ fn remarks(report: &HistoryReport) -> Vec<String> {
 fn frame(report: &HistoryReport, entry: &Entry) -> Frame {
     let place = match entry.lines {
         Some((call, end)) if call != end => format!("lines {call}-{end}"),
+        Some((line, _)) if entry.shares_line => format!("line {line}, operation #{}", entry.index),
         Some((line, _)) => format!("line {line}"),
         None => format!("operation #{}", entry.index),
     };
@@ -170,5 +171,9 @@ fn finding(rejection: &Rejection) -> Finding {
         (longest(rejection), format!("has {length}")),
         ("the state after it", bounded(&rejection.state)),
     ];
+    let other = rejection.other_start.as_ref();
+    finding
+        .facts
+        .extend(other.map(|it| ("another initial value", bounded(it))));
     finding
 }

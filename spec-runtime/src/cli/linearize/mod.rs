@@ -1,11 +1,14 @@
 //! The `linearize` command.
 
+mod counter;
+mod initial;
+mod other_start;
+
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
-use serde_json::Value as Json;
 
 use super::arguments::size;
 use super::files::{Files, Format};
@@ -15,18 +18,24 @@ use super::output::{Output, Status};
 use super::registry::UsageError;
 use super::validate::is_stdin;
 use crate::history::objects::{
-    Counter, Kv, MultiRegister, Mutex, Queue, Register, SetObject, Stack,
+    MultiRegister, Mutex, Queue, Register, SetObject, Stack, StartingAt, Strings,
 };
-use crate::history::{History, HistoryVerdict, Object, Record};
+use crate::history::{History, HistoryChecker, HistoryVerdict, Object, Record};
+use counter::WideCounter;
+use initial::Initial;
 
 #[derive(Args)]
 pub(super) struct LinearizeArguments {
     /// The sequential object
     pub(super) object: ObjectName,
 
-    /// Files of Jepsen's records, as EDN, NDJSON or a text log, or of intervals; - is standard input
+    /// Files of Jepsen's records, as EDN, JSON or a text log, or of intervals; - is standard input
     #[arg(required = true, value_name = "HISTORY")]
     pub(super) histories: Vec<PathBuf>,
+
+    /// What the object starts with, or each of its keys, such as 0, null or [1,2]
+    #[arg(long, value_name = "JSON", allow_negative_numbers = true)]
+    pub(super) initial: Option<String>,
 
     /// Check sequential consistency: the order need only respect each client's own
     #[arg(long)]
@@ -55,6 +64,28 @@ pub(super) struct LinearizeArguments {
     /// Give up on a history at this much memory, such as 512M [default: 2G]
     #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
     pub(super) max_memory: Option<u64>,
+}
+
+impl LinearizeArguments {
+    /// A checker with these options, for a history that has already had `spent` of its time.
+    fn checker<'a, O: Object>(
+        &self,
+        history: &'a History<O::Op, O::Ret>,
+        object: &'a O,
+        spent: Duration,
+    ) -> HistoryChecker<'a, O> {
+        let mut checker = history
+            .checker(object)
+            .sequential(self.sequential)
+            .threads(self.threads.map_or(0, usize::from));
+        if let Some(time) = self.max_time {
+            checker = checker.max_time(time.saturating_sub(spent));
+        }
+        if let Some(bytes) = self.max_memory {
+            checker = checker.max_memory(bytes);
+        }
+        checker
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -89,22 +120,22 @@ pub(super) fn run(
         output,
         files,
     };
-    let register = Register::new(Literal::new(&Json::Null));
-    let registers = MultiRegister::new(Literal::new(&0.into()));
     Ok(match arguments.object {
-        ObjectName::Register => run.all(&register, spelt::register_op, spelt::register_ret),
-        ObjectName::CasRegister => run.all(&register, spelt::cas_register_op, spelt::register_ret),
-        ObjectName::MultiRegister => run.all(
-            &registers,
-            spelt::multi_register_op,
-            spelt::multi_register_ret,
-        ),
-        ObjectName::Kv => run.all(&Kv, spelt::kv_op, spelt::kv_ret),
-        ObjectName::Queue => run.all(&Queue::new(), spelt::queue_op, spelt::queue_ret),
-        ObjectName::Stack => run.all(&Stack::new(), spelt::stack_op, spelt::stack_ret),
-        ObjectName::Set => run.all(&SetObject::new(), spelt::set_op, spelt::set_ret),
-        ObjectName::Counter => run.all(&Counter, spelt::counter_op, spelt::counter_ret),
-        ObjectName::Mutex => run.all(&Mutex, spelt::mutex_op, spelt::mutex_ret),
+        ObjectName::Register => {
+            run.all::<Register<Literal>>(spelt::register_op, spelt::register_ret)
+        }
+        ObjectName::CasRegister => {
+            run.all::<Register<Literal>>(spelt::cas_register_op, spelt::register_ret)
+        }
+        ObjectName::MultiRegister => {
+            run.all::<MultiRegister<_, _>>(spelt::multi_register_op, spelt::multi_register_ret)
+        }
+        ObjectName::Kv => run.all::<Strings>(spelt::kv_op, spelt::kv_ret),
+        ObjectName::Queue => run.all::<StartingAt<Queue<_>>>(spelt::queue_op, spelt::queue_ret),
+        ObjectName::Stack => run.all::<StartingAt<Stack<_>>>(spelt::stack_op, spelt::stack_ret),
+        ObjectName::Set => run.all::<StartingAt<SetObject<_>>>(spelt::set_op, spelt::set_ret),
+        ObjectName::Counter => run.all::<WideCounter>(spelt::counter_op, spelt::counter_ret),
+        ObjectName::Mutex => run.all::<StartingAt<Mutex>>(spelt::mutex_op, spelt::mutex_ret),
     })
 }
 
@@ -115,18 +146,22 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn all<O: Object>(
+    fn all<O: Initial>(
         &self,
-        object: &O,
         op: impl Fn(&Record) -> Parsed<O::Op>,
         ret: impl Fn(&O::Op, &Record) -> Parsed<O::Ret>,
     ) -> Status {
+        let initial = self.arguments.initial.as_deref().unwrap_or(O::DEFAULT);
+        let independent = match Independent::<O>::from_json(initial) {
+            Ok(objects) => objects,
+            Err(error) => return self.output.error(&error),
+        };
         let has_own_keys = matches!(self.arguments.object, ObjectName::Kv);
         let check = |path: &PathBuf| {
             if self.arguments.independent {
                 return self.file(
                     path,
-                    &Independent(object),
+                    &independent,
                     |call| keyed(call, &op),
                     |(key, op), done| on_key(key, done, |done| ret(op, done)),
                 );
@@ -136,13 +171,13 @@ impl Run<'_> {
                 true => op(call),
                 false => one_key.admit(call).and_then(|()| op(call)),
             };
-            self.file(path, object, op, &ret)
+            self.file(path, &independent.0, op, &ret)
         };
         let statuses = self.arguments.histories.iter().map(check);
         statuses.max().unwrap_or(Status::Passed)
     }
 
-    fn file<O: Object>(
+    fn file<O: Initial>(
         &self,
         path: &Path,
         object: &O,
@@ -159,27 +194,23 @@ impl Run<'_> {
         }
     }
 
-    fn one<O: Object>(&self, object: &O, history: &History<O::Op, O::Ret>) -> Status {
+    fn one<O: Initial>(&self, object: &O, history: &History<O::Op, O::Ret>) -> Status {
         let Self {
             arguments,
             output,
             files,
         } = self;
-        let mut checker = history
-            .checker(object)
-            .sequential(arguments.sequential)
-            .threads(arguments.threads.map_or(0, usize::from))
-            // JSON has no cut-down history.
-            .shrink(!output.json || arguments.html.is_some());
-        if let Some(time) = arguments.max_time {
-            checker = checker.max_time(time);
-        }
-        if let Some(bytes) = arguments.max_memory {
-            checker = checker.max_memory(bytes);
-        }
+        // JSON has neither a cut-down history nor advice.
+        let is_explained = !output.json || arguments.html.is_some();
+        let checker = arguments
+            .checker(history, object, Duration::ZERO)
+            .shrink(is_explained);
         let start = Instant::now();
         let mut report = checker.run();
         let seconds = start.elapsed().as_secs_f64();
+        if let Some(rejection) = report.rejection.as_mut().filter(|_| is_explained) {
+            rejection.other_start = other_start::find::<O>(history, rejection, arguments, start);
+        }
         let orders = match report.verdict() {
             HistoryVerdict::Accepted if arguments.count_orders => Some(checker.count_orders()),
             HistoryVerdict::Rejected if arguments.count_orders => Some(Ok(0)),
