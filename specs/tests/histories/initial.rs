@@ -139,3 +139,16 @@ fn a_value_that_the_object_cannot_hold_is_refused() {
         assert_refused(arguments, "", cause);
     }
 }
+
+#[test]
+fn a_page_names_the_value_as_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("page.html");
+    let history = in_turn(&[["read", "nil", "\"<blink>\""]]);
+    linearize(
+        &format!("register --json --html {}", path.display()),
+        history,
+    );
+    let page = std::fs::read_to_string(path).unwrap();
+    assert!(page.contains("with --initial") && !page.contains("<blink>"));
+}

@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use spec_runtime::history::objects::{CounterOp, Kv, KvOp, Register, RegisterOp, Stack, StackOp};
+use spec_runtime::history::objects::{
+    CounterOp, Kv, KvOp, Queue, QueueOp, Register, RegisterOp, Stack, StackOp, StartingAt,
+};
 use spec_runtime::history::{History, HistoryVerdict, SpecObject};
 use spec_runtime::{Limit, Matcher, Model, spec};
 use specs::ticket_counter;
@@ -81,6 +83,23 @@ fn a_read_tells_the_order_of_overlapping_appends() {
     history.returned(0, Some((0..30).rev().map(piece).collect()));
     history
         .checker(&Kv)
+        .max_memory(1 << 20)
+        .run()
+        .assert_accepted();
+}
+
+#[test]
+fn a_queue_that_starts_with_elements_is_no_harder() {
+    let mut history = History::new();
+    (0..30).for_each(|client| history.call(client, QueueOp::Enqueue(client)));
+    (0..30).for_each(|client| history.returned(client, None));
+    for item in (0..32).rev() {
+        history.call(0, QueueOp::Dequeue);
+        history.returned(0, Some(item));
+    }
+    let queue = StartingAt::new(Queue::new(), vec![31, 30]);
+    history
+        .checker(&queue)
         .max_memory(1 << 20)
         .run()
         .assert_accepted();

@@ -112,3 +112,9 @@ fn two_runs_are_not_taken_for_one() {
     assert_eq!(outline(run).unwrap(), [(0, false)]);
     assert_refused("register", &run.repeat(2), ":3: a second run");
 }
+
+#[test]
+fn a_log_in_another_layout_is_refused_at_its_first_operation() {
+    let log = "INFO jepsen.core: starting\nINFO jepsen.util: (17 ms) 0\t:invoke\t:read\tnil";
+    assert_refused("register", log, "standard input:2: ");
+}

@@ -22,7 +22,7 @@ pub(super) fn read(
     let is_log = text
         .lines()
         .filter_map(message)
-        .any(|it| head(it).is_some());
+        .any(|it| head(it).is_some() || has_operation(it));
     let (mut is_in_error, mut has_begun) = (false, false);
     for (line, content) in (1..).zip(text.lines()) {
         let refuse = |cause: &str| {
@@ -45,7 +45,9 @@ pub(super) fn read(
             || starts_as_operation(content)
             || has_operation(content)
         {
-            return Err(refuse("it looks like a damaged operation"));
+            return Err(refuse(
+                "it looks like an operation, but is damaged or in another layout",
+            ));
         } else if is_log && has_begun && content.trim_end().ends_with(START_OF_RUN) {
             return Err((
                 line,
