@@ -11,8 +11,6 @@ use crate::Limit;
 /// How many operations of the longest order, and of the cut-down history, a report describes.
 const ORDER_SHOWN: usize = 5;
 const CORE_SHOWN: usize = 24;
-/// How many of the latter may be called after the one at fault, as the other half of a cycle is.
-const LATER_SHOWN: usize = 4;
 
 /// Checks a [`History`] against an [`Object`]. [`History::checker`] makes one.
 #[must_use = "a checker does nothing until it is run"]
@@ -150,20 +148,17 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
     fn explain(&self, stuck: Stuck<O::State>, part: &[usize], budget: Budget) -> Rejection {
         let core = match self.shrink {
             true => shrink::shrink(&self.search, part, &stuck, budget),
-            false => shrink::relevant(&self.search, part, stuck.culprit),
+            false => shrink::Core::uncut(&self.search, part, stuck.culprit),
         };
         let entries = |ops: &[usize]| ops.iter().map(|op| self.entry(*op)).collect();
-        let place = core.partition_point(|op| *op < stuck.culprit);
-        let last = core.len().min(place + 1 + LATER_SHOWN);
-        let shown = &core[last.saturating_sub(CORE_SHOWN)..];
         Rejection {
             culprit: self.entry(stuck.culprit),
             state: format!("{:?}", stuck.state),
             is_longest: stuck.is_longest,
             order_end: entries(&stuck.order[stuck.order.len().saturating_sub(ORDER_SHOWN)..]),
-            timeline: entries(&shown[..shown.len().min(CORE_SHOWN)]),
+            timeline: entries(&core.excerpt(stuck.culprit, CORE_SHOWN)),
             order: stuck.order,
-            core,
+            core: core.ops,
             other_start: None,
         }
     }

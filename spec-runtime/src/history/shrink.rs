@@ -10,6 +10,45 @@ use crate::value::comparison::sort_distinct;
 /// How many more operations may go because they depended on those that were removed.
 const MAX_REPAIRS: usize = 40;
 
+/// A history that has been cut down.
+pub(super) struct Core {
+    pub(super) ops: Vec<usize>,
+    /// The culprit, and the writers of what it read, with all that those need.
+    pinned: BTreeSet<usize>,
+}
+
+impl Core {
+    /// In real time, what is called after the culprit has returned can't help it.
+    pub(super) fn uncut<O: Object>(search: &Search<'_, O>, ops: &[usize], culprit: usize) -> Self {
+        let operations = &search.history.operations;
+        let end = operations[culprit]
+            .end
+            .as_ref()
+            .filter(|_| search.condition == Condition::Linearizable);
+        let is_in_time = |op: &usize| end.is_none_or(|(end, _)| operations[*op].call < *end);
+        Self {
+            ops: ops.iter().copied().filter(is_in_time).collect(),
+            pinned: BTreeSet::new(),
+        }
+    }
+
+    /// At most `count` operations, near the culprit. Half may be further off if they aren't pinned,
+    /// since among many writers those are the ones in the way, as the add of a lost element is.
+    pub(super) fn excerpt(&self, culprit: usize, count: usize) -> Vec<usize> {
+        let mut nearest = self.ops.clone();
+        nearest.sort_by_key(|op| op.abs_diff(culprit));
+        let in_the_way = nearest.iter().filter(|op| !self.pinned.contains(op));
+        let mut shown = BTreeSet::from_iter(in_the_way.take(count / 2).copied());
+        for op in nearest {
+            if shown.len() == count {
+                break;
+            }
+            shown.insert(op);
+        }
+        Vec::from_iter(shown)
+    }
+}
+
 /// Some of `ops` that are rejected for the same reason: the same operation can't be placed, and
 /// if its result was right earlier in the order, it still is. Without that, a stale read would
 /// shrink to a lone read of a value that nobody wrote. Operations that the [`Evidence`] ties
@@ -19,13 +58,10 @@ pub(super) fn shrink<O: Object>(
     ops: &[usize],
     stuck: &Stuck<O::State>,
     budget: Budget,
-) -> Vec<usize> {
+) -> Core {
     let evidence = Evidence::new(search, ops, &stuck.order);
-    let mut kept = Vec::from_iter(
-        evidence
-            .needs
-            .reach(&relevant(search, ops, stuck.culprit), |_| true),
-    );
+    let uncut = Core::uncut(search, ops, stuck.culprit);
+    let mut kept = Vec::from_iter(evidence.needs.reach(&uncut.ops, |_| true));
     let mut shrinker = Shrinker {
         search,
         culprit: stuck.culprit,
@@ -52,22 +88,10 @@ pub(super) fn shrink<O: Object>(
         }
         size = size.min(kept.len()).div_ceil(2);
     }
-    kept
-}
-
-/// In real time, what is called after the culprit has returned can't help it.
-pub(super) fn relevant<O: Object>(
-    search: &Search<'_, O>,
-    ops: &[usize],
-    culprit: usize,
-) -> Vec<usize> {
-    let operations = &search.history.operations;
-    let end = operations[culprit]
-        .end
-        .as_ref()
-        .filter(|_| search.condition == Condition::Linearizable);
-    let is_in_time = |op: &usize| end.is_none_or(|(end, _)| operations[*op].call < *end);
-    ops.iter().copied().filter(is_in_time).collect()
+    Core {
+        ops: kept,
+        pinned: shrinker.pinned,
+    }
 }
 
 /// How near some operations come to explaining the culprit's result.

@@ -96,7 +96,7 @@ fn explain(f: &mut Formatter<'_>, rejection: &Rejection) -> fmt::Result {
         Counted(core.len() as u64, "operation")
     )?;
     if timeline.len() < core.len() {
-        write!(f, "; the nearest {}", Count(timeline.len() as u64))?;
+        write!(f, "; {} of them", Count(timeline.len() as u64))?;
     }
     writeln!(f, ":")?;
     draw(f, timeline, culprit.index)

@@ -9,9 +9,13 @@ use crate::linearize;
 /// The first line of each operation of the cut-down history.
 pub fn lines_kept(arguments: &str, history: impl AsRef<[u8]>) -> Vec<usize> {
     let printed = linearize(arguments, history).stdout;
-    let (_, timeline) = printed.split_once("it still fails:\n").expect(&printed);
+    let (_, timeline) = printed.split_once("it still fails").expect(&printed);
     let line = |row: &str| row.split_once("(lines ")?.1.split('-').next()?.parse().ok();
-    timeline.lines().map(|row| line(row).expect(row)).collect()
+    timeline
+        .lines()
+        .skip(1)
+        .map(|row| line(row).expect(row))
+        .collect()
 }
 
 #[test]
@@ -105,6 +109,16 @@ fn the_operations_that_matter_are_kept() {
             );
         }
     }
+}
+
+#[test]
+fn a_lost_element_is_shown_though_most_of_the_others_are_not() {
+    let items = Vec::from_iter((0..60).map(|item| item.to_string()));
+    let mut operations = Vec::from_iter(items.iter().map(|item| ["add", item, item]));
+    let all_but_first = format!("[{}]", items[1..].join(" "));
+    operations.push(["read", "nil", &all_but_first]);
+    let shown = lines_kept("set", in_turn(&operations));
+    assert_eq!((shown.len(), shown[0], shown[23]), (24, 1, 121));
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn cut_down(rejection: &Rejection) -> String {
     let all = Counted(rejection.core.len() as u64, "operation");
     match rejection.timeline.len() {
         shown if shown < rejection.core.len() => {
-            format!("Cut down to {all}, it still fails. These are the nearest {shown}.")
+            format!("Cut down to {all}, it still fails. These are {shown} of them.")
         }
         _ => format!("Cut down to {all}, it still fails."),
     }
