@@ -11,7 +11,8 @@ use crate::value::datum::{Datum, variant_of};
 use crate::{CheckReport, DriveReport, Model};
 
 impl<M: Model> CheckReport<M> {
-    /// The counterexample in the Informal Trace Format of Apalache and Quint, if there is one.
+    /// The counterexample in the Informal Trace Format, if there is one. The `itf` crate reads it.
+    /// Apalache refuses it for lack of `varTypes`, and Quint reads no traces.
     pub fn to_itf(&self) -> Option<String> {
         let found = self.counterexample()?;
         let (initial, later) = found.states().split_first()?;
@@ -21,8 +22,8 @@ impl<M: Model> CheckReport<M> {
 }
 
 impl<M: Model> DriveReport<M> {
-    /// The failing or replayed behaviour in the Informal Trace Format of Apalache and Quint, as far
-    /// as the spec could follow it.
+    /// The failing or replayed behaviour, as far as the spec could follow it, in the format of
+    /// [`CheckReport::to_itf`].
     pub fn to_itf(&self) -> Option<String> {
         let thread = &self.account.as_ref()?.thread;
         let cycle_start = match self.cause() {
