@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use super::skip::Skips;
 use super::{Log, LogCause, LogError, Place};
 
+/// A line's ending and byte-order mark don't count.
 const MAX_LINE_BYTES: usize = 16 << 20;
 
 /// This is `serde_json`'s own limit.
@@ -101,9 +102,10 @@ impl LogReader {
         };
         let mut log = Log::empty(vec![file.clone()]);
         let mut bytes = Vec::new();
+        let most = BYTE_ORDER_MARK.len() + MAX_LINE_BYTES + "\r\n".len();
         for line in 1.. {
             bytes.clear();
-            let mut limited = reader.by_ref().take(MAX_LINE_BYTES as u64 + 1);
+            let mut limited = reader.by_ref().take(most as u64);
             let read = limited.read_until(b'\n', &mut bytes);
             if read.map_err(|cause| error(None, LogCause::Io(cause)))? == 0 {
                 break;
@@ -120,12 +122,13 @@ impl LogReader {
         bytes: &[u8],
         line: usize,
     ) -> Result<(), LogCause> {
-        if bytes.len() > MAX_LINE_BYTES {
+        let json = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+        let unended = json.strip_suffix(b"\n").unwrap_or(json);
+        if unended.strip_suffix(b"\r").unwrap_or(unended).len() > MAX_LINE_BYTES {
             return Err(LogCause::TooLong {
                 limit: MAX_LINE_BYTES,
             });
         }
-        let json = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
         let content = json.trim_ascii();
         let Some(first) = content.first() else {
             return Ok(());

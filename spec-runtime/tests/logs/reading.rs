@@ -98,6 +98,28 @@ fn an_endless_line_is_refused() {
 }
 
 #[test]
+fn a_line_may_have_exactly_16_mib_however_it_ends() {
+    let line = |bytes: usize| {
+        let padding = "x".repeat(bytes - r#"{"time":1,"pad":""}"#.len());
+        format!(r#"{{"time":1,"pad":"{padding}"}}"#)
+    };
+    let (longest, too_long) = (line(16 << 20), line((16 << 20) + 1));
+    for (mark, ending) in [("", ""), ("", "\n"), ("", "\r\n"), ("\u{feff}", "\r\n")] {
+        let next = if ending.is_empty() {
+            ""
+        } else {
+            "{\"time\":2}"
+        };
+        let log = read("a", &format!("{mark}{longest}{ending}{next}")).unwrap();
+        assert_eq!(places(&log), ["a:1", "a:2"][..1 + next.len().min(1)]);
+
+        let error = read("a", &format!("{mark}{too_long}{ending}{next}")).unwrap_err();
+        assert!(matches!(error.cause(), LogCause::TooLong { .. }), "{error}");
+        assert_eq!(error.line(), Some(1));
+    }
+}
+
+#[test]
 fn nesting_is_limited_even_in_ignored_fields() {
     let nested = |depth: usize| {
         let (open, close) = ("[".repeat(depth - 1), "]".repeat(depth - 1));
