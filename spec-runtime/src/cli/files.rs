@@ -16,6 +16,7 @@ use super::arguments::{Command, RunArguments};
 use super::output::{Output, Status};
 use super::validate::is_stdin;
 use crate::DotError;
+use crate::saved::overwrite::overwrite;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
@@ -173,7 +174,7 @@ impl<'a> Files<'a> {
         match contents() {
             Ok(contents) => {
                 target.is_settled.set(true);
-                if let Err(error) = fs::write(target.path, contents.to_string()) {
+                if let Err(error) = overwrite(target.path, &contents.to_string()) {
                     self.fail(target, error.into());
                 }
             }

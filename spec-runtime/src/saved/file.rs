@@ -1,7 +1,7 @@
 //! The file of a saved behaviour: JSON, with a step on each line.
 
 use std::fmt::{self, Display, Formatter};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::str::FromStr;
@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map as Object, Value as Json, json};
 
+use super::overwrite::overwrite;
 use super::variables::Variables;
 use super::{Behaviour, SavedMove};
 use crate::render::Excerpt;
@@ -96,10 +97,11 @@ impl Behaviour {
     ///
     /// # Errors
     ///
-    /// If it can't be written.
+    /// If it can't be written. The path is then left as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), BehaviourError> {
         let file = path.as_ref().display().to_string();
-        fs::write(path, self.to_string()).map_err(|source| BehaviourError::Io { file, source })
+        overwrite(path.as_ref(), &self.to_string())
+            .map_err(|source| BehaviourError::Io { file, source })
     }
 
     /// Reads a file that this or any earlier release saved.

@@ -2,6 +2,7 @@
 //! opens after its spec has changed.
 
 mod file;
+pub(crate) mod overwrite;
 pub(crate) mod variables;
 
 use serde::{Deserialize, Serialize};

@@ -71,6 +71,55 @@ fn a_full_disk_costs_neither_the_report_nor_the_other_files() {
     assert!(folder.read("t.itf.json").contains("#bigint"));
 }
 
+/// A limit on the size of files, in blocks of 512 or 1,024 bytes, fails a write as a full disk
+/// does, and needs no privilege.
+#[cfg(unix)]
+pub fn with_room_for(blocks: u32, arguments: &str) -> binary::Ran {
+    use std::process::{Command, Stdio};
+    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
+    let child = Command::new("sh")
+        .args(["-c", &script, "sh", env!("CARGO_BIN_EXE_specs")])
+        .args(arguments.split(' '))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn();
+    binary::finish(child.unwrap())
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_the_path_as_it_was() {
+    let folder = Folder::new();
+    let file = folder.path("file");
+    for (blocks, flag) in [(0, "--save"), (0, "--dot"), (1, "--itf"), (1, "--html")] {
+        let fail = || {
+            let ran = with_room_for(blocks, &format!("check counter {flag} {file}"));
+            assert!(
+                ran.status == 2 && ran.stderr.contains("too large"),
+                "{flag}"
+            );
+        };
+        fail();
+        assert!(folder.is_empty(), "{flag}");
+        for older in ["short".to_owned(), "long".repeat(100_000)] {
+            fs::write(&file, &older).unwrap();
+            fail();
+            assert!(folder.read("file") == older, "{flag}");
+        }
+        fs::remove_file(&file).unwrap();
+    }
+}
+
+#[test]
+fn an_older_file_is_replaced_whole_under_each_of_its_names() {
+    let folder = Folder::new();
+    let [file, link] = ["file", "link"].map(|name| folder.path(name));
+    fs::write(&file, "long".repeat(100_000)).unwrap();
+    fs::hard_link(&file, &link).unwrap();
+    specs(&format!("check counter --save {file}"));
+    assert_eq!(specs(&format!("replay counter {link}")).status, 1);
+}
+
 #[test]
 fn an_input_is_never_overwritten_under_any_of_its_names() {
     let folder = Folder::new();
