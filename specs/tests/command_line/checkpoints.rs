@@ -1,14 +1,14 @@
-//! Checkpoints of a process that is killed, interrupted, or runs out of disk.
+//! Checkpoints of a process that is killed or interrupted, or whose disk is full or lacks features.
 #![cfg(unix)]
 
 use std::path::Path;
-use std::process::Command;
 use std::thread::sleep;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::binary::{Ran, finish, specs_reading, start};
+use crate::files::with_room_for;
 
 /// It has 4ⁿ + 6ⁿ + 2ⁿ states, and depth 3n + 2.
 const COMMIT: &str = "check commit --set n=6 --only consistent --coverage --json";
@@ -89,27 +89,64 @@ fn assert_leaves_a_checkpoint(signal: &str) {
 #[test]
 fn a_write_that_fails_is_an_error_and_the_last_checkpoint_resumes() {
     let folder = tempfile::tempdir().unwrap();
-    // A limit on the size of files fails a write as a full disk does, and needs no privilege.
-    let ran = Command::new("sh")
-        .args([
-            "-c",
-            "trap '' XFSZ; ulimit -f 100; exec \"$@\"",
-            "sh",
-            env!("CARGO_BIN_EXE_specs"),
-        ])
-        .args(in_folder(folder.path(), "--checkpoint-every 0s").split(' '))
-        .output()
-        .unwrap();
-    let stderr = String::from_utf8(ran.stderr).unwrap();
-    assert_eq!(
-        (ran.status.code(), ran.stdout.len()),
-        (Some(2), 0),
-        "{stderr}"
-    );
+    let arguments = in_folder(folder.path(), "--checkpoint-every 0s");
+    assert_eq!(with_room_for(0, &arguments).status, 2);
+    let left = folder.path().read_dir().unwrap();
+    assert!(left.map(|file| file.unwrap().file_name()).eq(["spec-lock"]));
+
+    let Ran {
+        status,
+        stdout,
+        stderr,
+    } = with_room_for(100, &arguments);
+    assert_eq!((status, stdout.len()), (2, 0), "{stderr}");
     let start = format!("error: can't use {}", folder.path().display());
     assert!(
         stderr.contains(&start) && stderr.contains("too large") && stderr.contains("still there"),
         "{stderr}"
     );
+    assert_resumes(folder.path());
+}
+
+/// Runs the program with a library that fails every `flock`, and every `fsync` of a folder, with
+/// these errors.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn with_errors(lock: &str, sync: &str, arguments: &str) -> Ran {
+    const SOURCE: &str = r#"
+        #include <errno.h>
+        #include <stdio.h>
+        #include <sys/stat.h>
+        static int fail(const char *call, int error) { fputs(call, stderr); errno = error; return -1; }
+        int flock(int file, int how) { return fail("flock fails\n", LOCK); }
+        int fsync(int file) {
+            struct stat it;
+            return fstat(file, &it) == 0 && S_ISDIR(it.st_mode) ? fail("fsync fails\n", SYNC) : 0;
+        }
+    "#;
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("faults.c"), SOURCE).unwrap();
+    let compiled = std::process::Command::new("cc")
+        .args(["-shared", "-fPIC", "faults.c", "-o", "faults.so"])
+        .args([format!("-DLOCK={lock}"), format!("-DSYNC={sync}")])
+        .current_dir(&folder)
+        .status();
+    assert!(compiled.unwrap().success());
+    let mut command = crate::binary::command(arguments);
+    command.env("LD_PRELOAD", folder.path().join("faults.so"));
+    finish(command.spawn().unwrap())
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn a_folder_that_cannot_be_locked_or_synced_still_has_checkpoints() {
+    let folder = tempfile::tempdir().unwrap();
+    let until = |states| in_folder(folder.path(), &format!("--resume --max-states {states}"));
+    for (lock, sync, states) in [("ENOSYS", "EINVAL", 1000), ("ENOLCK", "ENOSYS", 2000)] {
+        let Ran { status, stderr, .. } = with_errors(lock, sync, &until(states));
+        assert_eq!(status, 3, "{stderr}");
+        assert!(stderr.contains("flock fails") && stderr.contains("fsync fails"));
+    }
+    let broken = with_errors("ENOSYS", "EIO", &until(3000));
+    assert!(broken.status == 2 && broken.stderr.contains("os error 5"));
     assert_resumes(folder.path());
 }

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use super::blocks::{MAGIC, Reader, Stored, Writer, failure};
 use crate::check::report::CheckError;
@@ -40,10 +41,15 @@ impl Folder {
             options.open(path.join(LOCK))
         };
         let lock = open().map_err(|cause| failure(path, cause))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => failure(path, "another run is using it"),
-            TryLockError::Error(cause) => failure(path, cause),
-        })?;
+        let next_id = match lock.try_lock() {
+            Ok(()) => 0,
+            Err(TryLockError::WouldBlock) => return Err(failure(path, "another run is using it")),
+            // Some network file systems have no locks. A second run could then delete our files,
+            // which is an error, but it must never put its own under their names.
+            Err(TryLockError::Error(_)) => {
+                UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64
+            }
+        };
         let has_checkpoint = match path.join(CHECKPOINT).symlink_metadata() {
             Err(error) if error.kind() == ErrorKind::NotFound => false,
             found => found.map(|_| true).map_err(|cause| failure(path, cause))?,
@@ -51,7 +57,7 @@ impl Folder {
         Ok(Self {
             path: path.to_owned(),
             _lock: lock,
-            next_id: 0,
+            next_id,
             files: BTreeSet::new(),
             listed: BTreeSet::new(),
             has_checkpoint,
@@ -69,7 +75,7 @@ impl Folder {
 
     /// Takes charge of the `listed` files, and deletes any others that an earlier run wrote.
     pub(super) fn adopt(&mut self, listed: BTreeSet<u64>) -> Result<(), CheckError> {
-        self.next_id = listed.last().map_or(0, |id| id + 1);
+        self.next_id = self.next_id.max(listed.last().map_or(0, |id| id + 1));
         (self.files, self.listed) = (listed.clone(), listed);
         let unreadable = |cause| failure(&self.path, cause);
         for entry in fs::read_dir(&self.path).map_err(unreadable)? {
@@ -162,13 +168,16 @@ impl Folder {
         Ok(())
     }
 
-    /// Puts the folder's names on the disk. Only Unix has a way to.
+    /// Puts the folder's names on the disk. Only Unix has a way to, and not on every file system.
     fn sync(&self) -> Result<(), CheckError> {
-        if cfg!(unix) {
-            let folder = File::open(&self.path);
-            folder
-                .and_then(|folder| folder.sync_all())
-                .map_err(|cause| failure(&self.path, cause))?;
+        if cfg!(unix)
+            && let Err(cause) = File::open(&self.path).and_then(|folder| folder.sync_all())
+            && !matches!(
+                cause.kind(),
+                ErrorKind::InvalidInput | ErrorKind::Unsupported
+            )
+        {
+            return Err(failure(&self.path, cause));
         }
         Ok(())
     }
