@@ -6,9 +6,11 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
+use serde_json::{Value as Json, json};
 use spec_runtime::prelude::*;
 use spec_runtime::{CheckError, CheckReport, Checker, Limit, Verdict, Warning};
 use tempfile::{TempDir, tempdir};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::disk::{cramped, dials, names_in};
 use crate::{assert_shows, error, length, limit};
@@ -146,6 +148,65 @@ fn any_damage_is_refused_with_the_file_and_the_cause() {
         fs::write(&path, bytes).unwrap();
     }
     assert_eq!(resuming(SMALL, &folder).run().distinct_states(), 2744);
+}
+
+/// Gives a file's only block these bytes and a checksum that is right for them. Returns the file's
+/// size and digest, as the checkpoint lists them.
+fn write_block(path: &Path, block: &[u8]) -> (usize, u64) {
+    let header = b"spec-search format 1\n";
+    let checksum = xxh3_64_with_seed(block, header.len() as u64).to_le_bytes();
+    let length = (block.len() as u64).to_le_bytes();
+    let bytes = [&header[..], &length, &checksum, block].concat();
+    fs::write(path, &bytes).unwrap();
+    (bytes.len(), xxh3_64_with_seed(&checksum, 0))
+}
+
+/// Most of these made the search panic when it reached them.
+#[test]
+fn files_with_right_checksums_that_disagree_are_refused() {
+    let refused = |edit: &dyn Fn(&mut Json, &Path), cause| {
+        let folder = copy_of_stored("procedures-1");
+        fs::write(folder.path().join("spec-lock"), "").unwrap();
+        let path = folder.path().join("spec-checkpoint");
+        let mut list = serde_json::from_slice(&fs::read(&path).unwrap()[21 + 16..]).unwrap();
+        edit(&mut list, folder.path());
+        write_block(&path, list.to_string().as_bytes());
+        assert_refused(resuming(recursion::Spec {}, &folder), &folder, cause);
+    };
+    for (field, value, cause) in [
+        ("/files/trail", json!([]), "counts of states"),
+        ("/files/trail/0/0", json!(5), "has a gap"),
+        ("/files/next/0/offset", json!(u64::MAX), "middle of a block"),
+        ("/position/depth", json!(u64::MAX), "counts of states"),
+        ("/position/next_states", json!(0), "counts of states"),
+        ("/position/tally/taken/0", json!(u64::MAX), "too large"),
+    ] {
+        refused(
+            &|list, _| *list.pointer_mut(field).unwrap() = value.clone(),
+            cause,
+        );
+    }
+    let descending = [2_u64.to_le_bytes(), 1_u64.to_le_bytes()].concat();
+    for (file, block) in [
+        // A state that is longer than its chunk, a number without an end, and a state with no link.
+        ("/files/next/0/file", &[0, 9, 1][..]),
+        ("/files/next/0/file", &[0x80]),
+        ("/files/next/0/file", &[0xff, 0x7f, 1, 1]),
+        // A link to a later state, half a word, no word, and fingerprints out of order.
+        ("/files/trail/0/1", &[0xff; 8]),
+        ("/files/trail/0/1", &[0; 4]),
+        ("/visited/0", &[]),
+        ("/visited/0", &descending),
+    ] {
+        let replace = |list: &mut Json, folder: &Path| {
+            let (size, digest) = write_block(&folder.join("spec-000099.data"), block);
+            *list.pointer_mut(file).unwrap() = json!({ "id": 99, "size": size, "digest": digest });
+        };
+        refused(
+            &replace,
+            "spec-000099.data: it is damaged: the block at byte 21",
+        );
+    }
 }
 
 mod edited {
@@ -323,13 +384,18 @@ spec! {
     }
 }
 
-/// Resumes a copy of a folder in `stored/`, which the release that made its format wrote.
-fn resume_stored<M: Model>(name: &str, checker: Checker<'_, M>) -> CheckReport<M> {
+/// Each folder in `stored/` was written by the release that made its format.
+fn copy_of_stored(name: &str) -> TempDir {
     let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/checking/stored");
     let folder = tempdir().unwrap();
     for (name, bytes) in contents(&kept.join(name)) {
         fs::write(folder.path().join(name), bytes).unwrap();
     }
+    folder
+}
+
+fn resume_stored<M: Model>(name: &str, checker: Checker<'_, M>) -> CheckReport<M> {
+    let folder = copy_of_stored(name);
     let report = checker.work_dir(folder.path()).resume(true).run();
     assert!(report.warnings().contains(&Warning::OtherBuild), "{report}");
     report

@@ -206,25 +206,51 @@ impl Reader {
         Ok(&self.bytes)
     }
 
-    /// Makes sure that this is the file that was `stored`, and shows `visit` each block.
+    /// Makes sure that this is the file that was `stored`, and that each block `fits`, given its
+    /// offset.
     pub(super) fn verify(
         &mut self,
         stored: Stored,
-        mut visit: impl FnMut(&Self),
+        mut fits: impl FnMut(u64, &[u8]) -> bool,
     ) -> Result<(), CheckError> {
         if self.size != stored.size {
             let (size, expected) = (self.size, stored.size);
             return Err(self.damaged(format_args!("it has {size} bytes, not {expected}")));
         }
-        let (mut offset, mut digest) = (START, 0);
+        let (mut offset, mut digest, mut misfit) = (START, 0, None);
         while offset < self.size {
-            offset = self.block(offset)?;
+            let next = self.block(offset)?;
             digest = fold(digest, self.checksum);
-            visit(self);
+            misfit = misfit.or((!fits(offset, &self.bytes)).then_some(offset));
+            offset = next;
         }
         if digest != stored.digest {
             return Err(failure(&self.path, "it belongs to another checkpoint"));
         }
-        Ok(())
+        match misfit {
+            None if self.size == START => Err(self.damaged("it has no blocks")),
+            None => Ok(()),
+            Some(offset) => Err(self.damaged(format_args!(
+                "the block at byte {offset} doesn't fit the rest of the checkpoint"
+            ))),
+        }
+    }
+
+    /// As [`verify`](Self::verify) for a file of words, each of which `fits`, given its index.
+    pub(super) fn verify_words(
+        &mut self,
+        stored: Stored,
+        mut fits: impl FnMut(u64, u64) -> bool,
+    ) -> Result<(), CheckError> {
+        let mut indices = 0..;
+        self.verify(stored, |offset, block| {
+            let (words, rest) = block.as_chunks();
+            let is_last = offset + FRAME + block.len() as u64 == stored.size;
+            let least = if is_last { 1 } else { WORDS };
+            let mut indexed = words.iter().zip(&mut indices);
+            rest.is_empty()
+                && (least..=WORDS).contains(&words.len())
+                && indexed.all(|(word, index)| fits(index, u64::from_le_bytes(*word)))
+        })
     }
 }

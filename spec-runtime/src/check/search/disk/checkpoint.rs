@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::blocks::{Reader, Stored, failure};
 use super::folder::Folder;
 use super::runs::Runs;
+use super::verify::verify;
 use crate::check::report::CheckError;
 use crate::check::search::build::Build;
 use crate::check::search::{Signature, Tally};
@@ -60,9 +61,7 @@ impl Checkpoint {
             if let Some(difference) = ours.difference(&saved.signature) {
                 return Err(failure(&path, format!("it {difference}")));
             }
-            for file in saved.files.all() {
-                folder.read(file)?.verify(file, |_| {})?;
-            }
+            verify(&saved, folder)?;
             let runs = Runs::open(folder, &saved.visited)?;
             Ok((saved, runs))
         };

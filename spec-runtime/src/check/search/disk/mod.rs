@@ -6,6 +6,7 @@ mod filter;
 mod folder;
 mod runs;
 mod seen;
+mod verify;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

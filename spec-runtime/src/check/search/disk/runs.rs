@@ -22,7 +22,13 @@ impl Runs {
     pub(super) fn open(folder: &Folder, files: &[Stored]) -> Result<Self, CheckError> {
         let open = |&file: &Stored| {
             let (mut reader, mut firsts) = (folder.read(file)?, Vec::new());
-            reader.verify(file, |block| firsts.extend(block.word(0)))?;
+            let mut last = 0;
+            reader.verify_words(file, |index, word| {
+                if index % WORDS as u64 == 0 {
+                    firsts.push(word);
+                }
+                std::mem::replace(&mut last, word) <= word
+            })?;
             Ok(Run {
                 file,
                 reader,
