@@ -43,13 +43,26 @@ impl<K: Value, V: Clone> Map<K, V> {
 
     #[inline]
     fn bisect<Q: Key<K> + ?Sized>(&self, key: &Q) -> Result<usize, usize> {
+        self.bisect_and(key, |_| {})
+    }
+
+    /// Bisects, and shows `on_hit` the stored key if there is one.
+    #[inline(always)]
+    fn bisect_and<Q: Key<K> + ?Sized>(
+        &self,
+        key: &Q,
+        on_hit: impl FnOnce(&K),
+    ) -> Result<usize, usize> {
         let flat = self.tiers.flat.as_slice();
         let (mut low, mut high) = (0, flat.len());
         while low < high {
             let middle = low + (high - low) / 2;
             match key.cmp_key(&flat[middle].0) {
                 Ordering::Less => high = middle,
-                Ordering::Equal => return Ok(middle),
+                Ordering::Equal => {
+                    on_hit(&flat[middle].0);
+                    return Ok(middle);
+                }
                 Ordering::Greater => low = middle + 1,
             }
         }
@@ -94,39 +107,40 @@ impl<K: Value, V: Clone> Map<K, V> {
     }
 
     /// As [`Self::slot`], for a key that is to be stored, and so must not be lost or misplaced.
-    #[inline]
+    #[inline(always)]
     pub(in crate::collections) fn slot_to_store(&self, key: &K) -> Result<usize, usize> {
-        let found = self.slot(key);
-        if !K::IS_PLAIN {
-            match found {
-                Ok(slot) => check_tie(self.key_in(slot, key), key),
-                Err(slot) => self.check_place(slot, key),
-            }
+        if K::IS_PLAIN {
+            return self.slot(key);
         }
-        found
-    }
-
-    /// The stored key in the slot that holds `key`.
-    #[inline]
-    fn key_in(&self, slot: usize, key: &K) -> &K {
-        match self.tiers.flat.get(slot) {
-            Some((held, _)) => held,
-            None => self.search_tree(key).expect(OCCUPIED).1,
+        // A value with a rank has no part that is compared by hand.
+        if let Some((slot, ..)) = self.at_rank(key) {
+            return Ok(slot);
+        }
+        // Straight after a derived `cmp`, the compiler can see that this check passes, and drops it.
+        match self.bisect_and(key, |held| check_tie(held, key)) {
+            Err(slot) if slot == 0 || slot == self.tiers.flat.len() => self.slot_at_end(slot, key),
+            found => found,
         }
     }
 
-    /// The search compared `key` with its neighbours. Comparing the two ends with it, the other way
-    /// round, shows an order that is cyclic or one-sided.
-    #[inline]
-    fn check_place(&self, slot: usize, key: &K) {
-        check_order(key, Ordering::Equal, key);
-        let (before, after) = self.tiers.flat.split_at(slot);
-        if let Some((first, _)) = before.first() {
-            check_order(first, Ordering::Less, key);
+    /// Finishes [`Self::slot_to_store`] for a key that is beyond the flat tier's keys, if it has any.
+    ///
+    /// An order that is cyclic or one-sided puts some key beyond one end though the other end
+    /// disagrees, and one in which nothing equals itself fails for the first key.
+    #[inline(never)]
+    fn slot_at_end(&self, slot: usize, key: &K) -> Result<usize, usize> {
+        match self.tiers.flat.as_slice() {
+            [.., (last, _)] if slot == 0 => check_order(last, Ordering::Greater, key),
+            [(first, _), ..] => check_order(first, Ordering::Less, key),
+            [] => match self.search_tree(key) {
+                Some((_, held, _)) => {
+                    check_tie(held, key);
+                    return Ok(0);
+                }
+                None => check_order(key, Ordering::Equal, key),
+            },
         }
-        if let Some((last, _)) = after.last() {
-            check_order(last, Ordering::Greater, key);
-        }
+        Err(slot)
     }
 
     /// The value in the slot that holds `key`.

@@ -75,7 +75,7 @@ impl<T: Value> Set<T> {
     }
 
     /// Adds `element`, and returns whether it is new.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, element: T) -> bool {
         let bit = bits::of::<T, T>(&element);
         if bit != 0 {
