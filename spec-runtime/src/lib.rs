@@ -78,6 +78,7 @@ pub mod collections;
 mod drive;
 pub mod history;
 mod log;
+mod memory;
 mod model;
 pub mod prelude;
 mod render;

@@ -16,15 +16,17 @@ pub use crate::model::info::{
 pub use crate::model::settings::Setting;
 pub use crate::model::slots::{Loader, Splicer, Storer};
 pub use crate::step::attempt::enabled;
+pub use crate::step::branches::{branch, outcome};
 pub use crate::step::choices::{Arguments, Source, ids, lent, snapshot, value_of};
-pub use crate::step::fault::{Recursion, Turns};
 pub use crate::step::instances::{current, instance, instance_id, instance_mut, own, peer};
+pub use crate::step::limits::{Recursion, Turns, descend};
 pub use crate::step::operand::Operand;
 pub use crate::step::overflow::Operands;
 pub use crate::step::path::{Flow, Path};
 pub use crate::step::stack::{Jump, Stack, frame, jump};
 pub use crate::step::start::env;
 pub use crate::step::stepper::{Origin, Stepper};
+pub use crate::step::watchdog::tick;
 pub use crate::value::Repr;
 pub use crate::value::codec::{hash, read_number, write_number};
 pub use crate::value::datum::Datum;

@@ -85,10 +85,12 @@ impl Emitter<'_> {
                 return __rt::Ok(__result);
             );
         }
-        if self.names.uses[index].calls.contains(&index) {
-            let line = line(span);
-            body = code!(let __depth = __rt::Recursion::enter(#line); #body);
-        }
+        let line = line(span);
+        let body = match self.names.uses[index].calls.contains(&index) {
+            true => code!(let __depth = __rt::Recursion::enter(#line); #body),
+            // An iterator that is given its name may call it for ever.
+            false => code!(__rt::tick(#line); #body),
+        };
         // The user's own braces make it their function, which the compiler warns of if it is unused.
         let body = quote::quote_spanned!(block.brace_token.span.join()=> { #body });
         let Signature {

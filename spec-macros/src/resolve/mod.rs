@@ -6,7 +6,7 @@ pub mod methods;
 mod repair;
 pub mod types;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use heck::ToUpperCamelCase;
@@ -74,6 +74,8 @@ pub struct Names<'a> {
     pub uses: Vec<Uses>,
     /// Names that the code translated so far has read, written or selected as a field.
     pub mentioned: RefCell<BTreeSet<String>>,
+    /// The number that the next branch of a condition gets.
+    pub next_branch: Cell<usize>,
 }
 
 pub fn names(spec: &Spec) -> Names<'_> {
@@ -83,6 +85,8 @@ pub fn names(spec: &Spec) -> Names<'_> {
         methods: Methods::of(spec),
         uses,
         mentioned: RefCell::default(),
+        // The runtime keeps the first numbers for steps. Two specs in one run seldom share the rest.
+        next_branch: Cell::new(512 + (spec.digest % 2048) as usize),
     };
     let functions = 0..spec.functions.len();
     let mut uses: Vec<_> = functions

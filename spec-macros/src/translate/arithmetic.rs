@@ -41,8 +41,16 @@ impl Translator<'_> {
     pub(super) fn binary(&mut self, binary: &mut ExprBinary) -> Expr {
         let operator = binary.op;
         if is_comparison(operator) {
+            let span = whole(binary);
             *binary.left = self.read(&binary.left);
             *binary.right = self.read(&binary.right);
+            return self.outcome(&code!(#binary), span);
+        }
+        if matches!(operator, BinOp::And(_) | BinOp::Or(_)) {
+            for part in [&mut binary.left, &mut binary.right] {
+                let value = self.value(part);
+                **part = self.reported(part, value);
+            }
             return Expr::Binary(binary.clone());
         }
         if operator.to_token_stream().to_string().ends_with('=') {

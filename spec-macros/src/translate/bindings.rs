@@ -1,12 +1,13 @@
 //! Rust's own bindings, which hide or clash with the spec's names.
 
+use proc_macro2::TokenStream;
 use syn::visit_mut::VisitMut;
-use syn::{Expr, ExprClosure, ExprPath, Ident, Local, Pat};
+use syn::{Expr, ExprClosure, ExprPath, Ident, Local, Pat, Stmt};
 
-use super::bound_names::{bindings, is_binding};
+use super::bound_names::{bindings, conjuncts, is_binding};
 use super::{Kind, Storage, Translator, binding_of};
 use crate::resolve::Var;
-use crate::tokens::operand;
+use crate::tokens::{line, operand, whole};
 
 pub(super) struct Binding {
     name: Ident,
@@ -172,12 +173,20 @@ impl Translator<'_> {
                 self.bind(&test.pat, self.effects > effects);
             }
             Expr::If(branch) => {
+                // A `let` has no value to report, so the blocks do it.
+                let has_let = (conjuncts(&branch.cond).iter()).any(|it| matches!(it, Expr::Let(_)));
                 self.scoped(|this| {
                     *branch.cond = this.condition(&branch.cond);
                     this.visit_block_mut(&mut branch.then_branch);
                 });
+                if has_let {
+                    self.report_block(&mut branch.then_branch);
+                }
                 if let Some((_, otherwise)) = &mut branch.else_branch {
                     self.visit_expr_mut(otherwise);
+                    if let (Expr::Block(otherwise), true) = (&mut **otherwise, has_let) {
+                        self.report_block(&mut otherwise.block);
+                    }
                 }
             }
             Expr::Match(choice) => {
@@ -189,6 +198,7 @@ impl Translator<'_> {
                         this.arm_pattern(&mut arm.pat, may_hold_mut);
                         this.visit_expr_mut(&mut arm.body);
                     });
+                    begin_with(&mut arm.body, &self.branch());
                     arm.comma = arm.comma.or(Some(Default::default()));
                 }
             }
@@ -208,7 +218,10 @@ impl Translator<'_> {
                 .errors
                 .on(&slip.op, "write `!=` in place of `/=`")
                 .expr(),
-            _ => self.value(expr),
+            _ => {
+                let value = self.value(expr);
+                self.reported(expr, value)
+            }
         }
     }
 
@@ -244,5 +257,19 @@ impl Translator<'_> {
             }
             this.visit_expr_mut(&mut closure.body);
         });
+        // An iterator may call it for ever.
+        let line = line(closure.inputs_begin.span);
+        begin_with(&mut closure.body, &code!(__rt::tick(#line);));
+    }
+}
+
+/// Has an expression run a statement first.
+fn begin_with(expr: &mut Expr, statement: &TokenStream) {
+    match expr {
+        Expr::Block(body) => {
+            let first = Stmt::Expr(Expr::Verbatim(statement.clone()), None);
+            body.block.stmts.insert(0, first);
+        }
+        _ => *expr = Expr::Verbatim(code!(at whole(expr) => { #statement #expr })),
     }
 }

@@ -212,7 +212,7 @@ impl Translator<'_> {
             }
             operand(
                 span,
-                quantifier.loops(sources, &this.condition(&body), span),
+                quantifier.loops(sources, &this.condition(&body), span, line(span)),
             )
         })
     }
@@ -225,7 +225,14 @@ pub enum Quantifier {
 }
 
 impl Quantifier {
-    fn loops(self, sources: Vec<(TokenStream, Pat)>, body: &Expr, span: Span) -> TokenStream {
+    /// `line` is 0 outside a spec, since a report's lines are those of the spec's file.
+    fn loops(
+        self,
+        sources: Vec<(TokenStream, Pat)>,
+        body: &Expr,
+        span: Span,
+        line: u32,
+    ) -> TokenStream {
         let (body, empty) = (operand(whole(body), code!(#body)), self == Self::All);
         // A label that shadows that of an enclosing quantifier would get a warning.
         let at = span.start();
@@ -236,6 +243,7 @@ impl Quantifier {
         };
         for (source, pattern) in sources.into_iter().rev() {
             inner = code!(at span => for __choice in #source.choices() {
+                __rt::tick(#line);
                 #[allow(irrefutable_let_patterns)]
                 if let #pattern = __rt::value_of(__choice) { #inner }
             });
@@ -275,7 +283,7 @@ pub fn standalone_quantifier(quantifier: Quantifier, tokens: TokenStream) -> Tok
     let sources = binders
         .into_iter()
         .map(|(pattern, choices)| (source(&choices, &choices), pattern));
-    let loops = quantifier.loops(sources.collect(), &body, Span::call_site());
+    let loops = quantifier.loops(sources.collect(), &body, Span::call_site(), 0);
     code!({
         #[allow(unused_imports)]
         use ::spec_runtime::__private::{self as __rt, methods::*};

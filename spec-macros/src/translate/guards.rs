@@ -72,9 +72,11 @@ impl Translator<'_> {
                     self.with_site(&source, span, |this| this.matched(&test.expr, &[&test.pat]));
                 self.bind(&test.pat, self.effects > effects);
                 let (pattern, value) = (&test.pat, operand(whole(&test.expr), code!(#value)));
+                let matched = self.branch();
                 code!(at span =>
                     #[allow(irrefutable_let_patterns)]
                     let (#pattern) = #value else { return __rt::Err(path.block(#site)) };
+                    #matched
                 )
             }
             Expr::Binary(comparison) if is_comparison(comparison.op) => {
@@ -104,7 +106,7 @@ impl Translator<'_> {
         if self.effects > effects {
             // The right operand may change what the left one would borrow.
             return test(
-                &code!(#left_value #op #right_value),
+                &self.outcome(&code!(#left_value #op #right_value), span),
                 &code!(path.block(#site)),
                 span,
             );
@@ -128,7 +130,8 @@ impl Translator<'_> {
         let [left_name, right_name] = &names;
         let left_place = operand(whole(left), code!(at whole(left) => *#left_name));
         let right_place = operand(whole(right), code!(at whole(right) => *#right_name));
-        let test = test(&code!(#left_place #op #right_place), &block, span);
+        let compared = self.outcome(&code!(#left_place #op #right_place), span);
+        let test = test(&compared, &block, span);
         code!(at span => match (&#left_value, &#right_value) { (#left_name, #right_name) => { #test } };)
     }
 }

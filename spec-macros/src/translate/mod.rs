@@ -7,6 +7,7 @@
 mod arithmetic;
 mod bindings;
 pub mod bound_names;
+mod branches;
 mod calls;
 mod choices;
 mod formats;
@@ -27,7 +28,7 @@ use crate::errors::{Errors, Reported};
 use crate::lower::Graph;
 use crate::marker::{self, Exit, WithForm};
 use crate::resolve::{ARRAY_LENGTH, Names, Scope, Uses, Var};
-use crate::tokens::{operand, text};
+use crate::tokens::{line, operand, text};
 use bindings::Binding;
 pub use calls::{function_name, hidden_parameters};
 pub use choices::{Quantifier, standalone_quantifier};
@@ -366,6 +367,10 @@ impl VisitMut for Translator<'_> {
                 let mut plain = Self::new(self.names, self.errors, Kind::Plain, self.storage);
                 plain.bind_parameters(signature);
                 plain.visit_block_mut(block);
+                // Which of these recurse can't be told without their types.
+                let line = line(signature.ident.span());
+                let enter = Expr::Verbatim(code!(__rt::descend(#line);));
+                block.stmts.insert(0, Stmt::Expr(enter, None));
             }
         };
         match item {

@@ -26,6 +26,7 @@ pub struct Checker<'a, M: Model> {
     /// Absent, and so not compiled, unless there is something temporal to check.
     pub(super) liveness: Option<Liveness<M>>,
     pub(super) exact: bool,
+    pub(super) full_audit: bool,
     pub(super) bounded_liveness: bool,
     pub(super) view: Option<Box<View<'a, M::State>>>,
     pub(super) abstractions: Vec<Box<dyn Abstraction<M::State> + 'a>>,
@@ -44,6 +45,7 @@ impl<'a, M: Model> Checker<'a, M> {
                 None
             },
             exact: false,
+            full_audit: false,
             bounded_liveness: false,
             view: None,
             abstractions: Vec::new(),
@@ -54,8 +56,8 @@ impl<'a, M: Model> Checker<'a, M> {
     option_setters!();
 
     /// Counts states that differ only in the names of their `symmetric!` ids as one. Each state
-    /// costs more, and there may be up to n! times fewer. A sample of states is tested for symmetry,
-    /// and temporal properties are refused.
+    /// costs more, and there may be up to n! times fewer. The spec is audited for symmetry, in
+    /// every state of a model of up to 100,000. Temporal properties are refused.
     pub fn symmetry(mut self, reduce: bool) -> Self {
         self.symmetry = reduce.then_some(symmetry::new::<M>);
         self
@@ -73,6 +75,14 @@ impl<'a, M: Model> Checker<'a, M> {
     /// several times the time and memory.
     pub fn exact(mut self, exact: bool) -> Self {
         self.exact = exact;
+        self
+    }
+
+    /// Audits every state, where a large model otherwise has a sample audited. The audit expands a
+    /// state again, to see that its steps are deterministic and, with [`symmetry`](Self::symmetry),
+    /// symmetric. It takes five to ten times as long.
+    pub fn full_audit(mut self, audit: bool) -> Self {
+        self.full_audit = audit;
         self
     }
 
@@ -132,6 +142,8 @@ impl<'a, M: Model> Checker<'a, M> {
 
     /// Stops before the search's own data passes this many bytes or, with a
     /// [`work_dir`](Self::work_dir), moves it to disk. The default is half of the memory that is free.
+    ///
+    /// Without a `work_dir`, it also stops at one step that takes as much, and at least 128 MiB.
     pub fn max_memory(mut self, bytes: u64) -> Self {
         self.options.limits.memory = Some(bytes);
         self
@@ -149,6 +161,7 @@ impl<'a, M: Model> Checker<'a, M> {
     /// and [`exact`](Self::exact) are refused.
     pub fn work_dir(mut self, folder: impl Into<PathBuf>) -> Self {
         self.scale.work_dir = Some(folder.into());
+        self.options.may_spill = true;
         self
     }
 

@@ -28,6 +28,8 @@ pub(crate) struct Story {
 pub(crate) enum Ending {
     /// A property is false of the last state, or across the last step.
     Property,
+    /// The last state breaks a plain condition under `always`, as the text says.
+    Claim(String),
     /// No step can be taken; these are the steps that were tried.
     Deadlock(Vec<(String, Refusal)>),
     /// What is named here, a step or a property, panics in the last state after these choices.

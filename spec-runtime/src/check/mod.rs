@@ -1,5 +1,6 @@
 //! Model checking: exploring every state that a spec can reach.
 
+mod audit;
 mod checker;
 mod counterexample;
 mod expander;
@@ -20,11 +21,9 @@ mod symmetry;
 pub use checker::Checker;
 pub use counterexample::Counterexample;
 pub(crate) use counterexample::{Ending, Excuse, Forever, Story};
-pub(crate) use liveness::{Cycle, judge_cycle};
+pub(crate) use liveness::{Cycle, judge_cycle, judge_states};
 pub use report::{CheckError, CheckReport, Limit, PropertyVerdict, Verdict, Warning};
 #[cfg(all(feature = "cli", feature = "cluster"))]
 pub(crate) use search::cluster::bad_host;
-#[cfg(feature = "cli")]
-pub(crate) use search::monitor::INTERRUPTED;
 pub(crate) use simulation::Plan;
 pub use simulation::Simulator;

@@ -1,7 +1,10 @@
 //! What the checker and the simulator both let a user choose.
 
+use std::time::Instant;
+
 use super::search::Limits;
-use crate::step::fault::StepLimits;
+use crate::step::limits::StepLimits;
+use crate::step::watchdog::Budget;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
@@ -9,7 +12,9 @@ pub(crate) struct Options {
     pub(crate) only: Option<Vec<String>>,
     pub(super) deadlock: bool,
     pub(crate) limits: Limits,
-    pub(crate) step_limits: StepLimits,
+    pub(super) step_limits: StepLimits,
+    /// Whether the limit on memory is where a search turns to the disk, and not where it stops.
+    pub(super) may_spill: bool,
 }
 
 impl Default for Options {
@@ -20,11 +25,24 @@ impl Default for Options {
             deadlock: true,
             limits: Limits::default(),
             step_limits: StepLimits::DEFAULT,
+            may_spill: false,
         }
     }
 }
 
 impl Options {
+    /// The limits on the steps of a run that begins now.
+    pub(crate) fn starting_now(&self) -> StepLimits {
+        let budget = Budget {
+            time: self.limits.time.map(|time| (Instant::now(), time)),
+            memory: self.limits.memory.filter(|_| !self.may_spill),
+        };
+        StepLimits {
+            budget: Some(budget),
+            ..self.step_limits
+        }
+    }
+
     pub(super) fn thread_count(&self) -> usize {
         /// More than any machine has cores for; each thread has buffers of its own.
         const MAX_THREADS: usize = 4096;

@@ -10,6 +10,7 @@ use super::search::{Batch, Expand, Finding};
 use crate::Model;
 use crate::step::attempt::{Attempt, Outcome, Select, attempt};
 use crate::step::fault::{Fault, guard};
+use crate::step::limits::unhurried;
 use crate::step::start::initial_states;
 use crate::step::stepper::Origin;
 use crate::story::step_name;
@@ -17,6 +18,15 @@ use crate::value::comparison::same;
 
 /// The counterexample at the end of the search's `route`, if the spec does the same again.
 pub(super) fn counterexample<M: Model>(
+    rules: &Rules<'_, M>,
+    expander: &mut Expander<'_, M>,
+    finding: Finding,
+    route: &[usize],
+) -> Option<Counterexample<M>> {
+    unhurried(|| retrace(rules, expander, finding, route))
+}
+
+fn retrace<M: Model>(
     rules: &Rules<'_, M>,
     expander: &mut Expander<'_, M>,
     finding: Finding,
@@ -117,7 +127,7 @@ pub(super) fn conclude<M: Model>(
         let last = behaviour.last();
         ending = state_ending(rules, last, broken)
             .or_else(|| stuck_ending(rules, last, broken))
-            .or_else(|| atom_ending(rules, last).filter(|_| broken == Broken::Assertion));
+            .or_else(|| abstract_ending(rules, last).filter(|_| broken == Broken::Assertion));
     }
     Some(behaviour.end(ending?))
 }
@@ -154,6 +164,25 @@ fn state_ending<M: Model>(
     lists
         .into_iter()
         .find_map(|properties| property_ending(rules, properties, (state, state), broken))
+        .or_else(|| always_ending(rules, state, broken))
+}
+
+/// The ending if a plain condition under `always` is what is `broken`.
+fn always_ending<M: Model>(
+    rules: &Rules<'_, M>,
+    state: &M::State,
+    broken: Broken,
+) -> Option<Ending> {
+    let obligations = &rules.obligations;
+    obligations.invariants.iter().find_map(|invariant| {
+        match guard(|| obligations.keeps(invariant, &rules.env, state)) {
+            Ok(false) if broken == Broken::Property(invariant.property) => {
+                Some(Ending::Claim(obligations.describe(invariant)))
+            }
+            Err(fault) if broken == Broken::Assertion => panic_ending(&invariant.title, fault),
+            _ => None,
+        }
+    })
 }
 
 fn step_ending<M: Model>(
@@ -211,17 +240,10 @@ fn refinement_ending<M: Model>(
         })
 }
 
-/// The ending if what liveness needs to know of this state panics.
-fn atom_ending<M: Model>(rules: &Rules<'_, M>, state: &M::State) -> Option<Ending> {
-    let mut predicates = rules.obligations.predicates.iter();
-    let in_property = predicates.find_map(|(name, predicate)| {
-        panic_ending(name, guard(|| (predicate.test)(&rules.env, state)).err()?)
-    });
-    let mut refinements = rules.refinements.iter();
-    in_property.or_else(|| {
-        refinements.find_map(|refinement| {
-            panic_ending("refinement", guard(|| refinement.moves(state, None)).err()?)
-        })
+/// The ending if listing the abstract steps from this state, for their fairness, panics.
+fn abstract_ending<M: Model>(rules: &Rules<'_, M>, state: &M::State) -> Option<Ending> {
+    rules.refinements.iter().find_map(|refinement| {
+        panic_ending("refinement", guard(|| refinement.moves(state, None)).err()?)
     })
 }
 

@@ -7,7 +7,8 @@ use super::options::Options;
 use super::{Counterexample, Ending};
 use crate::model::info::SpecInfo;
 use crate::render::story::Plain;
-use crate::step::fault::with_limits;
+use crate::step::fault::Spent;
+use crate::step::limits::with_limits;
 use crate::value::Repr;
 use crate::value::datum::Datum;
 use crate::{Behaviour, Model};
@@ -30,11 +31,16 @@ pub(crate) struct Summary {
     pub(crate) properties: Vec<(&'static str, PropertyVerdict)>,
     pub(crate) distinct_states: u64,
     pub(crate) depth: usize,
+    pub(crate) audited_states: u64,
+    /// Whether every state was explored.
+    pub(crate) is_complete: bool,
     /// For each label and action, how often it was taken.
     pub(crate) taken: Vec<u64>,
     pub(crate) warnings: Vec<Warning>,
-    /// The variables that were still growing when a limit was reached.
+    /// The variables that seem to grow without end, if a limit was reached.
     pub(crate) growing: Vec<String>,
+    /// The line of the step that was running when time or memory ran out.
+    pub(crate) stopped_at: Option<u32>,
     pub(crate) collision_chance: f64,
     pub(crate) simulated: Option<Simulated>,
     pub(crate) elapsed: Duration,
@@ -96,7 +102,7 @@ pub enum Limit {
     Memory(u64),
     /// A state grew by more bytes than this.
     StateGrowth(usize),
-    /// One step had too many paths, loop turns or nested calls; the text names its source line.
+    /// One step had too many paths, loop turns, nested calls or members of a set; the text names its source line.
     Step(String),
     /// It was stopped with Ctrl-C.
     Interrupted,
@@ -106,6 +112,16 @@ pub enum Limit {
     Constraint,
     /// A simulation took all of this many walks.
     Walks(u64),
+}
+
+impl From<Spent> for Limit {
+    fn from(spent: Spent) -> Self {
+        match spent {
+            Spent::Time(time) => Self::Time(time),
+            Spent::Memory(bytes) => Self::Memory(bytes),
+            Spent::Patience => Self::Interrupted,
+        }
+    }
 }
 
 /// Why a run gives no verdict.
@@ -208,7 +224,7 @@ pub enum Warning {
     NeverTaken(String),
     /// The label of this name is marked fair in a process that isn't, which has no effect.
     IdleFairness(String),
-    /// A `leads_to` holds only because its premise never does.
+    /// A `leads_to`, or another temporal implication, holds only because its premise never does.
     #[non_exhaustive]
     PremiseNeverHeld {
         /// The property, with its arguments.
@@ -239,6 +255,9 @@ impl Summary {
                 .collect(),
             distinct_states: 0,
             depth: 0,
+            audited_states: 0,
+            is_complete: false,
+            stopped_at: None,
             taken: vec![0; M::INFO.steps.len()],
             warnings: Vec::new(),
             growing: Vec::new(),
@@ -249,6 +268,11 @@ impl Summary {
             bytes_sent: 0,
             checkpoint: None,
         }
+    }
+
+    /// Whether it says of some property what only a whole search can, with only some states audited.
+    pub(crate) fn rests_on_a_sample(&self) -> bool {
+        self.is_complete && self.audited_states < self.distinct_states
     }
 
     pub(crate) fn set(&mut self, name: &'static str, verdict: PropertyVerdict) {
@@ -287,7 +311,7 @@ impl<M: Model> CheckReport<M> {
             summary: Summary::new(spec),
             counterexample: None,
         };
-        let verdict = with_limits(options.step_limits, || run(&mut report))
+        let verdict = with_limits(options.starting_now(), || run(&mut report))
             .err()
             .unwrap_or(Verdict::Holds);
         match verdict {
@@ -333,6 +357,12 @@ impl<M: Model> CheckReport<M> {
     /// How many different states were found. A simulation doesn't count them, and gives 0.
     pub fn distinct_states(&self) -> u64 {
         self.summary.distinct_states
+    }
+
+    /// In how many of those states the steps were audited for determinism and, if it was used,
+    /// symmetry. [`Checker::full_audit`](crate::Checker::full_audit) makes it all of them.
+    pub fn audited_states(&self) -> u64 {
+        self.summary.audited_states
     }
 
     /// How many states the shortest behaviour to the farthest state has, the initial one included.

@@ -8,7 +8,7 @@ use super::refinement::{Abstraction, Refinement};
 use super::report::{CheckError, Limit, Verdict};
 use crate::Model;
 use crate::model::info::{PropertyKind, SpecInfo};
-use crate::step::fault::{Fault, guard};
+use crate::step::fault::{Fault, Runaway, guard};
 use crate::step::start::{self, Unprepared};
 
 /// The properties that a run checks, as indices into `SpecInfo::properties`.
@@ -82,7 +82,7 @@ impl Selection {
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
 )]
 pub(super) enum Broken {
-    /// The invariant or transition at this index is false.
+    /// The invariant, transition or plain `always` at this index is false.
     Property(usize),
     /// The refinement at this index fails.
     Refinement(usize),
@@ -192,8 +192,11 @@ impl<'a, M: Model> Rules<'a, M> {
 
     #[inline]
     pub(super) fn broken_in(&self, state: &M::State) -> Option<Broken> {
-        self.first_false(&self.selection.invariants, state, state)
-            .map(Broken::Property)
+        let mut broken = self.first_false(&self.selection.invariants, state, state);
+        if broken.is_none() && !self.obligations.invariants.is_empty() {
+            broken = self.obligations.broken_in(&self.env, state);
+        }
+        broken.map(Broken::Property)
     }
 
     /// For a step that changes the state.
@@ -249,6 +252,7 @@ pub(super) fn unprepared(info: &SpecInfo, failure: Unprepared) -> Verdict {
 pub(super) fn verdict_of(fault: Fault) -> Verdict {
     match fault {
         Fault::Panic(panic) => Verdict::Error(CheckError::Setup(panic.to_string())),
+        Fault::Runaway(Runaway::Budget { spent, .. }) => Verdict::Incomplete(spent.into()),
         Fault::Runaway(runaway) => Verdict::Incomplete(Limit::Step(runaway.to_string())),
         Fault::Nondeterministic => Verdict::Error(CheckError::Nondeterministic),
         Fault::Inconsistent(cause) => Verdict::Error(CheckError::InconsistentValue(cause)),

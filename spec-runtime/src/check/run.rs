@@ -1,15 +1,15 @@
 //! A model-checking run from start to report.
 
+use super::audit::audit_initial_states;
 use super::checker::Checker;
 use super::expander::{Expander, Reduction};
-use super::liveness::Liveness;
+use super::liveness::Explored;
 use super::report::{CheckError, CheckReport, Limit, PropertyVerdict, Summary, Verdict};
 use super::rules::Rules;
 use super::search::monitor::Monitor;
 use super::search::{End, Expand, Identities, Outcome, Resources, Tally, search};
 use super::{growth, replay, scale};
 use crate::Model;
-use crate::value::Repr;
 
 /// Fills in the report. An error is any verdict but holds.
 pub(super) fn check<M: Model>(
@@ -42,9 +42,11 @@ pub(super) fn check<M: Model>(
         view: checker.view.as_deref(),
         identities: &identities,
     };
-    let threads = 0..checker.options.thread_count();
-    let mut expanders: Vec<_> = threads.map(|_| Expander::new(&rules, reduction)).collect();
-    monitor.watch(|| {
+    let threads = checker.options.thread_count();
+    let mut expanders = Expander::audited(&rules, reduction, threads, checker.full_audit);
+    let liveness = (checker.liveness.as_ref()).filter(|_| rules.obligations.needs_graph());
+    let verdict = monitor.watch(|| {
+        audit_initial_states::<M>(&rules.env)?;
         let resources = if checker.scale.is_used() {
             let spare = &mut Expander::new(&rules, reduction);
             scale::resources(checker, &rules, spare, &monitor, &mut report.summary)?
@@ -61,26 +63,33 @@ pub(super) fn check<M: Model>(
             report.summary.collision_chance =
                 ((outcome.states as f64).powi(2) / 2_f64.powi(65)).min(1.0);
         }
+        report.summary.stopped_at = expanders.iter().find_map(|each| each.stopped_at);
+        expanders[0].audits = None;
         judge_safety(&rules, &mut expanders[0], outcome, report)?;
         let is_bounded = tally.cut_off && !checker.bounded_liveness;
-        if let Some(liveness) = &checker.liveness {
-            judge_liveness(
-                liveness,
+        if let Some(liveness) = liveness {
+            let holds = match is_bounded {
+                true => PropertyVerdict::Incomplete,
+                false => PropertyVerdict::Holds,
+            };
+            (liveness.check)(
                 &rules,
                 &mut expanders,
                 &monitor,
-                is_bounded,
+                Explored::Whole { holds },
                 report,
             )?;
         }
         match tally.unreached.first() {
             Some(property) => Err(Verdict::Violated(M::INFO.properties[*property].name)),
-            None if is_bounded && !rules.obligations.is_empty() => {
-                Err(Verdict::Incomplete(Limit::Constraint))
-            }
+            None if is_bounded && liveness.is_some() => Err(Verdict::Incomplete(Limit::Constraint)),
             None => Ok(()),
         }
-    })
+    });
+    if let (Err(Verdict::Incomplete(_)), Some(liveness)) = (&verdict, liveness) {
+        (liveness.check)(&rules, &mut expanders, &monitor, Explored::Part, report)?;
+    }
+    verdict
 }
 
 fn judge_safety<M: Model>(
@@ -91,7 +100,7 @@ fn judge_safety<M: Model>(
         states,
         depth,
         tally,
-        samples,
+        sample,
         disk,
     }: Outcome,
     report: &mut CheckReport<M>,
@@ -101,6 +110,7 @@ fn judge_safety<M: Model>(
         return Err(Verdict::Error(CheckError::NoInitialState));
     }
     (summary.distinct_states, summary.depth) = (states, depth);
+    (summary.audited_states, summary.is_complete) = (tally.audited, is_complete);
     (summary.bytes_written, summary.bytes_sent) = (tally.bytes_written, tally.bytes_sent);
     record_safety(summary, rules, &tally, is_complete);
     let close = |is_decided| disk.and_then(|disk| disk.close(is_decided));
@@ -116,44 +126,20 @@ fn judge_safety<M: Model>(
             Err(Verdict::Violated(finding.broken.name(M::INFO)))
         }
         End::Stopped(verdict) => {
-            let mut decode = |bytes: &Vec<u8>| expander.decode(bytes).datum();
-            let samples: Vec<Vec<_>> = samples
-                .iter()
-                .map(|level| level.iter().map(&mut decode).collect())
-                .collect();
             summary.checkpoint = close(false);
             // A stop with a checkpoint is a break in a long run, and no sign of an endless one.
-            if summary.checkpoint.is_none() {
-                summary.growing = growth::growing(M::INFO, &samples);
+            let is_stuck = summary.stopped_at.is_some()
+                || matches!(
+                    verdict,
+                    Verdict::Error(_) | Verdict::Incomplete(Limit::Step(_))
+                );
+            if summary.checkpoint.is_none() && !is_stuck {
+                summary.growing =
+                    growth::growing(&mut Expander::new(rules, expander.reduction()), &sample);
             }
             Err(verdict)
         }
     }
-}
-
-fn judge_liveness<M: Model>(
-    liveness: &Liveness<M>,
-    rules: &Rules<'_, M>,
-    expanders: &mut [Expander<'_, M>],
-    monitor: &Monitor<'_>,
-    is_bounded: bool,
-    report: &mut CheckReport<M>,
-) -> Result<(), Verdict> {
-    if rules.obligations.is_empty() {
-        return Ok(());
-    }
-    let holds = if is_bounded {
-        PropertyVerdict::Incomplete
-    } else {
-        PropertyVerdict::Holds
-    };
-    let Some((property, found)) =
-        (liveness.check)(rules, expanders, monitor, holds, &mut report.summary)?
-    else {
-        return Ok(());
-    };
-    report.counterexample = Some(found);
-    Err(Verdict::Violated(property))
 }
 
 /// Gives each property its verdict after the safety search, but for one with a counterexample.
@@ -194,7 +180,11 @@ pub(super) fn record_safety<M: Model>(
         summary.set("refinement", unbroken);
     }
     for property in rules.temporal_names() {
-        summary.set(property, PropertyVerdict::Incomplete);
+        let verdict = match rules.obligations.is_invariant(property) {
+            true => unbroken,
+            false => PropertyVerdict::Incomplete,
+        };
+        summary.set(property, verdict);
     }
     summary.set(
         "deadlock",

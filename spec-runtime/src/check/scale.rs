@@ -9,7 +9,7 @@ use super::search::disk::{Disk, Saving};
 use super::search::monitor::Monitor;
 use super::search::{Expand, Resources, Signature, fingerprint};
 use crate::Model;
-use crate::step::fault::{StepLimits, with_limits};
+use crate::step::limits::{StepLimits, limits, with_limits};
 use crate::value::codec::encoded;
 
 #[derive(Default)]
@@ -56,7 +56,7 @@ pub(super) fn resources<M: Model>(
     if let Some(conflict) = scale.conflict(checker.exact) {
         return Err(Verdict::Error(CheckError::Options(conflict)));
     }
-    let signature = signature(checker, rules, spare, summary);
+    let signature = signature(checker, rules, spare, summary)?;
     let mut resources = Resources::default();
     let (mut work_dir, mut saving) = (scale.work_dir.clone(), Some(scale.saving));
     if let Some((_, process)) = &scale.cluster {
@@ -86,7 +86,7 @@ fn signature<M: Model>(
     rules: &Rules<'_, M>,
     spare: &mut dyn Expand,
     summary: &Summary,
-) -> Signature {
+) -> Result<Signature, Verdict> {
     let selection = &rules.selection;
     let checked = [
         &selection.invariants,
@@ -98,7 +98,12 @@ fn signature<M: Model>(
     let constants = summary.constants.fields().iter();
     let constants = Vec::from_iter(constants.map(|(name, value)| format!("{name} = {value}")));
     let refined = rules.refinements.iter();
-    Signature {
+    // A run may change its limits on steps, and must still get the same sample.
+    let usual = StepLimits {
+        budget: limits().budget,
+        ..StepLimits::DEFAULT
+    };
+    Ok(Signature {
         spec: M::INFO.name.to_owned(),
         source: M::INFO.digest,
         constants: fingerprint(&encoded(&checker.spec)),
@@ -113,7 +118,6 @@ fn signature<M: Model>(
         symmetry: checker.symmetry.is_some(),
         view: checker.view.is_some(),
         exact: checker.exact,
-        // A run may change its limits on steps, and must still get the same sample.
-        sample: with_limits(StepLimits::DEFAULT, || Signature::sample(spare)),
-    }
+        sample: with_limits(usual, || Signature::sample(spare))?,
+    })
 }

@@ -1,22 +1,37 @@
 //! The sets of all maps and of all subsets.
 
+use std::panic::Location;
+
 use super::{Map, Set};
 use crate::Value;
+use crate::step::fault::{Runaway, stop_at};
+use crate::step::watchdog::tick;
 use crate::value::choice::Choice;
 
 /// A larger result would exhaust memory before any check could use it.
 const MAX_MEMBERS_LOG2: usize = 24;
 
-/// Whether there are too many ways to give each of `places` one of `options`.
-fn is_too_many(options: usize, places: usize) -> bool {
+/// Whether there are too many ways to give each of `places` one of `options`. That is a limit of
+/// ours and no fault of a spec, so within a run it makes the run incomplete.
+#[track_caller]
+fn is_too_many(method: &'static str, options: usize, places: usize) -> bool {
     let count = options.saturating_pow(u32::try_from(places).unwrap_or(u32::MAX));
-    count > 1 << MAX_MEMBERS_LOG2
+    let (limit, line) = (1 << MAX_MEMBERS_LOG2, Location::caller().line());
+    let is_too_many = count as u64 > limit;
+    if is_too_many {
+        stop_at(Runaway::Members {
+            method,
+            limit,
+            line,
+        });
+    }
+    is_too_many
 }
 
 impl<K: Value, V: Value> Map<K, V> {
     /// Every map from all of `keys` to any of `values`: TLA+'s `[keys -> values]`.
     ///
-    /// Panics if there would be more than 2<sup>24</sup>.
+    /// More than 2<sup>24</sup> make a run incomplete, and outside a run are a panic.
     ///
     /// ```
     /// use spec_runtime::Map;
@@ -38,7 +53,7 @@ impl<K: Value, V: Value> Map<K, V> {
         for value in values {
             options.insert(value.into_value());
             assert!(
-                !is_too_many(options.len(), keys.len()),
+                !is_too_many("Map::all", options.len(), keys.len()),
                 "`Map::all` would give more than 2^{MAX_MEMBERS_LOG2} maps: \
                  there are {} keys and at least {} values",
                 keys.len(),
@@ -49,6 +64,7 @@ impl<K: Value, V: Value> Map<K, V> {
         let count = options.len().pow(keys.len() as u32);
         // A map's number has a digit for each key, so the maps come in ascending order.
         let nth_map = |number: usize| {
+            tick(0);
             let mut weight = count;
             Self::from_fn(&keys, |_| {
                 weight /= options.len();
@@ -62,7 +78,7 @@ impl<K: Value, V: Value> Map<K, V> {
 impl<T: Value> Set<T> {
     /// Every subset, from the empty one to this set itself: TLA+'s `SUBSET`.
     ///
-    /// Panics if there would be more than 2<sup>24</sup>.
+    /// More than 2<sup>24</sup> make a run incomplete, and outside a run are a panic.
     ///
     /// ```
     /// use spec_runtime::set;
@@ -72,7 +88,7 @@ impl<T: Value> Set<T> {
     #[track_caller]
     pub fn subsets(&self) -> Set<Self> {
         assert!(
-            !is_too_many(2, self.len()),
+            !is_too_many("subsets", 2, self.len()),
             "`subsets` would give more than 2^{MAX_MEMBERS_LOG2} sets: there are {} elements",
             self.len(),
         );
@@ -84,6 +100,7 @@ impl<T: Value> Set<T> {
 
 /// Pushes `base` and then each union of it with some `greater` elements, in ascending order.
 fn push_extensions<T: Value>(base: Set<T>, greater: &[&T], subsets: &mut Vec<Set<T>>) {
+    tick(0);
     subsets.push(base.clone());
     for (index, element) in greater.iter().enumerate() {
         let mut extended = base.clone();

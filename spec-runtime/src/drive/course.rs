@@ -5,15 +5,15 @@ use std::ops::ControlFlow;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::report::Halt;
+use super::report::{Halt, panic_of};
 use crate::Model;
 use crate::model::info::PropertyKind;
 use crate::step::attempt::{Outcome, Select, attempt};
-use crate::step::fault::{Fault, guard};
+use crate::step::fault::guard;
 use crate::step::start::initial_states;
 use crate::story::step_name;
-use crate::validate::follow::{Follower, Trouble};
-use crate::validate::report::{BreachKind, Limit, Problem};
+use crate::validate::follow::Follower;
+use crate::validate::report::{BreachKind, Problem};
 use crate::value::Repr;
 use crate::value::codec::encoded;
 use crate::value::comparison::same;
@@ -101,12 +101,7 @@ impl<M: Model> Course<M> {
         offers.values_mut().for_each(sort_distinct);
         match failed.or(tried.err().map(|fault| (None, fault))) {
             None => Ok(Ok(offers)),
-            Some((step, Fault::Panic(panic))) => Ok(Err(BreachKind::StepPanic(step, panic))),
-            Some((_, Fault::Runaway(runaway))) => {
-                Err(Trouble::Limit(Limit::Runaway(runaway)).into())
-            }
-            Some((_, Fault::Nondeterministic)) => Err(Problem::NondeterministicStep.into()),
-            Some((_, Fault::Inconsistent(cause))) => Err(Problem::InconsistentValue(cause).into()),
+            Some((step, fault)) => Ok(Err(BreachKind::StepPanic(step, panic_of(fault)?))),
         }
     }
 

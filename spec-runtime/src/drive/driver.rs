@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use super::course::{Bounds, Course};
-use super::report::{Cause, Failure, Halt, Tally};
+use super::report::{Cause, Failure, Halt, Tally, panic_of};
 use super::run::{Run, prefer};
 use super::system::System;
 use crate::step::fault::guard;
@@ -56,12 +56,11 @@ impl<'a, M: Model, S: System<M>> Driver<'a, M, S> {
         let mut run = Run::new(vec![initial.clone()]);
         self.tally.runs += 1;
         let stumble = self.follow(&mut run, initial, guide).await;
-        let dropped = self
-            .system
-            .stop()
-            .err()
-            .map(|panic| (0, Cause::PanicOnDrop(panic)));
-        Ok(stumble?.or(dropped).map(|(position, cause)| Failure {
+        let stumble = match (stumble, self.system.stop()) {
+            (Ok(None), Err(fault)) => Some((0, Cause::PanicOnDrop(panic_of(fault)?))),
+            (stumble, _) => stumble?,
+        };
+        Ok(stumble.map(|(position, cause)| Failure {
             thread: run.thread(position),
             cause,
         }))
@@ -76,8 +75,8 @@ impl<'a, M: Model, S: System<M>> Driver<'a, M, S> {
         if let Some(breach) = self.course.follower.broken_at(initial)? {
             return Ok(Some((0, Cause::Broken(breach))));
         }
-        if let Err(panic) = self.system.start(initial).await {
-            return Ok(Some((0, Cause::Panic(None, panic))));
+        if let Err(fault) = self.system.start(initial).await {
+            return Ok(Some((0, Cause::Panic(None, panic_of(fault)?))));
         }
         loop {
             if let Some((_, time)) = self
@@ -107,7 +106,7 @@ impl<'a, M: Model, S: System<M>> Driver<'a, M, S> {
         self.tally.asked[M::locate(&step).0] += 1;
         let observed = match self.system.apply(&step).await {
             Ok(observed) => observed,
-            Err(panic) => return Ok(Some((0, Cause::Panic(Some(step), panic)))),
+            Err(fault) => return Ok(Some((0, Cause::Panic(Some(step), panic_of(fault)?)))),
         };
         let shown =
             guard(|| format!("{observed:?}")).unwrap_or_else(|_| "(its `Debug` panics)".to_owned());

@@ -7,10 +7,11 @@ use super::course::{Bounds, Course};
 use super::run::Thread;
 use crate::model::info::SpecInfo;
 use crate::saved::variables::Difference;
-use crate::step::fault::Panic;
+use crate::step::fault::{Fault, Panic};
+use crate::step::limits::unhurried;
 use crate::story::Scene;
 use crate::validate::follow::{Obstruction, Trouble};
-use crate::validate::report::{BreachKind, Problem};
+use crate::validate::report::{BreachKind, Limit, Problem};
 use crate::{Behaviour, LogVerdict, Model};
 
 /// How many outcomes of the step that failed are shown as expected.
@@ -85,6 +86,8 @@ pub(crate) enum Halt {
     Unjudged(String),
     /// The spec has a violation of its own, of which this is the report.
     Unchecked(String),
+    /// Checking the spec before a tour ended at this limit.
+    Unexplored(crate::Limit),
     NoWalks,
     NoSteps,
     /// The saved behaviour can't be used, for this reason.
@@ -149,6 +152,16 @@ impl From<Trouble> for Halt {
 impl From<Problem> for Halt {
     fn from(problem: Problem) -> Self {
         Self::Trouble(problem.into())
+    }
+}
+
+/// Only a panic is a finding. An implementation meets the other faults by calling a spec's code.
+pub(super) fn panic_of(fault: Fault) -> Result<Panic, Halt> {
+    match fault {
+        Fault::Panic(panic) => Ok(panic),
+        Fault::Runaway(runaway) => Err(Trouble::Limit(Limit::Runaway(runaway)).into()),
+        Fault::Nondeterministic => Err(Problem::NondeterministicStep.into()),
+        Fault::Inconsistent(cause) => Err(Problem::InconsistentValue(cause).into()),
     }
 }
 
@@ -245,7 +258,8 @@ impl<M: Model> DriveReport<M> {
         thread: Thread<M>,
         cause: Option<Cause<M>>,
     ) -> Result<(), Halt> {
-        let scene = |old, step, new| Scene::retaken::<M>(&course.follower.env, old, step, new);
+        let env = &course.follower.env;
+        let scene = |old, step, new| unhurried(|| Scene::retaken::<M>(env, old, step, new));
         let (mut old, mut scenes) = (&thread.initial, Vec::new());
         for one in &thread.moves {
             let taken = one

@@ -5,18 +5,19 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use crate::step::fault::{Fault, Panic, StepLimits, guard, with_limits};
+use crate::step::fault::{Fault, guard};
+use crate::step::limits::{StepLimits, with_limits};
 use crate::{Matched, Matcher, Model};
 
 pub(super) trait System<M: Model> {
     type Observed: Debug;
 
-    async fn start(&mut self, state: &M::State) -> Result<(), Panic>;
+    async fn start(&mut self, state: &M::State) -> Result<(), Fault>;
 
-    async fn apply(&mut self, step: &M::Step) -> Result<Self::Observed, Panic>;
+    async fn apply(&mut self, step: &M::Step) -> Result<Self::Observed, Fault>;
 
     /// Drops what `start` made, if anything.
-    fn stop(&mut self) -> Result<(), Panic>;
+    fn stop(&mut self) -> Result<(), Fault>;
 
     fn explain(&self, observed: &Self::Observed, matcher: &Matcher<M>) -> Matched;
 }
@@ -50,18 +51,18 @@ where
 {
     type Observed = E;
 
-    async fn start(&mut self, state: &M::State) -> Result<(), Panic> {
+    async fn start(&mut self, state: &M::State) -> Result<(), Fault> {
         self.running = Some(catching(async { (self.new_system)(state).await }).await?);
         Ok(())
     }
 
-    async fn apply(&mut self, step: &M::Step) -> Result<E, Panic> {
+    async fn apply(&mut self, step: &M::Step) -> Result<E, Fault> {
         let system = self.running.as_mut().expect("a run begins with `start`");
         catching(async { (self.apply)(system, step).await }).await
     }
 
-    fn stop(&mut self) -> Result<(), Panic> {
-        guard(|| drop(self.running.take())).map_err(panic_of)
+    fn stop(&mut self) -> Result<(), Fault> {
+        guard(|| drop(self.running.take()))
     }
 
     fn explain(&self, observed: &E, matcher: &Matcher<M>) -> Matched {
@@ -69,24 +70,13 @@ where
     }
 }
 
-async fn catching<T>(future: impl Future<Output = T>) -> Result<T, Panic> {
+async fn catching<T>(future: impl Future<Output = T>) -> Result<T, Fault> {
     let mut future = pin!(future);
     poll_fn(|context| match guard(|| future.as_mut().poll(context)) {
         Ok(polled) => polled.map(Ok),
-        Err(fault) => Poll::Ready(Err(panic_of(fault))),
+        Err(fault) => Poll::Ready(Err(fault)),
     })
     .await
-}
-
-/// Other faults come only from a spec's `pub fn` that the implementation called.
-fn panic_of(fault: Fault) -> Panic {
-    match fault {
-        Fault::Panic(panic) => panic,
-        other => Panic {
-            message: format!("{other:?}"),
-            location: None,
-        },
-    }
 }
 
 /// Limits are kept for a thread, which other tasks have between polls.

@@ -30,7 +30,7 @@ impl<M: Model> Simulator<M> {
                 seed: self.plan.seed,
             },
         );
-        let outcome = limited(self.options.step_limits, async {
+        let outcome = limited(self.options.starting_now(), async {
             if self.plan.walks == 0 || self.plan.depth < 2 {
                 return Err(Halt::NoWalks);
             }

@@ -33,7 +33,7 @@ pub fn predicate<M: Model>(
 }
 
 /// A statement about a behaviour.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Formula<A> {
     /// It holds of the first state.
     Atom(A),
@@ -101,13 +101,40 @@ impl<A> Formula<A> {
         }
     }
 
-    /// The first operand of each `leads_to` within.
-    pub(crate) fn premises(&self) -> Vec<&Self> {
+    /// If it is an atom or the negation of one, that atom and the value that it must have.
+    pub(crate) fn literal(&self) -> Option<(&A, bool)> {
         match self {
-            Self::Atom(_) => Vec::new(),
-            Self::Not(inner) | Self::Always(inner) | Self::Eventually(inner) => inner.premises(),
-            Self::And(a, b) | Self::Or(a, b) => [a.premises(), b.premises()].concat(),
-            Self::LeadsTo(a, b) => [vec![&**a], a.premises(), b.premises()].concat(),
+            Self::Atom(atom) => Some((atom, true)),
+            Self::Not(inner) => inner.literal().map(|(atom, value)| (atom, !value)),
+            _ => None,
+        }
+    }
+
+    /// Adds to `found` each literal that it asks of every state, and says whether it asks no more.
+    pub(crate) fn invariants<'a>(&'a self, found: &mut Vec<(&'a A, bool)>) -> bool {
+        self.invariants_within(true, false, found)
+    }
+
+    fn invariants_within<'a>(
+        &'a self,
+        is_positive: bool,
+        is_always: bool,
+        found: &mut Vec<(&'a A, bool)>,
+    ) -> bool {
+        match (self, is_positive) {
+            (Self::Atom(atom), _) => {
+                found.extend(is_always.then_some((atom, is_positive)));
+                is_always
+            }
+            (Self::Not(inner), _) => inner.invariants_within(!is_positive, is_always, found),
+            (Self::Always(inner), true) | (Self::Eventually(inner), false) => {
+                inner.invariants_within(is_positive, true, found)
+            }
+            (Self::And(a, b), true) | (Self::Or(a, b), false) => {
+                a.invariants_within(is_positive, is_always, found)
+                    & b.invariants_within(is_positive, is_always, found)
+            }
+            _ => false,
         }
     }
 }

@@ -57,6 +57,7 @@ fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fm
     growth(f, summary)?;
     if matches!(summary.verdict, Verdict::Incomplete(Limit::Memory(_)))
         && summary.simulated.is_none()
+        && summary.stopped_at.is_none()
     {
         writeln!(
             f,
@@ -75,14 +76,19 @@ fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fm
     resources(f, summary)
 }
 
+/// What may have led to a limit.
 pub(super) fn growth(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
+    if let Some(line) = summary.stopped_at {
+        let file = summary.info.file;
+        writeln!(f, "one step was still running, at {file}:{line}")?;
+    }
     if summary.growing.is_empty() {
         return Ok(());
     }
     let names = summary.growing.join("`, `");
     writeln!(
         f,
-        "`{names}` kept growing; bound it with a `constraint` or an `await`"
+        "`{names}` kept growing; if nothing bounds it, add a `constraint` or an `await`"
     )
 }
 
@@ -112,7 +118,15 @@ pub(super) fn extent(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
             summary.collision_chance
         )?;
     }
-    writeln!(f)
+    writeln!(f)?;
+    if summary.rests_on_a_sample() {
+        writeln!(
+            f,
+            "a sample of {} was audited; `full_audit` audits every state",
+            Counted(summary.audited_states, "state")
+        )?;
+    }
+    Ok(())
 }
 
 fn resources(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {

@@ -35,6 +35,7 @@ pub(super) fn story(f: &mut Formatter<'_>, story: &Story) -> fmt::Result {
 pub(super) fn ending(f: &mut Formatter<'_>, ending: &Ending) -> fmt::Result {
     match ending {
         Ending::Property => Ok(()),
+        Ending::Claim(claim) => writeln!(f, "\nSo {}.", Plain(claim)),
         Ending::Forever(forever) => fairness(f, forever),
         Ending::Unrefined {
             spec,

@@ -309,6 +309,7 @@ fn halt(f: &mut Formatter<'_>, spec: &SpecInfo, halt: &Halt) -> fmt::Result {
             "more than {} (`max_transitions`)",
             Counted(*limit, "transition")
         ),
+        Halt::Unexplored(limit) => writeln!(f, "the spec couldn't be explored: {limit}"),
         Halt::Untaken(count, step) => writeln!(
             f,
             "the implementation couldn't be made to take {}, such as {}",

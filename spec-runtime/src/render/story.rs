@@ -3,9 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::step::attempt::Chosen;
-use crate::step::fault::{Panic, Runaway};
+use crate::step::fault::{Fault, Panic, Runaway};
 use crate::story::{Change, Edit, Scene};
 use crate::value::datum::{Commas, Datum};
+use crate::{CheckError, Limit};
 
 /// Steps' names are padded to one width, but one long name doesn't push every line out.
 const MAX_NAME_COLUMN: usize = 44;
@@ -141,6 +142,34 @@ impl Display for Runaway {
                     "the fn at line {line} recursed more than {limit} calls deep"
                 )
             }
+            Self::Stack { line } => {
+                write!(f, "the fn at line {line} recursed until the stack was full")
+            }
+            Self::Members {
+                method,
+                limit,
+                line,
+            } => {
+                write!(
+                    f,
+                    "`{method}` at line {line} would give more than {limit} members"
+                )
+            }
+            Self::Budget { spent, line } => {
+                write!(f, "{}, within one step", Limit::from(*spent))?;
+                line.map_or(Ok(()), |line| write!(f, " at line {line}"))
+            }
+        }
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Panic(panic) => panic.fmt(f),
+            Self::Runaway(runaway) => runaway.fmt(f),
+            Self::Nondeterministic => CheckError::Nondeterministic.fmt(f),
+            Self::Inconsistent(cause) => Plain(cause).fmt(f),
         }
     }
 }

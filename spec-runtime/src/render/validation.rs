@@ -78,6 +78,9 @@ impl LogReport {
             }
             Conclusion::Rejected(rejection) => self.rejection(f, rejection),
             Conclusion::Incomplete(limit, so_far) => {
+                if let Conclusion::Error(..) = **so_far {
+                    return self.conclusion(f, so_far);
+                }
                 write!(f, "{log}: {limit}\nAs far as the search went: ")?;
                 self.conclusion(f, so_far)
             }

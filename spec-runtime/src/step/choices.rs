@@ -8,8 +8,10 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::{Range, RangeInclusive};
 
-use super::fault::{Fault, Runaway, limits, raise};
+use super::fault::{Runaway, stop_at};
 use super::forks::too_many_paths;
+use super::limits::limits;
+use super::watchdog::tick;
 use crate::value::Repr;
 use crate::value::choice::Choice;
 use crate::value::comparison::same;
@@ -136,8 +138,9 @@ pub fn snapshot<T: Repr>(line: u32, choices: impl Iterator<Item: Choice<T>>) -> 
     let limit = limits().loop_turns;
     let mut copies = Vec::new();
     for choice in choices {
-        if copies.len() as u64 == limit {
-            raise(Fault::Runaway(Runaway::LoopTurns { limit, line }));
+        tick(line);
+        if copies.len() as u64 >= limit {
+            stop_at(Runaway::LoopTurns { limit, line });
         }
         copies.push(choice.into_value());
     }
@@ -174,6 +177,7 @@ impl<I: Iterator> Iterator for Arguments<I> {
         match self {
             Self::All(choices, left, line) => {
                 let choice = choices.next()?;
+                tick(*line);
                 if *left == 0 {
                     too_many_paths(limits().paths, *line);
                 }

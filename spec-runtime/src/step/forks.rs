@@ -5,7 +5,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::fault::{Fault, Runaway, limits, raise};
+use super::fault::{Fault, Runaway, raise};
+use super::limits::limits;
+use super::watchdog::tick;
 
 /// Each run repeats the choices before the last, so a longer path would take quadratic time.
 const MAX_FORKS: usize = 10_000;
@@ -117,6 +119,7 @@ impl<'a> Forks<'a> {
         };
         self.known.set(known);
         self.runs += 1;
+        tick(line);
         if self.runs >= limits().paths {
             too_many_paths(limits().paths, line);
         }

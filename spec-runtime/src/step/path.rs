@@ -9,8 +9,9 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 
 use super::attempt::{Chosen, Refusal};
-use super::fault::limits;
 use super::forks::{Forks, LaterForks, nondeterministic, too_many_paths};
+use super::limits::limits;
+use super::watchdog::tick;
 use crate::model::info::Site;
 use crate::value::Repr;
 use crate::value::choice::Choice;
@@ -191,6 +192,7 @@ impl PathStore {
         let kept = empty_list::<T>(&mut lists, position);
         let limit = limits().paths.min(u32::MAX.into());
         for choice in choices {
+            tick(site.line);
             if kept.len() as u64 == limit {
                 too_many_paths(limit, site.line);
             }

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::fault::{Fault, guard};
 use super::path::{Path, PathStore};
+use super::watchdog::begin_step;
 use crate::Model;
 use crate::model::info::Site;
 
@@ -44,6 +45,8 @@ pub(crate) fn initial_states<M: Model>(
     let mut path = Path::first(&store, false);
     guard(|| {
         while !M::initial(env, &path).is_ok_and(|state| visit(state).is_break()) && path.advance() {
+            // What `visit` keeps is counted by its caller.
+            begin_step();
         }
     })
 }

@@ -9,6 +9,7 @@ use super::report::{Limit, Obstacle, Problem};
 use super::walker::{Breaches, Walker};
 use super::{Matched, Matcher, selection};
 use crate::Model;
+use crate::step::fault::Fault;
 use crate::step::start::prepare;
 use crate::story::variables;
 use crate::value::datum::Datum;
@@ -28,7 +29,10 @@ pub(crate) enum Trouble {
 
 impl From<Problem> for Trouble {
     fn from(problem: Problem) -> Self {
-        Self::Problem(problem)
+        match problem {
+            Problem::Setup(Fault::Runaway(runaway)) => Self::Limit(Limit::Runaway(runaway)),
+            problem => Self::Problem(problem),
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use super::explain::Explainer;
+use super::follow::Trouble;
 use super::report::{Conclusion, Limit, LogReport, Problem};
 use super::search::{Abort, Course, Finding, Orders, search};
 use super::tree::Tree;
@@ -43,10 +44,11 @@ pub(super) fn judge<M: Model, E: Debug>(
         Err((_, event)) => log.window(*event),
     };
     let (conclusion, every_order) = judged.unwrap_or_else(|(problem, event)| {
-        (
-            Conclusion::Error(problem, log.place(event.unwrap_or(log.len()))),
-            false,
-        )
+        let error = Conclusion::Error(problem.clone(), log.place(event.unwrap_or(log.len())));
+        match Trouble::from(problem) {
+            Trouble::Limit(limit) => (Conclusion::Incomplete(limit, Box::new(error)), false),
+            Trouble::Problem(_) => (error, false),
+        }
     });
     LogReport {
         spec: M::INFO,

@@ -1,8 +1,9 @@
 //! The choices that an action has for an argument, to show beside one that it refused.
 
 use crate::model::info::Site;
-use crate::step::fault::{StepLimits, guard, with_limits};
+use crate::step::fault::guard;
 use crate::step::instances::Instances;
+use crate::step::limits::{StepLimits, with_limits};
 use crate::step::path::{Flow, Path};
 use crate::step::stepper::{Origin, Stepper};
 use crate::value::Repr;
@@ -18,6 +19,10 @@ pub(super) fn on_offer<M: Model>(
     step: &M::Step,
     site: &'static Site,
 ) -> String {
+    // The list is cut short by unwinding.
+    if cfg!(panic = "abort") {
+        return "unknown".to_owned();
+    }
     let mut lister = Lister::<M> {
         state,
         step,

@@ -165,3 +165,40 @@ fn a_formula_that_is_too_large() {
     assert_eq!(*limit(&report), Limit::FormulaSize);
     assert_eq!(verdict_of(&report, "wide"), PropertyVerdict::Incomplete);
 }
+
+spec! {
+    /// It has 41^4 states, and each variable grows for the first 40 levels.
+    mod merely_large {
+        const can_restart: bool = false;
+        var counts: Map<u8, u8> = Map::from_fn(0..3, |_| 0);
+        var items: Seq<bool> = seq![];
+        action count(i: u8 in 0..3) { await counts[i] < 40; counts[i] += 1; }
+        action push { await items.len() < 40; items.push(true); }
+        action restart { await can_restart && items.len() == 40; items.clear(); }
+    }
+}
+
+#[test]
+fn a_model_that_is_merely_large_is_not_said_to_grow() {
+    for can_restart in [false, true] {
+        let checker = merely_large::Spec { can_restart }.checker();
+        let report = checker.deadlock(false).max_states(20_000).run();
+        assert_eq!(*limit(&report), Limit::States(20_000));
+        assert!(!report.to_string().contains("kept growing"), "{report}");
+    }
+}
+
+spec! {
+    mod backlog {
+        var queue: Seq<bool> = seq![];
+        var served: u8 = 0;
+        action send { with bit in [false, true]; queue.push(bit); }
+        action receive { await let Some(_) = queue.pop_front(); served = 40.min(served + 1); }
+    }
+}
+
+#[test]
+fn a_queue_that_need_not_grow_is_still_named() {
+    let report = backlog::Spec {}.checker().max_states(2_000).run();
+    assert_shows(&report, &["\n`queue` kept growing"]);
+}

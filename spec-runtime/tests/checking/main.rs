@@ -1,12 +1,16 @@
 //! The model checker and the simulator, through the public API.
 
+mod audits;
 mod checkpoints;
 mod disk;
 mod errors;
+mod formulas;
 mod limits;
 mod liveness;
+mod panics;
 mod reduction;
 mod refinement;
+mod runaways;
 mod safety;
 mod simulation;
 

@@ -32,8 +32,23 @@ impl Rows {
         &mut self.words[start..]
     }
 
-    pub(super) fn append(&mut self, other: Self) {
-        self.words.extend(other.words);
+    /// Adds the first `rows` of `other`.
+    pub(super) fn append(&mut self, other: &Self, rows: usize) {
+        self.words.extend(&other.words[..rows * other.width]);
+    }
+
+    pub(super) fn truncate(&mut self, rows: usize) {
+        self.words.truncate(rows * self.width);
+    }
+
+    /// The union of all rows, as one.
+    pub(super) fn union(&self) -> Self {
+        let mut all = Self::new(self.width * 64);
+        let row = all.push();
+        for other in self.words.chunks(self.width.max(1)) {
+            union(row, other);
+        }
+        all
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! The whole state graph, with states and edges numbered.
+//! The state graph, or a part of it, with states and edges numbered.
 
 use std::ops::Range;
 
@@ -9,7 +9,8 @@ use crate::check::report::{CheckError, Limit, Verdict};
 use crate::check::search::monitor::Monitor;
 use crate::step::stepper::Origin;
 
-/// The target of an edge that a constraint excludes. Such a step still counts as enabled.
+/// The target of an edge that a constraint excludes, or that leaves the part. Such a step still
+/// counts as enabled, so a cycle that is fair here is fair in the whole.
 pub(super) const CUT_OFF: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -34,40 +35,42 @@ pub(super) struct Graph {
     pub(super) taken: Rows,
     /// One row: the conditions that are strong.
     pub(super) strong: Rows,
+    /// What the monitor was told that it takes.
+    pub(super) bytes: usize,
 }
 
 impl Graph {
+    /// With a `part`, it has only that many of each recorder's first states.
     pub(super) fn new(
-        recorders: Vec<Recorder>,
+        recorders: &[&Recorder],
+        part: Option<usize>,
         conditions: &[Condition],
         monitor: &Monitor<'_>,
     ) -> Result<Self, Verdict> {
-        let identities: Vec<_> = recorders
-            .iter()
-            .flat_map(|part| &part.nodes)
-            .map(|node| node.0)
-            .collect();
-        let edge_count: usize = recorders.iter().map(|part| part.edges.len()).sum();
-        if identities.len() >= CUT_OFF as usize {
+        let count = |recorder: &Recorder| recorder.len().min(part.unwrap_or(usize::MAX));
+        let node_count: usize = recorders.iter().map(|each| count(each)).sum();
+        let edge_count: usize = (recorders.iter().map(|each| each.edges_before(count(each)))).sum();
+        if node_count >= CUT_OFF as usize {
             return Err(Verdict::Incomplete(Limit::States(CUT_OFF.into())));
         }
         let per_node = 5 * size_of::<u64>() + conditions.len().div_ceil(8);
-        if !monitor.allocate(identities.len() * per_node + edge_count * size_of::<Edge>()) {
+        let bytes = node_count * per_node + edge_count * size_of::<Edge>();
+        if !monitor.allocate(bytes) {
             return Err(monitor.stopped().expect("a refusal stops the search"));
         }
+        let nodes = recorders.iter().flat_map(|each| &each.nodes[..count(each)]);
+        let identities = Vec::from_iter(nodes.map(|node| node.0));
         let index = Index::new(&identities);
-        // Every target was expanded, unless a step did something else when it was encoded.
+        // A whole search expanded every target, unless a step did something else when it was encoded.
         let find = |identity| {
-            index
-                .find(identity)
+            (index.find(identity).or(part.map(|_| CUT_OFF)))
                 .ok_or(Verdict::Error(CheckError::Nondeterministic))
         };
-        let initial = recorders
-            .iter()
-            .flat_map(|part| &part.initial)
-            .map(|identity| find(*identity));
+        let initial = recorders.iter().flat_map(|each| &each.initial);
+        let initial = initial.map(|identity| find(*identity));
         let mut graph = Self {
-            initial: initial.collect::<Result<_, _>>()?,
+            initial: (initial.filter(|node| *node != Ok(CUT_OFF))).collect::<Result<_, _>>()?,
+            bytes,
             identities: Vec::new(),
             atoms: Rows::new(recorders[0].atoms.width() * 64),
             enabled: Rows::new(conditions.len()),
@@ -84,18 +87,10 @@ impl Graph {
             .enumerate()
             .for_each(|(bit, condition)| bits::set(strong, bit, condition.strong));
         let mut labels = Vec::new();
-        for Recorder {
-            nodes,
-            atoms,
-            edges,
-            marks,
-            ..
-        } in recorders
-        {
-            let ends = nodes.iter().skip(1).map(|node| node.1).chain([edges.len()]);
-            for (&(_, start), end) in nodes.iter().zip(ends) {
+        for recorder in recorders {
+            for (node, &(_, start)) in recorder.nodes[..count(recorder)].iter().enumerate() {
                 let first = graph.edges.len();
-                for &(identity, origin) in &edges[start..end] {
+                for &(identity, origin) in &recorder.edges[start..recorder.edges_before(node + 1)] {
                     let target = if identity == 0 {
                         CUT_OFF
                     } else {
@@ -110,8 +105,9 @@ impl Graph {
                     .for_each(|edge| bits::union(enabled, graph.taken.row(edge.label as usize)));
                 graph.starts.push(graph.edges.len());
             }
-            graph.atoms.append(atoms);
-            graph.marks.append(marks);
+            let edges = recorder.edges_before(count(recorder));
+            graph.atoms.append(&recorder.atoms, count(recorder));
+            graph.marks.append(&recorder.marks, edges);
         }
         graph.identities = identities;
         Ok(graph)

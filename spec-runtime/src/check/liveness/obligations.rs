@@ -4,14 +4,19 @@ use crate::Model;
 use crate::check::fairness::{Condition, conditions};
 use crate::check::refinement::Refinement;
 use crate::model::formula::{Formula, Predicate};
+use crate::step::fault::{Fault, Panic, guard, raise};
 use crate::value::datum::Commas;
 
 pub(in crate::check) struct Obligations<M: Model> {
     /// Those of one property are adjacent.
     pub(super) all: Vec<Obligation>,
-    /// The first atoms, each with its property's name. After them comes one for each abstract
-    /// fairness condition, which says whether it is enabled.
-    pub(in crate::check) predicates: Vec<(&'static str, Predicate<M>)>,
+    /// The plain conditions under an `always`, which the search checks as it goes.
+    pub(in crate::check) invariants: Vec<Invariant>,
+    /// The first atoms. After them comes one for each abstract fairness condition, which says
+    /// whether it is enabled; and then one for each of these, which says whether it panicked.
+    pub(super) predicates: Vec<Predicate<M>>,
+    /// The predicates whose values the graph must have.
+    pub(super) recorded: Vec<usize>,
     /// How many abstract fairness conditions there are. An edge has a *mark* for each that it takes.
     pub(super) marks: usize,
     /// The spec's own fairness.
@@ -22,14 +27,23 @@ pub(super) struct Obligation {
     pub(super) property: &'static str,
     pub(super) formula: Formula<usize>,
     pub(super) subject: Subject,
+    /// Whether its [`Invariant`]s are all that it asks.
+    pub(super) is_invariant: bool,
+}
+
+/// A value that an atom must have in every state.
+pub(in crate::check) struct Invariant {
+    /// An index into `SpecInfo::properties`.
+    pub(in crate::check) property: usize,
+    /// The property with its arguments.
+    pub(in crate::check) title: String,
+    atom: usize,
+    value: bool,
 }
 
 pub(super) enum Subject {
-    /// A property with its arguments, and the text and formula of each `leads_to`'s premise.
-    Claim {
-        title: String,
-        premises: Vec<(String, Formula<usize>)>,
-    },
+    /// A property with its arguments.
+    Claim { title: String },
     /// A condition of a refinement. The formula need only hold of behaviours that stop taking it.
     AbstractFairness {
         refinement: usize,
@@ -51,7 +65,9 @@ impl<M: Model> Obligations<M> {
     pub(in crate::check) fn none() -> Self {
         Self {
             all: Vec::new(),
+            invariants: Vec::new(),
             predicates: Vec::new(),
+            recorded: Vec::new(),
             marks: 0,
             conditions: Vec::new(),
         }
@@ -78,22 +94,28 @@ impl<M: Model> Obligations<M> {
                     [] => property.to_owned(),
                     arguments => format!("{property}({})", Commas(arguments)),
                 };
+                let first = this.predicates.len();
                 let formula = claim.formula.map(&mut |predicate| {
-                    this.predicates.push((property, predicate));
+                    this.predicates.push(predicate);
                     this.predicates.len() - 1
                 });
-                let describe = |premise: &Formula<usize>| {
-                    let text = premise
-                        .clone()
-                        .map(&mut |atom| this.predicates[atom].1.text)
-                        .to_string();
-                    (text, premise.clone())
+                let mut literals = Vec::new();
+                let is_invariant = formula.invariants(&mut literals);
+                let invariant = |(atom, value): (&usize, bool)| Invariant {
+                    property: *index,
+                    title: title.clone(),
+                    atom: *atom,
+                    value,
                 };
-                let premises = formula.premises().into_iter().map(describe).collect();
+                this.invariants.extend(literals.into_iter().map(invariant));
+                if !is_invariant {
+                    this.recorded.extend(first..this.predicates.len());
+                }
                 this.all.push(Obligation {
                     property,
                     formula,
-                    subject: Subject::Claim { title, premises },
+                    subject: Subject::Claim { title },
+                    is_invariant,
                 });
             }
         }
@@ -114,18 +136,73 @@ impl<M: Model> Obligations<M> {
                     property: "refinement",
                     formula,
                     subject,
+                    is_invariant: false,
                 });
                 this.marks += 1;
             }
         }
-        if !this.is_empty() {
+        if !this.all.is_empty() {
             this.conditions = conditions::<M>(example);
         }
         this
     }
 
-    pub(in crate::check) fn is_empty(&self) -> bool {
-        self.all.is_empty()
+    /// Whether there is something that only the graph of states can decide.
+    pub(in crate::check) fn needs_graph(&self) -> bool {
+        self.all.iter().any(|obligation| !obligation.is_invariant)
+    }
+
+    /// Whether the search decides the property of this name by itself.
+    pub(in crate::check) fn is_invariant(&self, property: &str) -> bool {
+        let mut own = self.all.iter().filter(|it| it.property == property);
+        own.all(|obligation| obligation.is_invariant)
+    }
+
+    /// Runs spec code, and so may panic.
+    pub(in crate::check) fn keeps(
+        &self,
+        invariant: &Invariant,
+        env: &M::Env,
+        state: &M::State,
+    ) -> bool {
+        (self.predicates[invariant.atom].test)(env, state) == invariant.value
+    }
+
+    /// The index of the first property that this state alone breaks. It may panic.
+    #[inline(never)]
+    pub(in crate::check) fn broken_in(&self, env: &M::Env, state: &M::State) -> Option<usize> {
+        let mut invariants = self.invariants.iter();
+        let broken = invariants.find(|invariant| !self.keeps(invariant, env, state));
+        broken.map(|invariant| invariant.property)
+    }
+
+    /// Says that a state breaks it.
+    pub(in crate::check) fn describe(&self, invariant: &Invariant) -> String {
+        let (title, text) = (&invariant.title, self.predicates[invariant.atom].text);
+        format!(
+            "{title} is false, since `{text}` is {} in the last state",
+            !invariant.value
+        )
+    }
+
+    /// A predicate's value. Whether a panic matters depends on the rest of the behaviour.
+    #[inline]
+    pub(super) fn value(&self, atom: usize, env: &M::Env, state: &M::State) -> Result<bool, Panic> {
+        guard(|| (self.predicates[atom].test)(env, state)).map_err(|fault| match fault {
+            Fault::Panic(panic) => panic,
+            other => raise(other),
+        })
+    }
+
+    /// The atom that says whether this predicate panicked.
+    pub(super) fn panic_atom(&self, predicate: usize) -> usize {
+        self.predicates.len() + self.marks + predicate
+    }
+
+    /// As it would be written in a spec.
+    pub(super) fn text(&self, formula: &Formula<usize>) -> String {
+        let text = formula.clone().map(&mut |atom| self.predicates[atom].text);
+        text.to_string()
     }
 
     /// Whether there is anything to decide under this name.

@@ -24,7 +24,7 @@ impl Recorder {
         let obligations = &rules.obligations;
         Self {
             nodes: Vec::new(),
-            atoms: Rows::new(obligations.predicates.len() + obligations.marks),
+            atoms: Rows::new(obligations.panic_atom(obligations.predicates.len())),
             edges: Vec::new(),
             marks: Rows::new(obligations.marks),
             initial: Vec::new(),
@@ -38,6 +38,31 @@ impl Recorder {
             + self.marks.size()
     }
 
+    /// How many states it has.
+    pub(in crate::check) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// How many edges the first `nodes` have.
+    pub(super) fn edges_before(&self, nodes: usize) -> usize {
+        self.nodes
+            .get(nodes)
+            .map_or(self.edges.len(), |node| node.1)
+    }
+
+    /// Forgets all but the first `nodes`.
+    pub(in crate::check) fn truncate(&mut self, nodes: usize) {
+        let edges = self.edges_before(nodes);
+        self.nodes.truncate(nodes);
+        self.atoms.truncate(nodes);
+        self.edges.truncate(edges);
+        self.marks.truncate(edges);
+    }
+
+    pub(in crate::check) fn last_atoms(&self) -> &[u64] {
+        self.atoms.row(self.nodes.len() - 1)
+    }
+
     pub(in crate::check) fn initial(&mut self, identity: u64) {
         self.initial.push(identity);
     }
@@ -49,11 +74,14 @@ impl Recorder {
         state: &M::State,
     ) {
         self.nodes.push((identity, self.edges.len()));
-        let (row, predicates) = (self.atoms.push(), &rules.obligations.predicates);
-        for (atom, (_, predicate)) in predicates.iter().enumerate() {
-            bits::set(row, atom, (predicate.test)(&rules.env, state));
+        let (row, obligations) = (self.atoms.push(), &rules.obligations);
+        for atom in &obligations.recorded {
+            match obligations.value(*atom, &rules.env, state) {
+                Ok(value) => bits::set(row, *atom, value),
+                Err(_) => bits::set(row, obligations.panic_atom(*atom), true),
+            }
         }
-        mark_abstract_moves(rules, (state, None), row, predicates.len());
+        mark_abstract_moves(rules, (state, None), row, obligations.predicates.len());
     }
 
     #[inline]

@@ -124,7 +124,7 @@ impl Case {
                 bits::set(recorder.marks.push(), 0, edge.marked);
             }
         }
-        Graph::new(vec![recorder], &self.conditions, monitor).unwrap()
+        Graph::new(&[&recorder], None, &self.conditions, monitor).unwrap()
     }
 
     fn is_fair(&self, nodes: &BTreeSet<usize>, taken: &[Edge]) -> bool {

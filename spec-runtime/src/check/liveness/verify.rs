@@ -13,19 +13,20 @@ use crate::check::replay::{find_initial, follow};
 use crate::check::rules::Rules;
 use crate::model::formula::Formula;
 use crate::step::attempt::{Outcome, Select, attempt};
-use crate::step::fault::guard;
+use crate::step::fault::{Fault, Panic, guard};
 use crate::step::stepper::Origin;
 use crate::story::step_name;
 use crate::value::comparison::same;
 use crate::value::comparison::same_option;
 
-/// The lasso as a counterexample, if it is a fair behaviour of the spec that breaks the obligation.
+/// The lasso as a counterexample, with the name of what it violates, if it is a fair behaviour of
+/// the spec on which the obligation is false or depends on a panic. It runs spec code.
 pub(super) fn counterexample<M: Model>(
     rules: &Rules<'_, M>,
     expander: &mut Expander<'_, M>,
     obligation: &Obligation,
     lasso: &Lasso,
-) -> Option<Counterexample<M>> {
+) -> Option<(&'static str, Counterexample<M>)> {
     let initial = find_initial::<M>(&rules.env, |state| {
         expander.identify(state) == lasso.initial
     })?;
@@ -39,17 +40,25 @@ pub(super) fn counterexample<M: Model>(
     same_option(states.last(), states.get(start)).then_some(())?;
     // The cycle's last state is its first again.
     let distinct = &states[..start + lasso.cycle.len().max(1)];
-    let judge = || match &obligation.subject {
-        Subject::Claim { title, .. } => {
-            let holds = |atom: usize, state: &M::State| {
-                (rules.obligations.predicates[atom].1.test)(&rules.env, state)
-            };
-            let text = obligation
-                .formula
-                .clone()
-                .map(&mut |atom| rules.obligations.predicates[atom].1.text);
-            let is_false = !truth(&obligation.formula, distinct, start, &holds)[0];
-            is_false.then(|| format!("{title}, which is {text}, is false of this behaviour"))
+    let (violated, claim) = match &obligation.subject {
+        Subject::Claim { title } => {
+            let (obligations, formula) = (&rules.obligations, &obligation.formula);
+            let subject = format!("{title}, which is {}", obligations.text(formula));
+            match judge(obligations, &rules.env, formula, distinct, start) {
+                Judgement::Holds => return None,
+                Judgement::False => (
+                    obligation.property,
+                    format!("{subject}, is false of this behaviour"),
+                ),
+                Judgement::Depends { atom, state, panic } => {
+                    let (text, number) = (obligations.predicates[atom].text, state + 1);
+                    let claim = format!(
+                        "{subject}, depends on `{text}` in state {number}, \
+                         where evaluating {title} panics: {panic}"
+                    );
+                    ("assertion", claim)
+                }
+            }
         }
         Subject::AbstractFairness {
             refinement,
@@ -68,12 +77,11 @@ pub(super) fn counterexample<M: Model>(
                 .collect();
             let (spec, name) = (refinement.name(), &condition.name);
             let is_unfair = excuse(condition, &enabled, &taken, start).is_none();
-            is_unfair.then(|| {
-                format!("in {spec}, fairness obliges {name} to take a step, and it never does")
-            })
+            let claim =
+                format!("in {spec}, fairness obliges {name} to take a step, and it never does");
+            (obligation.property, is_unfair.then_some(claim)?)
         }
     };
-    let claim = guard(judge).ok()??;
 
     let moves: Vec<_> = distinct[start..]
         .iter()
@@ -107,18 +115,21 @@ pub(super) fn counterexample<M: Model>(
         .map(|(_, step)| step)
         .collect();
     let optional = optional.into_iter().map(step_name::<M>).collect();
-    Some(behaviour.end(Ending::Forever(Forever {
+    let forever = Forever {
         start,
         claim,
         fairness,
         optional,
-    })))
+    };
+    Some((violated, behaviour.end(Ending::Forever(forever))))
 }
 
 /// What a behaviour that repeats for ever shows of a temporal property.
 pub(crate) enum Cycle {
     Violates,
     Satisfies,
+    /// That depends on a condition which panics.
+    Panics(Panic),
     /// It is no fair behaviour, by the condition of this name.
     Unfair(String),
 }
@@ -151,14 +162,86 @@ pub(crate) fn judge_cycle<M: Model>(
     if let Some(condition) = obligations.conditions.iter().find(is_unmet) {
         return Some(Cycle::Unfair(condition.name.clone()));
     }
-    let holds = |atom: usize, state: &M::State| (obligations.predicates[atom].1.test)(env, state);
-    let is_true = |obligation: &Obligation| truth(&obligation.formula, distinct, start, &holds)[0];
-    let is_satisfied = guard(|| obligations.all.iter().all(is_true)).ok()?;
-    (!obligations.all.is_empty()).then_some(if is_satisfied {
-        Cycle::Satisfies
-    } else {
-        Cycle::Violates
-    })
+    let mut cycle = (!obligations.all.is_empty()).then_some(Cycle::Satisfies);
+    for obligation in &obligations.all {
+        match guard(|| judge(&obligations, env, &obligation.formula, distinct, start)).ok()? {
+            Judgement::Holds => {}
+            Judgement::False => return Some(Cycle::Violates),
+            Judgement::Depends { panic, .. } => cycle = Some(Cycle::Panics(panic)),
+        }
+    }
+    cycle
+}
+
+/// What the states of a finite behaviour show of a temporal property, unless spec code fails. They
+/// satisfy it if they break no plain condition under an `always`.
+///
+/// If another of its conditions panics in the last state, they can't show whether that matters.
+pub(crate) fn judge_states<M: Model>(
+    env: &M::Env,
+    property: usize,
+    states: &[M::State],
+) -> Option<Cycle> {
+    let obligations = guard(|| Obligations::<M>::new(env, &states[0], &[property], &[])).ok()?;
+    let is_broken = |state| obligations.broken_in(env, state).is_some();
+    match guard(|| states.iter().any(is_broken)) {
+        Ok(true) => return Some(Cycle::Violates),
+        Err(Fault::Panic(panic)) => return Some(Cycle::Panics(panic)),
+        other => other.ok()?,
+    };
+    let last = states.last()?;
+    let has_value = |atom: &usize| obligations.value(*atom, env, last).is_ok();
+    (guard(|| obligations.recorded.iter().all(has_value)) == Ok(true)).then_some(Cycle::Satisfies)
+}
+
+enum Judgement {
+    Holds,
+    False,
+    /// It holds or not by what this atom would have given in the state at this index.
+    Depends {
+        atom: usize,
+        state: usize,
+        panic: Panic,
+    },
+}
+
+/// Judges a formula on states of which those from `start` on repeat for ever.
+fn judge<M: Model>(
+    obligations: &Obligations<M>,
+    env: &M::Env,
+    formula: &Formula<usize>,
+    states: &[M::State],
+    start: usize,
+) -> Judgement {
+    let (mut atoms, mut values, mut panics) = (Vec::new(), Vec::new(), Vec::new());
+    let formula = formula.clone().map(&mut |atom| {
+        atoms.push(atom);
+        atoms.len() - 1
+    });
+    for (index, state) in states.iter().enumerate() {
+        values.push(Vec::from_iter(atoms.iter().map(|atom| {
+            obligations.value(*atom, env, state).map_err(|panic| {
+                panics.push((*atom, index, panic));
+                panics.len() - 1
+            })
+        })));
+    }
+    // Whether it holds if just the first few panics get the benefit of the doubt.
+    let holds_excusing = |count: usize| {
+        let value = |atom: usize, row: &Vec<Result<bool, usize>>, helpful: bool| {
+            row[atom].unwrap_or_else(|number| (number < count) == helpful)
+        };
+        truth(&formula, true, &values, start, &value)[0]
+    };
+    let counts = Vec::from_iter(0..=panics.len());
+    match counts.partition_point(|count| !holds_excusing(*count)) {
+        0 => Judgement::Holds,
+        needed if needed > panics.len() => Judgement::False,
+        needed => {
+            let (atom, state, panic) = panics.swap_remove(needed - 1);
+            Judgement::Depends { atom, state, panic }
+        }
+    }
 }
 
 /// The steps that change this state.
@@ -195,13 +278,16 @@ fn excuse(
 }
 
 /// Whether the formula holds from each state, where the states from `start` on repeat for ever.
+/// `helpful` is the value of this part that helps the whole formula to hold.
 fn truth<S>(
     formula: &Formula<usize>,
+    helpful: bool,
     states: &[S],
     start: usize,
-    holds: &dyn Fn(usize, &S) -> bool,
+    holds: &dyn Fn(usize, &S, bool) -> bool,
 ) -> Vec<bool> {
-    let of = |formula| truth(formula, states, start, holds);
+    let of = |formula| truth(formula, helpful, states, start, holds);
+    let against = |formula| truth(formula, !helpful, states, start, holds);
     let pairs = |a: Vec<bool>, b: Vec<bool>, join: fn(bool, bool) -> bool| -> Vec<bool> {
         a.into_iter().zip(b).map(|(a, b)| join(a, b)).collect()
     };
@@ -214,14 +300,17 @@ fn truth<S>(
     };
     let not = |truths: Vec<bool>| -> Vec<bool> { truths.into_iter().map(|truth| !truth).collect() };
     match formula {
-        Formula::Atom(atom) => states.iter().map(|state| holds(*atom, state)).collect(),
-        Formula::Not(inner) => not(of(inner)),
+        Formula::Atom(atom) => states
+            .iter()
+            .map(|state| holds(*atom, state, helpful))
+            .collect(),
+        Formula::Not(inner) => not(against(inner)),
         Formula::And(a, b) => pairs(of(a), of(b), |a, b| a && b),
         Formula::Or(a, b) => pairs(of(a), of(b), |a, b| a || b),
         Formula::Always(inner) => not(meets(of(inner), false)),
         Formula::Eventually(inner) => meets(of(inner), true),
         Formula::LeadsTo(a, b) => not(meets(
-            pairs(of(a), meets(of(b), true), |a, b| !a || b),
+            pairs(against(a), meets(of(b), true), |a, b| !a || b),
             false,
         )),
     }

@@ -69,7 +69,7 @@ impl Batch {
     }
 
     #[inline]
-    pub(super) fn len(&self) -> usize {
+    pub(in crate::check) fn len(&self) -> usize {
         self.entries.len()
     }
 

@@ -42,7 +42,7 @@ pub(in crate::check) fn search(
         depth: 0,
         states: 0,
         largest_initial: 0,
-        samples: Vec::new(),
+        sample: Vec::new(),
     };
     search.start();
     let end = search.run()?;
@@ -60,7 +60,7 @@ struct Search<'a, 'w> {
     /// How many states all processes have at this depth and before it.
     states: u64,
     largest_initial: usize,
-    samples: Vec<Vec<Vec<u8>>>,
+    sample: Vec<Vec<u8>>,
 }
 
 /// Where a process stands at the end of a level. All decide from these, and so decide alike.
@@ -138,9 +138,9 @@ impl Search<'_, '_> {
         self.shared
             .monitor
             .enter_level(self.depth, self.states, own);
+        // A limit may leave no next level to take the sample from.
         if self.depth.is_power_of_two() {
-            self.samples
-                .push(self.store.sample().map_err(Verdict::Error)?);
+            self.sample = self.store.sample().map_err(Verdict::Error)?;
         }
         let peers = self.peers.as_mut();
         peers.map_or(Ok(()), |peers| peers.enter_level(self.depth))
@@ -247,8 +247,7 @@ impl Search<'_, '_> {
         if next > 0 {
             // Only for the sample. The checkpoint's files outlive this.
             self.store.advance();
-            self.samples
-                .push(self.store.sample().map_err(Verdict::Error)?);
+            self.sample = self.store.sample().map_err(Verdict::Error)?;
         }
         if next > 0 && !is_too_deep {
             (self.depth, self.states) = (self.depth + 1, self.states + next);
@@ -296,7 +295,7 @@ impl Search<'_, '_> {
             states: self.states,
             depth: self.depth,
             tally,
-            samples: self.samples,
+            sample: self.sample,
             disk: self.store.disk,
         })
     }

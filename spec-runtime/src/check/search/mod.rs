@@ -32,7 +32,7 @@ use serde::{Deserialize, Serialize};
 
 use super::report::Verdict;
 use super::rules::Broken;
-use crate::step::fault::{limits, with_limits};
+use crate::step::limits::{limits, with_limits};
 pub(super) use batch::Batch;
 use disk::Disk;
 pub(super) use identity::{Identities, fingerprint};
@@ -106,6 +106,18 @@ impl Default for Limits {
     }
 }
 
+impl Limits {
+    /// The limits on making use of a search that these have ended, of which `held` bytes are kept.
+    pub(super) fn overtime(&self, held: usize) -> Self {
+        let rest = |bytes: u64| bytes.saturating_sub(held as u64).max(bytes / 4);
+        Self {
+            time: self.time.map(|time| (time / 4).max(Duration::from_secs(1))),
+            memory: self.memory.map(rest),
+            ..self.clone()
+        }
+    }
+}
+
 /// How a search ended.
 pub(super) enum End {
     Exhausted,
@@ -123,8 +135,8 @@ pub(super) struct Outcome {
     pub(super) states: u64,
     pub(super) depth: usize,
     pub(super) tally: Tally,
-    /// Some states from the levels whose depth is a power of two, then from the last.
-    pub(super) samples: Vec<Vec<Vec<u8>>>,
+    /// Some states of the last level, or of one that is at least half as deep.
+    pub(super) sample: Vec<Vec<u8>>,
     /// Still with its last checkpoint.
     pub(super) disk: Option<Disk>,
 }

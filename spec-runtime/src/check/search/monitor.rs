@@ -3,19 +3,16 @@
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{Arc, LazyLock, Mutex, Once, OnceLock, PoisonError, mpsc};
+use std::sync::{Mutex, Once, OnceLock, PoisonError, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
-
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::Limits;
 use super::frontier::Link;
 use crate::check::report::{Limit, Verdict, Warning};
+use crate::memory;
 use crate::render::progress::{Progress, UNOPTIMISED};
-
-/// Set by the command line's Ctrl-C handler.
-pub(crate) static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+use crate::step::watchdog::INTERRUPTED;
 
 const POLL: Duration = Duration::from_millis(100);
 const QUIET_START: Duration = Duration::from_secs(1);
@@ -24,7 +21,7 @@ const SLOW: Duration = Duration::from_secs(5);
 const MEMORY_STRIDE: u64 = 64 << 20;
 
 pub(in crate::check) struct Monitor<'a> {
-    pub(super) limits: &'a Limits,
+    pub(in crate::check) limits: &'a Limits,
     stop: OnceLock<Verdict>,
     /// Whether work was lost in stopping, so that the search couldn't go on from here.
     is_spoilt: AtomicBool,
@@ -60,6 +57,13 @@ impl<'a> Monitor<'a> {
             memory: AtomicU64::new(16 << 10),
             allowance: AtomicU64::new(limits.memory.unwrap_or(MEMORY_STRIDE)),
         }
+    }
+
+    /// A monitor for further work under other limits, which goes on showing this one's counts.
+    pub(in crate::check) fn followed_by<'b>(&self, limits: &'b Limits) -> Monitor<'b> {
+        let next = Monitor::new(limits);
+        next.enter_level(self.depth.load(Relaxed), self.found.load(Relaxed), 0);
+        next
     }
 
     /// Stops the search. The first reason given is kept.
@@ -174,7 +178,7 @@ impl<'a> Monitor<'a> {
         let limit = self
             .limits
             .memory
-            .unwrap_or_else(|| held.saturating_add(free_memory()) / 2);
+            .unwrap_or_else(|| held.saturating_add(memory::free()) / 2);
         if wanted > limit {
             self.stop(Verdict::Incomplete(Limit::Memory(limit)));
             return false;
@@ -256,15 +260,4 @@ fn suggest_optimising(over_progress: bool) {
         let erase = if over_progress { "\r\x1b[K" } else { "" };
         let _ = write!(std::io::stderr(), "{erase}{UNOPTIMISED}");
     });
-}
-
-/// The bytes that this process could still get, within its container if it has one.
-pub(super) fn free_memory() -> u64 {
-    let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    let system = System::new_with_specifics(memory);
-    // A container's usage counts the page cache, which can be had back.
-    let container = system
-        .cgroup_limits()
-        .map(|group| group.total_memory.saturating_sub(group.rss));
-    system.available_memory().min(container.unwrap_or(u64::MAX))
 }

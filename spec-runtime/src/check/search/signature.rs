@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Batch, Expand};
+use crate::check::report::{Limit, Verdict};
 
 const WALKS: usize = 16;
 const WALK_STATES: usize = 64;
@@ -87,9 +88,9 @@ impl Signature {
 
     /// A digest of the successors along some fixed walks. It sees what the source doesn't show:
     /// outside functions and types, a view, and the encoding.
-    pub(in crate::check) fn sample(expander: &mut dyn Expand) -> u64 {
+    pub(in crate::check) fn sample(expander: &mut dyn Expand) -> Result<u64, Verdict> {
         let (mut digest, mut size, mut initial) = (0, 0, Vec::new());
-        let _ = expander.start(&mut |state, key| {
+        let started = expander.start(&mut |state, key| {
             digest = xxh3_64_with_seed(key, xxh3_64_with_seed(state, digest));
             size += state.len();
             initial.push(state.to_vec());
@@ -98,6 +99,7 @@ impl Signature {
                 false => ControlFlow::Break(()),
             }
         });
+        started.map(drop).or_else(is_repeatable)?;
         let choose = |digest: u64, count: usize| (digest % count.max(1) as u64) as usize;
         let mut batch = Batch::default();
         for _ in 0..WALKS {
@@ -105,18 +107,27 @@ impl Signature {
             for _ in 0..WALK_STATES {
                 let Some(old) = state else { break };
                 batch.clear();
-                let Ok(finding) = expander.expand(&old, &mut batch) else {
-                    return digest;
+                let finding = match expander.expand(&old, &mut batch) {
+                    Ok(finding) => finding,
+                    Err(verdict) => return is_repeatable(verdict).map(|()| digest),
                 };
                 digest = xxh3_64_with_seed(&[u8::from(finding.is_some())], digest);
                 digest = xxh3_64_with_seed(&batch.bytes, digest);
                 size += batch.bytes.len();
                 if size >= SAMPLE_BYTES {
-                    return digest;
+                    return Ok(digest);
                 }
                 state = batch.state(choose(digest, batch.len())).map(<[u8]>::to_vec);
             }
         }
-        digest
+        Ok(digest)
+    }
+}
+
+/// A sample may end early, but only where it would in every run.
+fn is_repeatable(end: Verdict) -> Result<(), Verdict> {
+    match end {
+        Verdict::Incomplete(Limit::Time(_) | Limit::Memory(_) | Limit::Interrupted) => Err(end),
+        _ => Ok(()),
     }
 }

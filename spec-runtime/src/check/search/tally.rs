@@ -10,6 +10,9 @@ pub(in crate::check) struct Tally {
     pub(in crate::check) unreached: Vec<usize>,
     /// Whether a constraint excluded a state or step.
     pub(in crate::check) cut_off: bool,
+    /// How many states were audited. The first checkpoints don't say.
+    #[serde(default)]
+    pub(in crate::check) audited: u64,
     pub(in crate::check) bytes_written: u64,
     pub(in crate::check) bytes_sent: u64,
 }
@@ -20,6 +23,7 @@ impl Tally {
             taken: vec![0; steps],
             unreached: reachables.to_vec(),
             cut_off: false,
+            audited: 0,
             bytes_written: 0,
             bytes_sent: 0,
         }
@@ -33,6 +37,7 @@ impl Tally {
         self.unreached
             .retain(|property| other.unreached.contains(property));
         self.cut_off |= other.cut_off;
+        self.audited += other.audited;
         self.bytes_written += other.bytes_written;
         self.bytes_sent += other.bytes_sent;
     }

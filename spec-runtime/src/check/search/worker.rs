@@ -112,7 +112,10 @@ impl<'a> Worker<'a> {
                     number: 0,
                 });
             }
-            Err(verdict) => monitor.stop(verdict),
+            Err(verdict) => {
+                monitor.spoil();
+                monitor.stop(verdict);
+            }
         }
         largest
     }
@@ -130,11 +133,11 @@ impl<'a> Worker<'a> {
             let (mut expanded, memory) = (0, self.expander.memory());
             let mut rest = None;
             for state in chunk.states() {
-                if monitor.is_round_over() {
+                let number = shared.share.number(chunk.first + expanded);
+                if monitor.is_round_over() || !self.expand(state, number, shared) {
                     rest = Some(chunk.after(expanded));
                     break;
                 }
-                self.expand(state, shared.share.number(chunk.first + expanded), shared);
                 expanded += 1;
             }
             monitor.expanded(
@@ -150,8 +153,9 @@ impl<'a> Worker<'a> {
         self.next.absorb(&mut self.batch, shared);
     }
 
+    /// Says whether it got to the end. If not, a checkpoint must still have the state waiting.
     #[inline]
-    fn expand(&mut self, state: &[u8], number: u64, shared: &Shared<'_>) {
+    fn expand(&mut self, state: &[u8], number: u64, shared: &Shared<'_>) -> bool {
         self.batch.begin(number);
         match self.expander.expand(state, &mut self.batch) {
             Ok(None) => {}
@@ -163,13 +167,17 @@ impl<'a> Worker<'a> {
                 };
                 self.culprit = self.culprit.into_iter().chain([culprit]).min();
             }
-            Err(verdict) => shared.monitor.stop(verdict),
+            Err(verdict) => {
+                shared.monitor.stop(verdict);
+                return false;
+            }
         }
         if self.culprit.is_some() {
             self.batch.clear();
         } else if self.batch.len() >= BATCH_STATES {
             self.next.absorb(&mut self.batch, shared);
         }
+        true
     }
 
     /// Keeps the new states that another process sent.

@@ -5,6 +5,7 @@ mod walks;
 
 use std::hash::{BuildHasher, RandomState};
 
+use super::audit::audit_initial_states;
 use super::expander::{Expander, Reduction, total_tally};
 use super::options::{Options, option_setters};
 use super::report::{CheckError, CheckReport, Limit, Simulated, Verdict};
@@ -80,9 +81,9 @@ impl<M: Model> Simulator<M> {
             view: None,
             identities: &identities,
         };
-        let mut expanders: Vec<_> = (0..self.options.thread_count())
-            .map(|_| Expander::new(&rules, reduction))
-            .collect();
+        audit_initial_states::<M>(&rules.env)?;
+        let threads = self.options.thread_count();
+        let mut expanders = Expander::audited(&rules, reduction, threads, false);
         let erased = expanders
             .iter_mut()
             .map(|expander| expander as &mut dyn Expand)
@@ -102,10 +103,12 @@ impl<M: Model> Simulator<M> {
             states: walked.states,
         });
         let Some((finding, route)) = walked.found else {
+            report.summary.stopped_at = expanders.iter().find_map(|each| each.stopped_at);
             return Err(monitor
                 .stopped()
                 .unwrap_or(Verdict::Incomplete(Limit::Walks(walks))));
         };
+        expanders[0].audits = None;
         let shortened = shorten::counterexample(&rules, &mut expanders[0], finding, &route);
         report.counterexample =
             Some(shortened.ok_or(Verdict::Error(CheckError::Nondeterministic))?);

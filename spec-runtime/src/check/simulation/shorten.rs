@@ -12,6 +12,7 @@ use crate::check::search::monitor::Monitor;
 use crate::check::search::{Batch, End, Expand, Finding, Identities, Limits, Resources, search};
 use crate::step::attempt::{Chosen, Outcome, Select, attempt};
 use crate::value::comparison::same;
+use crate::step::limits::unhurried;
 
 /// How many states each of the two ways of shortening may look at.
 const SEARCH_BUDGET: u64 = 20_000;
@@ -60,7 +61,7 @@ pub(super) fn counterexample<M: Model>(
     steps
         .into_iter()
         .for_each(|taken| behaviour.push(taken.step, taken.choices, taken.target));
-    conclude(rules, behaviour, shortener.finding)
+    unhurried(|| conclude(rules, behaviour, shortener.finding))
 }
 
 /// A shortest route to the same violation, if a small breadth-first search finds it.

@@ -9,71 +9,93 @@ use oorandom::Rand64;
 
 use super::Canonicaliser;
 use crate::Model;
-use crate::check::report::CheckError;
-use crate::check::rules::{Broken, Rules};
+use crate::check::report::{CheckError, Verdict};
+use crate::check::rules::{Rules, verdict_of};
+use crate::model::slots::store;
 use crate::step::attempt::{Outcome, Select, attempt};
-use crate::step::fault::{Fault, guard};
+use crate::step::fault::{Fault, guard, raise};
 use crate::step::start::initial_states;
 use crate::story::step_name;
 use crate::value::Repr;
 use crate::value::comparison::same;
 use crate::value::symmetry::Renaming;
 
-/// Each thread audits this many states, and after them one in [`LATER_ONE_IN`].
-const FIRST_STATES: usize = 5_000;
-const LATER_ONE_IN: u64 = 64;
 /// Up to this many ids, a state is audited with each of them in each place.
 const FEW_IDS: usize = 5;
 
 #[derive(Default)]
 pub(in crate::check) struct Auditor {
-    audited: usize,
     /// The ids with which the constants and initial states were last audited.
     domains: Option<Vec<(TypeId, usize)>>,
 }
 
 impl Auditor {
-    /// Audits the state that is about to be expanded, if it is in the sample.
-    pub(in crate::check) fn audit<M: Model>(
+    pub(super) fn images<M: Model>(
         &mut self,
         rules: &Rules<'_, M>,
         canonicaliser: &mut Canonicaliser<M>,
         state: &M::State,
-        fingerprint: u64,
-    ) -> Result<(), CheckError> {
-        if self.domains.is_none() {
-            canonicaliser.meet(&rules.env);
-            canonicaliser.meet(state);
-        }
-        let is_sampled = self.audited < FIRST_STATES || fingerprint.is_multiple_of(LATER_ONE_IN);
-        let moves = is_sampled.then(|| moves::<M>(&rules.env, state));
-        for (_, target) in moves.iter().flatten() {
-            target.iter().for_each(|target| canonicaliser.meet(target));
-        }
-        if self
-            .domains
-            .as_ref()
-            .is_none_or(|known| !known.iter().copied().eq(canonicaliser.domains()))
-        {
-            audit_start(
-                rules,
-                self.domains.insert(canonicaliser.domains().collect()),
-            )?;
-        }
-        let (Some(moves), Some(domains)) = (moves, &self.domains) else {
-            return Ok(());
+        seed: u64,
+    ) -> Result<Vec<Vec<u8>>, Verdict> {
+        let encode = |renaming: &Renaming| {
+            let mut bytes = Vec::new();
+            store::<M>(&renamed(state, renaming), &mut bytes);
+            bytes
         };
-        self.audited += 1;
-        for renaming in renamings(domains, &mut Rand64::new(fingerprint.into())) {
-            if let Some(difference) = difference(rules, state, &moves, &renaming) {
+        let own = encode(&Renaming::default());
+        let renamings = self.renamings(rules, canonicaliser, state, seed)?;
+        let mut images = Vec::from_iter(renamings.iter().map(encode));
+        images.sort_unstable();
+        images.dedup();
+        images.retain(|image| *image != own);
+        Ok(images)
+    }
+
+    pub(super) fn compare<M: Model>(
+        &mut self,
+        rules: &Rules<'_, M>,
+        canonicaliser: &mut Canonicaliser<M>,
+        state: &M::State,
+        seed: u64,
+    ) -> Result<(), Verdict> {
+        let moves = moves::<M>(&rules.env, state).map_err(verdict_of)?;
+        for target in moves.iter().filter_map(|(_, target)| target.as_ref()) {
+            canonicaliser.meet(target);
+        }
+        for renaming in self.renamings(rules, canonicaliser, state, seed)? {
+            let difference = difference(rules, state, &moves, &renaming).map_err(verdict_of)?;
+            if let Some(difference) = difference {
                 let (state, image) = (state.datum(), renamed(state, &renaming).datum());
-                return Err(CheckError::NotSymmetric(format!(
+                return Err(asymmetry(format!(
                     "{difference} between {state} and its renaming {image}"
                 )));
             }
         }
         Ok(())
     }
+
+    fn renamings<M: Model>(
+        &mut self,
+        rules: &Rules<'_, M>,
+        canonicaliser: &mut Canonicaliser<M>,
+        state: &M::State,
+        seed: u64,
+    ) -> Result<Vec<Renaming>, Verdict> {
+        if self.domains.is_none() {
+            canonicaliser.meet(&rules.env);
+        }
+        canonicaliser.meet(state);
+        let domains = Vec::from_iter(canonicaliser.domains());
+        if self.domains.as_ref() != Some(&domains) {
+            audit_start(rules, &domains)?;
+        }
+        let domains = self.domains.insert(domains);
+        Ok(renamings(domains, &mut Rand64::new(seed.into())))
+    }
+}
+
+fn asymmetry(cause: String) -> Verdict {
+    Verdict::Error(CheckError::NotSymmetric(cause))
 }
 
 fn renamed<T: Repr>(value: &T, renaming: &Renaming) -> T {
@@ -94,7 +116,8 @@ fn rotation(id_type: TypeId, size: usize, by: usize) -> Renaming {
     }
 }
 
-/// Some rotations of each type, and one shuffle of them all.
+/// Some rotations of each type and its reversal, which between them change every tie-break and the
+/// direction of a ring; and one shuffle of all the types.
 fn renamings(domains: &[(TypeId, usize)], random: &mut Rand64) -> Vec<Renaming> {
     let mut renamings = Vec::new();
     let mut shuffle = Renaming::default();
@@ -108,7 +131,10 @@ fn renamings(domains: &[(TypeId, usize)], random: &mut Rand64) -> Vec<Renaming> 
                 random.rand_range(1..size as u64) as usize,
             ));
         }
-        let mut to: Vec<_> = (0..size as u32).collect();
+        let mut to: Vec<_> = (0..size as u32).rev().collect();
+        renamings.push(Renaming {
+            types: vec![(id_type, to.clone())],
+        });
         for index in 1..size {
             to.swap(index, random.rand_range(0..index as u64 + 1) as usize);
         }
@@ -120,16 +146,13 @@ fn renamings(domains: &[(TypeId, usize)], random: &mut Rand64) -> Vec<Renaming> 
 
 /// The constants and the set of initial states must survive a swap and a rotation of each type,
 /// which generate every renaming.
-fn audit_start<M: Model>(
-    rules: &Rules<'_, M>,
-    domains: &[(TypeId, usize)],
-) -> Result<(), CheckError> {
+fn audit_start<M: Model>(rules: &Rules<'_, M>, domains: &[(TypeId, usize)]) -> Result<(), Verdict> {
     let mut initial = BTreeSet::new();
     let mut collect = |state| {
         initial.insert(state);
         ControlFlow::Continue(())
     };
-    initial_states::<M>(&rules.env, &mut collect).map_err(|_| CheckError::Nondeterministic)?;
+    initial_states::<M>(&rules.env, &mut collect).map_err(verdict_of)?;
     let sizes = domains
         .iter()
         .flat_map(|&(id_type, size)| [(id_type, size.min(2)), (id_type, size)]);
@@ -137,7 +160,7 @@ fn audit_start<M: Model>(
         let (env, image) = (rules.env.datum(), renamed(&rules.env, &renaming).datum());
         let mut constants = env.fields().iter().zip(image.fields());
         if let Some(((name, value), _)) = constants.find(|(constant, image)| constant != image) {
-            return Err(CheckError::NotSymmetric(format!(
+            return Err(asymmetry(format!(
                 "the constant {name} = {value} singles out an id"
             )));
         }
@@ -146,7 +169,7 @@ fn audit_start<M: Model>(
             .find(|state| !initial.contains(&renamed(*state, &renaming)))
         {
             let (state, image) = (state.datum(), renamed(state, &renaming).datum());
-            return Err(CheckError::NotSymmetric(format!(
+            return Err(asymmetry(format!(
                 "{state} is an initial state, but its renaming {image} isn't"
             )));
         }
@@ -157,18 +180,27 @@ fn audit_start<M: Model>(
 /// Each step with its target, or without one if it fails.
 type Moves<M> = BTreeSet<(<M as Model>::Step, Option<<M as Model>::State>)>;
 
-fn moves<M: Model>(env: &M::Env, state: &M::State) -> Moves<M> {
+fn moves<M: Model>(env: &M::Env, state: &M::State) -> Result<Moves<M>, Fault> {
     let mut moves = BTreeSet::new();
-    // A fault in an action's choices cuts the moves short, which shows if it isn't symmetric.
-    let _ = attempt::<M>(env, state, Select::All, false, &mut |tried| {
+    let tried = attempt::<M>(env, state, Select::All, false, &mut |tried| {
         let target = match tried.outcome {
             Outcome::Reached(target) => Some(target),
-            _ => None,
+            Outcome::Failed(Fault::Panic(_)) | Outcome::Refused(..) => None,
+            Outcome::Failed(fault) => raise(fault),
         };
         moves.insert((tried.step, target));
         ControlFlow::Continue(())
     });
-    moves
+    // A panic in an action's choices cuts the moves short, which shows if it isn't symmetric.
+    unless_panic(tried).map(|_| moves)
+}
+
+/// A panic is an outcome like any other, while the other faults leave nothing to compare.
+fn unless_panic<T>(result: Result<T, Fault>) -> Result<Option<T>, Fault> {
+    match result {
+        Err(Fault::Panic(_)) => Ok(None),
+        other => other.map(Some),
+    }
 }
 
 /// What the spec does differently in a state and in its renaming.
@@ -177,45 +209,47 @@ fn difference<M: Model>(
     state: &M::State,
     own: &Moves<M>,
     renaming: &Renaming,
-) -> Option<String> {
+) -> Result<Option<String>, Fault> {
     let image = renamed(state, renaming);
     let selection = &rules.selection;
-    for property in selection
-        .invariants
-        .iter()
-        .chain(&selection.reachables)
-        .chain(&selection.constraints)
-    {
-        let test = |state| guard(|| M::test(&rules.env, *property, state, state)).ok();
-        if test(state) != test(&image) {
-            return Some(format!("{} differs", M::INFO.properties[*property].name));
+    let conditions = [
+        &selection.invariants,
+        &selection.reachables,
+        &selection.constraints,
+    ];
+    let differing = |state: &M::State, image: &M::State| {
+        for property in conditions.into_iter().flatten() {
+            let test = |state| unless_panic(guard(|| M::test(&rules.env, *property, state, state)));
+            if test(state)? != test(image)? {
+                return Ok(Some(M::INFO.properties[*property].name));
+            }
         }
+        Ok(None)
+    };
+    if let Some(name) = differing(state, &image)? {
+        return Ok(Some(format!("{name} differs")));
     }
     let expected: Moves<M> = own.iter().map(|found| renamed(found, renaming)).collect();
-    let actual = moves::<M>(&rules.env, &image);
+    let actual = moves::<M>(&rules.env, &image)?;
     if let Some((step, _)) = expected.symmetric_difference(&actual).next() {
-        return Some(format!("the step {} differs", step_name::<M>(step)));
+        return Ok(Some(format!("the step {} differs", step_name::<M>(step))));
     }
-    let judge = |old, new: &M::State| -> Result<(bool, Option<Broken>), Fault> {
-        guard(|| {
-            (
-                rules.admits_step(old, new),
-                rules
-                    .broken_across(old, new)
-                    .or_else(|| rules.broken_in(new)),
-            )
-        })
+    let judge = |old, new: &M::State| {
+        unless_panic(guard(|| {
+            (rules.admits_step(old, new), rules.broken_across(old, new))
+        }))
     };
-    let mut targets = own
-        .iter()
-        .filter_map(|(step, target)| Some((step, target.as_ref()?)));
-    let (step, target) = targets.find(|(_, target)| {
-        !same(*target, state)
-            && judge(state, target).ok() != judge(&image, &renamed(*target, renaming)).ok()
-    })?;
-    Some(format!(
-        "what holds after the step {}, in {target:?} and in its renaming {:?}, differs",
-        step_name::<M>(step),
-        renamed(target, renaming),
-    ))
+    for (step, target) in own {
+        let Some(target) = target.as_ref().filter(|target| !same(*target, state)) else {
+            continue;
+        };
+        let other = renamed(target, renaming);
+        if judge(state, target)? != judge(&image, &other)? || differing(target, &other)?.is_some() {
+            return Ok(Some(format!(
+                "what holds after the step {}, in {target:?} and in its renaming {other:?}, differs",
+                step_name::<M>(step),
+            )));
+        }
+    }
+    Ok(None)
 }

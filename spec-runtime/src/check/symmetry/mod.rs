@@ -3,7 +3,7 @@
 mod audit;
 mod canonical;
 
-use super::report::CheckError;
+use super::report::Verdict;
 use super::rules::Rules;
 use crate::Model;
 use audit::Auditor;
@@ -17,13 +17,18 @@ pub(super) trait Symmetry<M: Model>: Send {
     /// The state that was last encoded, as it was renamed.
     fn renamed(&self) -> &M::State;
 
-    /// Tests that the spec is symmetric in this state, if it is in the sample.
-    fn audit(
+    /// The encodings of some renamings of a state, which `seed` picks. It first tests that the
+    /// constants and initial states are symmetric in the ids met so far.
+    fn images(
         &mut self,
         rules: &Rules<'_, M>,
         state: &M::State,
-        fingerprint: u64,
-    ) -> Result<(), CheckError>;
+        seed: u64,
+    ) -> Result<Vec<Vec<u8>>, Verdict>;
+
+    /// Tests that each step and property does the same in a state and in its [images](Self::images).
+    fn compare(&mut self, rules: &Rules<'_, M>, state: &M::State, seed: u64)
+    -> Result<(), Verdict>;
 }
 
 /// Makes one from any state.
@@ -42,12 +47,21 @@ impl<M: Model> Symmetry<M> for (Canonicaliser<M>, Auditor) {
         self.0.renamed()
     }
 
-    fn audit(
+    fn images(
         &mut self,
         rules: &Rules<'_, M>,
         state: &M::State,
-        fingerprint: u64,
-    ) -> Result<(), CheckError> {
-        self.1.audit(rules, &mut self.0, state, fingerprint)
+        seed: u64,
+    ) -> Result<Vec<Vec<u8>>, Verdict> {
+        self.1.images(rules, &mut self.0, state, seed)
+    }
+
+    fn compare(
+        &mut self,
+        rules: &Rules<'_, M>,
+        state: &M::State,
+        seed: u64,
+    ) -> Result<(), Verdict> {
+        self.1.compare(rules, &mut self.0, state, seed)
     }
 }

@@ -1,7 +1,7 @@
 //! The violations that show only at the end of a behaviour: a deadlock, a step that would panic
 //! next, and a cycle.
 
-use crate::check::{Cycle, judge_cycle};
+use crate::check::{Cycle, judge_cycle, judge_states};
 use crate::drive::course::{Bounds, Course};
 use crate::drive::report::{Cause, Halt};
 use crate::drive::run::{Run, Thread};
@@ -19,9 +19,10 @@ pub(super) fn can_judge<M: Model>(behaviour: &Behaviour, name: &str) -> bool {
         .find(|property| property.name == name)
         .map(|property| property.kind);
     match (kind, behaviour.repeats_from) {
-        (Some(PropertyKind::Temporal), Some(_))
+        (Some(PropertyKind::Temporal), _)
         | (Some(PropertyKind::Invariant | PropertyKind::Transition), None) => true,
         (None, None) => matches!(name, "deadlock" | "assertion"),
+        (None, Some(_)) => name == "assertion",
         _ => false,
     }
 }
@@ -37,8 +38,9 @@ pub(super) fn judge<M: Model>(
     };
     let mut unfit = None;
     for (position, state) in run.states().into_iter().enumerate() {
+        let thread = || run.thread(position);
         let cause = match (name, behaviour.repeats_from) {
-            (_, Some(number)) => cycle(course, run, position, name, number - 1)?,
+            (_, Some(number)) => temporal(course, &thread(), name, Some(number - 1))?,
             ("deadlock", None) => match course.offers(state, Bounds::None)? {
                 Err(breach) => Some(Cause::Broken(breach)),
                 Ok(offers) => {
@@ -46,10 +48,13 @@ pub(super) fn judge<M: Model>(
                 }
             },
             // What panicked may have been a constraint, on the next step.
-            ("assertion", None) => (course.offers(state, Bounds::Constraints)?.err())
-                .or_else(|| panicking_condition(course, &run.thread(position)))
-                .map(Cause::Broken),
-            _ => None,
+            ("assertion", None) => match (course.offers(state, Bounds::Constraints)?.err())
+                .or_else(|| panicking_condition(course, &thread()))
+            {
+                Some(breach) => Some(Cause::Broken(breach)),
+                None => temporal(course, &thread(), name, None)?,
+            },
+            _ => temporal(course, &thread(), name, None)?,
         };
         match cause {
             Some(cause @ Cause::NoCycle(_)) => unfit = unfit.or(Some((position, cause))),
@@ -79,13 +84,6 @@ fn panicking_condition<M: Model>(course: &Course<M>, thread: &Thread<M>) -> Opti
                 PropertyKind::StepConstraint if !same(old, state) => {
                     M::test(env, index, old, state);
                 }
-                PropertyKind::Temporal => {
-                    let mut claims = Vec::new();
-                    M::claims(env, index, &mut claims);
-                    claims.into_iter().for_each(|claim| {
-                        drop(claim.formula.map(&mut |atom| (atom.test)(env, state)))
-                    });
-                }
                 _ => {}
             });
             match tested {
@@ -95,36 +93,50 @@ fn panicking_condition<M: Model>(course: &Course<M>, thread: &Thread<M>) -> Opti
         })
 }
 
-fn cycle<M: Model>(
+/// Judges the temporal property of this name, or each of them for an `assertion`. The behaviour
+/// may repeat for ever from the state at the index `start`.
+fn temporal<M: Model>(
     course: &Course<M>,
-    run: &Run<M>,
-    position: usize,
+    thread: &Thread<M>,
     name: &str,
-    start: usize,
+    start: Option<usize>,
 ) -> Result<Option<Cause<M>>, Halt> {
-    let is_it =
-        |property: &PropertyInfo| property.name == name && property.kind == PropertyKind::Temporal;
-    let Some(property) = M::INFO.properties.iter().position(is_it) else {
-        return Ok(None);
+    let is_meant = |(_, property): &(usize, &PropertyInfo)| {
+        property.kind == PropertyKind::Temporal && [property.name, "assertion"].contains(&name)
     };
-    let thread = run.thread(position);
     let (steps, mut states): (Vec<_>, Vec<_>) = thread.taken().cloned().unzip();
-    states.insert(0, thread.initial);
-    if !same_option(states.get(start), states.last()) {
-        return Ok(Some(Cause::NoCycle(format!(
-            "the steps don't lead back to state {}",
-            start + 1
-        ))));
+    states.insert(0, thread.initial.clone());
+    let (env, mut is_unjudged) = (&*course.follower.env, false);
+    for (index, property) in M::INFO.properties.iter().enumerate().filter(is_meant) {
+        let judged = match start {
+            Some(start) if !same_option(states.get(start), states.last()) => {
+                let why = format!("the steps don't lead back to state {}", start + 1);
+                return Ok(Some(Cause::NoCycle(why)));
+            }
+            Some(start) => judge_cycle::<M>(env, index, &states, &steps, start),
+            None => judge_states::<M>(env, index, &states),
+        };
+        return Ok(Some(match (judged, start) {
+            (Some(Cycle::Panics(panic)), _) => {
+                Cause::Broken(BreachKind::PropertyPanic(index, panic))
+            }
+            (Some(Cycle::Unfair(who)), _) => {
+                Cause::NoCycle(format!("fairness obliges {who} to take a step"))
+            }
+            (Some(Cycle::Violates), Some(start)) if property.name == name => {
+                Cause::Forever(start, property.name)
+            }
+            (Some(Cycle::Violates), None) if property.name == name => {
+                Cause::Broken(BreachKind::False(index))
+            }
+            (judged, _) => {
+                is_unjudged |= judged.is_none();
+                continue;
+            }
+        }));
     }
-    match judge_cycle::<M>(&course.follower.env, property, &states, &steps, start) {
-        Some(Cycle::Violates) => Ok(Some(Cause::Forever(
-            start,
-            M::INFO.properties[property].name,
-        ))),
-        Some(Cycle::Satisfies) => Ok(None),
-        Some(Cycle::Unfair(who)) => Ok(Some(Cause::NoCycle(format!(
-            "fairness obliges {who} to take a step"
-        )))),
-        None => Err(Halt::Unjudged(name.to_owned())),
+    match is_unjudged {
+        true => Err(Halt::Unjudged(name.to_owned())),
+        false => Ok(None),
     }
 }

@@ -83,6 +83,7 @@ impl<M: Model> Tour<M> {
             Verdict::Incomplete(Limit::States(_)) => {
                 return Err(Halt::Transitions(self.max_transitions));
             }
+            Verdict::Incomplete(limit) => return Err(Halt::Unexplored(limit.clone())),
             _ => return Err(Halt::Unchecked(checked.to_string())),
         }
         let course = Course::new(&self.spec, None, Bounds::Constraints)?;

@@ -113,7 +113,7 @@ fn wrong(property: &str, story: Option<&Story>) -> String {
     };
     let last = story.scenes.len() + 1;
     match story.ending {
-        Ending::Property => format!("{property} is broken at state {last}"),
+        Ending::Property | Ending::Claim(_) => format!("{property} is broken at state {last}"),
         Ending::Deadlock(_) => format!("Deadlock in state {last}"),
         Ending::Panic { .. } => format!("A panic in state {last}"),
         Ending::Unrefined { spec, .. } => format!("State {last} doesn't refine {spec}"),

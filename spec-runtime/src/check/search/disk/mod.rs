@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use super::Signature;
 use super::build::Build;
 use super::frontier::{Chunk, Chunks, Link};
-use super::monitor::{Monitor, free_memory};
+use super::monitor::Monitor;
 use super::table::Visited;
 use crate::check::report::{CheckError, Limit, Verdict, Warning};
 use crate::value::codec::{read_number, write_number};
@@ -67,7 +67,10 @@ impl Disk {
         saving: Option<Saving>,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, CheckError> {
-        let budget = monitor.limits.memory.unwrap_or_else(|| free_memory() / 2);
+        let budget = monitor
+            .limits
+            .memory
+            .unwrap_or_else(|| crate::memory::free() / 2);
         let budget = budget.clamp(LEAST_BUDGET, usize::MAX as u64 / 4) as usize;
         let mut disk = Self {
             budget,

@@ -1,16 +1,20 @@
 //! The typed half of the search: decodes a state, checks it, and encodes its successors.
 
+mod again;
+
 use std::ops::ControlFlow;
 
+use super::audit::Schedule;
 use super::checker::View;
 use super::liveness::Recorder;
 use super::report::{CheckError, Verdict};
 use super::rules::{Broken, Rules, verdict_of};
-use super::search::{Batch, Emit, Expand, Finding, Identities, Tally, fingerprint};
+use super::search::{Batch, Emit, Expand, Finding, Identities, Tally};
 use super::symmetry::{NewSymmetry, Symmetry};
 use crate::Model;
 use crate::model::slots::{Layout, Loaded, store};
-use crate::step::fault::{Fault, guard, raise};
+use crate::step::branches::{branch, listen_for_all};
+use crate::step::fault::{Fault, Runaway, guard, raise};
 use crate::step::in_place::{InPlace, Visitor};
 use crate::step::path::PathStore;
 use crate::step::start::initial_states;
@@ -50,6 +54,9 @@ pub(super) struct Expander<'a, M: Model> {
     loaded: Loaded<M>,
     paths: PathStore,
     encoder: Encoder<'a, M>,
+    pub(super) audits: Option<Schedule>,
+    /// The line at which a step was running when the run's time or memory ran out.
+    pub(super) stopped_at: Option<u32>,
 }
 
 /// Judges successors, and turns them into bytes.
@@ -78,12 +85,12 @@ impl<'a, M: Model> Expander<'a, M> {
             rules,
             reduction,
             symmetry: reduction.symmetry.map(|new| new(example)),
-            recorder: (!rules.obligations.is_empty()).then(|| Recorder::new(rules)),
+            recorder: (rules.obligations.needs_graph()).then(|| Recorder::new(rules)),
             checks_steps: step_checks.iter().any(|list| !list.is_empty())
                 || !rules.refinements.is_empty(),
             is_plain: reduction.symmetry.is_none()
                 && reduction.view.is_none()
-                && rules.obligations.is_empty(),
+                && !rules.obligations.needs_graph(),
             tally: total_tally(rules, &[]),
             error: None,
         };
@@ -92,11 +99,35 @@ impl<'a, M: Model> Expander<'a, M> {
             loaded: Loaded::new(example),
             paths: PathStore::default(),
             encoder,
+            audits: None,
+            stopped_at: None,
         }
     }
 
-    pub(super) fn take_recorder(&mut self) -> Option<Recorder> {
-        self.encoder.recorder.take()
+    /// One for each of `threads`, each of which audits some of its states, or all if `is_full`.
+    pub(super) fn audited(
+        rules: &'a Rules<'a, M>,
+        reduction: Reduction<'a, M>,
+        threads: usize,
+        is_full: bool,
+    ) -> Vec<Self> {
+        let new = |_| Self {
+            audits: Some(Schedule::new(is_full, reduction.symmetry.is_some())),
+            ..Self::new(rules, reduction)
+        };
+        (0..threads).map(new).collect()
+    }
+
+    pub(super) fn reduction(&self) -> Reduction<'a, M> {
+        self.encoder.reduction
+    }
+
+    pub(super) fn recorder(&self) -> Option<&Recorder> {
+        self.encoder.recorder.as_ref()
+    }
+
+    pub(super) fn drop_recorder(&mut self) {
+        self.encoder.recorder = None;
     }
 
     /// Why something that the search found doesn't happen again.
@@ -140,9 +171,6 @@ impl<'a, M: Model> Expander<'a, M> {
             encoder,
         ) = (&mut self.loaded, &mut self.encoder);
         let rules = encoder.rules;
-        if let Some(symmetry) = &mut encoder.symmetry {
-            encoder.error = symmetry.audit(rules, state, fingerprint(bytes)).err();
-        }
         if let Some(broken) = rules.broken_in(state) {
             return Some(Finding::here(broken));
         }
@@ -170,7 +198,28 @@ impl<'a, M: Model> Expander<'a, M> {
         stepper.visitor.finding
     }
 
+    #[inline(never)]
+    fn expand_once(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Verdict> {
+        let recorded = self.encoder.recorder.as_ref().map_or(0, Recorder::len);
+        let expanded = guard(|| self.check_and_step(state, batch)).or_else(|fault| {
+            self.loaded.scratch.assign(&self.loaded.state);
+            batch.abandon();
+            // With only some of its steps, the state would seem free to stutter.
+            if let Some(recorder) = &mut self.encoder.recorder {
+                recorder.truncate(recorded);
+            }
+            match fault {
+                Fault::Panic(_) => Ok(Some(Finding::here(Broken::Assertion))),
+                _ => Err(fault),
+            }
+        });
+        self.or_error(expanded)
+    }
+
     fn or_error<T>(&mut self, result: Result<T, Fault>) -> Result<T, Verdict> {
+        if let Err(Fault::Runaway(Runaway::Budget { line, .. })) = result {
+            self.stopped_at = line;
+        }
         match self.encoder.error.take() {
             Some(error) => Err(Verdict::Error(error)),
             None => result.map_err(verdict_of),
@@ -216,21 +265,22 @@ impl<M: Model> Expand for Expander<'_, M> {
     }
 
     fn settle_in(&mut self) {
+        listen_for_all();
         self.env = unshared(&self.env);
         self.loaded = Loaded::new(&self.encoder.rules.example);
         self.encoder.tally = self.encoder.tally.clone();
     }
 
     fn expand(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Verdict> {
-        let expanded = guard(|| self.check_and_step(state, batch)).or_else(|fault| {
-            self.loaded.scratch.assign(&self.loaded.state);
-            batch.abandon();
-            match fault {
-                Fault::Panic(_) => Ok(Some(Finding::here(Broken::Assertion))),
-                _ => Err(fault),
-            }
-        });
-        self.or_error(expanded)
+        let first = batch.len();
+        let finding = self.expand_once(state, batch)?;
+        if let Some(scrutiny) = self.audits.as_mut().and_then(Schedule::next) {
+            let expected = self.expansion(finding.is_some(), batch, first);
+            self.audit(state, &expected, scrutiny)?;
+            self.audits.iter().for_each(Schedule::forget_audit);
+            self.encoder.tally.audited += 1;
+        }
+        Ok(finding)
     }
 
     fn memory(&self) -> usize {
@@ -340,6 +390,7 @@ impl<M: Model> Visitor<M> for Successors<'_, '_, M> {
     #[inline(always)]
     fn taken(&mut self, origin: Origin) {
         self.any = true;
+        branch(origin.kind as usize);
         self.encoder.tally.taken[origin.kind as usize] += 1;
     }
 

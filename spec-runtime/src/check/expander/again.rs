@@ -1,0 +1,85 @@
+//! Audits a state by expanding it again, as it is and with its ids renamed.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::Expander;
+use crate::Model;
+use crate::check::audit::{Scrutiny, repeat};
+use crate::check::liveness::Recorder;
+use crate::check::report::Verdict;
+use crate::check::search::{Batch, fingerprint};
+
+/// What expanding a state gave. Choices may come in any order, so successors are a set.
+#[derive(PartialEq)]
+pub(super) enum Expansion {
+    /// A violation, which may have cut the successors short.
+    Broken,
+    Sound {
+        successors: Vec<u64>,
+        unreached: usize,
+        atoms: Vec<u64>,
+    },
+}
+
+impl<M: Model> Expander<'_, M> {
+    /// Of the state that was last expanded, whose successors are in `batch` from `first` on.
+    pub(super) fn expansion(&self, is_broken: bool, batch: &Batch, first: usize) -> Expansion {
+        if is_broken {
+            return Expansion::Broken;
+        }
+        let digest = |(index, kind)| Some(xxh3_64_with_seed(batch.state(index)?, u64::from(kind)));
+        let mut successors = Vec::from_iter(batch.kinds().enumerate().skip(first).flat_map(digest));
+        successors.sort_unstable();
+        successors.dedup();
+        let recorder = self.encoder.recorder.as_ref();
+        Expansion::Sound {
+            successors,
+            unreached: self.encoder.tally.unreached.len(),
+            atoms: recorder.map_or_else(Vec::new, |recorder| recorder.last_atoms().to_vec()),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn audit(
+        &mut self,
+        state: &[u8],
+        expected: &Expansion,
+        scrutiny: Scrutiny,
+    ) -> Result<(), Verdict> {
+        let batch = &mut Batch::default();
+        repeat(scrutiny.repeats, expected, &mut || self.again(state, batch))?;
+        let (rules, seed) = (self.encoder.rules, fingerprint(state));
+        let Some(symmetry) = &mut self.encoder.symmetry else {
+            return Ok(());
+        };
+        let original = self.loaded.load(state);
+        let images = symmetry.images(rules, original, seed)?;
+        if scrutiny.is_close {
+            return symmetry.compare(rules, original, seed);
+        }
+        for image in images {
+            if self.again(&image, batch)? != *expected
+                && let Some(symmetry) = &mut self.encoder.symmetry
+            {
+                symmetry.compare(rules, self.loaded.load(state), seed)?;
+                // The difference is gone on a closer look, so it was chance.
+                return Err(Verdict::Error(crate::CheckError::Nondeterministic));
+            }
+        }
+        Ok(())
+    }
+
+    /// Expands a state, and keeps no record of it.
+    fn again(&mut self, state: &[u8], batch: &mut Batch) -> Result<Expansion, Verdict> {
+        let tally = self.encoder.tally.clone();
+        let recorded = self.encoder.recorder.as_ref().map_or(0, Recorder::len);
+        batch.clear();
+        let expanded = self.expand_once(state, batch);
+        let expansion = expanded.map(|finding| self.expansion(finding.is_some(), batch, 0));
+        self.encoder.tally = tally;
+        if let Some(recorder) = &mut self.encoder.recorder {
+            recorder.truncate(recorded);
+        }
+        expansion
+    }
+}

@@ -1,0 +1,79 @@
+//! The panic hook, which alone learns where a panic came from.
+//!
+//! Within a guard it holds a panic's message back, since the report will show it. A message that no
+//! guard claims, as when the code handled the panic itself, is printed after all.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::panic::{self, PanicHookInfo};
+use std::sync::Once;
+use std::thread;
+
+use super::fault::{Panic, is_guarded, note_throw};
+
+thread_local! {
+    static HELD: RefCell<Vec<Panic>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Outside a guard, the earlier hook still runs.
+#[inline]
+pub(super) fn install() {
+    static INSTALLED: Once = Once::new();
+    // Without unwinding no guard could claim a message. Setting a hook while unwinding aborts.
+    if INSTALLED.is_completed() || cfg!(panic = "abort") || thread::panicking() {
+        return;
+    }
+    INSTALLED.call_once(|| {
+        let earlier = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !(is_guarded() && hold(info)) {
+                earlier(info);
+            }
+        }));
+    });
+}
+
+/// Keeps a panic for later, unless there will be no later.
+fn hold(info: &PanicHookInfo<'_>) -> bool {
+    // `can_unwind` is unstable, so only `Debug` shows that the process is about to abort.
+    if format!("{info:?}").contains("can_unwind: false") {
+        release();
+        return false;
+    }
+    note_throw();
+    let panic = Panic {
+        message: message(info.payload()),
+        location: info.location().map(|at| (at.file().to_owned(), at.line())),
+    };
+    HELD.try_with(|held| held.borrow_mut().push(panic)).is_ok()
+}
+
+/// The panic that a guard has caught. One that was resumed from another thread has no location.
+pub(super) fn claim(payload: &(dyn Any + Send)) -> Panic {
+    let message = message(payload);
+    let held = HELD.try_with(|held| {
+        let mut held = held.borrow_mut();
+        let latest = held.iter().rposition(|panic| panic.message == message)?;
+        Some(held.remove(latest))
+    });
+    held.ok().flatten().unwrap_or(Panic {
+        message,
+        location: None,
+    })
+}
+
+/// Prints the panics that no guard has claimed.
+#[cold]
+pub(super) fn release() {
+    for panic in HELD.try_with(RefCell::take).unwrap_or_default() {
+        let thread = thread::current();
+        let name = thread.name().unwrap_or("<unnamed>");
+        eprintln!("thread '{name}' panicked: {panic}");
+    }
+}
+
+fn message(payload: &(dyn Any + Send)) -> String {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
+    text.unwrap_or("a panic without a message").to_owned()
+}

@@ -1,0 +1,132 @@
+//! The bounds on the work within one step, and the counters that generated code keeps for them.
+
+use std::cell::Cell;
+
+use super::fault::{Runaway, stop_at};
+use super::watchdog::{Budget, tick};
+
+/// The adjustable bounds on the work within one step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StepLimits {
+    pub(crate) loop_turns: u64,
+    pub(crate) paths: u64,
+    pub(crate) budget: Option<Budget>,
+}
+
+impl StepLimits {
+    pub(crate) const DEFAULT: Self = Self {
+        loop_turns: 10_000_000,
+        paths: 10_000_000,
+        budget: Some(Budget::DEFAULT),
+    };
+}
+
+const MAX_RECURSION: u64 = 1_000;
+
+/// The stack that is kept for the calls between two of a spec's functions, and for unwinding.
+const STACK_RESERVE: usize = 256 << 10;
+
+thread_local! {
+    static LIMITS: Cell<StepLimits> = const { Cell::new(StepLimits::DEFAULT) };
+    static RECURSION: Cell<u64> = const { Cell::new(0) };
+    /// The address below which the stack is nearly full. It is found at the first call.
+    static STACK_FLOOR: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+/// Runs `code` with these limits on the steps that this thread takes.
+pub(crate) fn with_limits<T>(limits: StepLimits, code: impl FnOnce() -> T) -> T {
+    struct Restore(StepLimits);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            LIMITS.set(self.0);
+        }
+    }
+    let _restore = Restore(LIMITS.replace(limits));
+    code()
+}
+
+/// Runs steps that are known to end, so that a counterexample isn't lost for want of time.
+pub(crate) fn unhurried<T>(code: impl FnOnce() -> T) -> T {
+    let limits = StepLimits {
+        budget: None,
+        ..limits()
+    };
+    with_limits(limits, code)
+}
+
+#[inline]
+pub(crate) fn limits() -> StepLimits {
+    LIMITS.get()
+}
+
+/// Counts the turns of the loops in one piece of spec code.
+#[derive(Debug, Default)]
+pub struct Turns(Cell<u64>);
+
+impl Turns {
+    /// No turns yet.
+    #[inline(always)]
+    pub const fn new() -> Self {
+        Self(Cell::new(0))
+    }
+
+    /// Counts a turn of the loop at `line`.
+    #[inline]
+    pub fn turn(&self, line: u32) {
+        tick(line);
+        self.0.set(self.0.get() + 1);
+        let limit = limits().loop_turns;
+        if self.0.get() > limit {
+            stop_at(Runaway::LoopTurns { limit, line });
+        }
+    }
+}
+
+/// Enters the function at `line`, which may recurse. A stack overflow can't be caught.
+#[inline]
+pub fn descend(line: u32) {
+    tick(line);
+    let local = 0_u8;
+    let here = (&raw const local).addr();
+    if here < STACK_FLOOR.get() {
+        check_stack(here, line);
+    }
+}
+
+#[cold]
+fn check_stack(here: usize, line: u32) {
+    let Some(left) = stacker::remaining_stack() else {
+        return STACK_FLOOR.set(0);
+    };
+    if STACK_FLOOR.get() == usize::MAX {
+        // A thread with a small stack keeps a share of it.
+        STACK_FLOOR.set(here.saturating_sub(left) + STACK_RESERVE.min(left / 4));
+    } else if left < STACK_RESERVE {
+        stop_at(Runaway::Stack { line });
+    }
+}
+
+/// Held during a call to a recursive `fn`.
+#[derive(Debug)]
+pub struct Recursion(());
+
+impl Recursion {
+    /// Enters the `fn` declared at `line`.
+    #[inline]
+    pub fn enter(line: u32) -> Self {
+        descend(line);
+        if RECURSION.get() >= MAX_RECURSION {
+            let limit = MAX_RECURSION;
+            stop_at(Runaway::Recursion { limit, line });
+        }
+        RECURSION.set(RECURSION.get() + 1);
+        Self(())
+    }
+}
+
+impl Drop for Recursion {
+    #[inline]
+    fn drop(&mut self) {
+        RECURSION.set(RECURSION.get() - 1);
+    }
+}
