@@ -53,7 +53,7 @@
 //! | For | Call | And get |
 //! |---|---|---|
 //! | A browser | `to_html` on any report | One self-contained page to step through |
-//! | Quint and Apalache | [`CheckReport::to_itf`], [`DriveReport::to_itf`] | A behaviour in the Informal Trace Format |
+//! | The `itf` crate and trace viewers | [`CheckReport::to_itf`], [`DriveReport::to_itf`] | A behaviour in the Informal Trace Format |
 //! | Graphviz | [`Model::to_dot`], [`Validator::to_dot`] | A small state graph, or the tree of a rejected log |
 //! | ShiViz | [`Log::to_shiviz`] | A log with its vector clocks |
 //!
@@ -87,6 +87,7 @@ mod step;
 mod story;
 mod validate;
 mod value;
+mod warning;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -94,7 +95,6 @@ pub mod __private;
 
 pub use check::{
     CheckError, CheckReport, Checker, Counterexample, Limit, PropertyVerdict, Simulator, Verdict,
-    Warning,
 };
 pub use collections::{Bag, Map, Seq, Set};
 pub use drive::{DriveReport, Replay, Tour};
@@ -105,6 +105,7 @@ pub use saved::{Behaviour, BehaviourError};
 pub use spec_macros::{Value, exists, forall, spec, symmetric};
 pub use validate::{LogBatch, LogReport, LogVerdict, Matched, Matcher, Mismatch, Validator};
 pub use value::Value;
+pub use warning::Warning;
 
 /// Logical implication. The second condition is evaluated only if the first holds.
 ///

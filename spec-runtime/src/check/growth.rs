@@ -33,7 +33,9 @@ pub(super) fn growing<M: Model>(expander: &mut Expander<'_, M>, last: &[Vec<u8>]
         };
         let parts = walk.chunks_exact(walk.len() / PARTS).map(|part| {
             let pick = |_| &part[random.rand_range(0..part.len() as u64) as usize];
-            let data = (0..MEASURED).map(pick).map(|state| expander.decode(state).datum());
+            let data = (0..MEASURED)
+                .map(pick)
+                .map(|state| expander.decode(state).datum());
             largest(M::INFO, &Vec::from_iter(data))
         });
         let parts = Vec::from_iter(parts);
@@ -58,7 +60,11 @@ fn walk(expander: &mut dyn Expand, start: &[u8], random: &mut Rand64) -> Option<
         bytes += next.len();
         states.push(next.to_vec());
     }
-    let least = if bytes < WALK_BYTES { WALK_STATES / 16 } else { PARTS };
+    let least = if bytes < WALK_BYTES {
+        WALK_STATES / 16
+    } else {
+        PARTS
+    };
     (states.len() >= least).then_some(states)
 }
 

@@ -22,7 +22,7 @@ pub use checker::Checker;
 pub use counterexample::Counterexample;
 pub(crate) use counterexample::{Ending, Excuse, Forever, Story};
 pub(crate) use liveness::{Cycle, judge_cycle, judge_states};
-pub use report::{CheckError, CheckReport, Limit, PropertyVerdict, Verdict, Warning};
+pub use report::{CheckError, CheckReport, Limit, PropertyVerdict, Verdict};
 #[cfg(all(feature = "cli", feature = "cluster"))]
 pub(crate) use search::cluster::bad_host;
 pub(crate) use simulation::Plan;

@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::options::Options;
 use super::{Counterexample, Ending};
+pub(crate) use crate::Warning;
 use crate::model::info::SpecInfo;
 use crate::render::story::Plain;
+use crate::render::warning;
 use crate::step::fault::Spent;
 use crate::step::limits::with_limits;
 use crate::value::Repr;
@@ -112,6 +114,10 @@ pub enum Limit {
     Constraint,
     /// A simulation took all of this many walks.
     Walks(u64),
+    /// It would have passed, but has warnings, and `deny_warnings` was called.
+    Warnings,
+    /// On the command line, it would have passed without anything to check.
+    NothingChecked,
 }
 
 impl From<Spent> for Limit {
@@ -214,29 +220,6 @@ pub enum CheckError {
     /// A simulation was asked for with no walks, or with a depth of 0.
     #[error("a simulation needs at least one walk, of at least one state")]
     NoWalks,
-}
-
-/// Something that is no violation, but may mean that less was checked than it seems.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Warning {
-    /// The label or action of this name, such as `thread.read`, was never taken.
-    NeverTaken(String),
-    /// The label of this name is marked fair in a process that isn't, which has no effect.
-    IdleFairness(String),
-    /// A `leads_to`, or another temporal implication, holds only because its premise never does.
-    #[non_exhaustive]
-    PremiseNeverHeld {
-        /// The property, with its arguments.
-        property: String,
-        /// The premise, as written.
-        premise: String,
-    },
-    /// `resume` found no checkpoint, so the search began at the start.
-    NothingToResume,
-    /// Another build of the program began this search. The source within `spec!` is the same, but
-    /// a change to code outside it may have gone unnoticed.
-    OtherBuild,
 }
 
 impl Summary {
@@ -386,6 +369,22 @@ impl<M: Model> CheckReport<M> {
         &self.summary.warnings
     }
 
+    /// Turns a pass that has [warnings](Self::warnings) into an incomplete run, which fails
+    /// [`assert_ok`](Self::assert_ok) and [`assert_no_violation`](Self::assert_no_violation).
+    pub fn deny_warnings(mut self) -> Self {
+        if self.is_clean() && !self.warnings().is_empty() {
+            self.summary.verdict = Verdict::Incomplete(Limit::Warnings);
+        }
+        self
+    }
+
+    fn is_clean(&self) -> bool {
+        matches!(
+            self.verdict(),
+            Verdict::Holds | Verdict::Incomplete(Limit::Walks(_))
+        )
+    }
+
     /// The chance that two states had one 64-bit fingerprint, so that one was never explored.
     pub fn collision_chance(&self) -> f64 {
         self.summary.collision_chance
@@ -398,17 +397,15 @@ impl<M: Model> CheckReport<M> {
             *self.verdict() == Verdict::Holds,
             "expected the spec to hold\n\n{self}"
         );
+        warning::print(self.warnings());
     }
 
     /// Panics with the report unless the spec holds, or a simulation took all of its walks and
     /// found nothing.
     #[track_caller]
     pub fn assert_no_violation(&self) {
-        let is_clean = matches!(
-            self.verdict(),
-            Verdict::Holds | Verdict::Incomplete(Limit::Walks(_))
-        );
-        assert!(is_clean, "expected no violation\n\n{self}");
+        assert!(self.is_clean(), "expected no violation\n\n{self}");
+        warning::print(self.warnings());
     }
 
     /// Panics with the report unless this property, or `deadlock` or `assertion`, is violated.
@@ -418,5 +415,10 @@ impl<M: Model> CheckReport<M> {
             .properties()
             .any(|found| found == (property, PropertyVerdict::Violated));
         assert!(is_violated, "expected a violation of {property}\n\n{self}");
+        // The violation may be what kept a step from being taken.
+        let is_news = |warning: &&Warning| !matches!(warning, Warning::NeverTaken(_));
+        warning::print(&Vec::from_iter(
+            self.warnings().iter().filter(is_news).cloned(),
+        ));
     }
 }

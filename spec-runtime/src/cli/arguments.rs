@@ -23,6 +23,10 @@ pub(super) struct Arguments {
     /// Print one line of JSON for each run or input file
     #[arg(long, global = true)]
     pub(super) json: bool,
+
+    /// Make a run that passes with warnings incomplete
+    #[arg(long, global = true)]
+    pub(super) deny_warnings: bool,
 }
 
 impl Arguments {
@@ -86,7 +90,7 @@ pub(super) struct RunArguments {
     #[arg(long, value_name = "FILE", help_heading = "Files")]
     pub(super) save: Option<PathBuf>,
 
-    /// Write a counterexample in the Informal Trace Format of Apalache and Quint
+    /// Write a counterexample in the Informal Trace Format
     #[arg(long, value_name = "FILE", help_heading = "Files")]
     pub(super) itf: Option<PathBuf>,
 
@@ -119,6 +123,10 @@ pub(super) struct CheckArguments {
     /// Compare whole states, not fingerprints
     #[arg(long)]
     pub(super) exact: bool,
+
+    /// Audit every state for determinism and symmetry, and not a sample
+    #[arg(long)]
+    pub(super) full_audit: bool,
 
     /// Write the state graph for Graphviz; refuses more than 1,000 states or 5,000 transitions
     #[arg(long, value_name = "FILE", help_heading = "Files")]
@@ -182,7 +190,7 @@ pub(super) struct ReplayArguments {
     #[arg(long, value_name = "FILE", help_heading = "Files")]
     pub(super) html: Option<PathBuf>,
 
-    /// Write the behaviour in the Informal Trace Format of Apalache and Quint
+    /// Write the behaviour in the Informal Trace Format
     #[arg(long, value_name = "FILE", help_heading = "Files")]
     pub(super) itf: Option<PathBuf>,
 }
@@ -203,6 +211,10 @@ pub(super) struct ValidateArguments {
     /// Refuse a log of concurrent events only once every order is ruled out; else it is incomplete
     #[arg(long)]
     pub(super) all_orders: bool,
+
+    /// Accept a log in which no step of the spec is taken; else it is incomplete
+    #[arg(long)]
+    pub(super) allow_empty: bool,
 
     /// Skip lines of plain text; a line with a trace of JSON is still an error
     #[arg(long)]

@@ -80,8 +80,16 @@ impl Cli {
         self.run_with(Arguments::of_program()).into()
     }
 
-    fn run_with(&self, Arguments { command, json }: Arguments) -> Status {
-        let output = Output { json };
+    fn run_with(&self, arguments: Arguments) -> Status {
+        let Arguments {
+            command,
+            json,
+            deny_warnings,
+        } = arguments;
+        let output = Output {
+            json,
+            deny_warnings,
+        };
         let files = Files::of(&command, output);
         let ran = (files.examine().map_err(UsageError::from))
             .and_then(|()| self.execute(&command, output, &files));

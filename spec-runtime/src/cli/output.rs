@@ -16,7 +16,9 @@ use crate::render::drive;
 use crate::render::listing::Listing;
 use crate::render::validation::Body;
 use crate::validate::report::Conclusion;
-use crate::{CheckReport, DriveReport, Limit, LogBatch, LogReport, LogVerdict, Model, Verdict};
+use crate::{
+    CheckReport, DriveReport, Limit, LogBatch, LogReport, LogVerdict, Model, Verdict, Warning,
+};
 
 /// Of several outcomes, the greatest is the program's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,9 +60,22 @@ impl From<Status> for ExitCode {
 #[derive(Clone, Copy)]
 pub(super) struct Output {
     pub(super) json: bool,
+    pub(super) deny_warnings: bool,
+}
+
+fn sentences(warnings: &[Warning]) -> Option<Vec<String>> {
+    (!warnings.is_empty()).then(|| warnings.iter().map(ToString::to_string).collect())
 }
 
 impl Output {
+    /// The report, after its own `deny` if warnings are denied.
+    pub(super) fn judged<R>(self, report: R, deny: fn(R) -> R) -> R {
+        match self.deny_warnings {
+            true => deny(report),
+            false => report,
+        }
+    }
+
     /// Prints a result. A reader that has gone, as `head` does, doesn't change the status.
     fn print(self, text: &dyn Display, status: Status) -> Status {
         match ink::write(io::stdout().lock(), text) {
@@ -161,7 +176,7 @@ impl Output {
             "skipped_lines": Some(report.skipped_lines()).filter(|lines| *lines > 0),
             "line": report.line(),
             "limit": limit,
-            "warnings": (!warnings.is_empty()).then_some(warnings),
+            "warnings": sentences(&warnings),
             "property": report.property(),
         });
         self.print_json(object, status)
@@ -186,14 +201,13 @@ impl Output {
             .account
             .as_ref()
             .map(|account| account.thread.moves.len() + 1);
-        let notes = Vec::from_iter(report.notes.iter().map(ToString::to_string));
         let object = json!({
             "verdict": report.verdict().to_string(),
             "file": arguments.file.display().to_string(),
             "property": report.property(),
             "depth": states,
             "counterexample_states": report.property().and(states),
-            "warnings": (!notes.is_empty()).then_some(notes),
+            "warnings": sentences(&report.warnings()),
         });
         self.print_json(object, status)
     }
@@ -271,17 +285,17 @@ impl Output {
                 .unwrap_or_default();
             return self.print_report(&format_args!("{report}{table}"), status);
         }
-        let warnings: Vec<_> = report.warnings().iter().map(ToString::to_string).collect();
         let object = json!({
             "verdict": verdict,
             "property": property,
             "limit": limit,
             "distinct_states": report.seed().is_none().then(|| report.distinct_states()),
+            "audited_states": report.seed().is_none().then(|| report.audited_states()),
             "seed": report.seed(),
             "depth": report.depth(),
             "checkpoint": report.summary.checkpoint.as_ref().map(|folder| folder.to_string_lossy()),
             "counterexample_states": report.counterexample().map(|found| found.states().len()),
-            "warnings": (!warnings.is_empty()).then_some(warnings),
+            "warnings": sentences(report.warnings()),
             "coverage": coverage.map(Json::from_iter),
         });
         self.print_json(object, status)

@@ -7,7 +7,7 @@ use super::files::{FileError, Files, Format};
 use super::output::{Output, Status};
 use crate::model::info::SpecInfo;
 use crate::value::datum::Datum;
-use crate::{Behaviour, BehaviourError, CheckReport, DotError, Model};
+use crate::{Behaviour, BehaviourError, CheckReport, DotError, DriveReport, Model};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum UsageError {
@@ -155,12 +155,14 @@ fn check<M: Model>(
         symmetry(Some(arguments.symmetry)),
         bounded_liveness(Some(arguments.bounded_liveness)),
         exact(Some(arguments.exact)),
+        full_audit(Some(arguments.full_audit)),
         max_states(arguments.max_states),
         max_depth(arguments.max_depth),
         max_memory(arguments.max_memory),
         max_state_growth(state_growth),
     );
     let report = arguments.scale.apply(checker)?.run();
+    let report = output.judged(report, CheckReport::deny_warnings);
     if arguments.scale.is_follower() {
         return Ok(output.check_status(report.verdict()));
     }
@@ -183,7 +185,8 @@ fn simulate<M: Model>(
         walks(arguments.walks),
         depth(arguments.depth),
     );
-    Ok(conclude(&simulator.run(), &arguments.run, output, files))
+    let report = output.judged(simulator.run(), CheckReport::deny_warnings);
+    Ok(conclude(&report, &arguments.run, output, files))
 }
 
 /// The report comes first, so that a file which can't be written doesn't cost a long run's result.
@@ -210,6 +213,7 @@ fn replay<M: Model>(
     let report = configured(behaviour.spec::<M>()?, &arguments.set)?
         .replay(&behaviour)
         .run();
+    let report = output.judged(report, DriveReport::deny_warnings);
     let status = output.replay(&report, arguments);
     files.write(Format::Html, || Ok(report.to_html()));
     files.write(Format::Itf, || {

@@ -9,7 +9,7 @@ use super::files::{Files, Format};
 use super::output::{Output, Status};
 use super::registry::UsageError;
 use crate::validate::Requests;
-use crate::{Log, LogBatch, LogError, LogReader, LogReport};
+use crate::{Limit, Log, LogBatch, LogError, LogReader, LogReport};
 
 /// Reads files as one log, and validates that.
 pub(super) type Validate =
@@ -52,7 +52,13 @@ pub(super) fn run(
     let batch = LogBatch::watched(
         arguments.threads.map_or(0, usize::from),
         &Vec::from_iter(paths.chunks(files_in_a_log)),
-        |paths| validate(arguments, paths),
+        |paths| {
+            let mut report = validate(arguments, paths)?;
+            if report.is_vacuous() && !arguments.allow_empty {
+                report = report.withheld(Limit::NothingChecked);
+            }
+            Ok(output.judged(report, LogReport::deny_warnings))
+        },
         |result| {
             status = status.max(match result {
                 Ok(report) => output.validation(report),

@@ -6,13 +6,14 @@ use std::time::Duration;
 use super::course::{Bounds, Course};
 use super::run::Thread;
 use crate::model::info::SpecInfo;
+use crate::render::warning;
 use crate::saved::variables::Difference;
 use crate::step::fault::{Fault, Panic};
 use crate::step::limits::unhurried;
 use crate::story::Scene;
 use crate::validate::follow::{Obstruction, Trouble};
 use crate::validate::report::{BreachKind, Limit, Problem};
-use crate::{Behaviour, LogVerdict, Model};
+use crate::{Behaviour, LogVerdict, Model, Warning};
 
 /// How many outcomes of the step that failed are shown as expected.
 const MAX_EXPECTED: usize = 4;
@@ -88,6 +89,8 @@ pub(crate) enum Halt {
     Unchecked(String),
     /// Checking the spec before a tour ended at this limit.
     Unexplored(crate::Limit),
+    /// It passed with warnings, which the user denies.
+    Warnings,
     NoWalks,
     NoSteps,
     /// The saved behaviour can't be used, for this reason.
@@ -384,6 +387,41 @@ impl<M: Model> DriveReport<M> {
         }
     }
 
+    /// Each reason why the verdict may say less than it seems to.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let differs = |note: &Note| Warning::ReplayDiffers(note.to_string());
+        let mut warnings = Vec::from_iter(self.notes.iter().map(differs));
+        if self.tally.undecided_runs > 0 {
+            warnings.push(Warning::WalksEndedEarly(self.tally.undecided_runs));
+        }
+        // A failure or a replay isn't expected to cover the spec.
+        if self.account.is_some() || self.tally.runs == 0 || self.replayed.is_some() {
+            return warnings;
+        }
+        if let (
+            Source::Tour {
+                covered,
+                transitions,
+            },
+            None | Some(Halt::Warnings),
+        ) = (self.source, &self.halt)
+            && covered < transitions
+        {
+            warnings.push(Warning::UncoveredTransitions(transitions - covered));
+        }
+        let untaken = self.coverage().filter(|(_, taken)| *taken == 0);
+        warnings.extend(untaken.map(|(name, _)| Warning::NeverTaken(name)));
+        warnings
+    }
+
+    /// Turns an acceptance that has [warnings](Self::warnings) into an incomplete run.
+    pub fn deny_warnings(mut self) -> Self {
+        if self.verdict() == LogVerdict::Accepted && !self.warnings().is_empty() {
+            self.halt = Some(Halt::Warnings);
+        }
+        self
+    }
+
     /// Panics, with the explanation, unless the verdict is accepted.
     #[track_caller]
     pub fn assert_accepted(&self) {
@@ -408,5 +446,6 @@ impl<M: Model> DriveReport<M> {
     #[track_caller]
     fn expect(&self, holds: bool, expected: &str) {
         assert!(holds, "expected the run to {expected}, but:\n{self}");
+        warning::print(&self.warnings());
     }
 }

@@ -2,12 +2,12 @@
 
 use std::fmt::{self, Debug, Display, Formatter};
 
-use super::counterexample;
 use super::numbers::{Count, Counted};
 use super::story::Plain;
+use super::{counterexample, warning};
 use crate::Model;
 use crate::check::report::{Simulated, Summary};
-use crate::check::{CheckReport, Limit, PropertyVerdict, Story, Verdict, Warning};
+use crate::check::{CheckReport, Limit, PropertyVerdict, Story, Verdict};
 use crate::model::info::{PropertyKind, SpecInfo};
 use crate::value::datum::{Commas, Datum};
 
@@ -217,16 +217,6 @@ pub(super) fn constraints(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Resu
 }
 
 pub(super) fn warnings(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
-    let mut untaken = Vec::new();
-    for warning in &summary.warnings {
-        match warning {
-            Warning::NeverTaken(step) => untaken.push(step),
-            other => writeln!(f, "warning: {other}")?,
-        }
-    }
-    if untaken.is_empty() {
-        return Ok(());
-    }
     let is_partial = summary
         .properties
         .iter()
@@ -236,35 +226,7 @@ pub(super) fn warnings(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result 
     } else {
         ""
     };
-    writeln!(f, "warning: never taken{when}: {}", Commas(&untaken))
-}
-
-impl Display for Warning {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NeverTaken(step) => write!(f, "never taken: {step}"),
-            Self::NothingToResume => {
-                f.write_str("there was no checkpoint to resume, so the search began at the start")
-            }
-            Self::OtherBuild => f.write_str(
-                "another build of the program began this search; \
-                 if code that the spec uses from outside `spec!` has changed since, start again",
-            ),
-            Self::PremiseNeverHeld { property, premise } => {
-                write!(
-                    f,
-                    "the premise `{}` in {property} never holds",
-                    Plain(premise)
-                )
-            }
-            Self::IdleFairness(label) => {
-                write!(
-                    f,
-                    "`#[fair]` on {label} has no effect, since its process isn't fair"
-                )
-            }
-        }
-    }
+    (warning::lines(&summary.warnings, when).iter()).try_for_each(|line| writeln!(f, "{line}"))
 }
 
 impl Display for Limit {
@@ -301,6 +263,10 @@ impl Display for Limit {
                  bound the spec with `await`, or accept that with `bounded_liveness`",
             ),
             Self::Walks(walks) => write!(f, "no violation in {}", Counted(*walks, "walk")),
+            Self::Warnings => f.write_str("it would pass but for its warnings (`deny_warnings`)"),
+            Self::NothingChecked => {
+                f.write_str("nothing was checked; `--allow-empty` accepts that")
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Debug, Display, Formatter};
 
 use super::numbers::{Count, Counted};
 use super::story::{self, Plain};
-use super::{Excerpt, Titled, validation};
+use super::{Excerpt, Titled, validation, warning};
 use crate::drive::report::{Account, Cause, Halt, Note, Source};
 use crate::model::info::SpecInfo;
 use crate::saved::variables::Difference;
@@ -234,19 +234,8 @@ pub(super) fn extent<M: Model>(f: &mut Formatter<'_>, report: &DriveReport<M>) -
     if matches!(report.source, Source::Replay { .. }) || tally.runs == 0 {
         return Ok(());
     }
-    if report.account.is_none() {
-        let untaken = report.coverage().filter(|(_, taken)| *taken == 0);
-        let names = Vec::from_iter(untaken.map(|(name, _)| name));
-        if !names.is_empty() {
-            writeln!(f, "warning: never taken: {}", Commas(&names))?;
-        }
-    }
-    if tally.undecided_runs > 0 {
-        let walks = Counted(tally.undecided_runs, "walk");
-        writeln!(
-            f,
-            "warning: {walks} ended early: no step was enabled in every state that the observations allow"
-        )?;
+    for line in warning::lines(&report.warnings(), "") {
+        writeln!(f, "{line}")?;
     }
     let steps = Counted(tally.asked.iter().sum(), "step");
     match report.source {
@@ -310,6 +299,7 @@ fn halt(f: &mut Formatter<'_>, spec: &SpecInfo, halt: &Halt) -> fmt::Result {
             Counted(*limit, "transition")
         ),
         Halt::Unexplored(limit) => writeln!(f, "the spec couldn't be explored: {limit}"),
+        Halt::Warnings => writeln!(f, "{}", crate::Limit::Warnings),
         Halt::Untaken(count, step) => writeln!(
             f,
             "the implementation couldn't be made to take {}, such as {}",

@@ -19,6 +19,7 @@ pub(crate) mod progress;
 pub(crate) mod story;
 pub(crate) mod test;
 pub(crate) mod validation;
+pub(crate) mod warning;
 
 use check::Titled;
 pub(crate) use excerpt::Excerpt;

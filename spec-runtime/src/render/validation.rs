@@ -78,8 +78,10 @@ impl LogReport {
             }
             Conclusion::Rejected(rejection) => self.rejection(f, rejection),
             Conclusion::Incomplete(limit, so_far) => {
-                if let Conclusion::Error(..) = **so_far {
-                    return self.conclusion(f, so_far);
+                match **so_far {
+                    Conclusion::Error(..) => return self.conclusion(f, so_far),
+                    Conclusion::Accepted(_) => return writeln!(f, "{log}: {limit}"),
+                    _ => {}
                 }
                 write!(f, "{log}: {limit}\nAs far as the search went: ")?;
                 self.conclusion(f, so_far)
@@ -306,6 +308,7 @@ impl Display for Limit {
                  `starting_from` can name the right ones"
             ),
             Self::Runaway(runaway) => runaway.fmt(f),
+            Self::Withheld(reason) => reason.fmt(f),
             Self::Work(units) => write!(
                 f,
                 "the mapping has more than {units} choices to try at once"

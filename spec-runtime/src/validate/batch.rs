@@ -1,12 +1,14 @@
 //! Many logs at once, and the steps that they cover together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::mem::discriminant;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
 
 use super::{LogReport, LogVerdict};
-use crate::LogError;
+use crate::render::warning;
+use crate::{LogError, Warning};
 
 /// That of a main thread, so that a log does no worse here than alone.
 const STACK_BYTES: usize = 8 << 20;
@@ -95,6 +97,20 @@ impl LogBatch {
         untaken.map(|(step, _)| step).collect()
     }
 
+    /// The [warnings](LogReport::warnings) of each log in turn.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let reports = self.results.iter().flatten();
+        reports.flat_map(LogReport::warnings).collect()
+    }
+
+    /// Makes each accepted log that has warnings incomplete.
+    pub fn deny_warnings(self) -> Self {
+        let deny = |result: Outcome| result.map(LogReport::deny_warnings);
+        Self {
+            results: self.results.into_iter().map(deny).collect(),
+        }
+    }
+
     /// Panics, with the explanations, unless there are logs and all were accepted.
     #[track_caller]
     pub fn assert_accepted(&self) {
@@ -102,6 +118,10 @@ impl LogBatch {
             self.verdict() == LogVerdict::Accepted,
             "expected every log to be accepted, but:\n{self}"
         );
+        let mut kinds = HashSet::new();
+        let mut warnings = self.warnings();
+        warnings.retain(|warning| kinds.insert(discriminant(warning)));
+        warning::print(&warnings);
     }
 
     pub(crate) fn count(&self, verdict: LogVerdict) -> usize {

@@ -4,14 +4,15 @@ use std::panic::Location;
 
 pub(crate) use super::point::BreachKind;
 use super::tree::Tree;
-use crate::DotError;
 use crate::log::Place;
 use crate::model::info::{Site, SpecInfo};
+use crate::render::warning;
 use crate::step::attempt::Chosen;
 use crate::step::fault::{Fault, Panic, Runaway};
 use crate::step::start::Unprepared;
 use crate::story::Scene;
 use crate::value::datum::Datum;
+use crate::{DotError, Warning};
 
 /// Whether a log is a behaviour of a spec. It displays as one lower-case word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -132,6 +133,40 @@ impl LogReport {
         self.assumed_start
     }
 
+    /// Each reason why the verdict may say less than it seems to.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let name = |index: &usize| self.spec.properties[*index].name;
+        let left_out = Vec::from_iter(self.left_out.iter().map(name));
+        let has_untried_orders = self.is_refused() && self.causal && !self.every_order;
+        let warnings = [
+            (self.is_refused() && self.end_to_end).then_some(Warning::JoinedEndToEnd),
+            has_untried_orders.then_some(Warning::OrdersUntried),
+            (!self.absent.is_empty()).then(|| Warning::AbsentNodes(self.absent.clone())),
+            self.is_vacuous().then_some(Warning::NoStepTaken),
+            self.assumed_start.then_some(Warning::AssumedStart),
+            (!left_out.is_empty()).then_some(Warning::NotChecked(left_out)),
+            (self.skipped_lines > 0).then_some(Warning::SkippedLines(self.skipped_lines)),
+        ];
+        warnings.into_iter().flatten().collect()
+    }
+
+    /// Turns an acceptance that has [warnings](Self::warnings) into an incomplete run.
+    pub fn deny_warnings(self) -> Self {
+        match self.warnings().is_empty() {
+            true => self,
+            false => self.withheld(crate::Limit::Warnings),
+        }
+    }
+
+    /// Makes an acceptance incomplete.
+    pub(crate) fn withheld(mut self, reason: crate::Limit) -> Self {
+        if let Conclusion::Accepted(_) = self.conclusion {
+            let accepted = Box::new(self.conclusion);
+            self.conclusion = Conclusion::Incomplete(Limit::Withheld(reason), accepted);
+        }
+        self
+    }
+
     /// Panics, with the explanation, unless the log was accepted.
     #[track_caller]
     pub fn assert_accepted(&self) {
@@ -163,11 +198,20 @@ impl LogReport {
     #[track_caller]
     fn expect(&self, holds: bool, expected: &str) {
         assert!(holds, "expected the log to {expected}, but:\n{self}");
+        warning::print(&self.warnings());
     }
 
-    /// Whether it was accepted without any step of the spec.
+    /// Whether the log was explained without any step of the spec.
     pub(crate) fn is_vacuous(&self) -> bool {
-        matches!(&self.conclusion, Conclusion::Accepted(taken) if taken.iter().all(|n| *n == 0))
+        let found = match &self.conclusion {
+            Conclusion::Incomplete(_, so_far) => so_far,
+            conclusion => conclusion,
+        };
+        matches!(found, Conclusion::Accepted(taken) if taken.iter().all(|n| *n == 0))
+    }
+
+    pub(crate) fn is_refused(&self) -> bool {
+        matches!(self.verdict(), LogVerdict::Rejected | LogVerdict::Violated)
     }
 
     fn place(&self) -> &Place {
@@ -186,7 +230,7 @@ pub(crate) enum Conclusion {
     Accepted(Vec<u64>),
     Violated(Violation),
     Rejected(Rejection),
-    /// With the violation or rejection that it would be, had the limit hidden nothing.
+    /// With what it would be, had the limit hidden nothing.
     Incomplete(Limit, Box<Conclusion>),
     Error(Problem, Place),
 }
@@ -216,6 +260,8 @@ pub(crate) enum Limit {
     Work(u64),
     /// One observation is explained by more steps than this.
     Steps(usize),
+    /// Nothing was missed, but the user takes no pass with this flaw.
+    Withheld(crate::Limit),
 }
 
 /// Why there is no answer.

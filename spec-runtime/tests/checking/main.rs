@@ -13,6 +13,7 @@ mod refinement;
 mod runaways;
 mod safety;
 mod simulation;
+mod warnings;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -11,8 +11,8 @@ use crate::check::rules::{Broken, Rules};
 use crate::check::search::monitor::Monitor;
 use crate::check::search::{Batch, End, Expand, Finding, Identities, Limits, Resources, search};
 use crate::step::attempt::{Chosen, Outcome, Select, attempt};
-use crate::value::comparison::same;
 use crate::step::limits::unhurried;
+use crate::value::comparison::same;
 
 /// How many states each of the two ways of shortening may look at.
 const SEARCH_BUDGET: u64 = 20_000;

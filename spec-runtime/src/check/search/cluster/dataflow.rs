@@ -59,6 +59,8 @@ enum SentLimit {
     FormulaSize,
     Constraint,
     Walks(u64),
+    Warnings,
+    NothingChecked,
 }
 
 pub(super) struct Dataflow {
