@@ -39,6 +39,12 @@ pub fn start(node: &impl ToTokens) -> Span {
     first.map_or_else(Span::call_site, |token| token.span())
 }
 
+/// The span of a node's last token.
+pub fn end(node: &impl ToTokens) -> Span {
+    let last = node.to_token_stream().into_iter().last();
+    last.map_or_else(Span::call_site, |token| token.span())
+}
+
 pub fn line(span: Span) -> u32 {
     u32::try_from(span.start().line).unwrap_or(0)
 }

@@ -45,21 +45,21 @@
 //! the persistent [`Map`], [`Set`], [`Seq`] and [`Bag`].
 //!
 //! A report displays as text, and has assertions that print it when they fail. A panic in a spec is
-//! caught and reported as a violation, so specs can't be checked under `panic = "abort"`. Checks run
-//! about 15 times faster with `opt-level = 2` under `[profile.dev]`.
+//! caught and reported as a violation; under `panic = "abort"` it is printed, and ends the process.
+//! Checks run about 15 times faster with `opt-level = 2` under `[profile.dev]`.
 //!
 //! # Pages, and files for other tools
 //!
 //! | For | Call | And get |
 //! |---|---|---|
 //! | A browser | `to_html` on any report | One self-contained page to step through |
-//! | The `itf` crate and trace viewers | [`CheckReport::to_itf`], [`DriveReport::to_itf`] | A behaviour in the Informal Trace Format |
+//! | The `itf` crate | [`CheckReport::to_itf`], [`DriveReport::to_itf`] | A behaviour in the Informal Trace Format |
 //! | Graphviz | [`Model::to_dot`], [`Validator::to_dot`] | A small state graph, or the tree of a rejected log |
 //! | ShiViz | [`Log::to_shiviz`] | A log with its vector clocks |
 //!
 //! # Cargo features
 //!
-//! None is on by default.
+//! Only `im` is on by default.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -67,6 +67,13 @@
 //! | `edn` | Jepsen's EDN histories and text logs, in [`history::History::read`] |
 //! | `cli` | `cli::Cli`, a command line over a crate's own specs; it includes `html` and `edn` |
 //! | `cluster` | `Checker::cluster`, and `--hosts` with `cli`: one search over several machines |
+//! | `im` | Trees from the `im` crate for large collections |
+//! | `imbl` | Trees from `imbl`, the maintained fork of `im`, in their place |
+//!
+//! `im` is no longer maintained, so `cargo deny` and `cargo audit` report it. To build without it,
+//! write `default-features = false, features = ["imbl"]`. With neither feature, large collections
+//! are simpler trees of our own. Verdicts, counts and stored files are the same in all three cases.
+//! Those tools also report `bincode` and `paste`, which only `cluster` brings in.
 
 // `derive(Value)` names this crate as its users do.
 extern crate self as spec_runtime;

@@ -6,7 +6,7 @@ use syn::{BinOp, Expr, ExprBinary, ExprUnary, UnOp};
 
 use super::Translator;
 use super::writes::Prelude;
-use crate::tokens::{head, operand, start, temporary, whole};
+use crate::tokens::{end, head, operand, start, temporary, whole};
 
 pub(super) fn is_comparison(operator: BinOp) -> bool {
     use BinOp::{Eq, Ge, Gt, Le, Lt, Ne};
@@ -41,10 +41,9 @@ impl Translator<'_> {
     pub(super) fn binary(&mut self, binary: &mut ExprBinary) -> Expr {
         let operator = binary.op;
         if is_comparison(operator) {
-            let span = whole(binary);
-            *binary.left = self.read(&binary.left);
-            *binary.right = self.read(&binary.right);
-            return self.outcome(&code!(#binary), span);
+            let (first, last) = (start(binary), end(binary));
+            self.read_operands(binary);
+            return self.outcome(&code!(#binary), first, last);
         }
         if matches!(operator, BinOp::And(_) | BinOp::Or(_)) {
             for part in [&mut binary.left, &mut binary.right] {
@@ -72,6 +71,11 @@ impl Translator<'_> {
                 (#left, #right) => { #check #left #operator #right }
             }),
         )
+    }
+
+    pub(super) fn read_operands(&mut self, comparison: &mut ExprBinary) {
+        *comparison.left = self.read(&comparison.left);
+        *comparison.right = self.read(&comparison.right);
     }
 
     fn compound_assignment(&mut self, binary: &ExprBinary) -> Expr {

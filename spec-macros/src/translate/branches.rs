@@ -33,13 +33,17 @@ impl Translator<'_> {
         }
         let (span, value) = (whole(written), operand(whole(written), code!(#value)));
         // As the condition of an `if`, it is blamed alone if it isn't a `bool`.
-        self.outcome(&code!(at span => if #value { true } else { false }), span)
+        let test = code!(at span => if #value { true } else { false });
+        self.outcome(&test, span, span)
     }
 
-    /// `test` must be a `bool`.
-    pub(super) fn outcome(&self, test: &TokenStream, span: Span) -> Expr {
+    /// `test` must be a `bool`. The call reaches from the user's `first` token to their `last`, so
+    /// that an error in its use underlines all that they wrote.
+    pub(super) fn outcome(&self, test: &TokenStream, first: Span, last: Span) -> Expr {
         let number = self.new_branches(2);
-        operand(span, code!(at span => __rt::outcome(#test, #number)))
+        let function = operand(first, code!(at first => __rt::outcome));
+        let arguments = operand(last, code!(#test, #number));
+        Expr::Verbatim(code!(#function #arguments))
     }
 }
 

@@ -106,7 +106,7 @@ impl Translator<'_> {
         if self.effects > effects {
             // The right operand may change what the left one would borrow.
             return test(
-                &self.outcome(&code!(#left_value #op #right_value), span),
+                &self.outcome(&code!(#left_value #op #right_value), span, span),
                 &code!(path.block(#site)),
                 span,
             );
@@ -130,7 +130,7 @@ impl Translator<'_> {
         let [left_name, right_name] = &names;
         let left_place = operand(whole(left), code!(at whole(left) => *#left_name));
         let right_place = operand(whole(right), code!(at whole(right) => *#right_name));
-        let compared = self.outcome(&code!(#left_place #op #right_place), span);
+        let compared = self.outcome(&code!(#left_place #op #right_place), span, span);
         let test = test(&compared, &block, span);
         code!(at span => match (&#left_value, &#right_value) { (#left_name, #right_name) => { #test } };)
     }

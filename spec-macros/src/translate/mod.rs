@@ -200,6 +200,10 @@ impl<'a> Translator<'a> {
             }
             Stmt::Expr(Expr::Path(path), Some(_)) if self.is_skip(path) => return spliced(code!()),
             Stmt::Local(local) => self.local(local),
+            // It stays a comparison, so that the compiler warns that its value is unused.
+            Stmt::Expr(Expr::Binary(unused), Some(_)) if arithmetic::is_comparison(unused.op) => {
+                self.read_operands(unused);
+            }
             // Lowering can't tell that a jump which it adds follows a panic.
             Stmt::Expr(jump, Some(_))
                 if self.kind == Kind::Labelled && Exit::of(jump).is_some() =>

@@ -30,6 +30,15 @@ const FULL_REPEATS: u32 = 4;
 /// A slow step is repeated once, and then no further than this.
 const PATIENCE: Duration = Duration::from_millis(250);
 
+/// The size of the largest model that has every state audited.
+pub(super) fn surely_audited(is_full: bool, has_symmetry: bool) -> u64 {
+    match (is_full, has_symmetry) {
+        (true, _) => u64::MAX,
+        (false, true) => FIRST_STATES_WITH_SYMMETRY,
+        (false, false) => FIRST_STATES,
+    }
+}
+
 /// How thoroughly one state is audited.
 #[derive(Clone, Copy)]
 pub(super) struct Scrutiny {
@@ -50,14 +59,13 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub(super) fn new(is_full: bool, has_symmetry: bool) -> Self {
-        let (first_states, one_in) = match has_symmetry {
-            true => (FIRST_STATES_WITH_SYMMETRY, SAMPLE_ONE_IN_WITH_SYMMETRY),
-            false => (FIRST_STATES, SAMPLE_ONE_IN),
-        };
         Self {
             is_full,
-            first_states: if is_full { u64::MAX } else { first_states },
-            one_in,
+            first_states: surely_audited(is_full, has_symmetry),
+            one_in: match has_symmetry {
+                true => SAMPLE_ONE_IN_WITH_SYMMETRY,
+                false => SAMPLE_ONE_IN,
+            },
             expanded: 0,
             times: vec![0; MAX_BRANCHES],
         }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::options::Options;
 use super::{Counterexample, Ending};
-pub(crate) use crate::Warning;
+use crate::Warning;
 use crate::model::info::SpecInfo;
 use crate::render::story::Plain;
 use crate::render::warning;
@@ -33,9 +33,8 @@ pub(crate) struct Summary {
     pub(crate) properties: Vec<(&'static str, PropertyVerdict)>,
     pub(crate) distinct_states: u64,
     pub(crate) depth: usize,
-    pub(crate) audited_states: u64,
-    /// Whether every state was explored.
-    pub(crate) is_complete: bool,
+    /// Whether every state was explored, and only some are sure to have been audited.
+    pub(crate) rests_on_a_sample: bool,
     /// For each label and action, how often it was taken.
     pub(crate) taken: Vec<u64>,
     pub(crate) warnings: Vec<Warning>,
@@ -238,8 +237,7 @@ impl Summary {
                 .collect(),
             distinct_states: 0,
             depth: 0,
-            audited_states: 0,
-            is_complete: false,
+            rests_on_a_sample: false,
             stopped_at: None,
             taken: vec![0; M::INFO.steps.len()],
             warnings: Vec::new(),
@@ -251,11 +249,6 @@ impl Summary {
             bytes_sent: 0,
             checkpoint: None,
         }
-    }
-
-    /// Whether it says of some property what only a whole search can, with only some states audited.
-    pub(crate) fn rests_on_a_sample(&self) -> bool {
-        self.is_complete && self.audited_states < self.distinct_states
     }
 
     pub(crate) fn set(&mut self, name: &'static str, verdict: PropertyVerdict) {
@@ -342,10 +335,10 @@ impl<M: Model> CheckReport<M> {
         self.summary.distinct_states
     }
 
-    /// In how many of those states the steps were audited for determinism and, if it was used,
-    /// symmetry. [`Checker::full_audit`](crate::Checker::full_audit) makes it all of them.
-    pub fn audited_states(&self) -> u64 {
-        self.summary.audited_states
+    /// Whether the search was complete, and audited only a sample of its states for determinism
+    /// and symmetry. With [`Checker::full_audit`](crate::Checker::full_audit) it audits them all.
+    pub fn is_audit_sampled(&self) -> bool {
+        self.summary.rests_on_a_sample
     }
 
     /// How many states the shortest behaviour to the farthest state has, the initial one included.

@@ -1,6 +1,6 @@
 //! A model-checking run from start to report.
 
-use super::audit::audit_initial_states;
+use super::audit::{audit_initial_states, surely_audited};
 use super::checker::Checker;
 use super::expander::{Expander, Reduction};
 use super::liveness::Explored;
@@ -63,6 +63,10 @@ pub(super) fn check<M: Model>(
             report.summary.collision_chance =
                 ((outcome.states as f64).powi(2) / 2_f64.powi(65)).min(1.0);
         }
+        // More threads audit more states, but a report shouldn't depend on their number.
+        let audited = surely_audited(checker.full_audit, checker.symmetry.is_some());
+        report.summary.rests_on_a_sample =
+            matches!(outcome.end, End::Exhausted) && audited.min(tally.audited) < outcome.states;
         report.summary.stopped_at = expanders.iter().find_map(|each| each.stopped_at);
         expanders[0].audits = None;
         judge_safety(&rules, &mut expanders[0], outcome, report)?;
@@ -110,7 +114,6 @@ fn judge_safety<M: Model>(
         return Err(Verdict::Error(CheckError::NoInitialState));
     }
     (summary.distinct_states, summary.depth) = (states, depth);
-    (summary.audited_states, summary.is_complete) = (tally.audited, is_complete);
     (summary.bytes_written, summary.bytes_sent) = (tally.bytes_written, tally.bytes_sent);
     record_safety(summary, rules, &tally, is_complete);
     let close = |is_decided| disk.and_then(|disk| disk.close(is_decided));

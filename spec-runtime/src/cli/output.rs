@@ -240,7 +240,7 @@ impl Output {
             "limit": limit,
             "orders": orders.and_then(Result::ok),
             "seconds": seconds,
-            "warnings": report.warning().map(|warning| [warning]),
+            "warnings": sentences(report.warnings()),
         });
         self.print_json(object, status)
     }
@@ -290,7 +290,7 @@ impl Output {
             "property": property,
             "limit": limit,
             "distinct_states": report.seed().is_none().then(|| report.distinct_states()),
-            "audited_states": report.seed().is_none().then(|| report.audited_states()),
+            "audit_sampled": report.is_audit_sampled().then_some(true),
             "seed": report.seed(),
             "depth": report.depth(),
             "checkpoint": report.summary.checkpoint.as_ref().map(|folder| folder.to_string_lossy()),

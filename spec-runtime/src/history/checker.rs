@@ -1,16 +1,20 @@
 //! The options of a check, and running it.
 
 use std::fmt::{self, Debug, Formatter};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::report::Entry;
 use super::search::{Budget, Condition, Entrants, Outcome, Search, Stuck};
 use super::{History, HistoryReport, HistoryVerdict, Object, Rejection, keys, orders, shrink};
-use crate::Limit;
+use crate::{Limit, memory};
 
 /// How many operations of the longest order, and of the cut-down history, a report describes.
 const ORDER_SHOWN: usize = 5;
 const CORE_SHOWN: usize = 24;
+
+/// The system is asked only once, since a spec may check a small history in every state.
+static DEFAULT_MEMORY: LazyLock<u64> = LazyLock::new(|| memory::free().min(2 << 30));
 
 /// Checks a [`History`] against an [`Object`]. [`History::checker`] makes one.
 #[must_use = "a checker does nothing until it is run"]
@@ -34,7 +38,7 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
             search,
             threads: 0,
             time: None,
-            memory: 2 << 30,
+            memory: *DEFAULT_MEMORY,
             shrink: true,
         }
     }
@@ -61,7 +65,8 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
         self
     }
 
-    /// Stops before it needs more bytes than this, beside the history itself; 2 GiB by default.
+    /// Stops before it needs more bytes than this, beside the history itself. The default is
+    /// 2 GiB, or what is free if that is less.
     pub fn max_memory(mut self, bytes: u64) -> Self {
         self.memory = bytes;
         self

@@ -1,6 +1,7 @@
 //! What a check of a history found.
 
-use crate::Limit;
+use crate::render::warning;
+use crate::{Limit, Warning};
 
 /// Whether a history has a valid order.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,10 +55,36 @@ impl HistoryReport {
         self.rejection.as_ref()
     }
 
-    /// Panics with the report, unless the history is accepted.
+    /// What may mean that less was checked than it seems.
+    pub fn warnings(&self) -> &[Warning] {
+        match self.is_vacuous {
+            true => &[Warning::NothingReturned],
+            false => &[],
+        }
+    }
+
+    /// Turns an acceptance that has [warnings](Self::warnings) into an incomplete run.
+    pub fn deny_warnings(self) -> Self {
+        match self.warnings().is_empty() {
+            true => self,
+            false => self.withheld(Limit::Warnings),
+        }
+    }
+
+    /// Makes an acceptance incomplete.
+    pub(crate) fn withheld(mut self, reason: Limit) -> Self {
+        if self.verdict == HistoryVerdict::Accepted {
+            self.verdict = HistoryVerdict::Incomplete(reason);
+            self.witness = None;
+        }
+        self
+    }
+
+    /// Panics with the report, unless the history is accepted. It prints any warnings.
     #[track_caller]
     pub fn assert_accepted(&self) {
         assert!(self.verdict == HistoryVerdict::Accepted, "{self}");
+        warning::print(self.warnings());
     }
 
     /// Panics with the report, unless the history is rejected.

@@ -119,11 +119,10 @@ pub(super) fn extent(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
         )?;
     }
     writeln!(f)?;
-    if summary.rests_on_a_sample() {
+    if summary.rests_on_a_sample {
         writeln!(
             f,
-            "a sample of {} was audited; `full_audit` audits every state",
-            Counted(summary.audited_states, "state")
+            "a sample of the states was audited; `full_audit` audits every one"
         )?;
     }
     Ok(())

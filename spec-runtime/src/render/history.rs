@@ -31,7 +31,7 @@ impl Display for HistoryReport {
             write!(f, " on {}", Counted(self.keys as u64, "key"))?;
         }
         writeln!(f, ")")?;
-        if let Some(warning) = self.warning() {
+        for warning in self.warnings() {
             writeln!(f, "  warning: {warning}")?;
         }
         self.rejection
@@ -47,11 +47,6 @@ impl HistoryReport {
         } else {
             "linearizable"
         }
-    }
-
-    pub(crate) fn warning(&self) -> Option<&'static str> {
-        self.is_vacuous
-            .then_some("no operation returned, so nothing was checked")
     }
 }
 

@@ -101,17 +101,14 @@ fn a_pass_says_if_it_rests_on_a_sample_and_a_full_audit_misses_nothing() {
     let sound = || drift::Spec { at: u16::MAX }.checker().threads(1);
     let sampled = sound().run();
     sampled.assert_ok();
-    assert!(
-        (5_000..7_000).contains(&sampled.audited_states()),
-        "{sampled}"
-    );
+    assert!(sampled.is_audit_sampled(), "{sampled}");
     assert_shows(&sampled, &["a sample of", "`full_audit`"]);
 
     let full = sound().full_audit(true).run();
     full.assert_ok();
     assert_eq!(
-        (full.audited_states(), full.distinct_states()),
-        (7_000, 7_000)
+        (full.is_audit_sampled(), full.distinct_states()),
+        (false, 7_000)
     );
     assert_eq!(
         Vec::from_iter(full.coverage()),
@@ -160,7 +157,7 @@ spec! {
         const at: u16 = 0;
         let seats: Set<Seat> = Seat::all(3);
         var token: Seat in seats;
-        var other: Seat in seats;
+        var _other: Seat in seats;
         var time: u16 = 0;
         action tick { token = passed(token, time, at); time = (time + 1) % 4_000; }
     }
@@ -174,8 +171,8 @@ fn with_symmetry_every_state_of_a_small_model_is_audited() {
     sound.assert_ok();
     // At each time the two seats are the same, or they aren't.
     assert_eq!(
-        (sound.audited_states(), sound.distinct_states()),
-        (8_000, 8_000)
+        (sound.is_audit_sampled(), sound.distinct_states()),
+        (false, 8_000)
     );
     let report = check(3_501);
     assert!(matches!(error(&report), CheckError::NotSymmetric(_)));

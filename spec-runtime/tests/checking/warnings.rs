@@ -1,5 +1,7 @@
 //! Every report has typed warnings, which a passing assertion prints and `deny_warnings` refuses.
 
+use spec_runtime::history::objects::{Register, RegisterOp};
+use spec_runtime::history::{History, HistoryVerdict};
 use spec_runtime::prelude::*;
 use spec_runtime::{Limit, LogBatch, LogReport, LogVerdict, Warning};
 
@@ -55,6 +57,21 @@ fn of_logs() {
     let batch = LogBatch::run([true, false], |takes_steps| Ok(validate(*takes_steps)));
     assert_eq!(batch.warnings(), [Warning::NoStepTaken]);
     assert_eq!(batch.deny_warnings().verdict(), LogVerdict::Incomplete);
+}
+
+#[test]
+fn of_histories() {
+    let mut history = History::new();
+    history.call(0, RegisterOp::Write(1));
+    let unanswered = history.checker(&Register::new(0)).run();
+    unanswered.assert_accepted();
+    assert_eq!(unanswered.warnings(), [Warning::NothingReturned]);
+    let denied = HistoryVerdict::Incomplete(Limit::Warnings);
+    assert_eq!(*unanswered.deny_warnings().verdict(), denied);
+
+    history.returned(0, None);
+    let answered = history.checker(&Register::new(0)).run();
+    answered.deny_warnings().assert_accepted();
 }
 
 #[test]

@@ -133,6 +133,26 @@ fn flags_reach_the_checker() {
 }
 
 #[test]
+fn a_report_says_how_much_was_audited() {
+    let commit = "check commit --json --set n=5";
+    specs(&format!("{commit} --full-audit")).assert_json(0, json!({"audit_sampled": null}));
+    for threads in [1, 4] {
+        specs(&format!("{commit} --threads {threads}"))
+            .assert_json(0, json!({"audit_sampled": true}));
+    }
+}
+
+#[test]
+fn warnings_can_be_denied() {
+    // With no thread, no label is ever taken.
+    let idle = "check counter --json --set threads=0";
+    specs(idle).assert_json(0, json!({"verdict": "holds"}));
+    specs(&format!("{idle} --deny-warnings")).assert_json(3, json!({"verdict": "incomplete"}));
+    specs("check commit --json --deny-warnings").assert_json(0, json!({"verdict": "holds"}));
+    specs("check counter --json --deny-warnings").assert_json(1, json!({"verdict": "violated"}));
+}
+
+#[test]
 fn a_variant_is_a_bare_word_or_json() {
     for value in ["ConsistentPrefix", "\"ConsistentPrefix\""] {
         specs(&format!(
@@ -169,8 +189,22 @@ const WORK_FROM_NOWHERE: &str =
     r#"{"event":"<","node":0,"pkt":{"snd":1,"rcv":0,"msg":{"type":"pl"},"vc":{"0":2}}}"#;
 
 #[test]
+fn a_log_that_takes_no_step_passes_only_if_that_is_allowed() {
+    // To see the token is no step of the spec.
+    let log = format!("{HEADER}{FIRST_TOKEN}\n");
+    for (flags, status, verdict) in [
+        ("", 3, "incomplete"),
+        (" --allow-empty", 0, "accepted"),
+        (" --allow-empty --deny-warnings", 3, "incomplete"),
+    ] {
+        specs_reading(&format!("validate ewd998 - --json{flags}"), &log)
+            .assert_json(status, json!({"verdict": verdict}));
+    }
+}
+
+#[test]
 fn each_verdict_of_a_log_has_its_status() {
-    let validate = |text: String| specs_reading("validate ewd998 - --json", text);
+    let validate = |text: String| specs_reading("validate ewd998 - --json --allow-empty", text);
     validate(format!("{HEADER}{FIRST_TOKEN}\n"))
         .assert_json(0, json!({"verdict": "accepted", "events": 1}));
     validate(format!("{HEADER}{FIRST_TOKEN}\n\n{WORK_FROM_NOWHERE}\n")).assert_json(

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::{ACCEPTED, REFUSED, REJECTED, linearize};
+use crate::{ACCEPTED, INCOMPLETE, REFUSED, REJECTED, linearize};
 
 pub fn case(file: &str) -> String {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/histories/cases");
@@ -13,6 +13,7 @@ pub fn case(file: &str) -> String {
 #[test]
 fn each_case_has_its_verdict() {
     for (file, arguments, status) in [
+        ("all-timed-out.edn", "cas-register", INCOMPLETE),
         ("array.json", "cas-register", ACCEPTED),
         ("counter-bigint.edn", "counter", ACCEPTED),
         ("counter-wraps.ndjson", "counter", REJECTED),
@@ -50,4 +51,22 @@ fn each_case_has_its_verdict() {
         let ran = linearize(&format!("{arguments} --max-memory 8M"), case(file));
         assert_eq!(ran.status, status, "{file}: {}{}", ran.stdout, ran.stderr);
     }
+}
+
+#[test]
+fn a_history_in_which_nothing_returned_passes_only_if_that_is_allowed() {
+    for history in [case("all-timed-out.edn"), String::new()] {
+        for (flags, status) in [
+            ("", INCOMPLETE),
+            (" --count-orders", INCOMPLETE),
+            (" --allow-empty", ACCEPTED),
+            (" --allow-empty --deny-warnings", INCOMPLETE),
+        ] {
+            let ran = linearize(&format!("cas-register --json{flags}"), &history);
+            assert_eq!(ran.status, status, "{flags}: {}", ran.stdout);
+            assert_eq!(ran.json()["warnings"].as_array().map(Vec::len), Some(1));
+        }
+    }
+    let ran = linearize("cas-register --deny-warnings", case("array.json"));
+    assert_eq!(ran.status, ACCEPTED, "{}", ran.stdout);
 }

@@ -20,6 +20,7 @@ use serde_json::Value as Json;
 const ACCEPTED: i32 = 0;
 const REJECTED: i32 = 1;
 const REFUSED: i32 = 2;
+const INCOMPLETE: i32 = 3;
 
 impl Ran {
     #[track_caller]

@@ -19,10 +19,11 @@ mod verify;
 
 use super::expander::Expander;
 use super::refinement::Refinement;
-use super::report::{CheckError, CheckReport, Limit, PropertyVerdict, Verdict, Warning};
+use super::report::{CheckError, CheckReport, Limit, PropertyVerdict, Verdict};
 use super::rules::Rules;
 use super::search::monitor::Monitor;
 use crate::Model;
+use crate::Warning;
 use crate::model::formula::Formula;
 use crate::step::fault::guard;
 use crate::step::limits::unhurried;

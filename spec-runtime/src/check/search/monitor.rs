@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use super::Limits;
 use super::frontier::Link;
-use crate::check::report::{Limit, Verdict, Warning};
+use crate::Warning;
+use crate::check::report::{Limit, Verdict};
 use crate::memory;
 use crate::render::progress::{Progress, UNOPTIMISED};
 use crate::step::watchdog::INTERRUPTED;

@@ -17,10 +17,11 @@ use super::objects::{self as spelt, Literal, Parsed};
 use super::output::{Output, Status};
 use super::registry::UsageError;
 use super::validate::is_stdin;
+use crate::Limit;
 use crate::history::objects::{
     MultiRegister, Mutex, Queue, Register, SetObject, Stack, StartingAt, Strings,
 };
-use crate::history::{History, HistoryChecker, HistoryVerdict, Object, Record};
+use crate::history::{History, HistoryChecker, HistoryReport, HistoryVerdict, Object, Record};
 use counter::WideCounter;
 use initial::Initial;
 
@@ -48,6 +49,10 @@ pub(super) struct LinearizeArguments {
     /// Count all valid orders; for small histories only
     #[arg(long)]
     pub(super) count_orders: bool,
+
+    /// Accept a history in which no operation returned; else it is incomplete
+    #[arg(long)]
+    pub(super) allow_empty: bool,
 
     /// How many keys to check at a time [default: one for each core]
     #[arg(long, value_name = "N")]
@@ -211,6 +216,10 @@ impl Run<'_> {
         if let Some(rejection) = report.rejection.as_mut().filter(|_| is_explained) {
             rejection.other_start = other_start::find::<O>(history, rejection, arguments, start);
         }
+        if report.is_vacuous && !arguments.allow_empty {
+            report = report.withheld(Limit::NothingChecked);
+        }
+        let mut report = output.judged(report, HistoryReport::deny_warnings);
         let orders = match report.verdict() {
             HistoryVerdict::Accepted if arguments.count_orders => Some(checker.count_orders()),
             HistoryVerdict::Rejected if arguments.count_orders => Some(Ok(0)),

@@ -30,7 +30,8 @@ impl HistoryReport {
             0 | 1 => operations.to_string(),
             keys => format!("{operations} on {}", Counted(keys as u64, "key")),
         });
-        page.caveats.extend(self.warning().map(str::to_owned));
+        let warnings = self.warnings().iter();
+        page.caveats.extend(warnings.map(ToString::to_string));
         page.walkthrough = (!self.window.operations.is_empty()).then(|| walkthrough(self));
         page.finish()
     }
