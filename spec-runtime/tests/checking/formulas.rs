@@ -137,7 +137,7 @@ spec! {
         property spelt_out(j: u8 in 0..2):
             always(implies!(jobs.contains_key(&j), eventually(jobs[j])));
         property either_way: eventually(always(jobs[0])) || always(!jobs.contains_key(&0));
-        property whatever_the_premise: leads_to(jobs[0], jobs.is_empty() || jobs.len() > 0);
+        property whatever_the_premise: leads_to(jobs[0], jobs.len() <= 2);
 
         property unguarded: eventually(jobs[0]);
         property unguarded_premise: leads_to(jobs[0], jobs.contains_key(&0));

@@ -33,7 +33,8 @@ fn the_operations_that_matter_are_kept() {
         |item| ["enqueue", item, item],
         |item| ["dequeue", "nil", item],
     );
-    let cases: [(&str, &[[&str; 3]], &[usize]); 8] = [
+    type Operations<'a> = &'a [[&'a str; 3]];
+    let cases: [(&str, Operations, &[usize]); 8] = [
         (
             "mutex",
             &[acquire, release, acquire, release, acquire, acquire],
