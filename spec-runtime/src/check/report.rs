@@ -42,6 +42,8 @@ pub(crate) struct Summary {
     pub(crate) growing: Vec<String>,
     /// The line of the step that was running when time or memory ran out.
     pub(crate) stopped_at: Option<u32>,
+    /// What the audit saw not to be deterministic, and where.
+    pub(crate) unrepeatable: Option<String>,
     pub(crate) collision_chance: f64,
     pub(crate) simulated: Option<Simulated>,
     pub(crate) elapsed: Duration,
@@ -239,6 +241,7 @@ impl Summary {
             depth: 0,
             rests_on_a_sample: false,
             stopped_at: None,
+            unrepeatable: None,
             taken: vec![0; M::INFO.steps.len()],
             warnings: Vec::new(),
             growing: Vec::new(),
@@ -292,7 +295,12 @@ impl<M: Model> CheckReport<M> {
             .unwrap_or(Verdict::Holds);
         match verdict {
             Verdict::Violated(property) => report.summary.set(property, PropertyVerdict::Violated),
-            Verdict::Error(_) => report.summary = Summary::new(spec),
+            Verdict::Error(_) => {
+                report.summary = Summary {
+                    unrepeatable: report.summary.unrepeatable,
+                    ..Summary::new(spec)
+                };
+            }
             _ => {}
         }
         (report.summary.verdict, report.summary.elapsed) = (verdict, start.elapsed());

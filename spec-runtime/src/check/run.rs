@@ -68,6 +68,7 @@ pub(super) fn check<M: Model>(
         report.summary.rests_on_a_sample =
             matches!(outcome.end, End::Exhausted) && audited.min(tally.audited) < outcome.states;
         report.summary.stopped_at = expanders.iter().find_map(|each| each.stopped_at);
+        report.summary.unrepeatable = expanders.iter().find_map(|it| it.unrepeatable.clone());
         expanders[0].audits = None;
         judge_safety(&rules, &mut expanders[0], outcome, report)?;
         let is_bounded = tally.cut_off && !checker.bounded_liveness;

@@ -9,7 +9,9 @@ use serde_json::{Value as Json, json};
 use super::arguments::ReplayArguments;
 use super::ink;
 use super::registry::Entry;
+use crate::check::report::Summary;
 use crate::history::{HistoryReport, HistoryVerdict, Rejection};
+use crate::render::Excerpt;
 use crate::render::batch::Tally;
 use crate::render::coverage::CoverageTable;
 use crate::render::drive;
@@ -261,17 +263,24 @@ impl Output {
     }
 
     /// The status of a check. An error is printed here, since it has no report.
-    pub(super) fn check_status(self, verdict: &Verdict) -> Status {
-        match verdict {
+    pub(super) fn check_status(self, summary: &Summary) -> Status {
+        match &summary.verdict {
             Verdict::Holds => Status::Passed,
             Verdict::Violated(_) => Status::Failed,
             Verdict::Incomplete(_) => Status::Incomplete,
-            Verdict::Error(error) => self.error(error),
+            Verdict::Error(error) => {
+                let status = self.error(error);
+                summary
+                    .unrepeatable
+                    .iter()
+                    .for_each(|it| self.note(&Excerpt(it)));
+                status
+            }
         }
     }
 
     pub(super) fn check<M: Model>(self, report: &CheckReport<M>, coverage: bool) -> Status {
-        let status = self.check_status(report.verdict());
+        let status = self.check_status(&report.summary);
         let (verdict, property, limit) = match report.verdict() {
             Verdict::Holds => ("holds", None, None),
             Verdict::Violated(property) => ("violated", Some(property), None),

@@ -164,7 +164,7 @@ fn check<M: Model>(
     let report = arguments.scale.apply(checker)?.run();
     let report = output.judged(report, CheckReport::deny_warnings);
     if arguments.scale.is_follower() {
-        return Ok(output.check_status(report.verdict()));
+        return Ok(output.check_status(&report.summary));
     }
     let status = conclude(&report, &arguments.run, output, files);
     if let Some(graph) = graph {

@@ -11,15 +11,31 @@ use std::io::sink;
 use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
 use serde::{Deserializer, Serialize, Serializer};
 
+use crate::Value;
+use crate::value::datum::Datum;
+
 /// Whether `S` writes JSON. Other formats, which may allow any key, can be told only by their errors.
 pub(super) fn is_json<S: Serializer>() -> bool {
     type_name::<S::Error>() == type_name::<serde_json::Error>()
 }
 
-/// Whether `serde_json` can write `key` as the key of an object.
-pub(super) fn is_json_key(key: &impl Serialize) -> bool {
+/// Whether `serde_json` can write `key` as the key of an object, and it can be read back.
+pub(super) fn is_json_key(key: &(impl Serialize + Value)) -> bool {
     let mut trial = serde_json::Serializer::new(sink());
-    trial.collect_map([(key, ())]).is_ok()
+    let is_quoted = || !serde_json::to_value(key).is_ok_and(|json| json.is_string());
+    trial.collect_map([(key, ())]).is_ok() && !(is_untagged(&key.datum()) && is_quoted())
+}
+
+/// Whether a key that JSON can hold is within a variant. That must be of an untagged enum, whose
+/// reader would take a quoted number for a string.
+fn is_untagged(key: &Datum) -> bool {
+    match key {
+        Datum::Tuple(name, items) if !items.is_empty() => {
+            let is_users_variant = name.contains("::") && !name.starts_with("::");
+            is_users_variant || items.iter().any(is_untagged)
+        }
+        _ => key.fields().iter().any(|(_, field)| is_untagged(field)),
+    }
 }
 
 /// Wraps a key's seed, its deserializer, or the visitor of a newtype or `Option` around it, so that

@@ -4,12 +4,13 @@ use std::fmt::{self, Formatter};
 use std::iter::from_fn;
 use std::marker::PhantomData;
 
-use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::json_key::{Unquoted, is_json, is_json_key};
 use super::{Bag, Map, Seq, Set};
 use crate::Value;
+use crate::step::fault::guard;
 
 /// JSON's keys are strings, so a map with a key that can't be one is written as a list of pairs.
 impl<K: Value + Serialize, V: Clone + Serialize> Serialize for Map<K, V> {
@@ -55,15 +56,26 @@ impl<'de, K: Value + Deserialize<'de>, V: Clone + Deserialize<'de>> Visitor<'de>
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Map<K, V>, A::Error> {
         if !self.is_human_readable {
-            return from_fn(|| entries.next_entry().transpose()).collect();
+            return map_of(from_fn(|| entries.next_entry().transpose()));
         }
         let mut next = || entries.next_entry_seed(Unquoted(PhantomData::<K>), PhantomData::<V>);
-        from_fn(|| next().transpose()).collect()
+        map_of(from_fn(|| next().transpose()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut pairs: A) -> Result<Map<K, V>, A::Error> {
-        from_fn(|| pairs.next_element().transpose()).collect()
+        map_of(from_fn(|| pairs.next_element().transpose()))
     }
+}
+
+fn map_of<K: Value, V: Clone, E: Error>(
+    entries: impl Iterator<Item = Result<(K, V), E>>,
+) -> Result<Map<K, V>, E> {
+    collected(entries.collect::<Result<Vec<_>, E>>()?)
+}
+
+/// Collects items as a run would, so that a key which a hand-written `Ord` loses is an error.
+fn collected<T, C: FromIterator<T>, E: Error>(items: Vec<T>) -> Result<C, E> {
+    guard(|| C::from_iter(items)).map_err(E::custom)
 }
 
 macro_rules! as_list {
@@ -76,7 +88,7 @@ macro_rules! as_list {
 
         impl<'de, T: $bound + Deserialize<'de>> Deserialize<'de> for $name<T> {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Vec::deserialize(deserializer).map(Self::from_iter)
+                collected(Vec::<T>::deserialize(deserializer)?)
             }
         }
     )+};

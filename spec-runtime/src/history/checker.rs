@@ -68,7 +68,7 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
     /// Stops before it needs more bytes than this, beside the history itself. The default is
     /// 2 GiB, or what is free if that is less.
     pub fn max_memory(mut self, bytes: u64) -> Self {
-        self.memory = bytes;
+        self.memory = memory::within_hard_limits(bytes, 0);
         self
     }
 

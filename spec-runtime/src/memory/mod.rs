@@ -40,6 +40,13 @@ pub(crate) fn free() -> u64 {
     reading().free()
 }
 
+/// The most of `asked` that a run which holds `held` bytes can have. A user may know better than we
+/// what is free, but a hard limit on the process would end it. A quarter is left for all else.
+pub(crate) fn within_hard_limits(asked: u64, held: u64) -> u64 {
+    let most = reading().room.map(|room| room.saturating_add(held) / 4 * 3);
+    most.map_or(asked, |most| asked.min(most))
+}
+
 /// The bytes that this process has in memory, if the system says.
 pub(crate) fn resident() -> Option<u64> {
     reading().resident

@@ -148,7 +148,10 @@ impl Display for Formula<&str> {
         };
         match self {
             Self::Atom(text) => f.write_str(text),
-            Self::Not(inner) => write!(f, "!{}", operand(inner)),
+            Self::Not(inner) => match &**inner {
+                Self::Atom(text) if is_negation(text) => f.write_str(&text[1..]),
+                _ => write!(f, "!{}", operand(inner)),
+            },
             Self::And(a, b) => write!(f, "{} && {}", operand(a), operand(b)),
             Self::Or(a, b) => write!(f, "{} || {}", operand(a), operand(b)),
             Self::Always(inner) => write!(f, "always({inner})"),
@@ -156,4 +159,15 @@ impl Display for Formula<&str> {
             Self::LeadsTo(a, b) => write!(f, "leads_to({a}, {b})"),
         }
     }
+}
+
+/// Whether a condition is `!` and one operand, which has no operator outside its brackets.
+fn is_negation(text: &str) -> bool {
+    let mut depth = 0;
+    let is_within_operand = |c: char| {
+        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
+        depth > 0 || c.is_alphanumeric() || "_.:!)]}".contains(c)
+    };
+    let operand = text.strip_prefix('!');
+    operand.is_some_and(|operand| operand.chars().all(is_within_operand))
 }

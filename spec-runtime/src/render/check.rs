@@ -4,7 +4,7 @@ use std::fmt::{self, Debug, Display, Formatter};
 
 use super::numbers::{Count, Counted};
 use super::story::Plain;
-use super::{counterexample, warning};
+use super::{Excerpt, counterexample, warning};
 use crate::Model;
 use crate::check::report::{Simulated, Summary};
 use crate::check::{CheckReport, Limit, PropertyVerdict, Story, Verdict};
@@ -52,7 +52,11 @@ fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fm
         }
         Verdict::Incomplete(limit @ Limit::Walks(_)) => writeln!(f, ": {limit}")?,
         Verdict::Incomplete(limit) => writeln!(f, ": INCOMPLETE: {limit}")?,
-        Verdict::Error(error) => return writeln!(f, ": ERROR: {error}"),
+        Verdict::Error(error) => {
+            writeln!(f, ": ERROR: {error}")?;
+            let mut detail = summary.unrepeatable.iter();
+            return detail.try_for_each(|detail| writeln!(f, "{}", Excerpt(detail)));
+        }
     }
     growth(f, summary)?;
     if matches!(summary.verdict, Verdict::Incomplete(Limit::Memory(_)))
@@ -80,7 +84,7 @@ fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fm
 pub(super) fn growth(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
     if let Some(line) = summary.stopped_at {
         let file = summary.info.file;
-        writeln!(f, "one step was still running, at {file}:{line}")?;
+        writeln!(f, "a step or property was still running, at {file}:{line}")?;
     }
     if summary.growing.is_empty() {
         return Ok(());

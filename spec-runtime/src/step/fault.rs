@@ -1,7 +1,7 @@
 //! Turning a panic in a spec, or a step that never ends, into a value.
 
 use std::any::Any;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
@@ -75,6 +75,8 @@ thread_local! {
     static GUARDED: Cell<bool> = const { Cell::new(false) };
     /// Whether a panic or a fault has begun since the outermost guard did.
     static HAS_THROWN: Cell<bool> = const { Cell::new(false) };
+    /// The fault that is on its way to a guard. The user's own `catch_unwind` may stand in between.
+    static RAISED: RefCell<Option<Fault>> = const { RefCell::new(None) };
 }
 
 /// Runs spec code. A panic within is returned, and not printed.
@@ -87,10 +89,20 @@ pub(crate) fn guard<T>(code: impl FnOnce() -> T) -> Result<T, Fault> {
     }
     let result = panic::catch_unwind(AssertUnwindSafe(code)).map_err(fault_of);
     GUARDED.set(outer);
-    if !outer && HAS_THROWN.replace(false) {
+    match HAS_THROWN.get().then(|| settle(outer)).flatten() {
+        Some(raised) => Err(raised),
+        None => result,
+    }
+}
+
+/// Ends a guard in which something was thrown, and gives the fault that was raised in it, if any.
+#[cold]
+fn settle(is_nested: bool) -> Option<Fault> {
+    if !is_nested {
+        HAS_THROWN.set(false);
         hook::release();
     }
-    result
+    RAISED.try_with(RefCell::take).ok()?
 }
 
 /// Whether this thread is within [`guard`], so that a fault can be raised.
@@ -125,6 +137,10 @@ pub(crate) fn raise(fault: Fault) -> ! {
         panic!("{fault}; `panic = \"abort\"` keeps this from being a verdict");
     }
     note_throw();
+    // A panic is the user's to catch, but nothing that they do after another fault counts.
+    if is_guarded() && !matches!(fault, Fault::Panic(_)) {
+        let _ = RAISED.try_with(|raised| raised.replace(Some(fault.clone())));
+    }
     panic::resume_unwind(Box::new(fault))
 }
 

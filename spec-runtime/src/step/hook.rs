@@ -12,7 +12,26 @@ use std::thread;
 use super::fault::{Panic, is_guarded, note_throw};
 
 thread_local! {
-    static HELD: RefCell<Vec<Panic>> = const { RefCell::new(Vec::new()) };
+    static HELD: Held = const { Held(RefCell::new(Vec::new())) };
+}
+
+struct Held(RefCell<Vec<Panic>>);
+
+impl Held {
+    fn print(&self) {
+        for panic in self.0.take() {
+            let thread = thread::current();
+            let name = thread.name().unwrap_or("<unnamed>");
+            eprintln!("thread '{name}' panicked: {panic}");
+        }
+    }
+}
+
+/// Guarded code may call `exit`, and then never comes back to its guard.
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.print();
+    }
 }
 
 /// Outside a guard, the earlier hook still runs.
@@ -45,14 +64,15 @@ fn hold(info: &PanicHookInfo<'_>) -> bool {
         message: message(info.payload()),
         location: info.location().map(|at| (at.file().to_owned(), at.line())),
     };
-    HELD.try_with(|held| held.borrow_mut().push(panic)).is_ok()
+    HELD.try_with(|held| held.0.borrow_mut().push(panic))
+        .is_ok()
 }
 
 /// The panic that a guard has caught. One that was resumed from another thread has no location.
 pub(super) fn claim(payload: &(dyn Any + Send)) -> Panic {
     let message = message(payload);
     let held = HELD.try_with(|held| {
-        let mut held = held.borrow_mut();
+        let mut held = held.0.borrow_mut();
         let latest = held.iter().rposition(|panic| panic.message == message)?;
         Some(held.remove(latest))
     });
@@ -65,11 +85,7 @@ pub(super) fn claim(payload: &(dyn Any + Send)) -> Panic {
 /// Prints the panics that no guard has claimed.
 #[cold]
 pub(super) fn release() {
-    for panic in HELD.try_with(RefCell::take).unwrap_or_default() {
-        let thread = thread::current();
-        let name = thread.name().unwrap_or("<unnamed>");
-        eprintln!("thread '{name}' panicked: {panic}");
-    }
+    let _ = HELD.try_with(Held::print);
 }
 
 fn message(payload: &(dyn Any + Send)) -> String {

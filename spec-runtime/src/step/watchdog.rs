@@ -20,12 +20,12 @@ pub(crate) static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::de
 
 const PERIOD: Duration = Duration::from_millis(10);
 
-/// A step is left alone for this many periods in which it ran. An ordinary one then always ends by
-/// itself, even if its thread was kept waiting.
+/// A step isn't stopped for want of time until this many periods have passed in it. An ordinary
+/// one then always ends by itself, even if its thread was kept waiting.
 const GRACE: u32 = 4;
 
-/// A step may always take this much. Only the whole process's memory can be measured, and other
-/// tests in it allocate too.
+/// A step may take this much whatever the user's limit. Only the whole process's memory can be
+/// measured, and other tests in it allocate too.
 const LEAST_MEMORY: u64 = 128 << 20;
 
 /// The limits of the run that a step belongs to.
@@ -43,21 +43,20 @@ impl Budget {
         memory: None,
     };
 
-    /// `taken` is the memory that the step has taken so far.
-    fn spent(self, taken: u64) -> Option<Spent> {
+    fn spent_time(self) -> Option<Spent> {
         if INTERRUPTED.load(Relaxed) {
             return Some(Spent::Patience);
         }
-        if let Some((_, time)) = self.time.filter(|(start, time)| start.elapsed() >= *time) {
-            return Some(Spent::Time(time));
-        }
-        if taken <= LEAST_MEMORY {
-            return None;
-        }
-        // A buffer that grows is doubled, so it takes room for two more of it to be safe.
-        let safe = taken.saturating_add(memory::free()) / 3;
+        let (_, time) = self.time.filter(|(start, time)| start.elapsed() >= *time)?;
+        Some(Spent::Time(time))
+    }
+
+    /// `taken` is the memory that the step has taken so far.
+    fn spent_memory(self, taken: u64) -> Option<Spent> {
+        // A buffer that grows is doubled while the old one is still there, so it needs a margin.
+        let safe = taken.saturating_add(memory::free()) / 5;
         let limit = self.memory.map_or(safe, |asked| asked.min(safe));
-        (taken > limit).then_some(Spent::Memory(limit))
+        (taken > limit.max(LEAST_MEMORY.min(safe))).then_some(Spent::Memory(limit))
     }
 }
 
@@ -96,15 +95,15 @@ fn look(line: u32) {
     };
     LOOKS.set(LOOKS.get().saturating_add(1));
     let resident = || memory::resident().unwrap_or(0);
-    match LOOKS.get() {
-        2 => BASELINE.set(resident()),
-        GRACE.. => {
-            if let Some(spent) = budget.spent(resident().saturating_sub(BASELINE.get())) {
-                let line = (line > 0).then_some(line);
-                stop_at(Runaway::Budget { spent, line });
-            }
-        }
-        _ => {}
+    let spent = match LOOKS.get() {
+        0 | 1 => None,
+        2 => return BASELINE.set(resident()),
+        looks => (budget.spent_time().filter(|_| looks >= GRACE))
+            .or_else(|| budget.spent_memory(resident().saturating_sub(BASELINE.get()))),
+    };
+    if let Some(spent) = spent {
+        let line = (line > 0).then_some(line);
+        stop_at(Runaway::Budget { spent, line });
     }
 }
 

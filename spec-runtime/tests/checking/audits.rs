@@ -118,6 +118,7 @@ fn a_pass_says_if_it_rests_on_a_sample_and_a_full_audit_misses_nothing() {
 
     let report = drift::Spec { at: 6_001 }.checker().full_audit(true).run();
     assert_eq!(*error(&report), CheckError::Nondeterministic);
+    assert_shows(&report, &["tick (line ", "time: 6001"]);
 }
 
 spec! {

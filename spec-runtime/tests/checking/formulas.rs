@@ -204,7 +204,7 @@ fn an_unmet_premise_is_a_warning_however_the_implication_is_spelt() {
     });
     let expected = [
         ("with_implies", "x == wanted"),
-        ("with_not", "!(!(x == wanted))"),
+        ("with_not", "(x == wanted)"),
         ("with_or", "!(x != wanted)"),
         ("backwards", "!(x != wanted)"),
         ("denied", "x == wanted"),

@@ -105,3 +105,15 @@ fn a_panic_that_the_implementation_handled() {
     assert!(!report.contains("handled"));
     panic!("{report}");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_handled_panic_before_an_exit() {
+    if !is_alone() {
+        return assert_fails_showing("a_handled_panic_before_an_exit", &["panicked: handled ("]);
+    }
+    drive(|| {
+        let _ = catch_unwind(|| panic!("handled"));
+        std::process::exit(7);
+    });
+}

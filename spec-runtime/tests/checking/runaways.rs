@@ -186,3 +186,24 @@ fn a_step_that_is_cut_short_is_taken_again_on_resuming() {
     report.assert_ok();
     assert_eq!(report.distinct_states(), 10);
 }
+
+spec! {
+    mod catching {
+        const asserts: bool = false;
+        var x: u64 = 0;
+        fn endless(depth: u64) -> u64 { if depth == u64::MAX { 0 } else { endless(depth + 1) + 1 } }
+        action go {
+            let caught = std::panic::catch_unwind(|| endless(0));
+            assert!(!asserts || caught.is_ok());
+            x = caught.unwrap_or(1);
+        }
+    }
+}
+
+#[test]
+fn a_step_cannot_catch_a_limit() {
+    for asserts in [false, true] {
+        let report = catching::Spec { asserts }.check();
+        assert!(matches!(limit(&report), Limit::Step(_)), "{report}");
+    }
+}

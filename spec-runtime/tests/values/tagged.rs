@@ -154,3 +154,46 @@ fn an_error_at_a_limit_of_serdes_gives_the_way_round() {
         "use `spec_runtime::Map`",
     );
 }
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Name {
+    Number(u8),
+    Text(String),
+}
+
+#[test]
+fn keys_of_an_untagged_enum_stay_apart() {
+    assert_keys_survive([Name::Number(1), Name::Text("1".to_owned())]);
+    assert_keys_survive([Name::Text("1".to_owned()), Name::Text("a".to_owned())]);
+}
+
+/// Ordered by its first field alone.
+#[derive(Clone, Debug, PartialEq, Eq, Value, Deserialize)]
+struct Lease(u8, u8);
+
+impl Ord for Lease {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.0.cmp(&other.0)
+    }
+}
+
+impl PartialOrd for Lease {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[test]
+fn a_key_that_its_order_would_lose_is_refused() {
+    for error in [
+        error_of::<Set<Lease>>("[[1, 0], [1, 1]]"),
+        error_of::<Bag<Lease>>("[[1, 0], [1, 1]]"),
+        error_of::<Map<Lease, u8>>("[[[1, 0], 5], [[1, 1], 5]]"),
+    ] {
+        assert!(
+            error.contains("Lease(1, 0)") && error.contains("Lease(1, 1)"),
+            "{error}"
+        );
+    }
+}

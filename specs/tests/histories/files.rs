@@ -79,7 +79,7 @@ fn operations_that_share_a_line_are_numbered() {
 #[test]
 fn the_name_of_the_logger_may_be_in_an_error() {
     let history = "0 :invoke :write 1\n0 :info :write 1 timeout in jepsen.util/await";
-    assert_eq!(linearize("register", history).status, 0);
+    assert_eq!(linearize("register --allow-empty", history).status, 0);
 }
 
 #[test]

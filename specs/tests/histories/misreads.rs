@@ -79,7 +79,7 @@ fn a_write_needs_a_value_which_may_be_nil() {
     ] {
         assert_refused("register", history, "needs a `value`");
         assert_eq!(
-            linearize("register", history.replace("val", "value")).status,
+            linearize("register --allow-empty", history.replace("val", "value")).status,
             0
         );
     }

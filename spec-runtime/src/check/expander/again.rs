@@ -1,13 +1,12 @@
 //! Audits a state by expanding it again, as it is and with its ids renamed.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
 use super::Expander;
 use crate::Model;
 use crate::check::audit::{Scrutiny, repeat};
 use crate::check::liveness::Recorder;
 use crate::check::report::Verdict;
 use crate::check::search::{Batch, fingerprint};
+use crate::value::Repr;
 
 /// What expanding a state gave. Choices may come in any order, so successors are a set.
 #[derive(PartialEq)]
@@ -15,10 +14,33 @@ pub(super) enum Expansion {
     /// A violation, which may have cut the successors short.
     Broken,
     Sound {
-        successors: Vec<u64>,
+        /// The kind of step that leads to each, and its fingerprint.
+        successors: Vec<(u32, u64)>,
         unreached: usize,
         atoms: Vec<u64>,
     },
+}
+
+impl Expansion {
+    /// A kind of step that has a successor in only one of the two.
+    fn differing_step(&self, other: &Self) -> Option<usize> {
+        let (
+            Self::Sound {
+                successors: ours, ..
+            },
+            Self::Sound {
+                successors: theirs, ..
+            },
+        ) = (self, other)
+        else {
+            return None;
+        };
+        let only_in = |these: &[(u32, u64)], those: &[(u32, u64)]| {
+            let missing = these.iter().find(|it| those.binary_search(it).is_err());
+            missing.map(|(kind, _)| *kind as usize)
+        };
+        only_in(ours, theirs).or(only_in(theirs, ours))
+    }
 }
 
 impl<M: Model> Expander<'_, M> {
@@ -27,7 +49,7 @@ impl<M: Model> Expander<'_, M> {
         if is_broken {
             return Expansion::Broken;
         }
-        let digest = |(index, kind)| Some(xxh3_64_with_seed(batch.state(index)?, u64::from(kind)));
+        let digest = |(index, kind)| Some((kind, fingerprint(batch.state(index)?)));
         let mut successors = Vec::from_iter(batch.kinds().enumerate().skip(first).flat_map(digest));
         successors.sort_unstable();
         successors.dedup();
@@ -47,7 +69,19 @@ impl<M: Model> Expander<'_, M> {
         scrutiny: Scrutiny,
     ) -> Result<(), Verdict> {
         let batch = &mut Batch::default();
-        repeat(scrutiny.repeats, expected, &mut || self.again(state, batch))?;
+        repeat(scrutiny.repeats, expected, &mut || {
+            let again = self.again(state, batch)?;
+            if again != *expected {
+                let step = expected.differing_step(&again);
+                let culprit = step.map(|kind| &M::INFO.steps[kind]).map_or_else(
+                    || "a property, or a step that can panic,".to_owned(),
+                    |step| format!("{} (line {})", step.full_name(M::INFO), step.line),
+                );
+                let state = self.loaded.load(state).datum();
+                self.unrepeatable = Some(format!("{culprit} did so in {state}"));
+            }
+            Ok(again)
+        })?;
         let (rules, seed) = (self.encoder.rules, fingerprint(state));
         let Some(symmetry) = &mut self.encoder.symmetry else {
             return Ok(());

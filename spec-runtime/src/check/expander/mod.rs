@@ -57,6 +57,8 @@ pub(super) struct Expander<'a, M: Model> {
     pub(super) audits: Option<Schedule>,
     /// The line at which a step was running when the run's time or memory ran out.
     pub(super) stopped_at: Option<u32>,
+    /// What the audit saw do something else, and where.
+    pub(super) unrepeatable: Option<String>,
 }
 
 /// Judges successors, and turns them into bytes.
@@ -101,6 +103,7 @@ impl<'a, M: Model> Expander<'a, M> {
             encoder,
             audits: None,
             stopped_at: None,
+            unrepeatable: None,
         }
     }
 
@@ -201,6 +204,7 @@ impl<'a, M: Model> Expander<'a, M> {
     #[inline(never)]
     fn expand_once(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Verdict> {
         let recorded = self.encoder.recorder.as_ref().map_or(0, Recorder::len);
+        let successors = batch.len();
         let expanded = guard(|| self.check_and_step(state, batch)).or_else(|fault| {
             self.loaded.scratch.assign(&self.loaded.state);
             batch.abandon();
@@ -210,7 +214,11 @@ impl<'a, M: Model> Expander<'a, M> {
             }
             match fault {
                 Fault::Panic(_) => Ok(Some(Finding::here(Broken::Assertion))),
-                _ => Err(fault),
+                _ => {
+                    // A step that caught the fault itself may have gone on to a false successor.
+                    batch.truncate(successors);
+                    Err(fault)
+                }
             }
         });
         self.or_error(expanded)
@@ -274,8 +282,10 @@ impl<M: Model> Expand for Expander<'_, M> {
     fn expand(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Verdict> {
         let first = batch.len();
         let finding = self.expand_once(state, batch)?;
-        if let Some(scrutiny) = self.audits.as_mut().and_then(Schedule::next) {
-            let expected = self.expansion(finding.is_some(), batch, first);
+        // A violation is replayed, which is audit enough.
+        let scrutiny = self.audits.as_mut().and_then(Schedule::next);
+        if let (Some(scrutiny), None) = (scrutiny, finding) {
+            let expected = self.expansion(false, batch, first);
             self.audit(state, &expected, scrutiny)?;
             self.audits.iter().for_each(Schedule::forget_audit);
             self.encoder.tally.audited += 1;

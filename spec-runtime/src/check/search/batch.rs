@@ -68,6 +68,12 @@ impl Batch {
             .truncate(self.entries.last().map_or(0, |entry| entry.end));
     }
 
+    /// Keeps only the first states.
+    pub(in crate::check) fn truncate(&mut self, states: usize) {
+        self.entries.truncate(states);
+        self.abandon();
+    }
+
     #[inline]
     pub(in crate::check) fn len(&self) -> usize {
         self.entries.len()

@@ -19,7 +19,7 @@ const POLL: Duration = Duration::from_millis(100);
 const QUIET_START: Duration = Duration::from_secs(1);
 const SLOW: Duration = Duration::from_secs(5);
 /// How much a search may allocate between looks at the machine's free memory.
-const MEMORY_STRIDE: u64 = 64 << 20;
+const MEMORY_STRIDE: u64 = 8 << 20;
 
 pub(in crate::check) struct Monitor<'a> {
     pub(in crate::check) limits: &'a Limits,
@@ -56,7 +56,7 @@ impl<'a> Monitor<'a> {
             depth: AtomicUsize::new(0),
             // The first table isn't allocated through `allocate`, but is freed through `free`.
             memory: AtomicU64::new(16 << 10),
-            allowance: AtomicU64::new(limits.memory.unwrap_or(MEMORY_STRIDE)),
+            allowance: AtomicU64::new(MEMORY_STRIDE.min(limits.memory.unwrap_or(u64::MAX))),
         }
     }
 
@@ -176,10 +176,10 @@ impl<'a> Monitor<'a> {
             self.pause();
             return true;
         }
-        let limit = self
-            .limits
-            .memory
-            .unwrap_or_else(|| held.saturating_add(memory::free()) / 2);
+        let limit = match self.limits.memory {
+            Some(asked) => memory::within_hard_limits(asked, held),
+            None => held.saturating_add(memory::free()) / 2,
+        };
         if wanted > limit {
             self.stop(Verdict::Incomplete(Limit::Memory(limit)));
             return false;

@@ -104,6 +104,7 @@ impl<M: Model> Simulator<M> {
         });
         let Some((finding, route)) = walked.found else {
             report.summary.stopped_at = expanders.iter().find_map(|each| each.stopped_at);
+            report.summary.unrepeatable = expanders.iter().find_map(|it| it.unrepeatable.clone());
             return Err(monitor
                 .stopped()
                 .unwrap_or(Verdict::Incomplete(Limit::Walks(walks))));

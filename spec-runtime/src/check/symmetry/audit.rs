@@ -66,9 +66,13 @@ impl Auditor {
             let difference = difference(rules, state, &moves, &renaming).map_err(verdict_of)?;
             if let Some(difference) = difference {
                 let (state, image) = (state.datum(), renamed(state, &renaming).datum());
-                return Err(asymmetry(format!(
-                    "{difference} between {state} and its renaming {image}"
-                )));
+                return Err(asymmetry(match state == image {
+                    true => format!(
+                        "{difference} with the names of the ids in {state}, \
+                         although that state doesn't tell them apart"
+                    ),
+                    false => format!("{difference} between {state} and its renaming {image}"),
+                }));
             }
         }
         Ok(())
@@ -244,11 +248,10 @@ fn difference<M: Model>(
             continue;
         };
         let other = renamed(target, renaming);
-        if judge(state, target)? != judge(&image, &other)? || differing(target, &other)?.is_some() {
-            return Ok(Some(format!(
-                "what holds after the step {}, in {target:?} and in its renaming {other:?}, differs",
-                step_name::<M>(step),
-            )));
+        let across = (judge(state, target)? != judge(&image, &other)?).then_some("what holds");
+        if let Some(name) = differing(target, &other)?.or(across) {
+            let step = step_name::<M>(step);
+            return Ok(Some(format!("{name} after the step {step} differs")));
         }
     }
     Ok(None)

@@ -18,6 +18,7 @@ use super::monitor::Monitor;
 use super::table::Visited;
 use crate::Warning;
 use crate::check::report::{CheckError, Limit, Verdict};
+use crate::memory;
 use crate::value::codec::{read_number, write_number};
 use blocks::{Reader, START, WORDS, failure};
 pub(super) use checkpoint::Position;
@@ -68,10 +69,10 @@ impl Disk {
         saving: Option<Saving>,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, CheckError> {
-        let budget = monitor
-            .limits
-            .memory
-            .unwrap_or_else(|| crate::memory::free() / 2);
+        let budget = monitor.limits.memory.map_or_else(
+            || memory::free() / 2,
+            |asked| memory::within_hard_limits(asked, 0),
+        );
         let budget = budget.clamp(LEAST_BUDGET, usize::MAX as u64 / 4) as usize;
         let mut disk = Self {
             budget,
