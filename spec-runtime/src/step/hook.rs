@@ -5,6 +5,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
+use std::io::{self, Write};
 use std::panic::{self, PanicHookInfo};
 use std::sync::Once;
 use std::thread;
@@ -18,19 +19,20 @@ thread_local! {
 struct Held(RefCell<Vec<Panic>>);
 
 impl Held {
-    fn print(&self) {
-        for panic in self.0.take() {
-            let thread = thread::current();
-            let name = thread.name().unwrap_or("<unnamed>");
-            eprintln!("thread '{name}' panicked: {panic}");
-        }
+    fn take_text(&self) -> String {
+        let thread = thread::current();
+        let name = thread.name().unwrap_or("<unnamed>");
+        let line = |panic| format!("thread '{name}' panicked: {panic}\n");
+        self.0.take().into_iter().map(line).collect()
     }
 }
 
-/// Guarded code may call `exit`, and then never comes back to its guard.
+/// Guarded code may call `exit`, and then neither its guard nor the test harness prints anything.
 impl Drop for Held {
     fn drop(&mut self) {
-        self.print();
+        if !self.0.get_mut().is_empty() {
+            let _ = io::stderr().write_all(self.take_text().as_bytes());
+        }
     }
 }
 
@@ -85,7 +87,7 @@ pub(super) fn claim(payload: &(dyn Any + Send)) -> Panic {
 /// Prints the panics that no guard has claimed.
 #[cold]
 pub(super) fn release() {
-    let _ = HELD.try_with(Held::print);
+    eprint!("{}", HELD.try_with(Held::take_text).unwrap_or_default());
 }
 
 fn message(payload: &(dyn Any + Send)) -> String {
