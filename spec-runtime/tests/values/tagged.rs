@@ -164,7 +164,8 @@ enum Name {
 
 #[test]
 fn keys_of_an_untagged_enum_stay_apart() {
-    assert_keys_survive([Name::Number(1), Name::Text("1".to_owned())]);
+    let keys = [Name::Number(1), Name::Text("1".to_owned())];
+    assert_survives(Map::from_iter(keys.into_iter().zip([1_u8, 2])));
     assert_keys_survive([Name::Text("1".to_owned()), Name::Text("a".to_owned())]);
 }
 
