@@ -115,6 +115,7 @@ pub(crate) fn is_guarded() -> bool {
 #[cfg(feature = "cluster")]
 pub(crate) fn hush_thread() {
     hook::install();
+    hook::never_print();
     GUARDED.set(true);
 }
 

@@ -4,7 +4,7 @@
 //! guard claims, as when the code handled the panic itself, is printed after all.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::panic::{self, PanicHookInfo};
 use std::sync::Once;
@@ -14,6 +14,7 @@ use super::fault::{Panic, is_guarded, note_throw};
 
 thread_local! {
     static HELD: Held = const { Held(RefCell::new(Vec::new())) };
+    static IS_HUSHED: Cell<bool> = const { Cell::new(false) };
 }
 
 struct Held(RefCell<Vec<Panic>>);
@@ -30,7 +31,7 @@ impl Held {
 /// Guarded code may call `exit`, and then neither its guard nor the test harness prints anything.
 impl Drop for Held {
     fn drop(&mut self) {
-        if !self.0.get_mut().is_empty() {
+        if !self.0.get_mut().is_empty() && !IS_HUSHED.get() {
             let _ = io::stderr().write_all(self.take_text().as_bytes());
         }
     }
@@ -52,6 +53,12 @@ pub(super) fn install() {
             }
         }));
     });
+}
+
+/// Lets this thread end without printing the panics that it holds.
+#[cfg(feature = "cluster")]
+pub(super) fn never_print() {
+    IS_HUSHED.set(true);
 }
 
 /// Keeps a panic for later, unless there will be no later.
