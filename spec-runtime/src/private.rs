@@ -9,24 +9,24 @@ pub use serde;
 pub use serde_json::Value as Json;
 pub use spec_macros::RankedValue;
 
+pub use crate::guard::branches::{branch, outcome};
+pub use crate::guard::limits::{Recursion, Turns, descend};
+pub use crate::guard::watchdog::tick;
 pub use crate::model::formula::{Claim, Formula, predicate};
 pub use crate::model::info::{
     ConstantInfo, FairnessInfo, PropertyInfo, PropertyKind, Site, SpecInfo, StepInfo,
 };
 pub use crate::model::settings::Setting;
 pub use crate::model::slots::{Loader, Splicer, Storer};
-pub use crate::step::attempt::enabled;
-pub use crate::step::branches::{branch, outcome};
-pub use crate::step::choices::{Arguments, Source, ids, lent, snapshot, value_of};
-pub use crate::step::instances::{current, instance, instance_id, instance_mut, own, peer};
-pub use crate::step::limits::{Recursion, Turns, descend};
-pub use crate::step::operand::Operand;
-pub use crate::step::overflow::Operands;
-pub use crate::step::path::{Flow, Path};
-pub use crate::step::stack::{Jump, Stack, frame, jump};
-pub use crate::step::start::env;
-pub use crate::step::stepper::{Origin, Stepper};
-pub use crate::step::watchdog::tick;
+pub use crate::model::step::attempt::enabled;
+pub use crate::model::step::choices::{Arguments, Source, ids, lent, snapshot, value_of};
+pub use crate::model::step::instances::{current, instance, instance_id, instance_mut, own, peer};
+pub use crate::model::step::operand::Operand;
+pub use crate::model::step::overflow::Operands;
+pub use crate::model::step::path::{Flow, Path};
+pub use crate::model::step::stack::{Jump, Stack, frame, jump};
+pub use crate::model::step::start::env;
+pub use crate::model::step::stepper::{Origin, Stepper};
 pub use crate::value::Repr;
 pub use crate::value::codec::{hash, read_number, write_number};
 pub use crate::value::datum::Datum;
@@ -40,8 +40,10 @@ pub use crate::value::symmetry::{Outline, Renaming, mix};
 pub mod methods {
     pub use crate::Model as _;
     pub use crate::model::settings::{Settable as _, Unsettable as _};
-    pub use crate::step::choices::{AnySource as _, LendCollection as _, LendIterator as _};
-    pub use crate::step::operand::{Showable as _, Unshowable as _};
-    pub use crate::step::overflow::{IntegerOperands as _, OtherOperands as _, ShiftOperands as _};
+    pub use crate::model::step::choices::{AnySource as _, LendCollection as _, LendIterator as _};
+    pub use crate::model::step::operand::{Showable as _, Unshowable as _};
+    pub use crate::model::step::overflow::{
+        IntegerOperands as _, OtherOperands as _, ShiftOperands as _,
+    };
     pub use crate::value::derived::CopyOfVariable as _;
 }

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use super::report::{CheckError, Verdict};
 use super::search::fingerprint;
 use crate::Model;
-use crate::step::branches::{MAX_BRANCHES, listen_for, take_reports};
-use crate::step::start::initial_states;
+use crate::guard::branches::{MAX_BRANCHES, listen_for, take_reports};
+use crate::model::step::start::initial_states;
 use crate::value::codec::encoded;
 
 /// Each thread audits this many states, and after them a sample.

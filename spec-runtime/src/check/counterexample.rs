@@ -1,8 +1,8 @@
 //! A behaviour that shows a violation.
 
 use crate::Model;
-use crate::step::attempt::{Chosen, Refusal};
-use crate::step::fault::Panic;
+use crate::guard::fault::Panic;
+use crate::model::step::attempt::{Chosen, Refusal};
 use crate::story::{self, Change, Scene};
 use crate::value::datum::Datum;
 

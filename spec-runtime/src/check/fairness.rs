@@ -1,7 +1,7 @@
 //! A spec's fairness conditions, one for each process instance that they hold of.
 
 use crate::Model;
-use crate::step::stepper::Origin;
+use crate::model::step::stepper::Origin;
 use crate::value::Repr;
 use crate::value::datum::Datum;
 

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use super::search::Limits;
-use crate::step::limits::StepLimits;
-use crate::step::watchdog::Budget;
+use crate::guard::limits::StepLimits;
+use crate::guard::watchdog::Budget;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {

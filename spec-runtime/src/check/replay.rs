@@ -8,11 +8,11 @@ use super::expander::Expander;
 use super::rules::{Broken, Rules};
 use super::search::{Batch, Expand, Finding};
 use crate::Model;
-use crate::step::attempt::{Attempt, Outcome, Select, attempt};
-use crate::step::fault::{Fault, guard};
-use crate::step::limits::unhurried;
-use crate::step::start::initial_states;
-use crate::step::stepper::Origin;
+use crate::guard::fault::{Fault, guard};
+use crate::guard::limits::unhurried;
+use crate::model::step::attempt::{Attempt, Outcome, Select, attempt};
+use crate::model::step::start::initial_states;
+use crate::model::step::stepper::Origin;
 use crate::story::step_name;
 use crate::value::comparison::same;
 

@@ -7,9 +7,9 @@ use super::options::Options;
 use super::refinement::{Abstraction, Refinement};
 use super::report::{CheckError, Limit, Verdict};
 use crate::Model;
+use crate::guard::fault::{Fault, Runaway, guard};
 use crate::model::info::{PropertyKind, SpecInfo};
-use crate::step::fault::{Fault, Runaway, guard};
-use crate::step::start::{self, Unprepared};
+use crate::model::step::start::{self, Unprepared};
 
 /// The properties that a run checks, as indices into `SpecInfo::properties`.
 #[derive(Debug)]

@@ -9,7 +9,7 @@ use super::search::disk::{Disk, Saving};
 use super::search::monitor::Monitor;
 use super::search::{Expand, Resources, Signature, fingerprint};
 use crate::Model;
-use crate::step::limits::{StepLimits, limits, with_limits};
+use crate::guard::limits::{StepLimits, limits, with_limits};
 use crate::value::codec::encoded;
 
 #[derive(Default)]

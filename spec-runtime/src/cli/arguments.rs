@@ -8,7 +8,7 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand};
 
 use super::linearize::LinearizeArguments;
-use crate::render::story::Plain;
+use crate::text::Plain;
 
 /// Checks specs, validates logs against them, and checks histories for linearizability.
 #[derive(Parser)]

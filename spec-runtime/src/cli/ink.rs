@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use serde_json::Value as Json;
 
 use super::output::Status;
-use crate::render::story::Plain;
+use crate::text::Plain;
 
 pub(super) fn style(status: Status) -> Style {
     let colour = match status {

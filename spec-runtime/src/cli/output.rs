@@ -11,12 +11,12 @@ use super::ink;
 use super::registry::Entry;
 use crate::check::report::Summary;
 use crate::history::{HistoryReport, HistoryVerdict, Rejection};
-use crate::render::Excerpt;
 use crate::render::batch::Tally;
 use crate::render::coverage::CoverageTable;
 use crate::render::drive;
 use crate::render::listing::Listing;
 use crate::render::validation::Body;
+use crate::text::Excerpt;
 use crate::validate::report::Conclusion;
 use crate::{
     CheckReport, DriveReport, Limit, LogBatch, LogReport, LogVerdict, Model, Verdict, Warning,

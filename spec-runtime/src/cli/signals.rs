@@ -9,7 +9,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::output::Status;
-use crate::step::watchdog::INTERRUPTED;
+use crate::guard::watchdog::INTERRUPTED;
 
 /// Signals closer than this count as one, since `timeout` sends each twice.
 const ECHO: Duration = Duration::from_millis(100);

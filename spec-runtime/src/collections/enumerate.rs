@@ -4,8 +4,8 @@ use std::panic::Location;
 
 use super::{Map, Set};
 use crate::Value;
-use crate::step::fault::{Runaway, stop_at};
-use crate::step::watchdog::tick;
+use crate::guard::fault::{Runaway, stop_at};
+use crate::guard::watchdog::tick;
 use crate::value::choice::Choice;
 
 /// A larger result would exhaust memory before any check could use it.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::json_key::{Unquoted, is_json, is_json_key};
 use super::{Bag, Map, Seq, Set};
 use crate::Value;
-use crate::step::fault::guard;
+use crate::guard::fault::guard;
 
 /// JSON's keys are strings, so a map with a key that can't be one is written as a list of pairs.
 impl<K: Value + Serialize, V: Clone + Serialize> Serialize for Map<K, V> {

@@ -7,10 +7,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::report::{Halt, panic_of};
 use crate::Model;
+use crate::guard::fault::guard;
 use crate::model::info::PropertyKind;
-use crate::step::attempt::{Outcome, Select, attempt};
-use crate::step::fault::guard;
-use crate::step::start::initial_states;
+use crate::model::step::attempt::{Outcome, Select, attempt};
+use crate::model::step::start::initial_states;
 use crate::story::step_name;
 use crate::validate::follow::Follower;
 use crate::validate::report::{BreachKind, Problem};

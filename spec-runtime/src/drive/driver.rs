@@ -7,7 +7,7 @@ use super::course::{Bounds, Course};
 use super::report::{Cause, Failure, Halt, Tally, panic_of};
 use super::run::{Run, prefer};
 use super::system::System;
-use crate::step::fault::guard;
+use crate::guard::fault::guard;
 use crate::{Matcher, Model};
 
 /// Picks the steps of a run.

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use super::course::{Bounds, Course};
 use super::run::Thread;
+use crate::guard::fault::{Fault, Panic};
+use crate::guard::limits::unhurried;
 use crate::model::info::SpecInfo;
 use crate::render::warning;
 use crate::saved::variables::Difference;
-use crate::step::fault::{Fault, Panic};
-use crate::step::limits::unhurried;
 use crate::story::Scene;
 use crate::validate::follow::{Obstruction, Trouble};
 use crate::validate::report::{BreachKind, Limit, Problem};

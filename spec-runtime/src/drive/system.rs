@@ -5,8 +5,8 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use crate::step::fault::{Fault, guard};
-use crate::step::limits::{StepLimits, with_limits};
+use crate::guard::fault::{Fault, guard};
+use crate::guard::limits::{StepLimits, with_limits};
 use crate::{Matched, Matcher, Model};
 
 pub(super) trait System<M: Model> {

@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::report::Entry;
 use super::search::{Budget, Condition, Entrants, Outcome, Search, Stuck};
 use super::{History, HistoryReport, HistoryVerdict, Object, Rejection, keys, orders, shrink};
-use crate::{Limit, memory};
+use crate::Limit;
+use crate::control::memory;
 
 /// How many operations of the longest order, and of the cut-down history, a report describes.
 const ORDER_SHOWN: usize = 5;

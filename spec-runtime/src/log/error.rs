@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::io;
 use std::sync::Arc;
 
-use crate::render::Excerpt;
+use crate::text::Excerpt;
 
 /// A log can't be read or put in order. This says nothing of whether it fits a spec.
 #[derive(Debug, thiserror::Error)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use super::{Causality, Log, Place};
-use crate::render::html::clipped;
+use crate::text::clipped;
 
 /// How many events are kept before and after the one at fault.
 const BEFORE: usize = 100;

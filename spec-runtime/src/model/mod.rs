@@ -4,12 +4,13 @@ pub(crate) mod formula;
 pub(crate) mod info;
 pub(crate) mod settings;
 pub(crate) mod slots;
+pub(crate) mod step;
 
 use std::any::Any;
 
 use crate::drive::StateGraph;
-use crate::step::path::{Flow, Path};
-use crate::step::stepper::{Origin, Stepper};
+use crate::model::step::path::{Flow, Path};
+use crate::model::step::stepper::{Origin, Stepper};
 use crate::{
     Behaviour, CheckReport, Checker, DotError, Matched, Matcher, Replay, Simulator, Tour,
     Validator, Value,

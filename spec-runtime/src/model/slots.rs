@@ -4,7 +4,7 @@
 //!
 //! Process ids are constants, so they are left out.
 
-use crate::step::stepper::Origin;
+use crate::model::step::stepper::Origin;
 use crate::value::Repr;
 use crate::value::codec::{SLACK, append, unshared};
 use crate::{Map, Model};

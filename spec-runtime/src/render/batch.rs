@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::numbers::Count;
+use crate::text::Count;
 use crate::{LogBatch, LogVerdict};
 
 /// How many of the logs that weren't accepted are explained.

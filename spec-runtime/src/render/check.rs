@@ -2,14 +2,13 @@
 
 use std::fmt::{self, Debug, Display, Formatter};
 
-use super::numbers::{Count, Counted};
-use super::story::Plain;
-use super::{Excerpt, counterexample, warning};
+use super::{counterexample, warning};
 use crate::Model;
 use crate::check::report::{Simulated, Summary};
 use crate::check::{CheckReport, Limit, PropertyVerdict, Story, Verdict};
 use crate::model::info::{PropertyKind, SpecInfo};
-use crate::value::datum::{Commas, Datum};
+use crate::text::{Commas, Count, Counted, Excerpt, Plain};
+use crate::value::datum::Datum;
 
 impl<M: Model> Display for CheckReport<M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

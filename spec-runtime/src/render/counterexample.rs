@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::story::{Plain, scenes, variables};
+use super::story::{scenes, variables};
 use crate::Model;
 use crate::check::{Counterexample, Ending, Excuse, Forever, Story};
-use crate::step::attempt::Refusal;
-use crate::value::datum::Commas;
+use crate::model::step::attempt::Refusal;
+use crate::text::{Commas, Plain};
 
 /// How many blocked paths or fairness conditions are listed.
 const MAX_LISTED: usize = 20;

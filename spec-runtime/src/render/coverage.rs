@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::numbers::Count;
+use crate::text::Count;
 
 pub(crate) struct CoverageTable<'a>(pub(crate) &'a [(String, u64)]);
 

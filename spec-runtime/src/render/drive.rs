@@ -2,16 +2,15 @@
 
 use std::fmt::{self, Debug, Display, Formatter};
 
-use super::numbers::{Count, Counted};
-use super::story::{self, Plain};
-use super::{Excerpt, Titled, validation, warning};
+use super::story;
+use super::{Titled, validation, warning};
 use crate::drive::report::{Account, Cause, Halt, Note, Source};
 use crate::model::info::SpecInfo;
 use crate::saved::variables::Difference;
 use crate::story::{Scene, step_name, variables};
+use crate::text::{Commas, Count, Counted, Excerpt, Plain};
 use crate::validate::follow::{Obstruction, Trouble};
 use crate::value::comparison::same_option;
-use crate::value::datum::Commas;
 use crate::{DriveReport, Model};
 
 const MAX_NOTES: usize = 8;

@@ -2,10 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::Excerpt;
-use super::numbers::{Count, Counted};
 use crate::history::report::{Entry, OtherStart};
 use crate::history::{HistoryReport, HistoryVerdict, Rejection};
+use crate::text::{Count, Counted, Excerpt};
 
 impl Display for HistoryVerdict {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

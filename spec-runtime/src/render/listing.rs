@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::story::Plain;
 use crate::model::info::SpecInfo;
-use crate::value::datum::{Commas, Datum};
+use crate::text::{Commas, Plain};
+use crate::value::datum::Datum;
 
 pub(crate) struct Listing<'a> {
     pub(crate) name: &'a str,

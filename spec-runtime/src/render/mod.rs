@@ -6,7 +6,6 @@ mod counterexample;
 #[cfg(feature = "cli")]
 pub(crate) mod coverage;
 pub(crate) mod drive;
-mod excerpt;
 mod formats;
 mod history;
 #[cfg(feature = "html")]
@@ -14,7 +13,6 @@ pub(crate) mod html;
 #[cfg(feature = "cli")]
 pub(crate) mod listing;
 mod log_caveats;
-mod numbers;
 pub(crate) mod progress;
 pub(crate) mod story;
 pub(crate) mod test;
@@ -22,5 +20,4 @@ pub(crate) mod validation;
 pub(crate) mod warning;
 
 use check::Titled;
-pub(crate) use excerpt::Excerpt;
 pub use formats::DotError;

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
-use super::numbers::Count;
+use crate::text::Count;
 
 pub(crate) struct Progress {
     pub(crate) states: u64,

@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::step::attempt::Chosen;
-use crate::step::fault::{Fault, Panic, Runaway};
+use crate::guard::fault::{Fault, Panic, Runaway};
+use crate::model::step::attempt::Chosen;
 use crate::story::{Change, Edit, Scene};
-use crate::value::datum::{Commas, Datum};
+use crate::text::{Commas, Plain};
+use crate::value::datum::Datum;
 use crate::{CheckError, Limit};
 
 /// Steps' names are padded to one width, but one long name doesn't push every line out.
@@ -171,17 +172,5 @@ impl Display for Fault {
             Self::Nondeterministic => CheckError::Nondeterministic.fmt(f),
             Self::Inconsistent(cause) => Plain(cause).fmt(f),
         }
-    }
-}
-
-/// Text from a spec or a log, with control characters escaped so that it can't act on a terminal.
-pub(crate) struct Plain<'a>(pub(crate) &'a str);
-
-impl Display for Plain<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '"' | '\'' | '\\' => write!(f, "{c}"),
-            _ => write!(f, "{}", c.escape_debug()),
-        })
     }
 }

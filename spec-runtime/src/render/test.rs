@@ -2,9 +2,10 @@
 
 use crate::drive::report::Source;
 use crate::saved::SavedMove;
+use crate::text::Commas;
 use crate::value::Repr;
 use crate::value::compound::holds_box;
-use crate::value::datum::{Commas, Datum};
+use crate::value::datum::Datum;
 use crate::{Behaviour, DriveReport, LogVerdict, Model};
 
 pub(crate) fn source<M: Model>(report: &DriveReport<M>) -> Option<String> {

@@ -2,16 +2,16 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::Excerpt;
-use super::story::{self, Plain};
+use super::story;
+use crate::guard::fault::Fault;
 use crate::log::Place;
 use crate::model::info::SpecInfo;
-use crate::step::fault::Fault;
+use crate::text::{Commas, Excerpt, Plain};
 use crate::validate::report::{
     BreachKind, Candidate, Conclusion, Condition, Limit, Obstacle, Problem, Rejection, Setting,
     Violation,
 };
-use crate::value::datum::{Commas, Datum};
+use crate::value::datum::Datum;
 use crate::{LogReport, LogVerdict};
 
 const MAX_OBSTACLES: usize = 8;

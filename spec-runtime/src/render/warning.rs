@@ -7,11 +7,8 @@ use std::mem::{Discriminant, discriminant};
 use std::panic::Location;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use super::Excerpt;
-use super::numbers::Counted;
-use super::story::Plain;
 use crate::Warning;
-use crate::value::datum::Commas;
+use crate::text::{Commas, Counted, Excerpt, Plain};
 
 impl Display for Warning {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -13,8 +13,7 @@ use serde_json::{Map as Object, Value as Json, json};
 use super::overwrite::overwrite;
 use super::variables::Variables;
 use super::{Behaviour, SavedMove};
-use crate::render::Excerpt;
-use crate::render::story::Plain;
+use crate::text::{Excerpt, Plain};
 
 const FORMAT: &str = "spec-behaviour";
 

@@ -7,10 +7,11 @@ use std::ops::ControlFlow;
 pub(crate) use diff::{Change, Edit, changes, variables};
 
 use crate::Model;
-use crate::step::attempt::{Chosen, Outcome, Select, attempt};
+use crate::model::step::attempt::{Chosen, Outcome, Select, attempt};
+use crate::text::Commas;
 use crate::value::Repr;
 use crate::value::comparison::same;
-use crate::value::datum::{Commas, Datum};
+use crate::value::datum::Datum;
 
 /// One step of a behaviour.
 #[derive(Clone, Debug)]

@@ -13,7 +13,7 @@ use super::relevance::relevant_variables;
 use super::report::{Candidate, Condition, Obstacle, Problem, Rejection, Setting, Violation};
 use super::search::{Abort, Frontier};
 use super::walker::{Breaches, Walker};
-use crate::step::attempt::{Chosen, Refusal};
+use crate::model::step::attempt::{Chosen, Refusal};
 use crate::story::{Scene, step_name, variables};
 use crate::value::comparison::same;
 use crate::value::datum::Datum;

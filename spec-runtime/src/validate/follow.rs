@@ -9,8 +9,8 @@ use super::report::{Limit, Obstacle, Problem};
 use super::walker::{Breaches, Walker};
 use super::{Matched, Matcher, selection};
 use crate::Model;
-use crate::step::fault::Fault;
-use crate::step::start::prepare;
+use crate::guard::fault::Fault;
+use crate::model::step::start::prepare;
 use crate::story::variables;
 use crate::value::datum::Datum;
 

@@ -15,8 +15,8 @@ use super::search::{Abort, Course, Finding, Orders, search};
 use super::tree::Tree;
 use super::walker::{Breaches, Walker};
 use super::{Requests, Validator, selection};
-use crate::step::fault::{Fault, guard};
-use crate::step::start::{initial_states, prepare};
+use crate::guard::fault::{Fault, guard};
+use crate::model::step::start::{initial_states, prepare};
 use crate::{DotError, Log, Model};
 
 /// The default budget is the first, and the second for each event.

@@ -10,7 +10,7 @@ use super::report::Problem;
 use super::trail::{Call, Fork, Options, Reachable, Trail};
 use super::walker::{Walker, Wanted};
 use crate::Model;
-use crate::step::attempt::{Attempt, Outcome};
+use crate::model::step::attempt::{Attempt, Outcome};
 
 /// What a mapping returns: whether this combination of its choices explains the event.
 pub type Matched = Result<(), Mismatch>;

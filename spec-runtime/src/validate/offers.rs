@@ -1,13 +1,14 @@
 //! The choices that an action has for an argument, to show beside one that it refused.
 
+use crate::guard::fault::guard;
+use crate::guard::limits::{StepLimits, with_limits};
 use crate::model::info::Site;
-use crate::step::fault::guard;
-use crate::step::instances::Instances;
-use crate::step::limits::{StepLimits, with_limits};
-use crate::step::path::{Flow, Path};
-use crate::step::stepper::{Origin, Stepper};
+use crate::model::step::instances::Instances;
+use crate::model::step::path::{Flow, Path};
+use crate::model::step::stepper::{Origin, Stepper};
+use crate::text::Commas;
 use crate::value::Repr;
-use crate::value::datum::{Commas, Datum};
+use crate::value::datum::Datum;
 use crate::{Map, Model};
 
 const MAX_SHOWN: u64 = 8;

@@ -8,7 +8,7 @@ use super::report::Problem;
 use super::walker::{Breaches, Walker};
 use super::{Matched, Matcher};
 use crate::Model;
-use crate::step::start::{initial_states, prepare};
+use crate::model::step::start::{initial_states, prepare};
 
 /// The most work for one operation in one state.
 const FUEL: u64 = 1_000_000;

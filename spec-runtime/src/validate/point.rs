@@ -4,8 +4,8 @@
 use std::rc::Rc;
 
 use crate::Model;
+use crate::guard::fault::Panic;
 use crate::model::info::SpecInfo;
-use crate::step::fault::Panic;
 
 /// How many steps a report shows.
 const RECENT_STEPS: usize = 6;

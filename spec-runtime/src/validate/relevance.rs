@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::explain::{Cause, Failure};
 use super::point::Point;
 use crate::Model;
-use crate::step::attempt::Refusal;
+use crate::model::step::attempt::Refusal;
 use crate::story::{step_name, variables};
 use crate::value::datum::Datum;
 

@@ -4,12 +4,12 @@ use std::panic::Location;
 
 pub(crate) use super::point::BreachKind;
 use super::tree::Tree;
+use crate::guard::fault::{Fault, Panic, Runaway};
 use crate::log::Place;
 use crate::model::info::{Site, SpecInfo};
+use crate::model::step::attempt::Chosen;
+use crate::model::step::start::Unprepared;
 use crate::render::warning;
-use crate::step::attempt::Chosen;
-use crate::step::fault::{Fault, Panic, Runaway};
-use crate::step::start::Unprepared;
 use crate::story::Scene;
 use crate::value::datum::Datum;
 use crate::{DotError, Warning};

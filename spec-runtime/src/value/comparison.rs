@@ -8,7 +8,7 @@ use std::any::type_name;
 use std::cmp::Ordering;
 
 use super::Repr;
-use crate::step::fault::{Fault, is_guarded, raise};
+use crate::guard::fault::{Fault, is_guarded, raise};
 
 /// Whether two values have the same encoding.
 #[inline]

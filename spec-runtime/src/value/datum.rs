@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use crate::text::Commas;
+
 /// Any value, for display and comparison in reports. A variant's name is `Type::Variant`, or
 /// `::Variant` if Rust's prelude has it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,18 +93,6 @@ impl<K: Display> Display for Pairs<'_, K> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for (index, (key, value)) in self.0.iter().enumerate() {
             write!(f, "{}{key}: {value}", if index == 0 { "" } else { ", " })?;
-        }
-        Ok(())
-    }
-}
-
-/// Displays items with commas between them.
-pub(crate) struct Commas<'a, T>(pub(crate) &'a [T]);
-
-impl<T: Display> Display for Commas<'_, T> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (index, item) in self.0.iter().enumerate() {
-            write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
         }
         Ok(())
     }

@@ -6,7 +6,8 @@ use std::str::FromStr;
 use serde_json::{Map as Object, Value as Json, json};
 
 use super::Repr;
-use super::datum::{Commas, Datum, variant_of};
+use super::datum::{Datum, variant_of};
+use crate::text::Commas;
 
 /// A value, or why some JSON doesn't stand for one.
 pub type Read<T> = Result<T, String>;

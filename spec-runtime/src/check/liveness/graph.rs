@@ -7,7 +7,7 @@ use super::recorder::Recorder;
 use crate::check::fairness::Condition;
 use crate::check::report::{CheckError, Limit, Verdict};
 use crate::check::search::monitor::Monitor;
-use crate::step::stepper::Origin;
+use crate::model::step::stepper::Origin;
 
 /// The target of an edge that a constraint excludes, or that leaves the part. Such a step still
 /// counts as enabled, so a cycle that is fair here is fair in the whole.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::bits::intersects;
 use super::product::{Move, Product, Record};
-use crate::step::stepper::Origin;
+use crate::model::step::stepper::Origin;
 
 /// A behaviour in terms of the identities of its states.
 pub(super) struct Lasso {

@@ -3,9 +3,9 @@
 use crate::Model;
 use crate::check::fairness::{Condition, conditions};
 use crate::check::refinement::Refinement;
+use crate::guard::fault::{Fault, Panic, guard, raise};
 use crate::model::formula::{Formula, Predicate};
-use crate::step::fault::{Fault, Panic, guard, raise};
-use crate::value::datum::Commas;
+use crate::text::Commas;
 
 pub(in crate::check) struct Obligations<M: Model> {
     /// Those of one property are adjacent.

@@ -3,7 +3,7 @@
 use super::bits::{self, Rows};
 use crate::Model;
 use crate::check::rules::Rules;
-use crate::step::stepper::Origin;
+use crate::model::step::stepper::Origin;
 
 pub(in crate::check) struct Recorder {
     /// Each state's identity, and the index of its first edge.

@@ -17,7 +17,7 @@ use crate::check::fairness::Condition;
 use crate::check::search::Limits;
 use crate::check::search::monitor::Monitor;
 use crate::model::formula::Formula;
-use crate::step::stepper::Origin;
+use crate::model::step::stepper::Origin;
 
 const ATOMS: usize = 3;
 const KINDS: u32 = 3;

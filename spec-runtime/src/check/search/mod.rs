@@ -32,7 +32,7 @@ use serde::{Deserialize, Serialize};
 
 use super::report::Verdict;
 use super::rules::Broken;
-use crate::step::limits::{limits, with_limits};
+use crate::guard::limits::{limits, with_limits};
 pub(super) use batch::Batch;
 use disk::Disk;
 pub(super) use identity::{Identities, fingerprint};

@@ -11,9 +11,9 @@ use super::Limits;
 use super::frontier::Link;
 use crate::Warning;
 use crate::check::report::{Limit, Verdict};
-use crate::memory;
+use crate::control::memory;
+use crate::guard::watchdog::INTERRUPTED;
 use crate::render::progress::{Progress, UNOPTIMISED};
-use crate::step::watchdog::INTERRUPTED;
 
 const POLL: Duration = Duration::from_millis(100);
 const QUIET_START: Duration = Duration::from_secs(1);

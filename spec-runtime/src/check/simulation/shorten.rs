@@ -10,8 +10,8 @@ use crate::check::replay::{self, conclude};
 use crate::check::rules::{Broken, Rules};
 use crate::check::search::monitor::Monitor;
 use crate::check::search::{Batch, End, Expand, Finding, Identities, Limits, Resources, search};
-use crate::step::attempt::{Chosen, Outcome, Select, attempt};
-use crate::step::limits::unhurried;
+use crate::guard::limits::unhurried;
+use crate::model::step::attempt::{Chosen, Outcome, Select, attempt};
 use crate::value::comparison::same;
 
 /// How many states each of the two ways of shortening may look at.

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use super::Map;
 use super::iter::MapIter;
 use crate::collections::key::Key;
-use crate::step::fault::is_guarded;
+use crate::guard::fault::is_guarded;
 use crate::value::comparison::{check_order, check_tie};
 use crate::value::datum::Datum;
 use crate::value::json::{Read, collection};

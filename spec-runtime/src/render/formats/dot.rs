@@ -4,9 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::drive::{Flaw, StateGraph};
 use crate::model::info::SpecInfo;
-use crate::render::numbers::Counted;
-use crate::render::story::Plain;
-use crate::render::{Excerpt, Titled, validation};
+use crate::render::{Titled, validation};
+use crate::text::{Counted, Excerpt, Plain};
 use crate::validate::report::{BreachKind, Obstacle};
 use crate::validate::tree::{Content, Tree};
 use crate::value::datum::Datum;

@@ -5,8 +5,7 @@ use std::fmt::{self, Debug, Display, Formatter};
 
 use crate::Log;
 use crate::log::Timeline;
-use crate::render::Excerpt;
-use crate::value::datum::Commas;
+use crate::text::{Commas, Excerpt};
 
 /// ShiViz takes an uploaded file's first line as the pattern of an event, and its second as what
 /// divides one execution from the next.

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use crate::model::info::SpecInfo;
-use crate::render::numbers::Count;
+use crate::text::Count;
 
 #[derive(Template)]
 #[template(path = "coverage.html")]

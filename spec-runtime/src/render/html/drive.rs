@@ -10,8 +10,8 @@ use super::walkthrough::Walkthrough;
 use crate::drive::report::{Account, Cause, Source};
 use crate::render::{Titled, drive};
 use crate::story::step_name;
+use crate::text::Commas;
 use crate::value::comparison::same;
-use crate::value::datum::Commas;
 use crate::{DriveReport, Model};
 
 impl<M: Model> DriveReport<M> {

@@ -7,8 +7,8 @@ use super::text::{Prose, bounded};
 use super::tree::Tree;
 use crate::model::info::SpecInfo;
 use crate::render::validation;
+use crate::text::Commas;
 use crate::validate::report::{self, Condition};
-use crate::value::datum::Commas;
 
 const MAX_OBSTACLES: usize = 40;
 

@@ -8,7 +8,7 @@ use super::walkthrough::{Frame, Picture, Walkthrough};
 use crate::history::report::Entry;
 use crate::history::window::Shown;
 use crate::history::{HistoryReport, HistoryVerdict, Rejection};
-use crate::render::numbers::{Count, Counted};
+use crate::text::{Count, Counted};
 
 impl HistoryReport {
     /// The report as one self-contained HTML page, with each client's operations as intervals, and

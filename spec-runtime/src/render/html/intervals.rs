@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
-use super::text::clipped;
 use crate::history::report::Entry;
 use crate::history::window::Turn;
+use crate::text::clipped;
 
 /// In pixels, to match `intervals.css`.
 const ROW_HEIGHT: usize = 36;

@@ -10,10 +10,9 @@ use super::tree::Tree;
 use super::walkthrough::{Frame, Picture, Walkthrough};
 use crate::LogReport;
 use crate::log::window::Event;
-use crate::render::numbers::{Count, Counted};
 use crate::render::validation;
+use crate::text::{Commas, Count, Counted};
 use crate::validate::report::{BreachKind, Conclusion, Rejection};
-use crate::value::datum::Commas;
 
 impl LogReport {
     /// The report as one self-contained HTML page, with a space-time diagram of the events round

@@ -26,5 +26,3 @@ mod space_time;
 mod text;
 mod tree;
 mod walkthrough;
-
-pub(crate) use text::clipped;

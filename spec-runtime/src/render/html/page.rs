@@ -7,9 +7,10 @@ use askama::Template;
 use super::coverage::Coverage;
 use super::finding::Finding;
 use super::source::Snippet;
-use super::text::{Prose, bounded, clipped, with_all_visible};
+use super::text::{Prose, bounded, with_all_visible};
 use super::walkthrough::Walkthrough;
 use crate::LogVerdict;
+use crate::text::clipped;
 
 const STYLES: [&str; 6] = [
     include_str!("assets/theme.css"),

@@ -2,8 +2,8 @@
 
 use askama::Template;
 
-use super::text::clipped;
 use crate::model::info::SpecInfo;
+use crate::text::clipped;
 
 const MAX_LINE_BYTES: usize = 300;
 

@@ -6,8 +6,8 @@ use std::path::Path;
 use askama::Template;
 
 use super::lanes::Lanes;
-use super::text::clipped;
 use crate::log::window::{Event, Window};
+use crate::text::clipped;
 
 /// In pixels. The drawing lies over the rows, so `rows.css` is given these too.
 const ROW_HEIGHT: usize = 26;

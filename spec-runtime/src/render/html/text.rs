@@ -1,8 +1,10 @@
 //! Text of any length and content, made fit for a page.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 
 use askama::Template;
+
+use crate::text::clipped;
 
 /// Enough for any sentence of a report, or any value that someone would read through.
 const MAX_BYTES: usize = 2_000;
@@ -24,27 +26,6 @@ impl<'a> Prose<'a> {
             pieces: if is_balanced { pieces } else { vec![text] },
         }
     }
-}
-
-/// The start of `text`, with `…` if there is more. The rest is never formatted.
-pub(crate) fn clipped(text: impl Display, max_bytes: usize) -> String {
-    struct Clip(String, usize);
-
-    impl Write for Clip {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            let room = self.1 - self.0.len();
-            let fits = |end: &usize| text.is_char_boundary(*end);
-            let end = (0..=room.min(text.len())).rfind(fits).unwrap_or(0);
-            self.0 += &text[..end];
-            (end == text.len()).then_some(()).ok_or(fmt::Error)
-        }
-    }
-
-    let mut clip = Clip(String::new(), max_bytes);
-    if write!(clip, "{text}").is_err() {
-        clip.0.push('…');
-    }
-    clip.0
 }
 
 /// As [`clipped`], at a length that only the unreadable reaches.

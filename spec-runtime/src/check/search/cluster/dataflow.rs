@@ -24,7 +24,7 @@ use timely::worker::Worker;
 
 use super::links::Link;
 use crate::check::report::Limit;
-use crate::step::fault::{guard, hush_thread};
+use crate::guard::fault::{guard, hush_thread};
 
 /// The depth in the high half, and the round within that level in the low half.
 pub(super) type Time = u128;

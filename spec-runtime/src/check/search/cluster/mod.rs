@@ -18,7 +18,7 @@ use super::build::Build;
 use super::monitor::Monitor;
 use super::peers::{Parcel, Peers, Share, gather};
 use crate::check::report::{CheckError, Verdict};
-use crate::step::fault::{Fault, guard};
+use crate::guard::fault::{Fault, guard};
 use dataflow::{Dataflow, Letter, Time};
 use links::Links;
 pub(in crate::check) use members::Membership;

@@ -18,7 +18,7 @@ use super::monitor::Monitor;
 use super::table::Visited;
 use crate::Warning;
 use crate::check::report::{CheckError, Limit, Verdict};
-use crate::memory;
+use crate::control::memory;
 use crate::value::codec::{read_number, write_number};
 use blocks::{Reader, START, WORDS, failure};
 pub(super) use checkpoint::Position;

@@ -11,10 +11,10 @@ use super::tree::{Tree, Variables};
 use super::walkthrough::{Frame, Picture, Walkthrough};
 use crate::Model;
 use crate::model::info::SpecInfo;
-use crate::render::numbers::Count;
 use crate::story::{Scene, actor, step_name, variables};
+use crate::text::{Commas, Count};
 use crate::value::Repr;
-use crate::value::datum::{Commas, Datum};
+use crate::value::datum::Datum;
 
 /// The nodes of all trees together, and of any one.
 const MAX_NODES: usize = 12_000;

@@ -5,9 +5,8 @@ use askama::Template;
 use super::{Process, Unpacked};
 use crate::model::info::SpecInfo;
 use crate::render::html::lanes::Lanes;
-use crate::render::html::text::clipped;
-use crate::render::numbers::Counted;
-use crate::value::datum::{Commas, Datum};
+use crate::text::{Commas, Counted, clipped};
+use crate::value::datum::Datum;
 
 /// With more processes than this, those that take no step get no lane.
 const MAX_IDLE_LANES: usize = 6;

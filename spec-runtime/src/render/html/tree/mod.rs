@@ -4,8 +4,7 @@ mod parts;
 
 use askama::Template;
 
-use super::text::clipped;
-use crate::render::numbers::Count;
+use crate::text::{Count, clipped};
 use crate::value::datum::Datum;
 use parts::{Key, Part};
 

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::fault::{Fault, guard};
 use super::path::{Path, PathStore};
-use super::watchdog::begin_step;
 use crate::Model;
+use crate::guard::fault::{Fault, guard};
+use crate::guard::watchdog::begin_step;
 use crate::model::info::Site;
 
 /// Why a spec can't run with its constants.

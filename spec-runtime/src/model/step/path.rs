@@ -10,8 +10,8 @@ use std::fmt::Debug;
 
 use super::attempt::{Chosen, Refusal};
 use super::forks::{Forks, LaterForks, nondeterministic, too_many_paths};
-use super::limits::limits;
-use super::watchdog::tick;
+use crate::guard::limits::limits;
+use crate::guard::watchdog::tick;
 use crate::model::info::Site;
 use crate::value::Repr;
 use crate::value::choice::Choice;

@@ -8,10 +8,10 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::{Range, RangeInclusive};
 
-use super::fault::{Runaway, stop_at};
 use super::forks::too_many_paths;
-use super::limits::limits;
-use super::watchdog::tick;
+use crate::guard::fault::{Runaway, stop_at};
+use crate::guard::limits::limits;
+use crate::guard::watchdog::tick;
 use crate::value::Repr;
 use crate::value::choice::Choice;
 use crate::value::comparison::same;

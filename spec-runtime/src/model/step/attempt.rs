@@ -4,9 +4,9 @@ use std::any::Any;
 use std::ops::{ControlFlow, Range};
 
 use super::detailed::{Detailed, Focus, Progress};
-use super::fault::{Fault, guard, raise};
 use super::stepper::Origin;
 use crate::Model;
+use crate::guard::fault::{Fault, guard, raise};
 use crate::model::info::Site;
 use crate::value::datum::Datum;
 

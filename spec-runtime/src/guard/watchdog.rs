@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use super::fault::{Runaway, Spent, is_guarded, stop_at};
 use super::limits::limits;
-use crate::memory;
+use crate::control::memory;
 
 /// Set by the command line's Ctrl-C handler.
 pub(crate) static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);

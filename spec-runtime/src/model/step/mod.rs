@@ -4,19 +4,14 @@
 //! each [`path::Path`] through its choices.
 
 pub(crate) mod attempt;
-pub(crate) mod branches;
 pub(crate) mod choices;
 mod detailed;
-pub(crate) mod fault;
 mod forks;
-mod hook;
 pub(crate) mod in_place;
 pub(crate) mod instances;
-pub(crate) mod limits;
 pub(crate) mod operand;
 pub(crate) mod overflow;
 pub(crate) mod path;
 pub(crate) mod stack;
 pub(crate) mod start;
 pub(crate) mod stepper;
-pub(crate) mod watchdog;

@@ -6,10 +6,10 @@ use std::cell::Cell;
 use std::ops::{ControlFlow, Range};
 
 use super::attempt::{Attempt, Outcome, Refusal};
-use super::fault::{Fault, guard};
 use super::instances::Instances;
 use super::path::{Flow, Path, PathStore};
 use super::stepper::{Origin, Stepper};
+use crate::guard::fault::{Fault, guard};
 use crate::model::info::Site;
 use crate::value::Repr;
 use crate::value::comparison::same;

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 /// A number with commas between its thousands.
-pub(super) struct Count(pub(super) u64);
+pub(crate) struct Count(pub(crate) u64);
 
 impl Display for Count {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -15,7 +15,7 @@ impl Display for Count {
 }
 
 /// A count with its noun, such as `1 state` or `1,024 states`.
-pub(super) struct Counted(pub(super) u64, pub(super) &'static str);
+pub(crate) struct Counted(pub(crate) u64, pub(crate) &'static str);
 
 impl Display for Counted {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -5,9 +5,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::fault::{Fault, Runaway, raise};
-use super::limits::limits;
-use super::watchdog::tick;
+use crate::guard::fault::{Fault, Runaway, raise};
+use crate::guard::limits::limits;
+use crate::guard::watchdog::tick;
 
 /// Each run repeats the choices before the last, so a longer path would take quadratic time.
 const MAX_FORKS: usize = 10_000;

@@ -1,0 +1,33 @@
+//! Escaping, clipping and counting for people.
+
+mod clip;
+mod numbers;
+
+use std::fmt::{self, Display, Formatter};
+
+pub(crate) use clip::{Excerpt, clipped};
+pub(crate) use numbers::{Count, Counted};
+
+/// Text from a spec or a log, with control characters escaped so that it can't act on a terminal.
+pub(crate) struct Plain<'a>(pub(crate) &'a str);
+
+impl Display for Plain<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|c| match c {
+            '"' | '\'' | '\\' => write!(f, "{c}"),
+            _ => write!(f, "{}", c.escape_debug()),
+        })
+    }
+}
+
+/// Displays items with commas between them.
+pub(crate) struct Commas<'a, T>(pub(crate) &'a [T]);
+
+impl<T: Display> Display for Commas<'_, T> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        for (index, item) in self.0.iter().enumerate() {
+            write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
+        }
+        Ok(())
+    }
+}
