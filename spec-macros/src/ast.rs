@@ -2,31 +2,43 @@
 
 use syn::{Attribute, Block, Expr, Ident, Item, Signature, Stmt, Type, Visibility};
 
-use crate::derive::Symmetric;
-
 pub struct Spec {
-    /// Those that apply to the Rust module.
+    /// The attributes that apply to the Rust module.
     pub attributes: Vec<Attribute>,
     pub fairness: Option<Fairness>,
     pub visibility: Visibility,
     pub name: Ident,
     /// The module's braces, and all that is between them.
     pub body: proc_macro2::Span,
-    /// Of the tokens, which tells a checkpoint whether the spec has changed.
+    /// A digest of the tokens, which tells a checkpoint whether the spec has changed.
     pub digest: u64,
     /// Types, `use`s and `impl`s.
     pub rust_items: Vec<Item>,
     pub ids: Vec<Symmetric>,
-    /// Parameters first, then derived constants.
+    /// The parameters come first, and then the derived constants.
     pub constants: Vec<Constant>,
     pub assumptions: Vec<Expr>,
     pub globals: Vec<Variable>,
     pub processes: Vec<Process>,
-    /// These three hold the processes' too.
+    /// This list and the next two also hold the items that are declared within processes.
     pub functions: Vec<Function>,
     pub procedures: Vec<Procedure>,
     pub actions: Vec<Action>,
     pub properties: Vec<Property>,
+}
+
+impl Spec {
+    /// Whether a process has an instance for each of some ids.
+    pub fn has_instances(&self, process: usize) -> bool {
+        self.processes[process].id.is_some()
+    }
+}
+
+/// `symmetric!(pub Name);`.
+pub struct Symmetric {
+    pub attributes: Vec<Attribute>,
+    pub visibility: Visibility,
+    pub name: Ident,
 }
 
 #[derive(Clone, Default)]
@@ -48,7 +60,7 @@ pub struct Constant {
     pub name: Ident,
     pub ty: Type,
     pub value: Expr,
-    /// Declared with `let`.
+    /// Whether it is declared with `let`.
     pub derived: bool,
 }
 
@@ -69,7 +81,7 @@ pub struct Parameter {
     pub name: Ident,
     pub ty: Type,
     pub choices: Expr,
-    /// Written `in sample(choices)`.
+    /// Whether it is written `in sample(choices)`.
     pub sampled: bool,
 }
 
@@ -84,7 +96,7 @@ pub struct Process {
 /// Labelled code.
 pub struct Body {
     pub statements: Vec<Stmt>,
-    /// Some of it didn't parse, so labels and jumps may be missing.
+    /// Whether some of it didn't parse, so that labels and jumps may be missing.
     pub damaged: bool,
 }
 
@@ -146,7 +158,34 @@ pub enum PropertyKind {
     Constraint,
 }
 
-pub const TEMPORAL_OPERATORS: [&str; 3] = ["always", "eventually", "leads_to"];
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quantifier {
+    All,
+    Any,
+}
+
+/// A temporal operator.
+#[derive(Clone, Copy)]
+pub enum Temporal {
+    Always,
+    Eventually,
+    LeadsTo,
+}
+
+impl Temporal {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Always => "always",
+            Self::Eventually => "eventually",
+            Self::LeadsTo => "leads_to",
+        }
+    }
+
+    pub fn named(name: &Ident) -> Option<Self> {
+        let all = [Self::Always, Self::Eventually, Self::LeadsTo];
+        all.into_iter().find(|operator| name == operator.name())
+    }
+}
 
 /// The word and the choices of `sample(choices)`.
 pub fn sample(choices: &Expr) -> Option<(&Expr, &Expr)> {

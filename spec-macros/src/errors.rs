@@ -11,12 +11,13 @@ use syn::{Error, Expr, Ident, Type};
 #[derive(Default)]
 pub struct Errors {
     reported: RefCell<Vec<Error>>,
-    /// The names in code that was past repair, any of which it may have declared.
-    lost: RefCell<BTreeSet<Ident>>,
+    /// The names in code that was skipped for a mistake. That code may have declared any of them.
+    skipped: RefCell<BTreeSet<Ident>>,
 }
 
-/// A reported mistake. Put in place of the faulty code, it has the compiler's error type, which
-/// keeps further errors from following; the compiler drops the repeated message.
+/// A reported mistake, as tokens to put in place of the faulty code. They have Rust's error type,
+/// which keeps further errors from following, and Rust drops their repeated message.
+#[derive(Clone)]
 pub struct Reported(TokenStream);
 
 impl Reported {
@@ -58,7 +59,7 @@ impl Errors {
         reported
     }
 
-    /// Reports the parser's `error`, unless it only tripped over a known mistake on that line.
+    /// Reports the parser's `error`, unless a mistake on the same line is already known.
     pub fn syntax(&self, error: Error) -> Reported {
         let is_near = |known: &&Error| known.span().start().line == error.span().start().line;
         let known = self
@@ -77,13 +78,13 @@ impl Errors {
     }
 
     /// Notes that this code is left out for a mistake in it.
-    pub fn lose(&self, code: TokenStream) {
-        self.lost.borrow_mut().extend(crate::tokens::words(code));
+    pub fn skip(&self, code: TokenStream) {
+        self.skipped.borrow_mut().extend(crate::tokens::words(code));
     }
 
-    /// What stands for an unknown name, if its declaration may have been lost.
-    pub fn excuse(&self, name: &Ident) -> Option<Reported> {
-        self.lost.borrow().contains(name).then(|| self.again())
+    /// What stands for an unknown name, if its declaration may have been skipped.
+    pub fn if_skipped(&self, name: &Ident) -> Option<Reported> {
+        self.skipped.borrow().contains(name).then(|| self.again())
     }
 
     pub fn count(&self) -> usize {
@@ -98,7 +99,7 @@ impl Errors {
     }
 }
 
-/// The one of the `known` names that `name` is likeliest a slip for, if any is close.
+/// The one of the `known` names that `name` is likeliest a misspelling of, if any is close.
 pub fn nearest<T: Display>(name: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
     let name = name.to_lowercase();
     let distance =

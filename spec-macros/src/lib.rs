@@ -1,8 +1,14 @@
 //! The compiler behind `spec!`. Use it through the `spec-runtime` crate, which documents it.
 //!
-//! A spec goes through four stages, each in its own module: `parse`, `resolve` (names), `lower`
-//! (labelled code to a graph of steps) and `emit`, which calls `translate` on each piece of the
-//! user's code. Every stage notes a mistake and carries on, so one compile reports them all.
+//! A spec goes through five stages, each in its own module, and none imports a later one:
+//!
+//! 1. `parse` reads the tokens into an `ast`.
+//! 2. `resolve` gives each name its meaning, and finds clashes.
+//! 3. `lower` makes a graph of steps, and a typed tree of each piece of code.
+//! 4. `effects` works out what each node of that tree may read and change.
+//! 5. `emit` writes the types and the `Model` implementation.
+//!
+//! The first four note each mistake and carry on, so one compile reports them all.
 
 #[macro_use]
 mod tokens;
@@ -10,27 +16,29 @@ mod tokens;
 mod ast;
 mod derive;
 mod digest;
+mod effects;
 mod emit;
 mod errors;
 mod lower;
 mod marker;
 mod parse;
+mod patterns;
 mod resolve;
 #[cfg(test)]
 mod tests;
-mod translate;
 
 use proc_macro::TokenStream;
 
+use ast::Quantifier;
 use errors::Errors;
-use translate::Quantifier;
 
 fn compile(input: proc_macro2::TokenStream) -> proc_macro2::TokenStream {
     let errors = Errors::default();
     let module = read(input, &errors).map(|spec| {
-        let names = resolve::names(&spec);
-        let graph = lower::graph(&spec, &errors);
-        emit::module(&names, &graph, &errors)
+        let names = resolve::Names::of(&spec);
+        let program = lower::program(&names, &errors);
+        let analysis = effects::analyse(&names, &program, &errors);
+        emit::module(&names, &program, &analysis, errors.count() > 0)
     });
     // The errors go first, since their copies within the module aren't in the order of the source.
     let mut output = errors.into_tokens();
@@ -38,14 +46,17 @@ fn compile(input: proc_macro2::TokenStream) -> proc_macro2::TokenStream {
     output
 }
 
-/// A spec whose declarations are fit to generate types from.
+/// Parses a spec, and repairs its declarations so that types can be generated from them.
 fn read(input: proc_macro2::TokenStream, errors: &Errors) -> Option<ast::Spec> {
     let mut spec = parse::spec(input.clone(), errors)?;
     let reserved = resolve::check_clashes(&spec, errors);
     if !reserved.is_empty() {
-        spec = parse::spec(resolve::vacate(input, &reserved), &Errors::default())?;
+        spec = parse::spec(
+            resolve::rename_reserved(input, &reserved),
+            &Errors::default(),
+        )?;
     }
-    resolve::separate_repeats(&mut spec);
+    resolve::rename_duplicates(&mut spec);
     resolve::check_lengths(&mut spec, errors);
     Some(spec)
 }
@@ -65,13 +76,13 @@ pub fn symmetric(input: TokenStream) -> TokenStream {
 /// Whether a condition holds for every choice: `forall!(a in xs, b in 0..n => a != b)`.
 #[proc_macro]
 pub fn forall(input: TokenStream) -> TokenStream {
-    translate::standalone_quantifier(Quantifier::All, input.into()).into()
+    emit::standalone_quantifier(Quantifier::All, input.into()).into()
 }
 
 /// Whether a condition holds for some choice: `exists!(Some(x) in slots => x > 0)`.
 #[proc_macro]
 pub fn exists(input: TokenStream) -> TokenStream {
-    translate::standalone_quantifier(Quantifier::Any, input.into()).into()
+    emit::standalone_quantifier(Quantifier::Any, input.into()).into()
 }
 
 /// Lets a type that is declared outside a spec be part of its state.

@@ -10,7 +10,7 @@
 //! | `goto 'name`, `goto done` | `__goto("name")`, `__goto()` |
 //! | `call p(args)` | `__call(p(args))`, and once lowered `__call(p(args), exit)` |
 //! | `value.` with no name after it | `value.__missing` |
-//! | what is past repair | `__damaged(the, names, in, it)` |
+//! | code that can't be parsed | `__damaged(the, names, in, it)` |
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
@@ -19,6 +19,9 @@ use syn::{Expr, ExprCall, ExprForLoop, ExprLit, ExprMatch, Lit, LitInt, LitStr, 
 /// The markers that look like calls, which a spec mustn't forge.
 pub const NAMES: [&str; 5] = ["__label", "__goto", "__call", "__join", "__damaged"];
 
+/// The member that stands after a `.` whose own is missing.
+pub const MISSING_MEMBER: &str = "__missing";
+
 /// A label's name, without its apostrophe.
 #[derive(Clone)]
 pub struct Label {
@@ -26,13 +29,14 @@ pub struct Label {
     pub span: Span,
 }
 
-/// Where labelled code goes on.
+/// Where control goes when a segment of labelled code ends.
 #[derive(Clone)]
 pub enum Exit {
     Label(Label),
     Done(Span),
     Return(Span),
-    /// In the same step, with the code after a statement that has labels within.
+    /// The segment with this index runs in the same step. It holds the code after a statement
+    /// that has labels within it.
     Join(usize),
 }
 

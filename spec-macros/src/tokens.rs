@@ -33,6 +33,13 @@ pub fn operand(span: Span, tokens: TokenStream) -> Expr {
     Expr::Verbatim(group.into_token_stream())
 }
 
+/// A group with the delimiters and span of `group`, and this content.
+pub fn regroup(group: &Group, content: TokenStream) -> TokenTree {
+    let mut new = Group::new(group.delimiter(), content);
+    new.set_span(group.span());
+    new.into()
+}
+
 /// The span of a node's first token.
 pub fn start(node: &impl ToTokens) -> Span {
     let first = node.to_token_stream().into_iter().next();
@@ -83,10 +90,10 @@ impl Printer {
     }
 
     fn word(&mut self, word: &str, span: Span) {
-        let apart = self
+        let is_apart = self
             .end
             .is_some_and(|end| end != span.start() && end != span.end());
-        if apart && !matches!(word, "" | "." | ")" | "]") && !self.text.ends_with(['(', '[']) {
+        if is_apart && !matches!(word, "" | "." | ")" | "]") && !self.text.ends_with(['(', '[']) {
             self.text.push(' ');
         }
         self.text += word;
@@ -121,12 +128,24 @@ pub fn head(expr: &Expr) -> Span {
         Expr::MethodCall(call) => head(&call.receiver),
         Expr::Call(call) => head(&call.func),
         Expr::Assign(assignment) => head(&assignment.left),
+        Expr::Field(field) => head(&field.base),
+        Expr::Index(element) => head(&element.expr),
         Expr::If(branch) => branch.if_token.span,
         Expr::Match(choice) => choice.match_token.span,
         Expr::Block(block) => block.block.brace_token.span.open(),
         Expr::ForLoop(each) => each.for_token.span,
         Expr::While(repeat) => repeat.while_token.span,
         _ => start(expr),
+    }
+}
+
+/// The span to blame an expression at. It is [`whole`], except that an expression with blocks
+/// isn't printed to find it, which would take quadratic time as blocks nest.
+pub fn extent(expr: &Expr) -> Span {
+    match expr {
+        Expr::Block(block) if block.label.is_none() => block.block.brace_token.span.join(),
+        Expr::If(_) | Expr::Match(_) | Expr::ForLoop(_) | Expr::While(_) => head(expr),
+        _ => whole(expr),
     }
 }
 

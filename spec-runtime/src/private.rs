@@ -1,4 +1,4 @@
-//! What only generated code needs. None of it is stable.
+//! What only generated code and our own tests need. None of it is stable.
 
 pub use std::option::Option::{self, None, Some};
 pub use std::result::Result::{self, Err, Ok};
@@ -12,6 +12,12 @@ pub use spec_macros::RankedValue;
 pub use crate::guard::branches::{branch, outcome};
 pub use crate::guard::limits::{Recursion, Turns, descend};
 pub use crate::guard::watchdog::tick;
+pub use crate::model::footprint::lookup::operation;
+pub use crate::model::footprint::recording::{
+    close_precondition, enter_instance, open_precondition,
+};
+pub use crate::model::footprint::variable::{AccessKind, Variable};
+pub use crate::model::footprint::{Tracer, Untraced};
 pub use crate::model::formula::{Claim, Formula, predicate};
 pub use crate::model::info::{
     ConstantInfo, FairnessInfo, PropertyInfo, PropertyKind, Site, SpecInfo, StepInfo,
@@ -36,9 +42,16 @@ pub use crate::value::json::{Parts, Read};
 pub use crate::value::scalars::{Integer, SMALL_RANKS};
 pub use crate::value::symmetry::{Outline, Renaming, mix};
 
+/// What the tests of footprints need.
+pub mod footprint {
+    pub use crate::model::footprint::{Footprint, Slot, Traced, read_everything, record};
+    pub use crate::model::probe::{TracedPath, from_datum, initial_states, paths, property};
+}
+
 /// Traits whose methods generated code calls, imported without their names.
 pub mod methods {
     pub use crate::Model as _;
+    pub use crate::model::footprint::lookup::{KeyedLookup as _, OtherLookup as _};
     pub use crate::model::settings::{Settable as _, Unsettable as _};
     pub use crate::model::step::choices::{AnySource as _, LendCollection as _, LendIterator as _};
     pub use crate::model::step::operand::{Showable as _, Unshowable as _};

@@ -21,10 +21,8 @@ fn arms(
 ) -> TokenStream {
     let arm = |shape: &Shape<'_>| {
         let fields = shape.fields();
-        let (ours, others) = (
-            shape.pattern(),
-            shape.with(|field| theirs(field).into_token_stream()),
-        );
+        let ours = shape.pattern();
+        let others = shape.with(|field| theirs(field).into_token_stream());
         let parts = fields
             .iter()
             .map(|field| compare(&field.repr, &field.binding, &theirs(field)));
@@ -40,7 +38,17 @@ pub(super) fn items(shapes: &[Shape<'_>], order: &Order) -> TokenStream {
             .iter()
             .flat_map(Shape::fields)
             .map(|field| field.repr);
-        code!(const IS_PLAIN: bool = true #(&& #reprs::IS_PLAIN)*;)
+        let fields_are_plain = for_each_shape(shapes, |_, shape| {
+            let each = (shape.fields().into_iter())
+                .map(|Field { repr, binding, .. }| code!(&& #repr::has_plain_order(#binding)));
+            code!(true #(#each)*)
+        });
+        code!(
+            const IS_PLAIN: bool = true #(&& #reprs::IS_PLAIN)*;
+
+            #[inline]
+            fn has_plain_order(&self) -> bool { #fields_are_plain }
+        )
     });
     let variants_differ = (shapes.len() > 1)
         .then(|| code!(::core::mem::discriminant(self) != ::core::mem::discriminant(other) ||));
@@ -63,7 +71,8 @@ pub(super) fn items(shapes: &[Shape<'_>], order: &Order) -> TokenStream {
 /// keep states and steps in sorted collections, which would otherwise merge such values.
 pub fn order(declaration: &TokenStream) -> syn::Result<TokenStream> {
     let input: DeriveInput = syn::parse2(declaration.clone())?;
-    let (name, shapes) = (&input.ident, shapes(&input)?);
+    let name = &input.ident;
+    let shapes = shapes(&input)?;
     let index = for_each_shape(&shapes, |index, _| code!(#index));
     let arms = arms(
         &shapes,

@@ -6,5 +6,5 @@ mod symmetric;
 mod value;
 
 pub use comparison::order;
-pub use symmetric::{Symmetric, symmetric};
+pub use symmetric::symmetric;
 pub use value::{Order, value};

@@ -1,29 +1,8 @@
 //! `symmetric!`.
 
 use proc_macro2::TokenStream;
-use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Ident, Visibility};
 
-pub struct Symmetric {
-    pub attributes: Vec<Attribute>,
-    pub visibility: Visibility,
-    pub name: Ident,
-}
-
-impl Parse for Symmetric {
-    fn parse(input: ParseStream) -> syn::Result<Self> {
-        let attributes = input.call(Attribute::parse_outer)?;
-        let id = Self {
-            attributes,
-            visibility: input.parse()?,
-            name: input.parse()?,
-        };
-        if !input.is_empty() {
-            return Err(input.error("expected one name, as in `symmetric!(pub Server);`"));
-        }
-        Ok(id)
-    }
-}
+use crate::ast::Symmetric;
 
 pub fn symmetric(
     Symmetric {

@@ -53,7 +53,8 @@ impl Shape<'_> {
     /// The shape as a pattern or an expression, with `part` for each field.
     pub(super) fn with(&self, part: impl Fn(&Field) -> TokenStream) -> TokenStream {
         let fields = self.fields();
-        let (path, members) = (&self.path, fields.iter().map(|field| &field.member));
+        let path = &self.path;
+        let members = fields.iter().map(|field| &field.member);
         let parts = fields.iter().map(part);
         code!(#path { #(#members: #parts),* })
     }
@@ -158,7 +159,8 @@ pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
     let is_ranked = order == Order::Derived && generics.params.is_empty() && !has_discriminants;
     let name = &input.ident;
     let ranks = is_ranked.then(|| super::ranks::items(name, &shapes));
-    let (codec, reflection) = (codec(&shapes), reflection(name, &shapes));
+    let codec = codec(&shapes);
+    let reflection = reflection(name, &shapes);
     let comparison = super::comparison::items(&shapes, &order);
     let in_place = matches!(input.data, Data::Struct(_)).then(|| in_place(&shapes[0]));
     let (parameters, arguments, bounds) = generics.split_for_impl();
@@ -178,7 +180,8 @@ pub(super) fn for_each_shape(
     arm: impl Fn(usize, &Shape<'_>) -> TokenStream,
 ) -> TokenStream {
     let arms = shapes.iter().enumerate().map(|(index, shape)| {
-        let (pattern, body) = (shape.pattern(), arm(index, shape));
+        let pattern = shape.pattern();
+        let body = arm(index, shape);
         code!(#pattern => { #body })
     });
     if shapes.is_empty() {
@@ -236,7 +239,8 @@ fn from_json(name: &Ident, shapes: &[Shape<'_>]) -> TokenStream {
         return code!(let parts = __rt::Parts::of_struct(json)?; #read);
     }
     let variants = shapes.iter().map(|shape| shape.name.unraw().to_string());
-    let (reads, name) = (shapes.iter().map(Shape::read), name.unraw().to_string());
+    let reads = shapes.iter().map(Shape::read);
+    let name = name.unraw().to_string();
     code!(
         let parts = __rt::Parts::of_variant(json)?;
         match parts.variant { #(#variants => #reads)* _ => parts.unknown(#name) }

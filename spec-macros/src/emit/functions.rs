@@ -2,13 +2,13 @@
 
 use proc_macro2::{Span, TokenStream};
 use syn::visit_mut::{self, VisitMut};
-use syn::{FnArg, Lifetime, Pat, ReturnType, Signature, parse_quote};
+use syn::{FnArg, Lifetime, Pat, PathArguments, ReturnType, Signature, parse_quote};
 
 use super::Emitter;
+use super::code::{Storage, function_name};
 use crate::ast::Function;
 use crate::resolve::Var;
 use crate::tokens::{line, temporary, words};
-use crate::translate::{Kind, Storage, Translator, function_name, hidden_parameters};
 
 /// Names every elided lifetime `'__spec`, and notes whether there was one.
 struct NameLifetimes(bool);
@@ -36,7 +36,8 @@ impl VisitMut for NameLifetimes {
     }
 }
 
-/// A result that borrows may borrow from the variables or from any argument. Gives that lifetime.
+/// Gives one lifetime to the result and to every argument, if the result borrows. The variables
+/// need that lifetime too, so it is returned.
 fn share_lifetime(signature: &mut Signature) -> TokenStream {
     let mut namer = NameLifetimes(false);
     namer.visit_return_type_mut(&mut signature.output);
@@ -51,6 +52,19 @@ fn share_lifetime(signature: &mut Signature) -> TokenStream {
     quote::quote!('__spec)
 }
 
+/// Makes a function generic over the tracer. A `use<..>` bound must list every type parameter.
+fn add_tracer(signature: &mut Signature) {
+    struct Captures;
+    impl VisitMut for Captures {
+        fn visit_precise_capture_mut(&mut self, capture: &mut syn::PreciseCapture) {
+            capture.params.push(parse_quote!(__T));
+        }
+    }
+    Captures.visit_return_type_mut(&mut signature.output);
+    let tracer = code!(__T: __rt::Tracer);
+    signature.generics.params.push(parse_quote!(#tracer));
+}
+
 impl Emitter<'_> {
     pub(super) fn functions(self) -> TokenStream {
         let all = 0..self.spec.functions.len();
@@ -63,13 +77,21 @@ impl Emitter<'_> {
             attributes,
             is_macro,
             signature,
+            block,
             ..
         } = &self.spec.functions[index];
         let mut signature = signature.clone();
         let span = signature.ident.span();
         signature.ident = function_name(self.names, index, span);
         let lifetime = share_lifetime(&mut signature);
-        let block = Translator::for_function(self.names, self.errors, index).function_body(index);
+        if self.writer.takes_tracer(index) {
+            add_tracer(&mut signature);
+        }
+        let statements = (self.writer.in_function(index)).expr(self.program.functions[index]);
+        let block = syn::Block {
+            brace_token: block.brace_token,
+            stmts: vec![syn::Stmt::Expr(statements, None)],
+        };
         let mut body = code!(#block);
         if *is_macro {
             let result = match &signature.output {
@@ -86,12 +108,12 @@ impl Emitter<'_> {
             );
         }
         let line = line(span);
-        let body = match self.names.uses[index].calls.contains(&index) {
+        let body = match self.analysis.functions[index].calls.contains(&index) {
             true => code!(let __depth = __rt::Recursion::enter(#line); #body),
-            // An iterator that is given its name may call it for ever.
+            // An iterator that is given the function may call it for ever.
             false => code!(__rt::tick(#line); #body),
         };
-        // The user's own braces make it their function, which the compiler warns of if it is unused.
+        // With the user's own braces, Rust takes the function for theirs and warns if it is unused.
         let body = quote::quote_spanned!(block.brace_token.span.join()=> { #body });
         let Signature {
             fn_token,
@@ -101,8 +123,9 @@ impl Emitter<'_> {
             output,
             ..
         } = &signature;
-        let (inputs, bounds) = (inputs.iter(), &generics.where_clause);
-        let hidden = hidden_parameters(self.names, index, &lifetime);
+        let inputs = inputs.iter();
+        let bounds = &generics.where_clause;
+        let hidden = self.writer.hidden_parameter(index, &lifetime);
         code!(
             #[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::unnecessary_wraps)]
             #(#attributes)*
@@ -138,11 +161,12 @@ impl Emitter<'_> {
                 ),
             })
             .unzip();
-        let mut translator = self.translator(Kind::Reading("a `fn`"), Storage::Fields("state"));
-        let hidden = translator.hidden_arguments(index, ident).ok().flatten();
+        let writer = self.writer.with_storage(Storage::State);
+        let callee = writer.callee(index, &PathArguments::None, ident.span());
+        let hidden = writer.hidden_argument(index, ident.span());
         let is_derived =
             |var: &Var| matches!(var, Var::Constant(at) if self.spec.constants[*at].derived);
-        let env = if translator.uses.reads.iter().any(is_derived) {
+        let env = if self.analysis.functions[index].reads.iter().any(is_derived) {
             code!(&__rt::env(self))
         } else {
             code!(self)
@@ -158,7 +182,7 @@ impl Emitter<'_> {
             #[allow(dead_code)]
             pub fn #ident #generics (&#lifetime self, state: &#lifetime State, #(#names: #types),*) #output #bounds {
                 let env = #env;
-                #ident(#(#names,)* #hidden)
+                #callee(#(#names,)* #hidden)
             }
         })
     }

@@ -5,13 +5,12 @@ use syn::ext::IdentExt;
 
 use super::Emitter;
 use crate::ast::PropertyKind;
-use crate::lower::Condition;
+use crate::lower::{Condition, PropertyCode};
 use crate::parse::attributes::doc_text;
 use crate::tokens::{line, text};
 
 impl Emitter<'_> {
-    /// `uses_old` says which properties use `old!`.
-    pub(super) fn info(self, uses_old: &[bool]) -> TokenStream {
+    pub(super) fn info(self) -> TokenStream {
         let spec = self.spec;
         let part =
             |process: Option<usize>| match process.map(|process| spec.globals.len() + process) {
@@ -23,11 +22,9 @@ impl Emitter<'_> {
             .iter()
             .filter(|constant| !constant.derived)
             .map(|constant| {
-                let (name, ty, doc) = (
-                    constant.name.unraw().to_string(),
-                    text(&constant.ty),
-                    doc_text(&constant.attributes.docs),
-                );
+                let name = constant.name.unraw().to_string();
+                let ty = text(&constant.ty);
+                let doc = doc_text(&constant.attributes.docs);
                 code!(__rt::ConstantInfo { name: #name, type_name: #ty, doc: #doc })
             });
         let parts = spec
@@ -37,34 +34,37 @@ impl Emitter<'_> {
             .chain(spec.processes.iter().map(|p| &p.name));
         let parts = parts.map(|name| name.unraw().to_string());
         let steps = self.graph.steps.iter().map(|step| {
-            let (part, name, line) = (part(step.process), &step.label.name, line(step.label.span));
+            let part = part(step.process);
+            let name = &step.label.name;
+            let line = line(step.label.span);
             let idle = step.has_idle_fairness(spec);
             code!(__rt::StepInfo { part: #part, name: #name, line: #line, has_idle_fairness: #idle })
         });
-        let properties = spec.properties.iter().zip(uses_old).map(|(property, uses_old)| {
+        let properties = spec.properties.iter().zip(&self.program.properties).map(|(property, lowered)| {
+            let uses_old = matches!(lowered, PropertyCode::Condition(it) if self.analysis[*it].uses_old);
             let kind = match property.kind {
                 PropertyKind::Invariant => code!(Invariant),
                 PropertyKind::Reachable => code!(Reachable),
                 PropertyKind::Transition => code!(Transition),
                 PropertyKind::Temporal => code!(Temporal),
-                PropertyKind::Constraint if *uses_old => code!(StepConstraint),
+                PropertyKind::Constraint if uses_old => code!(StepConstraint),
                 PropertyKind::Constraint => code!(Constraint),
             };
-            let (name, line) = (property.name.unraw().to_string(), line(property.name.span()));
+            let name = property.name.unraw().to_string();
+            let line = line(property.name.span());
             code!(__rt::PropertyInfo { name: #name, kind: __rt::PropertyKind::#kind, line: #line })
         });
         let fairness = self.graph.fairness.iter().map(|Condition { process, name, strong, kinds }| {
             let part = part(*process);
             code!(__rt::FairnessInfo { part: #part, name: #name, strong: #strong, kinds: &[#(#kinds),*] })
         });
-        let (name, doc, globals) = (
-            spec.name.unraw().to_string(),
-            doc_text(&spec.attributes),
-            spec.globals.len(),
-        );
+        let name = spec.name.unraw().to_string();
+        let doc = doc_text(&spec.attributes);
+        let globals = spec.globals.len();
         let digest = spec.digest;
         let file = quote::quote_spanned!(spec.name.span()=> ::core::file!());
-        let (source, source_line) = (self.source().unwrap_or_default(), line(spec.body));
+        let source = self.source().unwrap_or_default();
+        let source_line = line(spec.body);
         code!(const INFO: &'static __rt::SpecInfo = &__rt::SpecInfo {
             name: #name,
             doc: #doc,

@@ -1,31 +1,29 @@
 //! The values of the constants, and the initial states.
 
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::Ident;
 
 use super::Emitter;
-use crate::ast::{Constant, Initial, Variable};
-use crate::resolve::{Scope, Var, type_name};
-use crate::tokens::{head, text, whole};
-use crate::translate::{Kind, Storage, Translator, binding_of};
+use super::code::{Writer, binding_of};
+use crate::ast::{Constant, Variable};
+use crate::lower::{Assumption, InitialValue};
+use crate::resolve::{Var, type_name};
+use crate::tokens::line;
 
 /// A `let` that gives a variable its first value.
 pub(super) fn initialise(
-    translator: &mut Translator<'_>,
+    writer: Writer<'_>,
     binding: &Ident,
     variable: &Variable,
+    value: &InitialValue,
 ) -> TokenStream {
-    let Variable {
-        attributes,
-        name,
-        ty,
-        initial,
-    } = variable;
-    let value = match initial {
-        Initial::Value(value) => quote::ToTokens::into_token_stream(translator.value(value)),
-        Initial::Choices(choices) => translator.choose(name, choices, name.span()).0,
+    let value = match value {
+        InitialValue::Value(value) => writer.expr(*value).into_token_stream(),
+        InitialValue::Choice(choice) => writer.choose(choice),
     };
-    let lints = &attributes.lints;
+    let ty = &variable.ty;
+    let lints = &variable.attributes.lints;
     code!(#(#lints)* let #binding: #ty = #value;)
 }
 
@@ -37,65 +35,42 @@ impl Emitter<'_> {
     /// `name: binding,` for each of these.
     fn fields(self, vars: impl Iterator<Item = Var>) -> TokenStream {
         let field = |var| {
-            let (name, binding) = (self.names.name(var), self.binding(var));
+            let name = self.names.name(var);
+            let binding = self.binding(var);
             code!(#name: #binding,)
         };
         vars.map(field).collect()
     }
 
     fn constant(self, index: usize) -> TokenStream {
-        let Constant {
-            attributes,
-            ty,
-            value,
-            ..
-        } = &self.spec.constants[index];
-        let is_earlier = |var| matches!(var, Var::Constant(other) if other < index);
-        let mut translator = self
-            .translator(Kind::Reading("a constant"), Storage::Bindings)
-            .limited_to(&is_earlier);
-        let (binding, value, lints) = (
-            self.binding(Var::Constant(index)),
-            translator.value(value),
-            &attributes.lints,
-        );
+        let Constant { attributes, ty, .. } = &self.spec.constants[index];
+        let binding = self.binding(Var::Constant(index));
+        let value = self.writer.expr(self.program.constants[index]);
+        let lints = &attributes.lints;
         code!(#(#lints)* let #binding: #ty = #value;)
     }
 
     /// The parts of the `Model` impl that are about constants.
     pub(super) fn constants(self) -> TokenStream {
         let constants = &self.spec.constants;
-        let count = constants
-            .iter()
-            .filter(|constant| !constant.derived)
-            .count();
+        let count = constants.iter().filter(|it| !it.derived).count();
         let parameters = self.fields((0..count).map(Var::Constant));
         let all = self.fields((0..constants.len()).map(Var::Constant));
         let defaults = (0..count).map(|index| self.constant(index));
         // Each assumption is checked as soon as it can be, since a later `let` may rely on it.
-        let mut stages: Vec<_> = (count..constants.len())
-            .map(|index| self.constant(index))
-            .collect();
-        stages.insert(
-            0,
-            code!(let Spec { #parameters } = spec.copy_of_variable();),
-        );
-        for assumption in &self.spec.assumptions {
-            let is_constant = |var| matches!(var, Var::Constant(_));
-            let mut translator = self
-                .translator(Kind::Reading("an `assume`"), Storage::Bindings)
-                .limited_to(&is_constant);
-            let (condition, site) =
-                translator.with_site(&text(assumption), head(assumption), |t| {
-                    t.condition(assumption)
-                });
-            let stage = match translator.uses.reads.last() {
+        let mut stages = vec![code!(let Spec { #parameters } = spec.copy_of_variable();)];
+        stages.extend((count..constants.len()).map(|index| self.constant(index)));
+        for Assumption { site, condition } in &self.program.assumptions {
+            let stage = match self.analysis[*condition].reads.last() {
                 Some(Var::Constant(last)) => (last + 1).saturating_sub(count),
-                _ => 0,
+                Some(_) => stages.len() - 1,
+                None => 0,
             };
-            stages[stage].extend(
-                code!(at whole(assumption) => if (#condition) {} else { return __rt::Err(#site); }),
-            );
+            let span = self.program.tree.span(*condition);
+            let site = self.writer.site(site, &[*condition]);
+            let condition = self.writer.expr(*condition);
+            stages[stage]
+                .extend(code!(at span => if (#condition) {} else { return __rt::Err(#site); }));
         }
         let setters = constants[..count].iter().enumerate().map(|(index, Constant { name, .. })| {
             code!(#index => (&mut __rt::Setting(&mut spec.#name)).set_from(json),)
@@ -121,13 +96,7 @@ impl Emitter<'_> {
     pub(super) fn initial_state(self) -> TokenStream {
         let spec = self.spec;
         let constants = self.fields((0..spec.constants.len()).map(Var::Constant));
-        let globals = spec.globals.iter().enumerate().map(|(index, variable)| {
-            let is_earlier = |var| var < Var::Global(index);
-            let mut translator = self
-                .translator(Kind::INITIAL_VALUE, Storage::Bindings)
-                .limited_to(&is_earlier);
-            initialise(&mut translator, &self.binding(Var::Global(index)), variable)
-        });
+        let globals = self.initialise_all(&spec.globals, &self.program.globals, Var::Global);
         let processes = (0..spec.processes.len()).map(|process| self.initial_process(process));
         let parts = (0..spec.globals.len())
             .map(Var::Global)
@@ -135,63 +104,52 @@ impl Emitter<'_> {
         let parts = self.fields(parts);
         code!(fn initial(env: &__Env, path: &__rt::Path<'_>) -> __rt::Flow<State> {
             let __Env { #constants } = env.copy_of_variable();
-            #(#globals)*
+            #globals
             #(#processes)*
             __rt::Ok(State { #parts })
         })
     }
 
+    /// A `let` for each of these variables. `var` says which variable has each index.
+    fn initialise_all(
+        self,
+        variables: &[Variable],
+        values: &[InitialValue],
+        var: impl Fn(usize) -> Var,
+    ) -> TokenStream {
+        let each = variables.iter().zip(values).enumerate();
+        each.map(|(index, (variable, value))| {
+            initialise(self.writer, &self.binding(var(index)), variable, value)
+        })
+        .collect()
+    }
+
     fn initial_process(self, process: usize) -> TokenStream {
         let declared = &self.spec.processes[process];
-        let variables = declared
-            .variables
-            .iter()
-            .enumerate()
-            .map(|(index, variable)| {
-                let is_earlier = |var| match var {
-                    Var::Process(other) => other < process,
-                    Var::Own(_, other) => other < index,
-                    _ => true,
-                };
-                let translator = self
-                    .translator(Kind::INITIAL_VALUE, Storage::Bindings)
-                    .limited_to(&is_earlier);
-                let binding = self.binding(Var::Own(process, index));
-                initialise(
-                    &mut translator.seeing(Scope::of(Some(process))),
-                    &binding,
-                    variable,
-                )
-            });
-        let mut fields =
-            self.fields((0..declared.variables.len()).map(|index| Var::Own(process, index)));
+        let lowered = &self.program.processes[process];
+        let own = |index| Var::Own(process, index);
+        let variables = self.initialise_all(&declared.variables, &lowered.variables, own);
+        let mut fields = self.fields((0..declared.variables.len()).map(own));
         if declared.body.is_some() {
             let pc = self.names.generated(process, "Pc");
-            let first = self
-                .labels(process)
-                .next()
-                .map(|step| type_name(&[&step.label.name], step.label.span));
+            let first = self.labels(process).next();
+            let first = first.map(|step| type_name(&[&step.label.name], step.label.span));
             fields.extend(first.map_or(code!(pc: #pc::Done,), |first| code!(pc: #pc::#first,)));
         }
-        if !self.graph.called[process].is_empty() {
+        if self.graph.has_stack(process) {
             fields.extend(code!(__stack: __rt::Stack::new(),));
         }
-        let (binding, ty) = (
-            self.binding(Var::Process(process)),
-            self.names.generated(process, "Vars"),
-        );
-        let instance = code!({ #(#variables)* #ty { #fields } });
-        let Some(id) = &declared.id else {
+        let binding = self.binding(Var::Process(process));
+        let ty = self.names.generated(process, "Vars");
+        let instance = code!({ #variables #ty { #fields } });
+        let Some((id, ids)) = declared.id.as_ref().zip(lowered.ids) else {
             return code!(let #binding = #instance;);
         };
-        let is_constant = |var| matches!(var, Var::Constant(_));
-        let kind = Kind::Reading("a process's ids");
-        let ids = self
-            .translator(kind, Storage::Bindings)
-            .limited_to(&is_constant)
-            .source(&id.choices);
-        let (id_type, line) = (&id.ty, crate::tokens::line(id.name.span()));
-        let ids = code!(at whole(&id.choices) => __rt::ids::<#id_type>(#line, #ids.choices()));
+        let id_type = &id.ty;
+        let line = line(id.name.span());
+        let span = self.program.tree.span(ids.value);
+        let source = self.writer.source(ids);
+        let ids = code!(at span => __rt::ids::<#id_type>(#line, #source.choices()));
         code!(
             let mut #binding = ::spec_runtime::Map::<#id_type, #ty>::new();
             for me in &#ids {

@@ -1,5 +1,7 @@
-//! The generated module: its types, the user's code as functions, and the `Model` impl.
+//! The last stage, which writes the generated module: its types, the user's code as functions, and
+//! the `Model` impl.
 
+mod code;
 mod functions;
 mod info;
 mod initial;
@@ -9,16 +11,19 @@ mod slots;
 mod steps;
 mod successors;
 mod types;
+mod variables;
+
+use std::cell::Cell;
 
 use proc_macro2::{Span, TokenStream};
 use syn::Ident;
 use syn::ext::IdentExt;
 
-use crate::errors::Errors;
-use crate::lower::Graph;
+use crate::effects::Analysis;
+use crate::lower::{Graph, Program};
 use crate::resolve::{Names, declared_rust_names};
-use crate::translate::{Kind, Storage, Translator};
-pub use steps::own_variables;
+use code::Writer;
+pub use code::standalone_quantifier;
 
 /// What a spec sees of the prelude. It is imported by name, since a second glob could make a name
 /// ambiguous.
@@ -30,32 +35,46 @@ const PRELUDE: [&str; 11] = [
 struct Emitter<'a> {
     names: &'a Names<'a>,
     spec: &'a crate::ast::Spec,
+    program: &'a Program,
     graph: &'a Graph,
-    errors: &'a Errors,
+    analysis: &'a Analysis,
+    writer: Writer<'a>,
+    has_errors: bool,
 }
 
-pub fn module(names: &Names<'_>, graph: &Graph, errors: &Errors) -> TokenStream {
+pub fn module(
+    names: &Names<'_>,
+    program: &Program,
+    analysis: &Analysis,
+    has_errors: bool,
+) -> TokenStream {
     let spec = names.spec;
+    // The runtime keeps the first branch numbers for steps. Starting from the digest makes it
+    // unlikely that two specs in one run share the others.
+    let next_branch = Cell::new(512 + (spec.digest % 2048) as usize);
     let emitter = Emitter {
         names,
         spec,
-        graph,
-        errors,
+        program,
+        graph: &program.graph,
+        analysis,
+        writer: Writer::new(names, &program.tree, analysis, &next_branch),
+        has_errors,
     };
     let items = [
         emitter.rust_items(),
         emitter.types(),
+        emitter.variable_constants(),
         emitter.functions(),
         emitter.step_functions(),
     ];
-    let (tests, constraints_on_steps) = emitter.property_tests();
     let model = [
-        emitter.info(&constraints_on_steps),
+        emitter.info(),
         emitter.constants(),
         emitter.initial_state(),
         emitter.successors(),
         emitter.slots(),
-        tests,
+        emitter.properties(),
     ];
     let unused = emitter.unused_variables();
     let declared = declared_rust_names(spec);
@@ -64,7 +83,7 @@ pub fn module(names: &Names<'_>, graph: &Graph, errors: &Errors) -> TokenStream 
         .filter(|name| declared.iter().all(|own| own != name));
     let prelude = prelude.map(|name| Ident::new(name, Span::call_site()));
     // With code left out for its mistakes, warnings about what remains would mislead.
-    let hush = (errors.count() > 0).then(|| code!(#![allow(unused)]));
+    let allow_unused = has_errors.then(|| code!(#![allow(unused)]));
     let crate::ast::Spec {
         attributes,
         visibility,
@@ -76,7 +95,7 @@ pub fn module(names: &Names<'_>, graph: &Graph, errors: &Errors) -> TokenStream 
         #[allow(missing_docs, private_interfaces, unreachable_pub, unused_braces, unused_parens)]
         #[allow(clippy::diverging_sub_expression)]
         #visibility mod #name {
-            #hush
+            #allow_unused
             #[allow(unused_imports)]
             use ::spec_runtime::{__private::{self as __rt, methods::*}, #(#prelude),*};
             #[allow(unused_imports)]
@@ -99,15 +118,11 @@ pub fn module(names: &Names<'_>, graph: &Graph, errors: &Errors) -> TokenStream 
     )
 }
 
-impl<'a> Emitter<'a> {
-    fn translator(self, kind: Kind, storage: Storage) -> Translator<'a> {
-        Translator::new(self.names, self.errors, kind, storage).within(self.graph)
-    }
-
+impl Emitter<'_> {
     /// Has the compiler give its usual warnings for variables and procedures that nothing names.
     fn unused_variables(self) -> TokenStream {
         let spec = self.spec;
-        let mentioned = self.names.mentioned.borrow();
+        let mentioned = &self.analysis.mentioned;
         let variables = spec
             .globals
             .iter()

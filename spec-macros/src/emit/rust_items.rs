@@ -6,12 +6,10 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::visit_mut::VisitMut;
-use syn::{Attribute, Generics, Ident, ImplItem, Item, Token, Type, Visibility, parse_quote};
+use syn::{Attribute, Generics, Ident, ImplItem, Item, Stmt, Token, Type, Visibility, parse_quote};
 
 use super::Emitter;
 use crate::resolve::types::is_standard;
-use crate::translate::{Kind, Storage};
 
 const DERIVED: [&str; 11] = [
     "Clone",
@@ -54,38 +52,31 @@ pub(super) fn hash(name: &Ident, generics: &Generics) -> TokenStream {
 impl Emitter<'_> {
     pub(super) fn rust_items(self) -> TokenStream {
         let ids = self.spec.ids.iter().map(crate::derive::symmetric);
-        ids.chain(self.spec.rust_items.iter().map(|item| self.rust_item(item)))
-            .collect()
+        let items =
+            self.program
+                .rust_items
+                .iter()
+                .map(|lowered| match self.writer.declaration(lowered) {
+                    Stmt::Item(item) => self.rust_item(item),
+                    other => other.into_token_stream(),
+                });
+        ids.chain(items).collect()
     }
 
-    fn rust_item(self, original: &Item) -> TokenStream {
+    /// Makes an item public, and gives a type all that a state value needs.
+    fn rust_item(self, mut item: Item) -> TokenStream {
         let public = || Visibility::Public(Default::default());
-        let mut item = original.clone();
-        let (attributes, name, generics, is_copy) = match &mut item {
+        let mut is_fieldless_enum = false;
+        let (attributes, hash) = match &mut item {
             Item::Enum(item) => {
                 item.vis = public();
-                let is_copy = item
-                    .variants
-                    .iter()
-                    .all(|variant| variant.fields.is_empty());
-                (
-                    &mut item.attrs,
-                    item.ident.clone(),
-                    item.generics.clone(),
-                    is_copy,
-                )
+                is_fieldless_enum = item.variants.iter().all(|it| it.fields.is_empty());
+                (&mut item.attrs, hash(&item.ident, &item.generics))
             }
             Item::Struct(item) => {
                 item.vis = public();
-                item.fields
-                    .iter_mut()
-                    .for_each(|field| field.vis = public());
-                (
-                    &mut item.attrs,
-                    item.ident.clone(),
-                    item.generics.clone(),
-                    false,
-                )
+                (item.fields.iter_mut()).for_each(|field| field.vis = public());
+                (&mut item.attrs, hash(&item.ident, &item.generics))
             }
             Item::Type(alias) => {
                 alias.vis = public();
@@ -99,24 +90,19 @@ impl Emitter<'_> {
                         _ => {}
                     }
                 }
-                self.translator(Kind::Plain, Storage::Bindings)
-                    .visit_item_mut(&mut item);
                 return code!(#[allow(clippy::must_use_candidate, clippy::return_self_not_must_use)] #item);
             }
             _ => return item.into_token_stream(),
         };
-        let copy = (drop_repeated_derives(attributes) || is_copy)
+        let copy = (drop_repeated_derives(attributes) || is_fieldless_enum)
             .then(|| code!(#[derive(::core::marker::Copy)]));
         let conditions: Vec<_> = attributes
             .iter()
             .filter(|a| a.path().is_ident("cfg"))
             .cloned()
             .collect();
-        let (derives, serde, hash) = (
-            standard_derives(),
-            self.serde(original),
-            hash(&name, &generics),
-        );
+        let derives = standard_derives();
+        let serde = self.serde(&item);
         code!(#derives #copy #[derive(__rt::RankedValue)] #serde #item #(#conditions)* #hash)
     }
 
@@ -136,7 +122,8 @@ impl Emitter<'_> {
                 .map(|ty| format!("for<'__any> {ty}: {serde}::{bound},"))
                 .collect()
         };
-        let (serialize, deserialize) = (bounds("Serialize"), bounds("Deserialize<'de>"));
+        let serialize = bounds("Serialize");
+        let deserialize = bounds("Deserialize<'de>");
         // Serde gives what it parses from a string that string's span, so it must not be hygienic.
         quote::quote!(
             #[derive(__rt::serde::Serialize, __rt::serde::Deserialize)]

@@ -1,21 +1,29 @@
 //! Comparing, restoring and encoding a state one variable at a time.
 
 use proc_macro2::TokenStream;
-use quote::quote_spanned;
+use quote::{ToTokens, quote_spanned};
 
+use super::code::write_mask;
 use super::{Emitter, inline_if_optimised};
 use crate::ast::{Process, Variable};
 use crate::resolve::Var;
 use crate::tokens::start;
-use crate::translate::write_mask;
+
+/// A variable that a step can write, as generated code spells it.
+struct Writable {
+    mask: u64,
+    /// Its field in the bindings `old` and `state`.
+    field: TokenStream,
+    ty: TokenStream,
+}
 
 impl Emitter<'_> {
     pub(super) fn slots(self) -> TokenStream {
-        let changed = self.for_each_written(false, |mask, new, old, ty| {
-            code!(if written & #mask != 0 && <#ty as __rt::Repr>::differs(&#new, &#old) { changed |= #mask; })
+        let changed = self.for_each_written(false, |Writable { mask, field, ty }| {
+            code!(if written & #mask != 0 && <#ty as __rt::Repr>::differs(&state.#field, &old.#field) { changed |= #mask; })
         });
-        let undo = self.for_each_written(true, |mask, new, old, ty| {
-            code!(if written & #mask != 0 { <#ty as __rt::Repr>::assign(&mut #new, &#old); })
+        let undo = self.for_each_written(true, |Writable { mask, field, ty }| {
+            code!(if written & #mask != 0 { <#ty as __rt::Repr>::assign(&mut state.#field, &old.#field); })
         });
         let globals = self
             .spec
@@ -33,10 +41,11 @@ impl Emitter<'_> {
             )
         });
         let (names, methods): (Vec<_>, Vec<_>) = globals.chain(processes).unzip();
-        // Naming each type where it is declared makes one error of a type that isn't a value.
+        // Each type is named with its own span, so that a type that isn't a value gives only one error.
         let check = |Variable { ty, .. }: &Variable| quote_spanned!(start(ty)=> let _ = <#ty as __rt::Repr>::RANKS;);
         let checks: TokenStream = self.spec.globals.iter().map(check).collect();
-        let (splice, inline) = (self.splice(), inline_if_optimised());
+        let splice = self.splice();
+        let inline = inline_if_optimised();
         code!(
             #inline
             fn changed(old: &State, state: &State, origin: __rt::Origin, written: u64) -> u64 {
@@ -68,15 +77,13 @@ impl Emitter<'_> {
             .iter()
             .enumerate()
             .map(|(slot, variable)| {
-                let (name, ty, mask) =
-                    (&variable.name, &variable.ty, write_mask(Var::Global(slot)));
+                let Variable { name, ty, .. } = variable;
+                let mask = write_mask(Var::Global(slot));
                 code!(if changed & #mask != 0 { splicer.global::<#ty>(#slot, &state.#name); })
             });
         let own = self.for_own_process(code!(changed), |process| {
-            let (declared, part) = (
-                &self.spec.processes[process],
-                self.spec.globals.len() + process,
-            );
+            let declared = &self.spec.processes[process];
+            let part = self.spec.globals.len() + process;
             let name = &declared.name;
             match declared.id {
                 Some(_) => code!(splicer.instance(#part, at, __rt::instance(&state.#name, at));),
@@ -95,7 +102,8 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let arms = (0..self.spec.processes.len()).filter_map(|process| {
             let kinds = self.graph.kinds(|step| step.process == Some(process));
-            let (first, last) = (kinds.start as u32, kinds.end.checked_sub(1)? as u32);
+            let first = kinds.start as u32;
+            let last = kinds.end.checked_sub(1)? as u32;
             let code = code(process);
             Some(code!(#first..=#last => { #code }))
         });
@@ -105,21 +113,19 @@ impl Emitter<'_> {
         })
     }
 
-    /// A `statement` for each variable that a step from `origin` can write, given its mask, its
-    /// places in `state` and `old`, and its type.
+    /// A `statement` for each variable that a step from `origin` can write.
     fn for_each_written(
         self,
         mutably: bool,
-        statement: impl Fn(u64, TokenStream, TokenStream, TokenStream) -> TokenStream,
+        statement: impl Fn(Writable) -> TokenStream,
     ) -> TokenStream {
         let variable = |var: Var| {
-            let (name, ty) = (self.names.name(var), self.names.ty(var));
-            statement(
-                write_mask(var),
-                code!(state.#name),
-                code!(old.#name),
-                code!(#ty),
-            )
+            let name = self.names.name(var);
+            statement(Writable {
+                mask: write_mask(var),
+                field: code!(#name),
+                ty: self.names.ty(var).into_token_stream(),
+            })
         };
         let globals = (0..self.spec.globals.len()).map(Var::Global).map(variable);
         let own = self.for_own_process(code!(written), |process| {
@@ -132,8 +138,8 @@ impl Emitter<'_> {
                 (Some(_), true) => code!((__rt::instance(&old.#name, at), __rt::instance_mut(&mut state.#name, at))),
             };
             let [pc, frame] = ["Pc", "CallFrame"].map(|suffix| self.names.generated(process, suffix));
-            let control = |field, ty| statement(write_mask(Var::Process(process)), code!(state.#field), code!(old.#field), ty);
-            let stack = (!self.graph.called[process].is_empty()).then(|| control(code!(__stack), code!(__rt::Stack<#pc, #frame>)));
+            let control = |field, ty| statement(Writable { mask: write_mask(Var::Process(process)), field, ty });
+            let stack = self.graph.has_stack(process).then(|| control(code!(__stack), code!(__rt::Stack<#pc, #frame>)));
             let pc = declared.body.as_ref().map(|_| control(code!(pc), code!(#pc)));
             let variables = (0..declared.variables.len()).map(|index| variable(Var::Own(process, index)));
             code!(let (old, state) = #own; #pc #stack #(#variables)*)

@@ -3,12 +3,21 @@
 use proc_macro2::{Span, TokenStream};
 
 use super::Emitter;
+use super::code::{AccessKind, Storage, if_traced, segment_name};
 use super::steps::action_name;
 use crate::ast::Parameter;
+use crate::effects::StateVariable;
+use crate::lower::tree::Choice;
 use crate::lower::{Code, Step};
-use crate::resolve::{Scope, type_name};
-use crate::tokens::{line, may_use, temporary, text, whole};
-use crate::translate::{Kind, Storage, segment_name};
+use crate::resolve::type_name;
+use crate::tokens::{line, may_use, temporary};
+
+/// Statements whose reads count towards every step that they offer.
+fn precondition(statements: &TokenStream) -> TokenStream {
+    let open = if_traced(&code!(__rt::open_precondition()));
+    let close = if_traced(&code!(__rt::close_precondition()));
+    code!(#open #statements #close)
+}
 
 /// The reference to an action's argument.
 fn argument(position: usize) -> TokenStream {
@@ -34,8 +43,10 @@ impl Emitter<'_> {
         });
         let terminated = self.terminated();
         code!(
-            fn steps<'a>(env: &__Env, stepper: &mut impl __rt::Stepper<'a, Self>) {
-                let (old, index, me) = (stepper.old(), 0_usize, &());
+            fn steps<'a, __T: __rt::Tracer>(env: &__Env, stepper: &mut impl __rt::Stepper<'a, Self, Tracer = __T>) {
+                let old = stepper.old();
+                let index = 0_usize;
+                let me = &();
                 #(#processes)*
                 #actions
             }
@@ -54,7 +65,8 @@ impl Emitter<'_> {
             return code!(false);
         }
         let done = processes.iter().enumerate().map(|(index, process)| {
-            let (name, pc) = (&process.name, self.names.generated(index, "Pc"));
+            let name = &process.name;
+            let pc = self.names.generated(index, "Pc");
             match process.id {
                 Some(_) => code!(::core::iter::Iterator::all(&mut state.#name.values(), |own| own.pc == #pc::Done)),
                 None => code!(state.#name.pc == #pc::Done),
@@ -65,14 +77,13 @@ impl Emitter<'_> {
 
     fn process_steps(self, process: usize) -> TokenStream {
         let std::ops::Range { start, end } = self.graph.kinds(|step| step.process == Some(process));
-        let (labels, actions) = (
-            self.label_steps(process, start),
-            self.actions_of(Some(process)),
-        );
+        let labels = self.label_steps(process, start);
+        let actions = self.actions_of(Some(process));
         let crate::ast::Process { name, id, .. } = &self.spec.processes[process];
         let each = match id {
             Some(_) => {
-                code!(for (index, me, own) in stepper.instances(&old.#name) { #labels #actions })
+                let enter = if_traced(&code!(__rt::enter_instance(me)));
+                code!(for (index, me, own) in stepper.instances(&old.#name) { #enter #labels #actions })
             }
             None => code!(let own = &old.#name; #labels #actions),
         };
@@ -81,9 +92,7 @@ impl Emitter<'_> {
 
     /// Offers a step whose paths `body` runs.
     fn offer(self, kind: usize, step: &Step, body: &TokenStream) -> TokenStream {
-        let has_id = step
-            .process
-            .is_some_and(|process| self.spec.processes[process].id.is_some());
+        let has_id = step.process.is_some_and(|it| self.spec.has_instances(it));
         let fields = self.step_fields(step).into_iter().enumerate().map(
             |(position, Parameter { name, .. })| {
                 let value = match position.checked_sub(has_id.into()) {
@@ -93,7 +102,8 @@ impl Emitter<'_> {
                 code!(#name: ::core::clone::Clone::clone(#value))
             },
         );
-        let (variant, kind) = (&step.variant, kind as u32);
+        let variant = &step.variant;
+        let kind = kind as u32;
         code!(stepper.run(
             __rt::Origin { kind: #kind, instance: index as u32 },
             || Step::#variant { #(#fields),* },
@@ -114,19 +124,30 @@ impl Emitter<'_> {
                     return None;
                 };
                 let function = segment_name(process, procedure, segment);
-                let frame = procedure.map(|_| code!(&mut __rt::frame(&own.__stack)));
+                let frame = procedure.map(|_| {
+                    let note = self
+                        .writer
+                        .note(StateVariable::Stack(process), AccessKind::Read);
+                    code!(&mut __rt::frame({ #note; &own.__stack }))
+                });
                 let offer = self.offer(
                     start + offset,
                     step,
-                    &code!(#function(env, old, state, path, index, me, #frame)),
+                    &code!(#function::<__T>(env, old, state, path, index, me, #frame)),
                 );
                 let variant = type_name(&[&step.label.name], step.label.span);
                 Some(code!(#pc::#variant => #offer,))
             });
         let end = start + self.labels(process).count();
-        code!(if stepper.wants_label(#start, #end, own.pc as usize, &own.pc) {
-            match own.pc { #(#arms)* #pc::Done => {} }
-        })
+        let note = self
+            .writer
+            .note(StateVariable::Pc(process), AccessKind::Read);
+        precondition(&code!(
+            if __T::IS_ON && stepper.selects(#start, #end) { #note }
+            if stepper.wants_label(#start, #end, own.pc as usize, &own.pc) {
+                match own.pc { #(#arms)* #pc::Done => {} }
+            }
+        ))
     }
 
     fn actions_of(self, process: Option<usize>) -> TokenStream {
@@ -144,63 +165,67 @@ impl Emitter<'_> {
     }
 
     fn action_steps(self, kind: usize, step: &Step, action: usize) -> TokenStream {
-        let (declared, variant) = (&self.spec.actions[action], &step.variant);
-        let reading = Kind::Reading("an action's choices");
-        let mut translator = self
-            .translator(reading, Storage::Fields("old"))
-            .seeing(Scope::of(declared.process));
-        let mut loops = Vec::new();
-        for (position, parameter) in declared.parameters.iter().enumerate() {
-            let Parameter {
-                name,
-                ty,
-                choices,
-                sampled,
-            } = parameter;
-            let (span, description) = (whole(choices), format!("{name} in {}", text(choices)));
-            let (source, site) =
-                translator.with_site(&description, name.span(), |t| t.source(choices));
-            translator.shadow(name);
-            let line = line(span);
-            let all = code!(at span => __rt::Arguments::all(#line, __rt::lent::<#ty>(__source.choices())));
-            let given = code!(at span => __rt::Some(Step::#variant { #name: __given, .. }));
-            let admit = |offered| code!(at span => __rt::Arguments::given(stepper.admits(#site, #position, __given, #offered), __given));
-            // A sample says nothing about a given argument, and may be too large to make then.
-            // It is copied, since the temporaries that it borrows from end with the `match` arm.
-            let arguments = if *sampled {
-                let admitted = admit(code!(true));
-                code!(at span => match stepper.given(#position) {
-                    #given => #admitted,
-                    _ => {
-                        let __sample = __rt::snapshot::<#ty>(#line, #source.choices());
-                        __rt::Arguments::all(#line, __rt::lent::<#ty>(::core::iter::IntoIterator::into_iter(__sample)))
-                    }
-                })
-            } else {
-                let admitted = admit(code!(at span => __source.offers(__given)));
-                code!(at span => match (#source, stepper.given(#position)) {
-                    (__source, #given) => #admitted,
-                    (__source, _) => #all,
-                })
-            };
-            let later = declared.parameters[position + 1..]
-                .iter()
-                .map(|later| &later.choices);
+        let declared = &self.spec.actions[action];
+        let function = action_name(action);
+        let arguments = (0..declared.parameters.len()).map(argument);
+        let own = declared.process.map(|_| code!(own,));
+        let body = code!(#function::<__T>(env, old, state, path, index, me, #own #(#arguments),*));
+        let mut nested = self.offer(kind, step, &body);
+        for (position, choice) in self.program.actions[action]
+            .arguments
+            .iter()
+            .enumerate()
+            .rev()
+        {
+            let parameter = &declared.parameters[position];
+            let Parameter { name, ty, .. } = parameter;
+            let values = self.argument_values(step, parameter, position, choice);
+            let later = (declared.parameters[position + 1..].iter()).map(|later| &later.choices);
             let argument = argument(position);
             let copy = may_use(&code!(#(#later)*), name).then(|| {
                 code!(#[allow(unused_variables)] let #name = ::core::clone::Clone::clone(#argument);)
             });
-            let bindings = code!(let #argument: &#ty = &__choice; #copy);
-            loops.push((code!(at span => for __choice in #arguments), bindings));
+            let span = self.program.tree.span(choice.choices.value);
+            let head = code!(at span => for __choice in #values);
+            nested = precondition(&code!(#head { let #argument: &#ty = &__choice; #copy #nested }));
         }
-        let (function, arguments) = (action_name(action), (0..loops.len()).map(argument));
-        let own = declared.process.map(|_| code!(own,));
-        let body = code!(#function(env, old, state, path, index, me, #own #(#arguments),*));
-        let offer = self.offer(kind, step, &body);
-        let nested = loops.into_iter().rev().fold(
-            offer,
-            |inner, (head, bindings)| code!(#head { #bindings #inner }),
-        );
         code!(if stepper.wants(#kind, #kind + 1) { #nested })
+    }
+
+    /// An iterator over the values of an action's argument. It yields each of the choices, or the
+    /// one value that the stepper gives.
+    fn argument_values(
+        self,
+        step: &Step,
+        parameter: &Parameter,
+        position: usize,
+        choice: &Choice,
+    ) -> TokenStream {
+        let Parameter { name, ty, .. } = parameter;
+        let writer = self.writer.with_storage(Storage::OldState).traced();
+        let source = writer.source(choice.choices);
+        let site = writer.site_of_choice(choice);
+        let span = self.program.tree.span(choice.choices.value);
+        let line = line(span);
+        let variant = &step.variant;
+        let given = code!(at span => __rt::Some(Step::#variant { #name: __given, .. }));
+        let admit = |offered| code!(at span => __rt::Arguments::given(stepper.admits(#site, #position, __given, #offered), __given));
+        if !parameter.sampled {
+            let admitted = admit(code!(at span => __source.offers(__given)));
+            return code!(at span => match (#source, stepper.given(#position)) {
+                (__source, #given) => #admitted,
+                (__source, _) => __rt::Arguments::all(#line, __rt::lent::<#ty>(__source.choices())),
+            });
+        }
+        // A sample says nothing about a given argument, and may be too large to make then.
+        // It is copied, since the temporaries that it borrows from end with the `match` arm.
+        let admitted = admit(code!(true));
+        code!(at span => match stepper.given(#position) {
+            #given => #admitted,
+            _ => {
+                let __sample = __rt::snapshot::<#ty>(#line, #source.choices());
+                __rt::Arguments::all(#line, __rt::lent::<#ty>(::core::iter::IntoIterator::into_iter(__sample)))
+            }
+        })
     }
 }

@@ -18,9 +18,9 @@ fn docs(written: &[Attribute], otherwise: &str) -> TokenStream {
     }
 }
 
-/// A field, which stands at its declaration so that a derive's complaint about its type does too.
+/// A field with the span of its declaration, so that a derive's error about its type points there.
 fn field(attributes: &Attributes, name: &Ident, ty: &Type) -> TokenStream {
-    let (docs, lints) = (&attributes.docs, &attributes.lints);
+    let Attributes { docs, lints, .. } = attributes;
     quote::quote_spanned!(name.span()=> #(#docs)* #(#lints)* pub #name: #ty,)
 }
 
@@ -30,7 +30,8 @@ fn variable_field(variable: &Variable) -> TokenStream {
 
 /// A type with all that a state value needs.
 fn value_type(name: &Ident, declaration: &TokenStream) -> TokenStream {
-    let (derives, hash) = (standard_derives(), hash(name, &Generics::default()));
+    let derives = standard_derives();
+    let hash = hash(name, &Generics::default());
     code!(#derives #[derive(::spec_runtime::Value)] #declaration #hash)
 }
 
@@ -86,7 +87,8 @@ impl<'a> Emitter<'a> {
             .iter()
             .enumerate()
             .map(|(index, process)| {
-                let (docs, name) = (&process.attributes.docs, &process.name);
+                let docs = &process.attributes.docs;
+                let name = &process.name;
                 let ty = self.names.ty(Var::Process(index));
                 code!(#(#docs)* pub #name: #ty,)
             });
@@ -122,7 +124,8 @@ impl<'a> Emitter<'a> {
                 Code::Label { .. } => format!("The step from the label `'{}`.", step.label.name),
                 Code::Action(_) => format!("The action `{}`.", step.label.name),
             };
-            let (docs, variant) = (docs(&step.attributes.docs, &otherwise), &step.variant);
+            let docs = docs(&step.attributes.docs, &otherwise);
+            let variant = &step.variant;
             let fields = self.step_fields(step);
             let declared = fields
                 .iter()
@@ -150,7 +153,8 @@ impl<'a> Emitter<'a> {
         let declared = &self.spec.processes[process];
         let [variables, pc, frame] =
             ["Vars", "Pc", "CallFrame"].map(|suffix| self.names.generated(process, suffix));
-        let (mut control, mut types) = (TokenStream::new(), TokenStream::new());
+        let mut control = TokenStream::new();
+        let mut types = TokenStream::new();
         if declared.body.is_some() {
             let labels = self.labels(process).map(
                 |Step {
@@ -175,7 +179,7 @@ impl<'a> Emitter<'a> {
                 ),
             ));
         }
-        if !self.graph.called[process].is_empty() {
+        if self.graph.has_stack(process) {
             let frames = self.graph.called[process].iter().map(|procedure| {
                 let procedure = &self.spec.procedures[*procedure];
                 let variant = type_name(&[&procedure.name.to_string()], procedure.name.span());

@@ -2,14 +2,14 @@
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::parse::{ParseStream, Parser};
+use syn::parse::{Parse, ParseStream, Parser};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, FnArg, Ident, Item, Result, Signature, Token, Type, Visibility};
 use syn::{parenthesized, token};
 
 use super::attributes::{self, Fair};
-use super::{habits, statements};
-use crate::ast::{Attributes, Constant, Initial, Parameter, Variable, sample};
+use super::{pluscal_hints, statements};
+use crate::ast::{Attributes, Constant, Initial, Parameter, Symmetric, Variable, sample};
 use crate::errors::Errors;
 
 /// An item's attributes, up to and including its keyword.
@@ -24,6 +24,21 @@ pub fn head(input: ParseStream, fair: Fair, errors: &Errors) -> Result<Attribute
     }
     input.parse::<TokenTree>()?;
     Ok(attributes)
+}
+
+impl Parse for Symmetric {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let attributes = input.call(Attribute::parse_outer)?;
+        let id = Self {
+            attributes,
+            visibility: input.parse()?,
+            name: input.parse()?,
+        };
+        if !input.is_empty() {
+            return Err(input.error("expected one name, as in `symmetric!(pub Server);`"));
+        }
+        Ok(id)
+    }
 }
 
 pub fn constant(input: ParseStream, errors: &Errors) -> Result<Constant> {
@@ -104,9 +119,9 @@ fn typed_name(input: ParseStream, errors: &Errors) -> Result<(Ident, Type)> {
 /// An expression, and the `;` that ends its item.
 pub fn final_expression(input: ParseStream, errors: &Errors) -> Result<Expr> {
     let first = input.cursor().token_tree().map(|(first, _)| first);
-    if habits::is_set(first.as_ref()) && input.peek2(Token![;]) {
+    if pluscal_hints::is_set(first.as_ref()) && input.peek2(Token![;]) {
         super::skip_item(input)?;
-        return Ok(errors.on(&first, habits::SETS).expr());
+        return Ok(errors.on(&first, pluscal_hints::SETS).expr());
     }
     if input.fork().parse::<Expr>().is_err() {
         let mut tokens = TokenStream::new();
@@ -130,7 +145,7 @@ pub fn final_expression(input: ParseStream, errors: &Errors) -> Result<Expr> {
             let error = input.error("expected `;` or an operator");
             let mut tokens = expr.into_token_stream();
             tokens.extend(super::skip_item(input)?);
-            return Ok(statements::past_repair(tokens, error, errors));
+            return Ok(statements::unparsable(tokens, error, errors));
         }
     }
     Ok(expr)
@@ -168,7 +183,8 @@ pub fn parameters(input: ParseStream, may_sample: bool, errors: &Errors) -> Resu
         };
         let mut sampled = false;
         if let Some((_, inner)) = sample(&choices).filter(|_| may_sample) {
-            (sampled, choices) = (true, inner.clone());
+            sampled = true;
+            choices = inner.clone();
         }
         Ok(Parameter {
             name,
@@ -182,7 +198,8 @@ pub fn parameters(input: ParseStream, may_sample: bool, errors: &Errors) -> Resu
 /// The signature of a `fn` or `macro`, whose parameters may lack types by mistake.
 pub fn signature(tokens: TokenStream, errors: &Errors) -> Result<Signature> {
     let untyped = |input: ParseStream| {
-        let (word, name): (Token![fn], Ident) = (input.parse()?, input.parse()?);
+        let word: Token![fn] = input.parse()?;
+        let name: Ident = input.parse()?;
         let quiet = Errors::default();
         if !input.peek(token::Paren) || typed_names(&input.fork(), &quiet).is_err() {
             return Err(input.error("expected parameters in parentheses, as in `(to: u8)` or `()`"));
@@ -211,7 +228,8 @@ pub fn check_fields(item: &mut Item, errors: &Errors) {
     }
 }
 
-/// Reports well-known types that can't be in a state once, rather than in every derived trait.
+/// Reports the well-known types that can't be in a state. Rust would report each of them again
+/// for every derived trait.
 struct NonValues<'a>(&'a Errors);
 
 impl VisitMut for NonValues<'_> {

@@ -7,6 +7,7 @@ use syn::{Expr, LitStr, Pat, Token};
 
 use crate::errors::Errors;
 use crate::marker::{self, Exit, Label};
+use crate::tokens::regroup;
 
 pub fn rewrite(tokens: TokenStream, errors: &Errors) -> TokenStream {
     rewrite_level(tokens, false, errors)
@@ -26,12 +27,6 @@ fn rewrite_level(tokens: TokenStream, in_braces: bool, errors: &Errors) -> Token
         errors,
     }
     .rewrite(in_braces)
-}
-
-pub fn regroup(group: &Group, content: TokenStream) -> TokenTree {
-    let mut new = Group::new(group.delimiter(), content);
-    new.set_span(group.span());
-    new.into()
 }
 
 pub(super) fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
@@ -61,7 +56,8 @@ pub(super) type Rewritten = Option<(TokenStream, usize)>;
 impl Level<'_> {
     fn rewrite(&self, in_braces: bool) -> TokenStream {
         let mut output = TokenStream::new();
-        let (mut at, mut starts_statement) = (0, in_braces);
+        let mut at = 0;
+        let mut starts_statement = in_braces;
         while let Some(token) = self.tokens.get(at) {
             let starts_arm = at >= 2 && self.punct(at - 2, '=') && self.punct(at - 1, '>');
             if in_braces && !starts_statement && self.lacks_semicolon(at) {
@@ -81,7 +77,7 @@ impl Level<'_> {
                 _ if at > 0 && self.punct(at - 1, '.') => None,
                 TokenTree::Ident(word) => self.keyword(word, at, starts_statement || starts_arm),
                 _ if starts_arm && self.label(at).is_some() => self.labelled_arm(at),
-                _ => self.slip(at),
+                _ => self.repair_operator(at),
             };
             let (tokens, next) = rewritten.unwrap_or_else(|| (token.to_token_stream(), at + 1));
             output.extend(tokens);
@@ -171,7 +167,7 @@ impl Level<'_> {
                     span,
                     format!("`{name}` is reserved for generated code; rename this"),
                 );
-                self.errors.lose(quote_spanned!(span=> __reserved));
+                self.errors.skip(quote_spanned!(span=> __reserved));
                 Some((quote_spanned!(span=> __reserved), at + 1))
             }
             "goto" => self.goto(at, before_word),
@@ -187,7 +183,8 @@ impl Level<'_> {
             return Some((Exit::Label(label).into_token_stream(), at + 3));
         }
         let target = self.word(at + 1).filter(|_| before_word)?;
-        let (name, span) = (target.to_string(), target.span());
+        let name = target.to_string();
+        let span = target.span();
         if name == "Done" {
             self.errors.at(span, "write `goto done;`");
         }
@@ -238,9 +235,9 @@ impl Level<'_> {
         ))
     }
 
-    fn past_repair(&self, tokens: std::ops::Range<usize>, span: Span) -> TokenStream {
+    fn unparsable(&self, tokens: std::ops::Range<usize>, span: Span) -> TokenStream {
         let code = TokenStream::from_iter(self.tokens[tokens].to_vec());
-        self.errors.lose(code.clone());
+        self.errors.skip(code.clone());
         marker::damaged(code, span)
     }
 
@@ -265,8 +262,12 @@ impl Level<'_> {
             head.splice(head.len() - 1.., mended);
         }
         match with_head.parse2(TokenStream::from_iter(head)) {
-            Ok((pattern, choices, left)) => {
-                let next = end - left;
+            Ok(WithHead {
+                pattern,
+                choices,
+                tokens_left,
+            }) => {
+                let next = end - tokens_left;
                 let choices = quote_spanned!(span=> for #pattern in (#choices));
                 if let Some(block) = group(self.tokens.get(next), Delimiter::Brace) {
                     return Some((
@@ -274,14 +275,14 @@ impl Level<'_> {
                         next + 1,
                     ));
                 }
-                if left > 0 {
+                if tokens_left > 0 {
                     let message = if self.punct(next, ',') {
                         "write a `with` of its own for each binding"
                     } else {
                         "expected `;` or a block after the choices"
                     };
                     self.errors.on(&self.tokens[next], message);
-                    let rest = self.past_repair(next..end, span);
+                    let rest = self.unparsable(next..end, span);
                     return Some((quote_spanned!(span=> '__with: #choices {} #rest), end));
                 }
                 Some((quote_spanned!(span=> '__with: #choices {}), next))
@@ -306,24 +307,28 @@ impl Level<'_> {
                     .at(if at_end { span } else { error.span() }, message);
                 // A block ends the statement, and labels may follow it.
                 let end = if is_pluscal { at + 3 } else { end };
-                let (lost, semicolon) = (
-                    self.past_repair(at + 1..end, span),
-                    is_pluscal.then(|| quote_spanned!(span=> ;)),
-                );
-                Some((quote_spanned!(span=> #lost #semicolon), end))
+                let skipped = self.unparsable(at + 1..end, span);
+                let semicolon = is_pluscal.then(|| quote_spanned!(span=> ;));
+                Some((quote_spanned!(span=> #skipped #semicolon), end))
             }
         }
     }
 }
 
-/// `PATTERN in choices`, and the number of tokens after it.
-fn with_head(input: ParseStream) -> syn::Result<(Pat, Expr, usize)> {
+/// `PATTERN in choices`.
+struct WithHead {
+    pattern: Pat,
+    choices: Expr,
+    /// How many tokens follow the choices.
+    tokens_left: usize,
+}
+
+fn with_head(input: ParseStream) -> syn::Result<WithHead> {
     let pattern = Pat::parse_multi_with_leading_vert(input)?;
     input.parse::<Token![in]>()?;
-    let choices = Expr::parse_without_eager_brace(input)?;
-    Ok((
+    Ok(WithHead {
         pattern,
-        choices,
-        input.parse::<TokenStream>()?.into_iter().count(),
-    ))
+        choices: Expr::parse_without_eager_brace(input)?,
+        tokens_left: input.parse::<TokenStream>()?.into_iter().count(),
+    })
 }

@@ -1,12 +1,13 @@
-//! Tokens to [`crate::ast`].
+//! The first stage: tokens to [`crate::ast`].
 
 pub mod attributes;
 mod declarations;
-mod habits;
 mod keywords;
+mod pluscal_hints;
+mod quantifier;
 mod recovery;
-mod slips;
 mod statements;
+mod token_repair;
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
@@ -17,17 +18,18 @@ use crate::ast::{Action, Body, Function, Procedure, Process, Property, PropertyK
 use crate::errors::Errors;
 use attributes::Fair;
 use declarations as declare;
-pub use keywords::regroup;
+pub use quantifier::{Quantified, quantified};
 use recovery::{skip_item, unknown_item};
 
-/// With `let` and `const`, to say that they don't belong there.
+/// The words that begin an item of a process. `let` and `const` are listed so that an error can
+/// say that they don't belong there.
 const PROCESS_ITEMS: [&str; 7] = ["var", "fn", "macro", "procedure", "action", "let", "const"];
 const PROCESS_SHAPE: &str =
     "expected `process name { .. }`, or `process name(me: Type in ids) { .. }` for several";
 
 pub fn spec(input: TokenStream, errors: &Errors) -> Option<Spec> {
     let digest = crate::digest::of(input.clone());
-    let tokens = keywords::rewrite(habits::backslashes(input, errors), errors);
+    let tokens = keywords::rewrite(pluscal_hints::backslashes(input, errors), errors);
     let parser = |input: ParseStream| module(input, digest, errors);
     parser
         .parse2(tokens)
@@ -103,7 +105,7 @@ fn starts_item(input: ParseStream, items: &[&str]) -> bool {
 }
 
 impl Reader<'_> {
-    /// Reads one item; if it is past repair, notes why and skips it.
+    /// Reads one item. If the item can't be parsed, this reports why and skips it.
     fn recovering(
         &mut self,
         input: ParseStream,
@@ -122,8 +124,8 @@ impl Reader<'_> {
                 let skipped = skip_item(input)?;
                 self.spec
                     .rust_items
-                    .extend(recovery::lost_type(&skipped, self.errors));
-                self.errors.lose(skipped);
+                    .extend(recovery::skipped_type(&skipped, self.errors));
+                self.errors.skip(skipped);
             }
         }
         Ok(())
@@ -145,7 +147,7 @@ impl Reader<'_> {
             }
             "symmetric" => {
                 let mut item: syn::ItemMacro = input.parse()?;
-                let mut id: crate::derive::Symmetric = item.mac.parse_body()?;
+                let mut id: crate::ast::Symmetric = item.mac.parse_body()?;
                 id.attributes.append(&mut item.attrs);
                 id.visibility = syn::parse_quote!(pub);
                 self.spec.ids.push(id);
@@ -180,7 +182,7 @@ impl Reader<'_> {
         }
         let id = ids.next();
         for second in ids {
-            errors.lose(second.name.to_token_stream());
+            errors.skip(second.name.to_token_stream());
             errors.on(
                 &second.name,
                 "a process has one id; use a tuple to combine several",

@@ -69,7 +69,7 @@ pub fn skip_item(input: ParseStream) -> Result<TokenStream> {
 }
 
 /// A stand-in for the type that a skipped item declares, if it declares one.
-pub fn lost_type(item: &TokenStream, errors: &Errors) -> Option<Item> {
+pub fn skipped_type(item: &TokenStream, errors: &Errors) -> Option<Item> {
     let name = |input: ParseStream| {
         let is_type =
             keyword(input).is_some_and(|word| word == "enum" || word == "struct" || word == "type");
@@ -78,6 +78,7 @@ pub fn lost_type(item: &TokenStream, errors: &Errors) -> Option<Item> {
         input.parse::<TokenStream>()?;
         Ok(is_type.then_some(name))
     };
-    let (name, ty) = (name.parse2(item.clone()).ok()??, errors.again().ty());
+    let name = name.parse2(item.clone()).ok()??;
+    let ty = errors.again().ty();
     Some(syn::parse_quote!(type #name = #ty;))
 }

@@ -5,10 +5,11 @@ use quote::{ToTokens, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::{Block, Expr, Stmt};
 
-use super::habits;
-use super::keywords::{is_punct, regroup};
+use super::keywords::is_punct;
+use super::pluscal_hints;
 use crate::errors::Errors;
 use crate::marker;
+use crate::tokens::regroup;
 
 pub const MISSING_MEMBER: &str = "expected a field or method after this";
 pub const MISSING_SEMICOLON: &str = "expected `;` after this";
@@ -27,26 +28,26 @@ pub fn parse(tokens: TokenStream, errors: &Errors) -> Vec<Stmt> {
     statements
 }
 
-/// An expression that failed to parse as it stands; `end` is just after it.
+/// Repairs or reports an expression that failed to parse. `end` is the span just after it.
 pub fn expression(tokens: TokenStream, end: Span, errors: &Errors) -> Expr {
     let repaired: TokenStream = tokens
         .into_iter()
         .map(|token| repair_group(token, errors))
         .collect();
     syn::parse2(repaired.clone())
-        .unwrap_or_else(|error| past_repair(repaired, placed(error, end), errors))
+        .unwrap_or_else(|error| unparsable(repaired, locate_end(error, end), errors))
 }
 
 /// Reports code that can't be parsed, and gives what stands for it.
-pub fn past_repair(code: TokenStream, error: syn::Error, errors: &Errors) -> Expr {
+pub fn unparsable(code: TokenStream, error: syn::Error, errors: &Errors) -> Expr {
     let span = error.span();
-    errors.syntax(habits::explain(&Vec::from_iter(code.clone()), &error).unwrap_or(error));
+    errors.syntax(pluscal_hints::explain(&Vec::from_iter(code.clone()), &error).unwrap_or(error));
     let marker = marker::damaged(code, span);
     syn::parse_quote!(#marker)
 }
 
-/// syn reports the end of its input at the whole macro.
-fn placed(error: syn::Error, end: Span) -> syn::Error {
+/// Moves an error about the end of the input to `end`, since syn puts it at the whole macro.
+fn locate_end(error: syn::Error, end: Span) -> syn::Error {
     if error.span().start() == Span::call_site().start() {
         return syn::Error::new(
             end,
@@ -76,11 +77,12 @@ fn parse_run(mut tokens: Vec<TokenTree>, statements: &mut Vec<Stmt>, errors: &Er
             tokens = rest.into_iter().collect();
         } else if !repair_statement(&mut tokens, errors) {
             let end = tokens.last().map_or_else(Span::call_site, TokenTree::span);
-            let error = habits::explain_statement(&tokens).unwrap_or_else(|| placed(error, end));
+            let error =
+                pluscal_hints::explain_statement(&tokens).unwrap_or_else(|| locate_end(error, end));
             let code = TokenStream::from_iter(tokens);
-            errors.lose(code.clone());
+            errors.skip(code.clone());
             statements.push(Stmt::Expr(
-                past_repair(code, error, errors),
+                unparsable(code, error, errors),
                 Some(Default::default()),
             ));
             return;

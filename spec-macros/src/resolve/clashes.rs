@@ -1,6 +1,7 @@
 //! Each name means one thing, whether the user declared it or we generate it.
 
 use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
 
 use proc_macro2::Span;
 use syn::ext::IdentExt;
@@ -13,18 +14,39 @@ use crate::tokens::line;
 
 /// The names in one namespace, each with what it names.
 #[derive(Clone, Default)]
-pub struct Declared(BTreeMap<String, String>);
+pub struct Declared(BTreeMap<String, Meaning>);
+
+#[derive(Clone)]
+struct Meaning {
+    /// What the name is of, in the words of an error message.
+    what: String,
+    /// The line of the declaration. A reserved name has none.
+    line: Option<u32>,
+}
+
+impl Display for Meaning {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{} (line {line})", self.what),
+            None => f.write_str(&self.what),
+        }
+    }
+}
 
 impl Declared {
     fn reserve(&mut self, name: &str, what: &str) {
-        self.0.insert(name.to_owned(), what.to_owned());
+        let meaning = Meaning {
+            what: what.to_owned(),
+            line: None,
+        };
+        self.0.insert(name.to_owned(), meaning);
     }
 
-    /// Says whether the name was free.
+    /// Declares a name for `what`, or reports that it is taken. Returns whether it was free.
     pub fn add(&mut self, name: &Ident, what: &str, span: Span, errors: &Errors) -> bool {
         let name = name.unraw().to_string();
         if let Some(earlier) = self.0.get(&name) {
-            let message = if earlier.starts_with(what) {
+            let message = if earlier.what == what {
                 format!("`{name}` is already {earlier}; rename this one")
             } else {
                 format!("`{name}` would name both {earlier} and {what}; rename this")
@@ -32,7 +54,11 @@ impl Declared {
             errors.at(span, message);
             return false;
         }
-        self.0.insert(name, format!("{what} (line {})", line(span)));
+        let meaning = Meaning {
+            what: what.to_owned(),
+            line: Some(line(span)),
+        };
+        self.0.insert(name, meaning);
         true
     }
 
@@ -41,7 +67,7 @@ impl Declared {
     }
 }
 
-/// Gives the declared names that generated code needs for itself.
+/// Reports every clash. Returns the declared names that generated code needs for itself.
 pub fn check_clashes(spec: &Spec, errors: &Errors) -> Vec<Ident> {
     let mut reserved = types(spec, errors);
     values(spec, errors);
@@ -86,7 +112,8 @@ fn types(spec: &Spec, errors: &Errors) -> Vec<Ident> {
     types.reserve("State", "the generated struct of variables");
     types.reserve("Step", "the generated enum of steps");
     for (index, process) in spec.processes.iter().enumerate() {
-        let (name, span) = (process.name.to_string(), process.name.span());
+        let name = process.name.to_string();
+        let span = process.name.span();
         // A repeated process is reported once, among the values.
         if spec.processes[..index]
             .iter()

@@ -5,8 +5,8 @@ use syn::{Ident, Type};
 
 use crate::ast::Spec;
 use crate::errors::Errors;
+use crate::patterns::is_binding;
 use crate::tokens::words;
-use crate::translate::bound_names::is_binding;
 
 pub const ARRAY_LENGTH: &str = "an array's length is fixed when Rust compiles, and this isn't; \
     use a `Seq`, as in `seq![0; n]`, or a `Map`";

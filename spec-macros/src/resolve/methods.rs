@@ -69,11 +69,11 @@ pub fn surely_writes(method: &Ident) -> bool {
 }
 
 /// Whether this method gives mutable access to a part of its receiver.
-pub fn lends(method: &Ident) -> bool {
+pub fn borrows_mutably(method: &Ident) -> bool {
     method == "entry" || method.to_string().ends_with("_mut")
 }
 
-/// Whether this method passes on the access that one which [`lends`] gave.
+/// Whether this method passes on the access that a method which [`borrows_mutably`] gave.
 pub fn passes_on(method: &Ident) -> bool {
     is_listed(
         "unwrap expect or_default or_insert or_insert_with and_modify",

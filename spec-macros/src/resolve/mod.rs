@@ -1,4 +1,4 @@
-//! What each name in a spec refers to.
+//! The second stage: what each name in a spec refers to.
 
 mod clashes;
 mod lengths;
@@ -6,20 +6,16 @@ pub mod methods;
 mod repair;
 pub mod types;
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
-
 use heck::ToUpperCamelCase;
 use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::{Ident, Type};
 
 use crate::ast::{Parameter, Spec};
-use crate::translate;
 pub use clashes::{Declared, check_clashes, declared_rust_names};
 pub use lengths::{ARRAY_LENGTH, check_lengths};
 use methods::Methods;
-pub use repair::{separate_repeats, vacate};
+pub use repair::{rename_duplicates, rename_reserved};
 
 /// Something with a value that spec code can read by name. Indices are into [`Spec`]'s lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,63 +46,19 @@ pub struct Scope {
     pub procedure: Option<usize>,
 }
 
-/// What a piece of code touches, itself or through what it calls.
-#[derive(Clone, Default, PartialEq)]
-pub struct Uses {
-    pub reads: BTreeSet<Var>,
-    /// A subset of `reads`.
-    pub writes: BTreeSet<Var>,
-    pub calls: BTreeSet<usize>,
-}
-
-impl Uses {
-    pub fn absorb(&mut self, other: &Self) {
-        self.reads.extend(&other.reads);
-        self.writes.extend(&other.writes);
-        self.calls.extend(&other.calls);
-    }
-}
-
+/// Looks up the names that a spec declares.
 pub struct Names<'a> {
     pub spec: &'a Spec,
     pub methods: Methods,
-    /// For each `fn` and `macro`.
-    pub uses: Vec<Uses>,
-    /// Names that the code translated so far has read, written or selected as a field.
-    pub mentioned: RefCell<BTreeSet<String>>,
-    /// The number that the next branch of a condition gets.
-    pub next_branch: Cell<usize>,
 }
 
-pub fn names(spec: &Spec) -> Names<'_> {
-    let uses = vec![Uses::default(); spec.functions.len()];
-    let mut names = Names {
-        spec,
-        methods: Methods::of(spec),
-        uses,
-        mentioned: RefCell::default(),
-        // The runtime keeps the first numbers for steps. Two specs in one run seldom share the rest.
-        next_branch: Cell::new(512 + (spec.digest % 2048) as usize),
-    };
-    let functions = 0..spec.functions.len();
-    let mut uses: Vec<_> = functions
-        .map(|index| translate::direct_uses(&names, index))
-        .collect();
-    loop {
-        let before = uses.clone();
-        for caller in &mut uses {
-            for callee in caller.calls.clone() {
-                caller.absorb(&before[callee]);
-            }
-        }
-        if uses == before {
-            names.uses = uses;
-            return names;
-        }
+impl<'a> Names<'a> {
+    pub fn of(spec: &'a Spec) -> Self {
+        let methods = Methods::of(spec);
+        Self { spec, methods }
     }
-}
 
-impl Names<'_> {
+    /// The constant, variable, id or process that this name means in this scope.
     pub fn variable(&self, name: &Ident, scope: Scope) -> Option<Var> {
         let spec = self.spec;
         let in_procedure = |procedure: usize| {
@@ -166,7 +118,7 @@ impl Names<'_> {
             .chain(spec.processes.iter().map(|process| &process.name))
     }
 
-    /// A `fn` or `macro`.
+    /// The `fn` or `macro` that this name means in this scope.
     pub fn function(&self, name: &Ident, scope: Scope) -> Option<usize> {
         self.spec
             .functions

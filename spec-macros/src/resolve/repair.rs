@@ -9,20 +9,20 @@ use syn::{Ident, Item};
 
 use super::type_name;
 use crate::ast::{Spec, Variable};
-use crate::parse::regroup;
+use crate::tokens::regroup;
 
 /// Renames every use of the names that generated code needs for itself.
-pub fn vacate(tokens: TokenStream, names: &[Ident]) -> TokenStream {
+pub fn rename_reserved(tokens: TokenStream, names: &[Ident]) -> TokenStream {
     let rename = |token| match token {
         TokenTree::Ident(name) if names.contains(&name) => format_ident!("{name}_").into(),
-        TokenTree::Group(group) => regroup(&group, vacate(group.stream(), names)),
+        TokenTree::Group(group) => regroup(&group, rename_reserved(group.stream(), names)),
         other => other,
     };
     tokens.into_iter().map(rename).collect()
 }
 
-/// Renames each declaration that repeats an earlier one, which all uses then refer to.
-pub fn separate_repeats(spec: &mut Spec) {
+/// Renames each declaration that repeats an earlier one. All uses then refer to the earlier one.
+pub fn rename_duplicates(spec: &mut Spec) {
     fn names(variables: &mut [Variable]) -> impl Iterator<Item = &mut Ident> {
         variables.iter_mut().map(|variable| &mut variable.name)
     }
@@ -33,30 +33,30 @@ pub fn separate_repeats(spec: &mut Spec) {
         Item::Type(item) => Some(&mut item.ident),
         _ => None,
     });
-    separate(
+    make_distinct(
         spec.ids.iter_mut().map(|id| &mut id.name).chain(types),
         plain,
     );
-    separate(spec.constants.iter_mut().map(|c| &mut c.name), plain);
-    separate(spec.processes.iter_mut().map(|p| &mut p.name), |name| {
+    make_distinct(spec.constants.iter_mut().map(|c| &mut c.name), plain);
+    make_distinct(spec.processes.iter_mut().map(|p| &mut p.name), |name| {
         type_name(&[&name.to_string()], name.span())
     });
     let processes = spec.processes.iter_mut().map(|process| &mut process.name);
-    separate(names(&mut spec.globals).chain(processes), plain);
+    make_distinct(names(&mut spec.globals).chain(processes), plain);
     for process in &mut spec.processes {
-        separate(names(&mut process.variables), plain);
+        make_distinct(names(&mut process.variables), plain);
     }
     for owner in (0..spec.processes.len()).map(Some).chain([None]) {
         let own = spec.functions.iter_mut().filter(|f| f.process == owner);
-        separate(own.map(|function| &mut function.signature.ident), plain);
+        make_distinct(own.map(|function| &mut function.signature.ident), plain);
     }
     for procedure in &mut spec.procedures {
         let parameters = procedure.parameters.iter_mut().map(|(name, _)| name);
-        separate(parameters.chain(names(&mut procedure.variables)), plain);
+        make_distinct(parameters.chain(names(&mut procedure.variables)), plain);
     }
 }
 
-fn separate<'a>(names: impl Iterator<Item = &'a mut Ident>, key: impl Fn(&Ident) -> Ident) {
+fn make_distinct<'a>(names: impl Iterator<Item = &'a mut Ident>, key: impl Fn(&Ident) -> Ident) {
     let mut seen = BTreeSet::new();
     for name in names {
         while !seen.insert(key(name)) {

@@ -17,7 +17,8 @@ pub fn is_standard(name: &Ident) -> bool {
 /// Whether using a value of this type surely changes nothing else. An unknown type may hide a
 /// `&mut`.
 pub fn is_inert(spec: &Spec, ty: &Type) -> bool {
-    let (mut pending, mut seen) = (words(ty.to_token_stream()), Vec::new());
+    let mut pending = words(ty.to_token_stream());
+    let mut seen = Vec::new();
     while let Some(word) = pending.pop() {
         if seen.contains(&word) || is_standard(&word) || spec.ids.iter().any(|id| id.name == word) {
             continue;

@@ -6,9 +6,9 @@ use oorandom::Rand32;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::{expand, has_errors};
-use crate::parse::regroup;
+use crate::tokens::regroup;
 
-/// Small, since a debug build expands thousands of them.
+/// These specs are small, since a debug build expands thousands of damaged copies.
 const SPECS: [&str; 6] = [
     "const n: u8 = 2; let ids: Set<u8> = (0..n).collect(); assume n > 0;
      var x: u8 in ids;
@@ -40,12 +40,12 @@ const SPARE_TOKENS: &str = "; , . : := = => | || & ! # ? < > .. _ () [] {} 0 1.5
     match let mut ref var const fn macro procedure process action invariant property pub mod self \
     Self r#fn _1 é pc State f32 old! enabled! always sample begin end yield #[fair] __label __join(9)";
 
-struct Vandal {
+struct Mutator {
     random: Rand32,
     spare: Vec<TokenStream>,
 }
 
-impl Vandal {
+impl Mutator {
     fn below(&mut self, bound: usize) -> usize {
         self.random.rand_range(0..bound as u32) as usize
     }
@@ -67,7 +67,8 @@ impl Vandal {
         let length = if self.below(4) == 0 { self.below(8) } else { 1 };
         let end = tokens.len().min(start + length);
         let spare = self.below(self.spare.len());
-        let (spare, piece) = (self.spare[spare].clone(), tokens[start..end].to_vec());
+        let spare = self.spare[spare].clone();
+        let piece = tokens[start..end].to_vec();
         let elsewhere = self.below(tokens.len() + 1);
         let (range, new) = match self.below(5) {
             0 => (start..end, TokenStream::new()),
@@ -86,10 +87,10 @@ impl Vandal {
 }
 
 /// The text of a damaged spec, with a line for each statement, unless it can't be split into tokens.
-fn damaged(vandal: &mut Vandal, spec: &str) -> Option<String> {
+fn damaged(mutator: &mut Mutator, spec: &str) -> Option<String> {
     let mut tokens = spec.parse().unwrap();
-    for _ in 0..=vandal.below(3) {
-        tokens = vandal.damage(tokens);
+    for _ in 0..=mutator.below(3) {
+        tokens = mutator.damage(tokens);
     }
     let text = tokens.to_string().replace(" ; ", ";\n");
     text.parse::<TokenStream>().is_ok().then_some(text)
@@ -104,7 +105,7 @@ fn the_undamaged_specs_compile() {
 
 /// What goes wrong with many damaged copies of a spec.
 fn failures(spec: &str) -> Vec<String> {
-    let mut vandal = Vandal {
+    let mut mutator = Mutator {
         random: Rand32::new(3),
         spare: SPARE_TOKENS
             .split(' ')
@@ -118,7 +119,7 @@ fn failures(spec: &str) -> Vec<String> {
             Err(_) => Some(format!("the macro panics:\n{text}")),
         };
     (0..350)
-        .filter_map(|_| damaged(&mut vandal, spec))
+        .filter_map(|_| damaged(&mut mutator, spec))
         .filter_map(failure)
         .collect()
 }

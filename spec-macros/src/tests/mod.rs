@@ -3,6 +3,7 @@
 mod damage;
 mod editing;
 mod growth;
+mod layers;
 
 use proc_macro2::TokenStream;
 

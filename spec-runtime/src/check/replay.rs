@@ -96,6 +96,7 @@ pub(super) fn follow<M: Model>(
                            origin,
                            choices,
                            outcome,
+                           ..
                        }| match outcome {
         Outcome::Reached(state) if wanted(old, origin, &state) => {
             found = Some((step, choices, state));

@@ -175,6 +175,10 @@ impl<T: Repr> Repr for Bag<T> {
         self.len != other.len || self.counts.differs(&other.counts)
     }
 
+    fn has_plain_order(&self) -> bool {
+        self.counts.has_plain_order()
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         collection::<T, _>(json)
     }

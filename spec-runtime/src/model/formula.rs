@@ -110,7 +110,8 @@ impl<A> Formula<A> {
         }
     }
 
-    /// Adds to `found` each literal that it asks of every state, and says whether it asks no more.
+    /// Adds to `found` each literal that the formula requires of every state. Returns whether the
+    /// formula requires nothing else.
     pub(crate) fn invariants<'a>(&'a self, found: &mut Vec<(&'a A, bool)>) -> bool {
         self.invariants_within(true, false, found)
     }
@@ -139,7 +140,7 @@ impl<A> Formula<A> {
     }
 }
 
-/// Reads as it would in a spec.
+/// Shows the formula as it would be written in a spec.
 impl Display for Formula<&str> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let operand = |operand: &Self| match operand {

@@ -9,11 +9,11 @@ pub struct SpecInfo {
     pub doc: &'static str,
     /// The source file, which every line number below refers to.
     pub file: &'static str,
-    /// The module's text from brace to brace; empty if the compiler couldn't give it.
+    /// The module's text from brace to brace. It is empty if the compiler couldn't give it.
     pub source: &'static str,
     /// The line that `source` begins on.
     pub source_line: u32,
-    /// Of the source, without its comments and layout.
+    /// A digest of the source, without its comments and layout.
     pub digest: u64,
     /// The parameters, in the order of their declaration.
     pub constants: &'static [ConstantInfo],
@@ -21,7 +21,8 @@ pub struct SpecInfo {
     pub parts: &'static [&'static str],
     /// How many of `parts` are global variables.
     pub globals: usize,
-    /// Every label and action. A step's *kind* is its index here; a process's are adjacent.
+    /// Every label and action. A step's *kind* is its index here. The steps of one process are
+    /// adjacent.
     pub steps: &'static [StepInfo],
     /// Every named condition on states, steps or behaviours.
     pub properties: &'static [PropertyInfo],
@@ -32,9 +33,9 @@ pub struct SpecInfo {
 /// A fairness condition over some steps.
 #[derive(Debug)]
 pub struct FairnessInfo {
-    /// The process that it holds of, once for each instance; otherwise it holds once.
+    /// The condition holds once for each instance of this process. Without one, it holds once.
     pub part: Option<usize>,
-    /// The label, action or procedure that it is over; empty for a whole process or spec.
+    /// The label, action or procedure that it is over. It is empty for a whole process or spec.
     pub name: &'static str,
     /// Whether being enabled again and again is enough to oblige a step.
     pub strong: bool,
@@ -62,12 +63,12 @@ pub struct StepInfo {
     pub name: &'static str,
     /// Where it is declared.
     pub line: u32,
-    /// It is a fair label of an unfair process, so the attribute has no effect.
+    /// Whether it is a fair label of an unfair process, so that its attribute has no effect.
     pub has_idle_fairness: bool,
 }
 
 impl StepInfo {
-    /// Such as `thread.read`.
+    /// The step's name after its process's, such as `thread.read`.
     pub(crate) fn full_name(&self, spec: &SpecInfo) -> String {
         match self.part {
             Some(part) => format!("{}.{}", spec.parts[part], self.name),
@@ -105,7 +106,7 @@ pub enum PropertyKind {
 }
 
 impl PropertyKind {
-    /// Whether it has a verdict, as a constraint doesn't.
+    /// Whether a check gives it a verdict. A constraint only bounds the search.
     pub(crate) fn is_checkable(self) -> bool {
         !matches!(self, Self::Constraint | Self::StepConstraint)
     }

@@ -1,7 +1,9 @@
 //! The one trait that joins a spec to everything that runs it.
 
+pub(crate) mod footprint;
 pub(crate) mod formula;
 pub(crate) mod info;
+pub(crate) mod probe;
 pub(crate) mod settings;
 pub(crate) mod slots;
 pub(crate) mod step;
@@ -15,6 +17,7 @@ use crate::{
     Behaviour, CheckReport, Checker, DotError, Matched, Matcher, Replay, Simulator, Tour,
     Validator, Value,
 };
+use footprint::{Tracer, Untraced};
 use formula::Claim;
 use info::{Site, SpecInfo};
 use slots::{Loader, Splicer, Storer};
@@ -97,16 +100,28 @@ pub trait Model: Value {
 
     /// The successor function: offers every step from one state to the stepper.
     #[doc(hidden)]
-    fn steps<'a>(env: &Self::Env, stepper: &mut impl Stepper<'a, Self>);
+    fn steps<'a, T: Tracer>(env: &Self::Env, stepper: &mut impl Stepper<'a, Self, Tracer = T>);
 
     /// A step's kind, and the id of the process instance that takes it.
     #[doc(hidden)]
     fn locate(step: &Self::Step) -> (usize, Option<&dyn Any>);
 
-    /// Evaluates the property at this index of [`SpecInfo::properties`]. One about a single
-    /// state ignores `old`; a temporal one isn't evaluated here.
+    /// Evaluates the property at this index of [`SpecInfo::properties`], which must not be
+    /// temporal. A property of a single state ignores `old`.
     #[doc(hidden)]
-    fn test(env: &Self::Env, property: usize, old: &Self::State, state: &Self::State) -> bool;
+    #[inline(always)]
+    fn test(env: &Self::Env, property: usize, old: &Self::State, state: &Self::State) -> bool {
+        Self::evaluate::<Untraced>(env, property, old, state)
+    }
+
+    /// The generated code behind [`Self::test`] and `test_with`.
+    #[doc(hidden)]
+    fn evaluate<T: Tracer>(
+        env: &Self::Env,
+        property: usize,
+        old: &Self::State,
+        state: &Self::State,
+    ) -> bool;
 
     /// Adds a temporal property's formula, once for each combination of its arguments.
     #[doc(hidden)]
@@ -119,7 +134,7 @@ pub trait Model: Value {
     /// Narrows the mask of variables that a step may have written to those that it changed.
     ///
     /// A mask's low half has a bit for each global, and its high half one for each variable of the
-    /// process that takes the step. The last bit of a half stands for all later ones.
+    /// process that takes the step. The last bit of a half stands for all later variables too.
     #[doc(hidden)]
     fn changed(old: &Self::State, state: &Self::State, origin: Origin, written: u64) -> u64;
 
@@ -138,4 +153,16 @@ pub trait Model: Value {
     /// Decodes every slot into two equal states that have the same process ids.
     #[doc(hidden)]
     fn load(state: &mut Self::State, copy: &mut Self::State, loader: &mut Loader<'_>);
+}
+
+/// As [`Model::test`]. If `T` is traced, any recording under way gets the slots that the property
+/// reads. A read through `old!` counts as a read of the same slot.
+#[inline]
+pub(crate) fn test_with<M: Model, T: Tracer>(
+    env: &M::Env,
+    property: usize,
+    old: &M::State,
+    state: &M::State,
+) -> bool {
+    T::run(|| M::evaluate::<T>(env, property, old, state))
 }

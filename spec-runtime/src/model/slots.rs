@@ -2,7 +2,8 @@
 //! each process instance. A successor is encoded by replacing only the slots that its step changed,
 //! and a state is decoded by reading only those in which it differs from the one before.
 //!
-//! Process ids are constants, so they are left out.
+//! Process ids are constants, so they are left out. A footprint's [`super::footprint::Slot`] is
+//! finer: it lies within one of these slots, or covers several whole.
 
 use crate::model::step::stepper::Origin;
 use crate::value::Repr;
@@ -50,13 +51,14 @@ impl Storer<'_> {
 
 /// Where the slots are in one encoding.
 pub(crate) struct Layout {
-    /// For each part, which is a global variable or a process.
+    /// The first slot of each global variable and of each process.
     first_slots: Vec<usize>,
     /// Where each slot begins, and then where the last ends.
     bounds: Vec<usize>,
-    /// With [`SLACK`] after it.
+    /// The encoding, followed by [`SLACK`] bytes of padding.
     bytes: Vec<u8>,
-    spare: Vec<u8>,
+    /// The encoding that was loaded before, whose buffer is reused.
+    previous: Vec<u8>,
 }
 
 impl Layout {
@@ -102,7 +104,8 @@ impl Splicer<'_> {
 
     #[inline(always)]
     fn skip(&mut self, slot: usize) {
-        let (end, start) = (self.layout.bounds[slot + 1], self.layout.bounds[slot]);
+        let end = self.layout.bounds[slot + 1];
+        let start = self.layout.bounds[slot];
         if start != self.copied {
             self.copy_to(start);
         }
@@ -119,22 +122,22 @@ impl Splicer<'_> {
     }
 }
 
-/// A decoded state, twice over.
+/// A decoded state, with a copy for steps to write to.
 pub(crate) struct Loaded<M: Model> {
     pub(crate) state: M::State,
-    /// Whoever writes to it must make it equal to `state` again.
+    /// Code that writes to this copy must make it equal to `state` again.
     pub(crate) scratch: M::State,
     pub(crate) layout: Layout,
 }
 
 impl<M: Model> Loaded<M> {
-    /// `example` is any state, for its process ids.
+    /// `example` may be any state, since only its process ids are kept.
     pub(crate) fn new(example: &M::State) -> Self {
         let mut layout = Layout {
             first_slots: Vec::new(),
             bounds: vec![0],
             bytes: Vec::new(),
-            spare: Vec::new(),
+            previous: Vec::new(),
         };
         let mut bytes = Vec::new();
         M::store(
@@ -156,16 +159,16 @@ impl<M: Model> Loaded<M> {
     #[inline]
     pub(crate) fn load(&mut self, bytes: &[u8]) -> &M::State {
         let layout = &mut self.layout;
-        std::mem::swap(&mut layout.bytes, &mut layout.spare);
+        std::mem::swap(&mut layout.bytes, &mut layout.previous);
         layout.bytes.clear();
         layout.bytes.extend_from_slice(bytes);
         layout.bytes.extend_from_slice(&[0; SLACK]);
         let mut loader = Loader {
             input: &layout.bytes,
             length: layout.bytes.len(),
-            earlier: &layout.spare,
+            earlier: &layout.previous,
             start: 0,
-            agree_until: common_prefix(&layout.bytes, &layout.spare),
+            agree_until: common_prefix(&layout.bytes, &layout.previous),
             ends: &mut layout.bounds[1..],
         };
         M::load(&mut self.state, &mut self.scratch, &mut loader);
@@ -180,7 +183,7 @@ pub struct Loader<'a> {
     earlier: &'a [u8],
     /// Where the next slot begins in `earlier`.
     start: usize,
-    /// How far from there `earlier` is known to agree with `input`.
+    /// From `start` up to this offset, `earlier` is known to agree with `input`.
     agree_until: usize,
     /// Where each remaining slot ends in `earlier`, to be replaced by where it ends now.
     ends: &'a mut [usize],
@@ -193,7 +196,8 @@ impl Loader<'_> {
         let [end, later @ ..] = std::mem::take(&mut self.ends) else {
             unreachable!("every state has the same slots")
         };
-        // No encoding is a prefix of another, so one that begins with the earlier one is that one.
+        // No encoding is a prefix of another. So if the input begins with the slot's earlier bytes,
+        // the slot's value is unchanged.
         if *end <= self.agree_until {
             self.input = &self.input[*end - self.start..];
         } else {
@@ -201,7 +205,8 @@ impl Loader<'_> {
             copy.assign(value);
             self.agree_until = *end + common_prefix(self.input, &self.earlier[*end..]);
         }
-        (self.start, *end) = (*end, self.length - self.input.len());
+        self.start = *end;
+        *end = self.length - self.input.len();
         self.ends = later;
     }
 
@@ -214,10 +219,11 @@ impl Loader<'_> {
     }
 }
 
-/// How many bytes both begin with, leaving out up to 15 at the end of the shorter.
+/// The length of the common prefix. It may be too short by the last 15 bytes of the shorter slice.
 #[inline]
 fn common_prefix(these: &[u8], those: &[u8]) -> usize {
-    let (these, those) = (these.as_chunks().0, those.as_chunks().0);
+    let these = these.as_chunks().0;
+    let those = those.as_chunks().0;
     let words = these.len().min(those.len());
     for word in 0..words {
         let difference = u128::from_le_bytes(these[word]) ^ u128::from_le_bytes(those[word]);

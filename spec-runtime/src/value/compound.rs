@@ -109,6 +109,10 @@ macro_rules! tuples {
                 $(self.$index.differs(&other.$index))||+
             }
 
+            fn has_plain_order(&self) -> bool {
+                $(self.$index.has_plain_order())&&+
+            }
+
             fn from_json(json: &Json) -> Read<Self> {
                 let parts = Parts::of_struct(json)?.unnamed([$($index),+].len())?;
                 Ok(($($field::from_json(parts[$index])?,)+))
@@ -166,6 +170,10 @@ impl<T: Repr, const N: usize> Repr for [T; N] {
         } else {
             items::differ(self.iter(), other.iter())
         }
+    }
+
+    fn has_plain_order(&self) -> bool {
+        self.iter().all(T::has_plain_order)
     }
 
     fn from_json(json: &Json) -> Read<Self> {
@@ -254,6 +262,10 @@ impl<T: Repr> Repr for Option<T> {
         }
     }
 
+    fn has_plain_order(&self) -> bool {
+        self.iter().all(T::has_plain_order)
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         let parts = Parts::of_variant(json)?;
         match parts.variant {
@@ -333,6 +345,11 @@ impl<T: Repr, E: Repr> Repr for Result<T, E> {
         }
     }
 
+    fn has_plain_order(&self) -> bool {
+        self.as_ref()
+            .map_or_else(E::has_plain_order, T::has_plain_order)
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         let parts = Parts::of_variant(json)?;
         match parts.variant {
@@ -398,6 +415,10 @@ impl<T: Repr> Repr for Box<T> {
 
     fn differs(&self, other: &Self) -> bool {
         T::differs(self, other)
+    }
+
+    fn has_plain_order(&self) -> bool {
+        T::has_plain_order(self)
     }
 
     fn from_json(json: &Json) -> Read<Self> {

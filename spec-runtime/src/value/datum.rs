@@ -6,7 +6,7 @@ use crate::text::Commas;
 
 /// Any value, for display and comparison in reports. A variant's name is `Type::Variant`, or
 /// `::Variant` if Rust's prelude has it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Datum {
     /// A `bool`.
     Bool(bool),

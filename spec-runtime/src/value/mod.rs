@@ -76,6 +76,13 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
     /// collection or `Box` never is, since a recursive type's answer would depend on itself.
     const IS_PLAIN: bool = false;
 
+    /// Whether this value is known to have no hand-written `Ord` within it, so that no different
+    /// value compares equal to it. Unlike [`Self::IS_PLAIN`], it can look into collections.
+    #[inline]
+    fn has_plain_order(&self) -> bool {
+        Self::IS_PLAIN
+    }
+
     /// This value's rank, if it has one.
     #[inline]
     fn rank(&self) -> Option<u32> {

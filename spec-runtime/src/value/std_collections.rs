@@ -50,6 +50,10 @@ macro_rules! sequence {
                 }
             }
 
+            fn has_plain_order(&self) -> bool {
+                self.iter().all(T::has_plain_order)
+            }
+
             fn from_json(json: &Json) -> Read<Self> {
                 collection::<T, _>(json)
             }
@@ -101,6 +105,10 @@ impl<T: Repr> Repr for BTreeSet<T> {
         items::differ(self.iter(), other.iter())
     }
 
+    fn has_plain_order(&self) -> bool {
+        self.iter().all(T::has_plain_order)
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         Ok(collection::<T, Inserted<_>>(json)?.0)
     }
@@ -142,6 +150,10 @@ impl<K: Repr, V: Repr> Repr for BTreeMap<K, V> {
 
     fn differs(&self, other: &Self) -> bool {
         items::entries_differ(self.iter(), other.iter())
+    }
+
+    fn has_plain_order(&self) -> bool {
+        self.keys().all(K::has_plain_order) && self.values().all(V::has_plain_order)
     }
 
     fn from_json(json: &Json) -> Read<Self> {

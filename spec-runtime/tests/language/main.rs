@@ -3,6 +3,7 @@
 mod actions;
 mod choices;
 mod expressions;
+mod footprints;
 mod loops;
 mod macros;
 mod procedures;

@@ -52,6 +52,10 @@ impl<K: Repr, V: Repr> Repr for Map<K, V> {
         !self.tiers.equals(&other.tiers, Repr::differs, entries_eq)
     }
 
+    fn has_plain_order(&self) -> bool {
+        self.keys().all(K::has_plain_order) && self.values().all(V::has_plain_order)
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         collection::<(K, V), _>(json)
     }

@@ -48,6 +48,10 @@ impl<T: Repr> Repr for Seq<T> {
         !self.tiers.equals(&other.tiers, T::differs, items_eq)
     }
 
+    fn has_plain_order(&self) -> bool {
+        self.iter().all(T::has_plain_order)
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         collection::<T, _>(json)
     }

@@ -74,6 +74,10 @@ impl<T: Repr> Repr for Set<T> {
         self.bits != other.bits || self.rest.differs(&other.rest)
     }
 
+    fn has_plain_order(&self) -> bool {
+        self.iter().all(T::has_plain_order)
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         collection::<T, _>(json)
     }

@@ -3,17 +3,20 @@
 use std::any::Any;
 use std::ops::{ControlFlow, Range};
 
-use super::detailed::{Detailed, Focus, Progress};
+use super::detailed::{Detailed, Focus, Offers};
 use super::stepper::Origin;
 use crate::Model;
-use crate::guard::fault::{Fault, guard, raise};
+use crate::guard::fault::{Fault, raise};
+use crate::guard::limits::{StepLimits, with_limits};
+use crate::model::footprint::recording::record_reads;
+use crate::model::footprint::{Footprint, Tracer, Untraced};
 use crate::model::info::Site;
 use crate::value::datum::Datum;
 
 /// Which steps to try.
 pub(crate) enum Select<'a, M: Model> {
     All,
-    /// This one, without enumerating the others.
+    /// Just this step, which is found without enumerating the others.
     Given(&'a M::Step),
     Where(&'a dyn Fn(&M::Step) -> bool),
     /// The steps of these kinds, by the instance with this id if there is one.
@@ -23,19 +26,23 @@ pub(crate) enum Select<'a, M: Model> {
 /// One path of one step.
 pub(crate) struct Attempt<M: Model> {
     pub(crate) step: M::Step,
-    /// Its instance is meaningful only where all instances were tried.
+    /// The step's kind and instance. The instance is meaningful only if all instances were tried.
     pub(crate) origin: Origin,
-    /// Empty unless explaining.
+    /// The path's choices, which are noted only when explaining.
     pub(crate) choices: Vec<Chosen>,
     pub(crate) outcome: Outcome<M>,
+    /// If the attempt is traced, what the path read and wrote. The reads include those of its
+    /// process's `pc` and of its arguments' choices.
+    pub(crate) footprint: Option<Footprint>,
 }
 
 pub(crate) enum Outcome<M: Model> {
     /// The successor, which may equal the old state.
     Reached(M::State),
-    /// Why the path doesn't happen, and the variables as they were then. Only when explaining.
+    /// Why the path doesn't happen, and the variables as they were then. Such a path is reported
+    /// only when explaining.
     Refused(Refusal, M::State),
-    /// The path panicked, and the step's other paths are still tried; or the step ran away.
+    /// The path panicked or hit a limit. After a panic, the step's other paths are still tried.
     Failed(Fault),
 }
 
@@ -70,7 +77,9 @@ pub(crate) enum Refusal {
 /// Tries the selected steps from `old`, and tells `observer` of each path until it breaks.
 ///
 /// An error is a fault outside any one path: in an action's choices, `Select::Where` or `observer`.
-/// Under `Select::Where`, the other actions are still tried after a panic, and the first is returned.
+/// Under `Select::Where`, the other actions are still tried after a panic, and the first panic is
+/// returned.
+#[inline]
 pub(crate) fn attempt<M: Model>(
     env: &M::Env,
     old: &M::State,
@@ -78,40 +87,36 @@ pub(crate) fn attempt<M: Model>(
     explain: bool,
     observer: &mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
 ) -> Result<(), Fault> {
-    let mut state = old.clone();
-    let (mut focus, mut filter) = (Focus::all(), None);
+    attempt_with::<M, Untraced>(env, old, select, explain, observer)
+}
+
+/// As [`attempt`]. If `T` is traced, each [`Attempt`] has its footprint. Any recording under way
+/// then gets all that was touched, also by the paths and choices that `observer` isn't told of.
+pub(crate) fn attempt_with<M: Model, T: Tracer>(
+    env: &M::Env,
+    old: &M::State,
+    select: Select<'_, M>,
+    explain: bool,
+    observer: &mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
+) -> Result<(), Fault> {
+    let mut stepper = Detailed::<M, T>::new(old, observer);
+    stepper.is_explaining = explain;
     match select {
         Select::All => {}
-        Select::Where(admits) => filter = Some(admits),
+        Select::Where(admits) => stepper.filter = Some(admits),
+        Select::Given(step) => stepper.focus = Focus::on(step),
         Select::Kinds(kinds, me) => {
-            focus = Focus {
+            stepper.focus = Focus {
                 kinds,
                 me,
                 step: None,
             }
         }
-        Select::Given(step) => {
-            let (kind, me) = M::locate(step);
-            focus = Focus {
-                kinds: kind..kind + 1,
-                me,
-                step: Some(step),
-            };
-        }
     }
-    let mut stepper = Detailed {
-        old,
-        state: &mut state,
-        is_explaining: explain,
-        focus,
-        filter,
-        observer,
-        progress: Progress::default(),
-    };
-    let first = guard(|| M::steps(env, &mut stepper));
+    let first = stepper.try_steps(env);
     let mut has_panicked = matches!(first, Err(Fault::Panic(_)));
-    while has_panicked && filter.is_some() && stepper.progress.pass_over_last() {
-        match guard(|| M::steps(env, &mut stepper)) {
+    while has_panicked && stepper.filter.is_some() && stepper.progress.skip_last() {
+        match stepper.try_steps(env) {
             Err(Fault::Panic(_)) => {}
             Err(fault) => return Err(fault),
             Ok(()) => has_panicked = false,
@@ -120,27 +125,58 @@ pub(crate) fn attempt<M: Model>(
     first
 }
 
+/// How many of an argument's choices [`on_offer`] looks at.
+const MAX_OFFERS: u64 = 8;
+
+/// The first values that the argument's choices at `site` offer, where the action's earlier
+/// arguments are those of `step`. The flag says whether those are all of the values.
+pub(crate) fn on_offer<M: Model>(
+    env: &M::Env,
+    state: &M::State,
+    step: &M::Step,
+    site: &'static Site,
+) -> (Vec<Datum>, bool) {
+    // The list is cut short by unwinding.
+    if cfg!(panic = "abort") {
+        return (Vec::new(), false);
+    }
+    let mut ignore = |_| ControlFlow::Continue(());
+    let mut stepper = Detailed::<M, Untraced>::new(state, &mut ignore);
+    stepper.focus = Focus::on(step);
+    stepper.offers = Some(Offers {
+        site,
+        position: None,
+        values: Vec::new(),
+    });
+    let limits = StepLimits {
+        paths: MAX_OFFERS,
+        ..StepLimits::DEFAULT
+    };
+    // The first pass learns which argument the site belongs to, and the second tries its choices.
+    let passes = || stepper.try_steps(env).and_then(|()| stepper.try_steps(env));
+    let is_all = with_limits(limits, passes).is_ok();
+    let values = stepper.offers.map(|offers| offers.values);
+    (values.unwrap_or_default(), is_all)
+}
+
 /// `enabled!`: whether some step of these kinds has a path that doesn't block.
-pub fn enabled<M: Model>(
+pub fn enabled<M: Model, T: Tracer>(
     env: &M::Env,
     state: &M::State,
     kinds: Range<usize>,
     me: Option<&dyn Any>,
 ) -> bool {
     let mut found = false;
-    let tried = attempt::<M>(
-        env,
-        state,
-        Select::Kinds(kinds, me),
-        false,
-        &mut |attempt| {
-            if let Outcome::Failed(fault) = attempt.outcome {
-                raise(fault);
-            }
-            found = true;
-            ControlFlow::Break(())
-        },
-    );
+    let mut observer = |attempt: Attempt<M>| {
+        if let Outcome::Failed(fault) = attempt.outcome {
+            raise(fault);
+        }
+        found = true;
+        ControlFlow::Break(())
+    };
+    let select = Select::Kinds(kinds, me);
+    let run = || attempt_with::<M, T>(env, state, select, false, &mut observer);
+    let tried = if T::IS_ON { record_reads(run) } else { run() };
     tried.unwrap_or_else(|fault| raise(fault));
     found
 }

@@ -149,8 +149,15 @@ pub fn snapshot<T: Repr>(line: u32, choices: impl Iterator<Item: Choice<T>>) -> 
 
 /// The values that an action's argument takes.
 pub enum Arguments<I: Iterator> {
-    /// Each of its choices, with how many are left before the limit on paths, and their line.
-    All(I, u64, u32),
+    /// Each of its choices.
+    All {
+        /// The choices that are still to come.
+        choices: I,
+        /// How many more may come before the limit on paths is reached.
+        left: u64,
+        /// The line of the choices.
+        line: u32,
+    },
     /// The value that a given step has for it, unless that isn't on offer.
     Given(Option<I::Item>),
 }
@@ -159,7 +166,11 @@ impl<'a, T: Repr, I: Iterator<Item = Cow<'a, T>>> Arguments<I> {
     /// Each of the choices at `line`.
     #[inline(always)]
     pub fn all(line: u32, choices: I) -> Self {
-        Self::All(choices, limits().paths, line)
+        Self::All {
+            choices,
+            left: limits().paths,
+            line,
+        }
     }
 
     /// A given step's value, if it is admitted.
@@ -175,7 +186,11 @@ impl<I: Iterator> Iterator for Arguments<I> {
     #[inline(always)]
     fn next(&mut self) -> Option<I::Item> {
         match self {
-            Self::All(choices, left, line) => {
+            Self::All {
+                choices,
+                left,
+                line,
+            } => {
                 let choice = choices.next()?;
                 tick(*line);
                 if *left == 0 {

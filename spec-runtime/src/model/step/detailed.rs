@@ -3,93 +3,129 @@
 
 use std::any::Any;
 use std::cell::Cell;
+use std::marker::PhantomData;
 use std::ops::{ControlFlow, Range};
 
-use super::attempt::{Attempt, Outcome, Refusal};
+use super::attempt::{Attempt, Chosen, Outcome, Refusal};
 use super::instances::Instances;
 use super::path::{Flow, Path, PathStore};
 use super::stepper::{Origin, Stepper};
 use crate::guard::fault::{Fault, guard};
+use crate::model::footprint::recording::preconditions;
+use crate::model::footprint::{Footprint, Tracer, record};
 use crate::model::info::Site;
 use crate::value::Repr;
 use crate::value::comparison::same;
+use crate::value::datum::Datum;
 use crate::{Map, Model};
 
 pub(super) type StepFilter<'a, M> = dyn Fn(&<M as Model>::Step) -> bool + 'a;
 
-/// The steps that generated code should bother to offer.
+/// The steps that generated code needs to offer.
 pub(super) struct Focus<'a, M: Model> {
     pub(super) kinds: Range<usize>,
     pub(super) me: Option<&'a dyn Any>,
     pub(super) step: Option<&'a M::Step>,
 }
 
-impl<M: Model> Focus<'_, M> {
-    #[inline]
-    pub(super) fn all() -> Self {
+impl<'a, M: Model> Focus<'a, M> {
+    pub(super) fn on(step: &'a M::Step) -> Self {
+        let (kind, me) = M::locate(step);
         Self {
-            kinds: 0..usize::MAX,
-            me: None,
-            step: None,
+            kinds: kind..kind + 1,
+            me,
+            step: Some(step),
+        }
+    }
+}
+
+/// The values on offer for one argument of the given step. No step is run while they are listed.
+pub(super) struct Offers {
+    /// The site of the argument's choices.
+    pub(super) site: &'static Site,
+    /// The argument's position, once the site has been met.
+    pub(super) position: Option<usize>,
+    pub(super) values: Vec<Datum>,
+}
+
+impl Offers {
+    /// Adds the argument's value in `step`. A step's fields are its id, if it has one, and then its
+    /// arguments.
+    fn add(&mut self, step: &Datum, has_id: bool) {
+        if let Some(position) = self.position
+            && let Some((_, value)) = step.fields().get(usize::from(has_id) + position)
+            && !self.values.contains(value)
+        {
+            self.values.push(value.clone());
         }
     }
 }
 
 /// How far generated code has got, so that it can be run again past an action whose choices panic.
 ///
-/// It asks whether an action is wanted just before it evaluates the choices, and always asks in
-/// the same order. So the number of the last question names the action and its instance.
+/// Generated code calls `wants` just before it evaluates an action's choices, and always makes its
+/// calls in the same order. So the number of the last call identifies the action and its instance.
 #[derive(Default)]
 pub(super) struct Progress {
     asked: Cell<usize>,
-    /// The questions that are answered no, ascending.
-    passed_over: Vec<usize>,
+    /// The numbers of the calls to answer with `false`, in ascending order.
+    skipped: Vec<usize>,
 }
 
 impl Progress {
-    /// Starts again, to go on after the last question, unless that would get no further.
-    pub(super) fn pass_over_last(&mut self) -> bool {
+    /// Prepares a new run that skips the last action. Returns whether that run would get further.
+    pub(super) fn skip_last(&mut self) -> bool {
         let is_further = !self.is_repeating();
-        self.passed_over.push(self.asked.take());
+        self.skipped.push(self.asked.take());
         is_further
     }
 
     #[inline]
     fn admits_next(&self) -> bool {
         self.asked.set(self.asked.get() + 1);
-        self.passed_over.binary_search(&self.asked.get()).is_err()
+        self.skipped.binary_search(&self.asked.get()).is_err()
     }
 
     fn is_repeating(&self) -> bool {
-        self.passed_over.last() >= Some(&self.asked.get())
+        self.skipped.last() >= Some(&self.asked.get())
     }
 }
 
-pub(super) struct Detailed<'a, M: Model> {
-    pub(super) old: &'a M::State,
-    /// Equal to `old` between paths.
-    pub(super) state: &'a mut M::State,
+pub(super) struct Detailed<'a, M: Model, T> {
+    old: &'a M::State,
+    /// The scratch state, which equals `old` between paths.
+    state: M::State,
+    observer: &'a mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
     pub(super) is_explaining: bool,
     pub(super) focus: Focus<'a, M>,
     pub(super) filter: Option<&'a StepFilter<'a, M>>,
-    pub(super) observer: &'a mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
+    pub(super) offers: Option<Offers>,
     pub(super) progress: Progress,
+    tracer: PhantomData<T>,
 }
 
-impl<'a, M: Model> Stepper<'a, M> for Detailed<'a, M> {
+impl<'a, M: Model, T: Tracer> Stepper<'a, M> for Detailed<'a, M, T> {
+    type Tracer = T;
+
     #[inline]
     fn old(&self) -> &'a M::State {
         self.old
     }
 
     #[inline]
-    fn given(&self, _: usize) -> Option<&'a M::Step> {
-        self.focus.step
+    fn given(&self, position: usize) -> Option<&'a M::Step> {
+        let listed = self.offers.as_ref().and_then(|offers| offers.position);
+        self.focus.step.filter(|_| listed != Some(position))
+    }
+
+    #[inline]
+    fn selects(&self, start: usize, end: usize) -> bool {
+        start < self.focus.kinds.end && self.focus.kinds.start < end
     }
 
     #[inline]
     fn wants(&self, start: usize, end: usize) -> bool {
-        self.progress.admits_next() && start < self.focus.kinds.end && self.focus.kinds.start < end
+        self.progress.admits_next() && self.selects(start, end)
     }
 
     #[inline]
@@ -115,7 +151,19 @@ impl<'a, M: Model> Stepper<'a, M> for Detailed<'a, M> {
         Instances::at_most(found)
     }
 
-    fn admits(&mut self, site: &'static Site, _: usize, value: &impl Repr, offered: bool) -> bool {
+    fn admits(
+        &mut self,
+        site: &'static Site,
+        position: usize,
+        value: &impl Repr,
+        offered: bool,
+    ) -> bool {
+        if let Some(offers) = &mut self.offers {
+            if site == offers.site {
+                offers.position = Some(position);
+            }
+            return site != offers.site;
+        }
         if !offered {
             self.refuse_given(&|| Refusal::NotOffered {
                 site,
@@ -136,22 +184,46 @@ impl<'a, M: Model> Stepper<'a, M> for Detailed<'a, M> {
     }
 }
 
-impl<M: Model> Detailed<'_, M> {
+impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
+    /// A stepper that tries every step from `old`, and explains nothing.
+    pub(super) fn new(
+        old: &'a M::State,
+        observer: &'a mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
+    ) -> Self {
+        Self {
+            old,
+            state: old.clone(),
+            observer,
+            is_explaining: false,
+            focus: Focus {
+                kinds: 0..usize::MAX,
+                me: None,
+                step: None,
+            },
+            filter: None,
+            offers: None,
+            progress: Progress::default(),
+            tracer: PhantomData,
+        }
+    }
+
+    /// Runs the successor function once.
+    pub(super) fn try_steps(&mut self, env: &M::Env) -> Result<(), Fault> {
+        guard(|| T::run(|| M::steps(env, self)))
+    }
+
+    /// Reports that the given step isn't offered at all.
     #[cold]
     fn refuse_given(&mut self, refusal: &dyn Fn() -> Refusal) {
         if let Some(step) = self.focus.step
             && self.is_explaining
         {
+            let origin = Origin {
+                kind: self.focus.kinds.start as u32,
+                instance: 0,
+            };
             let outcome = Outcome::Refused(refusal(), self.old.clone());
-            self.report(Attempt {
-                step: step.clone(),
-                origin: Origin {
-                    kind: self.focus.kinds.start as u32,
-                    instance: 0,
-                },
-                choices: Vec::new(),
-                outcome,
-            });
+            self.report(step, origin, Vec::new(), outcome, None);
         }
     }
 
@@ -162,18 +234,28 @@ impl<M: Model> Detailed<'_, M> {
         step: &M::Step,
         body: &dyn Fn(&mut M::State, &Path<'_>) -> Flow<()>,
     ) {
-        if self.progress.is_repeating() || self.filter.is_some_and(|admits| !admits(step)) {
+        if let Some(offers) = &mut self.offers {
+            return offers.add(&step.datum(), self.focus.me.is_some());
+        }
+        let is_admitted = || self.filter.is_none_or(|admits| T::run(|| admits(step)));
+        if self.progress.is_repeating() || !is_admitted() {
             return;
         }
         let store = PathStore::default();
         let mut path = Path::first(&store, self.is_explaining);
         while !self.focus.kinds.is_empty() {
-            let flow = guard(|| body(self.state, &path));
+            let mut run = || guard(|| T::run(|| body(&mut self.state, &path)));
+            let (flow, footprint) = if T::IS_ON {
+                let (flow, footprint) = record(run);
+                (flow, Some(footprint))
+            } else {
+                (run(), None)
+            };
             let notes = path.take_notes();
             let can_go_on = matches!(flow, Ok(_) | Err(Fault::Panic(_)));
             let untouched = path.take_written() == 0 && notes.refusal.is_none();
             if !(untouched && matches!(flow, Ok(Err(_)))) {
-                let state = std::mem::replace(self.state, self.old.clone());
+                let state = std::mem::replace(&mut self.state, self.old.clone());
                 let outcome = match flow {
                     Ok(Ok(())) => Some(Outcome::Reached(state)),
                     Ok(Err(_)) => notes
@@ -182,12 +264,7 @@ impl<M: Model> Detailed<'_, M> {
                     Err(fault) => Some(Outcome::Failed(fault)),
                 };
                 if let Some(outcome) = outcome {
-                    self.report(Attempt {
-                        step: step.clone(),
-                        origin,
-                        choices: notes.choices,
-                        outcome,
-                    });
+                    self.report(step, origin, notes.choices, outcome, footprint);
                 }
             }
             if !(can_go_on && path.advance()) {
@@ -196,8 +273,31 @@ impl<M: Model> Detailed<'_, M> {
         }
     }
 
-    fn report(&mut self, attempt: Attempt<M>) {
-        if !self.focus.kinds.is_empty() && (self.observer)(attempt).is_break() {
+    /// Tells the observer of one path. `of_body` is the footprint of the step's own code.
+    fn report(
+        &mut self,
+        step: &M::Step,
+        origin: Origin,
+        choices: Vec<Chosen>,
+        outcome: Outcome<M>,
+        of_body: Option<Footprint>,
+    ) {
+        if self.focus.kinds.is_empty() {
+            return;
+        }
+        let mut footprint = of_body;
+        if T::IS_ON {
+            footprint.get_or_insert_default().add(&preconditions());
+        }
+        let attempt = Attempt {
+            step: step.clone(),
+            origin,
+            choices,
+            outcome,
+            footprint,
+        };
+        // The observer runs in a recording of its own, so that later steps don't get its reads.
+        if T::run(|| (self.observer)(attempt)).is_break() {
             self.focus.kinds = 0..0;
         }
     }

@@ -1,7 +1,8 @@
 //! The points of choice along one path of a step, counted through in depth-first order.
 //!
-//! Most steps have one at most. [`Forks`] keeps the first in plain fields and never lends itself to
-//! a call that isn't inlined, so the optimiser turns an `either` into an ordinary loop.
+//! Most steps have one fork at most. [`Forks`] keeps the first in plain fields, and never passes a
+//! reference to itself to a call that isn't inlined. So the optimiser can turn an `either` into an
+//! ordinary loop.
 
 use std::cell::{Cell, RefCell};
 
@@ -24,9 +25,9 @@ struct Fork {
 pub(super) struct LaterForks(RefCell<Vec<Fork>>);
 
 pub(super) struct Forks<'a> {
-    /// How many this run has passed.
+    /// How many forks this run has passed.
     passed: Cell<usize>,
-    /// How many the path has, as far as earlier runs know it.
+    /// How many of the path's forks have been met, by this run or by earlier ones.
     known: Cell<usize>,
     first: Cell<Fork>,
     later: &'a LaterForks,
@@ -63,17 +64,15 @@ impl<'a> Forks<'a> {
         self.passed.get() < self.known.get()
     }
 
-    /// Passes a new fork, and takes the first of its `count` ways.
+    /// Passes a new fork, and takes the first of its `count` branches.
     #[inline(always)]
     pub(super) fn open(&self, count: u32, line: u32) {
-        let (position, fork) = (
-            self.passed.get(),
-            Fork {
-                taken: 0,
-                count,
-                line,
-            },
-        );
+        let position = self.passed.get();
+        let fork = Fork {
+            taken: 0,
+            count,
+            line,
+        };
         if position == 0 {
             self.first.set(fork);
         } else {
@@ -83,7 +82,7 @@ impl<'a> Forks<'a> {
         self.known.set(position + 1);
     }
 
-    /// Passes a known fork, which must be at the same line as before, and gives the way to take.
+    /// Passes a known fork, which must be at the same line as before, and gives the branch to take.
     #[inline(always)]
     pub(super) fn replay(&self, line: u32) -> usize {
         let position = self.passed.replace(self.passed.get() + 1);
@@ -108,9 +107,13 @@ impl<'a> Forks<'a> {
         if self.passed.replace(0) != known {
             nondeterministic();
         }
-        let turned = if known > 1 { self.later.turn() } else { None };
-        let (known, line) = match (turned, self.first.get_mut()) {
-            (Some(turned), _) => turned,
+        let later = if known > 1 {
+            self.later.backtrack()
+        } else {
+            None
+        };
+        let (known, line) = match (later, self.first.get_mut()) {
+            (Some(later), _) => later,
             (None, first) if first.taken + 1 < first.count => {
                 first.taken += 1;
                 (1, first.line)
@@ -139,9 +142,9 @@ impl LaterForks {
         forks.push(fork);
     }
 
-    /// Takes the next way of the last fork that has one. Gives how many forks the path is then
-    /// known to have, and that one's line.
-    fn turn(&self) -> Option<(usize, u32)> {
+    /// Takes the next branch of the last fork that has one left. Returns how many forks the path is
+    /// then known to have, and the line of that fork.
+    fn backtrack(&self) -> Option<(usize, u32)> {
         let mut forks = self.0.borrow_mut();
         let last = forks.iter().rposition(|fork| fork.taken + 1 < fork.count)?;
         forks.truncate(last + 1);

@@ -1,9 +1,10 @@
-//! The stepper of the search, which makes each successor in one scratch state, lends it out, and
-//! undoes it.
+//! The stepper of the search. It makes each successor in one scratch state, shows that state to a
+//! visitor, and then undoes the step.
 
 use super::instances::Instances;
 use super::path::{Flow, Path, PathStore};
 use super::stepper::{Origin, Stepper};
+use crate::model::footprint::Untraced;
 use crate::value::Repr;
 use crate::{Map, Model};
 
@@ -18,13 +19,15 @@ pub(crate) trait Visitor<M: Model> {
 
 pub(crate) struct InPlace<'a, M: Model, V> {
     pub(crate) old: &'a M::State,
-    /// Equal to `old` between paths.
+    /// The scratch state, which equals `old` between paths.
     pub(crate) state: &'a mut M::State,
     pub(crate) paths: &'a PathStore,
     pub(crate) visitor: V,
 }
 
 impl<'a, M: Model, V: Visitor<M>> Stepper<'a, M> for InPlace<'a, M, V> {
+    type Tracer = Untraced;
+
     #[inline(always)]
     fn old(&self) -> &'a M::State {
         self.old
@@ -50,7 +53,7 @@ impl<'a, M: Model, V: Visitor<M>> Stepper<'a, M> for InPlace<'a, M, V> {
                 self.visitor.taken(origin);
                 let changed = M::changed(self.old, self.state, origin, written);
                 if changed != 0 {
-                    self.lend(origin, changed);
+                    self.visit(origin, changed);
                 }
             } else if written != 0 {
                 self.undo(origin, written);
@@ -62,10 +65,10 @@ impl<'a, M: Model, V: Visitor<M>> Stepper<'a, M> for InPlace<'a, M, V> {
     }
 }
 
-// These are called from every step, and are too large to copy there.
+// Every step calls these methods, and they are too large to inline there.
 impl<M: Model, V: Visitor<M>> InPlace<'_, M, V> {
     #[inline(never)]
-    fn lend(&mut self, origin: Origin, changed: u64) {
+    fn visit(&mut self, origin: Origin, changed: u64) {
         self.visitor
             .successor(self.old, self.state, origin, changed);
         M::undo(self.old, self.state, origin, changed);

@@ -8,7 +8,7 @@ pub struct Operand<'a, T: ?Sized>(pub &'a T);
 
 /// See [`Operand`].
 pub trait Showable {
-    /// The operand.
+    /// The operand, whose type implements `Debug`.
     fn shown(&self) -> Option<&dyn Debug>;
 }
 
@@ -20,7 +20,7 @@ impl<T: Debug + ?Sized> Showable for Operand<'_, T> {
 
 /// See [`Operand`].
 pub trait Unshowable {
-    /// Nothing.
+    /// `None`, since the operand can't be shown.
     fn shown(&self) -> Option<&dyn Debug> {
         None
     }

@@ -23,27 +23,30 @@ pub struct Blocked(());
 /// The result of step code.
 pub type Flow<T> = Result<T, Blocked>;
 
-/// What a path has to tell a reader.
+/// What a path notes for a report, when it is explaining.
 #[derive(Default)]
 pub(crate) struct Notes {
     pub(crate) choices: Vec<Chosen>,
     pub(crate) refusal: Option<Refusal>,
 }
 
-/// The part of a [`Path`] that needs the heap. One step after another can use it.
+/// The part of a [`Path`] that needs the heap. It is reused from step to step.
 #[derive(Default)]
 pub(crate) struct PathStore {
     forks: LaterForks,
-    /// By position, each `with`'s choices as a `Vec`, and after it those of other types for reuse.
-    /// They are kept so that they are evaluated once, and so that an iterator with no fixed order
-    /// can't hide one.
+    /// For each position along the path, a `Vec` of each type of choice that has been met there.
+    /// The first holds the choices of the current `with`, and the others are kept for reuse.
+    ///
+    /// Choices are kept so that every path of a step sees the same list, even if their iterator
+    /// has no fixed order.
     choices: RefCell<Vec<Vec<Box<dyn Any + Send>>>>,
     notes: RefCell<Notes>,
 }
 
 /// The choices of the path being run, and the variables that it may have written.
 ///
-/// Its methods are all inlined, and pass only its store to others, so that it can live in registers.
+/// Its methods are all inlined, and pass only its store to other functions. That lets the optimiser
+/// keep a path in registers.
 pub struct Path<'a> {
     written: Cell<u64>,
     forks: Forks<'a>,
@@ -153,7 +156,7 @@ impl<'a> Path<'a> {
         Ok(self.take(site, position, 0))
     }
 
-    /// The current one of the choices that an earlier run gave to [`Self::choose`].
+    /// This path's value among the choices that an earlier run gave to [`Self::choose`].
     #[inline(always)]
     pub fn replay<T: Repr>(&self, site: &'static Site) -> Flow<T> {
         let position = self.forks.position();

@@ -8,7 +8,7 @@ use crate::value::Repr;
 pub enum Jump<Pc, Frame> {
     /// To a label of the same body or procedure.
     Goto(Pc),
-    /// Into a procedure at the first label, to come back to the second.
+    /// Into a procedure: its first label, its frame, and the label to come back to.
     Call(Pc, Frame, Pc),
     /// Into a procedure, in place of the current one.
     TailCall(Pc, Frame),

@@ -45,7 +45,7 @@ pub(crate) fn initial_states<M: Model>(
     let mut path = Path::first(&store, false);
     guard(|| {
         while !M::initial(env, &path).is_ok_and(|state| visit(state).is_break()) && path.advance() {
-            // What `visit` keeps is counted by its caller.
+            // The limits on a step start afresh, since the caller accounts for what `visit` keeps.
             begin_step();
         }
     })

@@ -2,6 +2,7 @@
 
 use super::instances::Instances;
 use super::path::{Flow, Path};
+use crate::model::footprint::Tracer;
 use crate::model::info::Site;
 use crate::value::Repr;
 use crate::{Map, Model};
@@ -17,16 +18,26 @@ pub struct Origin {
 
 /// Runs the steps from one state. The defaults are those of a stepper that wants every step.
 pub trait Stepper<'a, M: Model> {
+    /// Whether the steps report the slots that they touch.
+    type Tracer: Tracer;
+
     /// The state that the steps begin in.
     fn old(&self) -> &'a M::State;
 
-    /// The step to take the argument at this position from, unless every choice is asked for.
+    /// The step that supplies the argument at this position. If there is none, every choice is tried.
     #[inline(always)]
     fn given(&self, _position: usize) -> Option<&'a M::Step> {
         None
     }
 
-    /// Whether a step of any kind from `start` to just before `end` is asked for.
+    /// Whether a step of any kind in `start..end` is asked for.
+    #[inline(always)]
+    fn selects(&self, _start: usize, _end: usize) -> bool {
+        true
+    }
+
+    /// Whether to go on to the steps of the kinds in `start..end`. Unlike [`Self::selects`], the
+    /// answer may depend on how many times this has been asked.
     #[inline(always)]
     fn wants(&self, _start: usize, _end: usize) -> bool {
         true
@@ -41,7 +52,7 @@ pub trait Stepper<'a, M: Model> {
     /// The instances of a process that are asked for: position, id and variables.
     fn instances<K: Repr, V: Repr>(&mut self, all: &'a Map<K, V>) -> Instances<'a, K, V>;
 
-    /// Whether to go on with the given step's argument, which may be `offered` among its choices.
+    /// Whether to go on with the given step's argument. `offered` says if it is among the choices.
     fn admits(
         &mut self,
         _site: &'static Site,

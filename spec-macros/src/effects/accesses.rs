@@ -1,0 +1,130 @@
+//! Which slot of the state a place lies in, as far as its syntax shows.
+//!
+//! A macro sees no types, so a [`Lookup`] is only a candidate. The runtime decides by the
+//! variable's type whether it touches one entry or the whole variable.
+
+use syn::{Ident, Member};
+
+use crate::ast::Spec;
+use crate::lower::tree::{Instance, Node, Place, Projection};
+use crate::lower::{Id, Tree};
+use crate::resolve::Var;
+
+/// A part of the state that a footprint can name. Indices are as in [`Var`].
+#[derive(Clone, Copy)]
+pub enum StateVariable {
+    Global(usize),
+    /// All the variables of a process.
+    Process(usize),
+    Own(usize, usize),
+    Pc(usize),
+    Stack(usize),
+}
+
+pub struct Access {
+    pub variable: StateVariable,
+    /// The instance, if the place begins with `process[id]`.
+    pub instance: Option<Instance>,
+    pub lookup: Option<Lookup>,
+}
+
+/// An index or method call that is applied directly to the variable.
+#[derive(Clone, Copy)]
+pub struct Lookup {
+    pub operation: Operation,
+    pub key: Id,
+    /// How many of the place's projections lead up to it, itself included.
+    pub depth: usize,
+}
+
+/// What may reach one entry of a collection by its key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operation {
+    Index,
+    Get,
+    GetMut,
+    Contains,
+    ContainsKey,
+    Count,
+    Insert,
+    Remove,
+    Entry,
+}
+
+impl Operation {
+    fn of_method(name: &Ident) -> Option<Self> {
+        Some(match name.to_string().as_str() {
+            "get" => Self::Get,
+            "get_mut" => Self::GetMut,
+            "contains" => Self::Contains,
+            "contains_key" => Self::ContainsKey,
+            "count" => Self::Count,
+            "insert" => Self::Insert,
+            "remove" => Self::Remove,
+            "entry" => Self::Entry,
+            _ => return None,
+        })
+    }
+}
+
+/// The slot that a place lies in. A constant or id has none. Neither has a procedure's variable,
+/// since every step of a procedure reads and writes the whole call stack.
+pub fn access(spec: &Spec, tree: &Tree, place: &Place) -> Option<Access> {
+    let whole = |variable, instance| Access {
+        variable,
+        instance,
+        lookup: None,
+    };
+    let mut rest = place.projections.as_slice();
+    let mut access = match place.var {
+        Var::Constant(_) | Var::Me(_) | Var::Frame(..) => return None,
+        Var::Global(index) => whole(StateVariable::Global(index), None),
+        Var::Own(process, index) => whole(StateVariable::Own(process, index), None),
+        Var::Process(process) => {
+            let mut instance = None;
+            if spec.has_instances(process) {
+                let [Projection::Index(_, id), after @ ..] = rest else {
+                    return Some(whole(StateVariable::Process(process), None));
+                };
+                instance = Some(Instance { process, id: *id });
+                rest = after;
+            }
+            let Some(variable) = rest.first().and_then(|it| member(spec, process, it)) else {
+                return Some(whole(StateVariable::Process(process), instance));
+            };
+            rest = &rest[1..];
+            whole(variable, instance)
+        }
+    };
+    let depth = place.projections.len() - rest.len() + 1;
+    access.lookup = rest.first().and_then(|next| lookup(tree, next, depth));
+    Some(access)
+}
+
+/// The variable of a process that a projection selects.
+fn member(spec: &Spec, process: usize, projection: &Projection) -> Option<StateVariable> {
+    let Projection::Field(_, Member::Named(name)) = projection else {
+        return None;
+    };
+    let declared = &spec.processes[process];
+    match declared.variables.iter().position(|it| it.name == *name) {
+        Some(index) => Some(StateVariable::Own(process, index)),
+        None => (name == "pc" && declared.body.is_some()).then_some(StateVariable::Pc(process)),
+    }
+}
+
+fn lookup(tree: &Tree, projection: &Projection, depth: usize) -> Option<Lookup> {
+    let (operation, key) = match projection {
+        Projection::Index(_, key) => (Operation::Index, *key),
+        Projection::Method { syntax, arguments } => {
+            (Operation::of_method(&syntax.method)?, *arguments.first()?)
+        }
+        _ => return None,
+    };
+    // A closure is no key, and would lose its parameters' types if it were bound to a name.
+    (!matches!(tree[key], Node::Closure { .. })).then_some(Lookup {
+        operation,
+        key,
+        depth,
+    })
+}

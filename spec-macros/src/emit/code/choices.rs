@@ -1,0 +1,146 @@
+//! What ranges over choices: `with`, `either`, `for` and the quantifiers.
+
+use proc_macro2::{Span, TokenStream};
+use syn::{Expr, Pat};
+
+use super::Writer;
+use super::calls::unless_blocked;
+use crate::ast::Quantifier;
+use crate::lower::tree::{Binder, Branch, Choice, Choices, With};
+use crate::lower::{Id, is_place};
+use crate::parse;
+use crate::patterns::is_binding;
+use crate::tokens::{line, operand, whole};
+
+/// The runtime's `Source` of some choices.
+fn source(value: &Expr, is_place: bool, span: Span) -> TokenStream {
+    let value = operand(span, code!(#value));
+    let borrow = is_place.then(|| code!(at span => .lend_choices()));
+    code!(at span => __rt::Source(#value #borrow))
+}
+
+impl Writer<'_> {
+    /// The runtime's `Source` of these choices.
+    pub fn source(self, choices: Choices) -> TokenStream {
+        let span = self.tree.span(choices.value);
+        source(&self.expr(choices.value), choices.is_place, span)
+    }
+
+    pub fn site_of_choice(self, choice: &Choice) -> TokenStream {
+        self.site(&choice.site, &[choice.choices.value])
+    }
+
+    /// The value that the path takes from these choices.
+    pub fn choose(self, choice: &Choice) -> TokenStream {
+        let span = self.tree.span(choice.choices.value);
+        let site = self.site_of_choice(choice);
+        let source = self.source(choice.choices);
+        let mut flow = code!(at span => path.choose(#site, #source.choices()));
+        if !self.analysis[choice.choices.value].is_impure {
+            // A later path reuses the first one's choices, unless it must record what they read.
+            let traced = self.is_traced.then(|| code!(__T::IS_ON ||));
+            flow = code!(at span => if #traced !path.is_replaying() { #flow } else { path.replay(#site) });
+        }
+        unless_blocked(&flow, span)
+    }
+
+    pub(super) fn with(self, With { pattern, choice }: &With) -> TokenStream {
+        let span = choice.site.span;
+        let value = self.choose(choice);
+        if matches!(&**pattern, Pat::Ident(it) if is_binding(&it.ident) && it.subpat.is_none()) {
+            return code!(at span => let #pattern = #value;);
+        }
+        let site = self.site_of_choice(choice);
+        code!(at span =>
+            #[allow(irrefutable_let_patterns)]
+            let (#pattern) = (#value) else { return __rt::Err(path.block(#site)) };
+        )
+    }
+
+    pub(super) fn either(self, branches: &[Branch], span: Span) -> Expr {
+        let lines = branches.iter().map(|branch| branch.line);
+        let arms = branches.iter().enumerate().map(|(index, branch)| {
+            let body = self.expr(branch.body);
+            match index + 1 == branches.len() {
+                true => code!(_ => #body),
+                false => code!(#index => #body,),
+            }
+        });
+        Expr::Verbatim(code!(at span => match path.either(&[#(#lines),*]) { #(#arms)* }))
+    }
+
+    pub(super) fn snapshot(self, choices: Choices) -> Expr {
+        let span = self.tree.span(choices.value);
+        let source = self.source(choices);
+        let line = line(span);
+        // The `let` ends the borrows in the choices before the loop's body runs.
+        operand(
+            span,
+            code!(at span => {
+                let __copies = __rt::snapshot(#line, #source.choices());
+                __copies
+            }),
+        )
+    }
+
+    pub(super) fn quantified(
+        self,
+        quantifier: Quantifier,
+        binders: &[Binder],
+        condition: Id,
+        span: Span,
+    ) -> Expr {
+        let sources = (binders.iter()).map(|it| (&it.pattern, self.source(it.choices)));
+        let sources = Vec::from_iter(sources);
+        let condition = self.operand(condition);
+        let loops = quantifier_loops(quantifier, sources, &condition, span, line(span));
+        operand(span, loops)
+    }
+}
+
+/// A loop for each pattern and its source, which all stop once the result is known.
+fn quantifier_loops(
+    quantifier: Quantifier,
+    sources: Vec<(&Pat, TokenStream)>,
+    condition: &Expr,
+    span: Span,
+    line: u32,
+) -> TokenStream {
+    // A label that shadows the label of an enclosing quantifier would get a warning.
+    let at = span.start();
+    let label = syn::Lifetime::new(&format!("'__quantifier_{}_{}", at.line, at.column), span);
+    let mut inner = match quantifier {
+        Quantifier::All => code!(at span => if #condition {} else { break #label false; }),
+        Quantifier::Any => code!(at span => if #condition { break #label true; }),
+    };
+    for (pattern, source) in sources.into_iter().rev() {
+        inner = code!(at span => for __choice in #source.choices() {
+            __rt::tick(#line);
+            #[allow(irrefutable_let_patterns)]
+            if let #pattern = __rt::value_of(__choice) { #inner }
+        });
+    }
+    let otherwise = quantifier == Quantifier::All;
+    code!(at span => #label: { #inner #otherwise })
+}
+
+/// `forall!` or `exists!` outside a spec.
+pub fn standalone_quantifier(quantifier: Quantifier, tokens: TokenStream) -> TokenStream {
+    let parse::Quantified { binders, condition } = match parse::quantified(tokens) {
+        Ok(written) => written,
+        Err(error) => return error.into_compile_error(),
+    };
+    let sources = (binders.iter())
+        .map(|(pattern, choices)| (pattern, source(choices, is_place(choices), whole(choices))))
+        .collect();
+    let condition = operand(whole(&condition), code!(#condition));
+    // The line is 0, since the lines in a report are those of a spec's file.
+    let loops = quantifier_loops(quantifier, sources, &condition, Span::call_site(), 0);
+    code!({
+        #[allow(unused_imports)]
+        use ::spec_runtime::__private::{self as __rt, methods::*};
+        #[allow(unused_parens)]
+        let __verdict = #loops;
+        __verdict
+    })
+}

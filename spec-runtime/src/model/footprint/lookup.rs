@@ -1,0 +1,149 @@
+//! Which operations on which types touch just one entry.
+//!
+//! The macro knows an index or a method by its spelling alone, and a user's own `get` may read
+//! anything. So generated code calls `(&lookup).entry_of_lookup()`, and Rust decides by the types:
+//! method lookup tries [`KeyedLookup`] first, and needs one more reference to reach [`OtherLookup`].
+
+use std::collections::VecDeque;
+use std::marker::PhantomData;
+
+use crate::collections::Key;
+use crate::value::Repr;
+use crate::value::datum::Datum;
+use crate::value::scalars::Integer;
+use crate::{Bag, Map, Seq, Set};
+use operation::{Contains, ContainsKey, Count, Get, GetMut, Index, Insert, Remove};
+
+/// A type for indexing, and for each method that may reach one entry by its first argument.
+pub mod operation {
+    macro_rules! operations {
+        ($($name:ident: $spelling:literal,)+) => {$(
+            #[doc = concat!("`", $spelling, "`.")]
+            #[derive(Debug)]
+            pub enum $name {}
+        )+};
+    }
+
+    operations!(
+        Index: "x[key]",
+        Get: "x.get(key)",
+        GetMut: "x.get_mut(key)",
+        Contains: "x.contains(key)",
+        ContainsKey: "x.contains_key(key)",
+        Count: "x.count(key)",
+        Insert: "x.insert(key, ..)",
+        Remove: "x.remove(key)",
+        Entry: "x.entry(key)",
+    );
+}
+
+/// The one entry that a lookup touches.
+#[derive(Debug)]
+pub struct Entry {
+    pub(super) key: Datum,
+    /// Whether the entry is a bag's count, which `insert` and `remove` change but don't replace.
+    pub(super) is_count: bool,
+}
+
+/// The entry for a key. A key with a hand-written `Ord` may find an entry whose key is different,
+/// so it has no entry of its own.
+fn keyed<K: Repr>(key: &(impl Key<K> + ?Sized), is_count: bool) -> Option<Entry> {
+    let key = key.to_key();
+    key.has_plain_order().then(|| Entry {
+        key: key.datum(),
+        is_count,
+    })
+}
+
+/// A collection on which the operation `O`, with a key of type `Q`, touches one entry at most.
+pub trait Collection<O, Q> {
+    /// That entry, if it can be named.
+    fn entry(key: &Q) -> Option<Entry>;
+}
+
+impl<K: Repr, V, Q: Key<K>> Collection<Index, Q> for Map<K, V> {
+    fn entry(key: &Q) -> Option<Entry> {
+        keyed::<K>(key, false)
+    }
+}
+
+/// The methods that take a reference to anything that finds a key, and those that take a key.
+macro_rules! keyed_methods {
+    ($name:ident $parameters:tt, counts: $counts:literal, borrow $($borrow:ty),+; take $($take:ty),+) => {
+        $(keyed_methods!(@borrow $name $parameters $counts $borrow);)+
+        $(keyed_methods!(@take $name $parameters $counts $take);)+
+    };
+    (@borrow $name:ident [$($value:ident)?] $counts:literal $operation:ty) => {
+        impl<K: Repr, $($value,)? Q: Key<K> + ?Sized> Collection<$operation, &Q> for $name<K $(, $value)?> {
+            fn entry(key: &&Q) -> Option<Entry> {
+                keyed::<K>(*key, $counts)
+            }
+        }
+    };
+    (@take $name:ident [$($value:ident)?] $counts:literal $operation:ty) => {
+        impl<K: Repr $(, $value)?> Collection<$operation, K> for $name<K $(, $value)?> {
+            fn entry(key: &K) -> Option<Entry> {
+                keyed::<K>(key, $counts)
+            }
+        }
+    };
+}
+
+keyed_methods!(Map [V], counts: false, borrow Get, GetMut, ContainsKey, Remove; take Insert, operation::Entry);
+keyed_methods!(Set [], counts: false, borrow Get, Contains, Remove; take Insert);
+keyed_methods!(Bag [], counts: true, borrow Contains, Count, Remove; take Insert);
+
+/// An operation that reaches one position of a sequence. `insert` and `remove` move the others.
+pub trait Positional {}
+
+impl Positional for Index {}
+impl Positional for Get {}
+impl Positional for GetMut {}
+
+macro_rules! sequences {
+    ($($sequence:ty $(where $length:ident)?),+) => {$(
+        impl<T, O: Positional, Q: Integer $(, const $length: usize)?> Collection<O, Q> for $sequence {
+            fn entry(index: &Q) -> Option<Entry> {
+                keyed::<usize>(&index.to_usize()?, false)
+            }
+        }
+    )+};
+}
+
+sequences!(Seq<T>, Vec<T>, VecDeque<T>, [T; N] where N);
+
+/// The operation `O` on a variable of type `C`, with a key of type `Q`.
+#[derive(Debug)]
+pub struct Lookup<'a, C, O, Q> {
+    key: &'a Q,
+    types: PhantomData<fn(C, O)>,
+}
+
+impl<'a, C, O, Q> Lookup<'a, C, O, Q> {
+    pub(super) fn new(key: &'a Q) -> Self {
+        let types = PhantomData;
+        Self { key, types }
+    }
+}
+
+/// A lookup that is known to touch one entry at most.
+pub trait KeyedLookup {
+    /// That entry, if it can be named.
+    fn entry_of_lookup(&self) -> Option<Entry>;
+}
+
+impl<C: Collection<O, Q>, O, Q> KeyedLookup for Lookup<'_, C, O, Q> {
+    fn entry_of_lookup(&self) -> Option<Entry> {
+        C::entry(self.key)
+    }
+}
+
+/// Any other lookup, which may touch the whole variable.
+pub trait OtherLookup {
+    /// No entry.
+    fn entry_of_lookup(&self) -> Option<Entry> {
+        None
+    }
+}
+
+impl<C, O, Q> OtherLookup for &Lookup<'_, C, O, Q> {}
