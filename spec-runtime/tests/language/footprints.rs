@@ -315,7 +315,7 @@ fn each_instance_has_slots_of_its_own() {
 fn labels_and_calls_touch_the_pc_and_the_stack() {
     use processes::Step::{ServerAdd, ServerCrash, ServerEnd, ServerStart, ServerWait};
     let mut at = At::<processes::Spec>::start();
-    let control = "server[1].__stack server[1].pc";
+    let control = "server[1].calls server[1].pc";
     at.assert_paths(ServerEnd { me: 1 }, &["server[1].pc ->"]);
     at.assert_paths(ServerCrash { me: 1 }, &[&format!("-> {control}")]);
     at.take(
@@ -335,7 +335,7 @@ fn a_property_reads_through_old_and_enabled_and_writes_nothing() {
     let at = At::<processes::Spec>::start();
     at.assert_property("early", "server[0].pc ->");
     at.assert_property("ticking", "total clock.ticks[0] ->");
-    at.assert_property("starting", "total server[1].__stack server[1].pc ->");
+    at.assert_property("starting", "total server[1].calls server[1].pc ->");
     at.assert_property("steady", "total server[1].term ->");
 }
 

@@ -7,7 +7,8 @@
 /// Makes a test of each row, which hands that row to the function before it, and lists them all.
 macro_rules! rows {
     ($($port:expr => [$($case:ident),* $(,)?] $(large [$($large:ident),* $(,)?])?;)*) => {
-        pub const CASES: &[&str] = &[$($(stringify!($case),)* $($(stringify!($large),)*)?)*];
+        pub const PORTS: &[crate::Port] =
+            &[$((&[$(stringify!($case),)* $($(stringify!($large),)*)?], $port),)*];
         $(
             $(#[test]
             fn $case() {
@@ -24,6 +25,7 @@ macro_rules! rows {
 
 mod control;
 mod fairness;
+mod footprints;
 mod procedures;
 mod reduction;
 mod safety;
@@ -35,20 +37,27 @@ mod values;
 
 use std::path::Path;
 
+/// The names of some rows, and the function that runs a spec for each of them.
+type Port = (&'static [&'static str], fn(table::Row));
+
+fn ports() -> Vec<Port> {
+    [
+        control::PORTS,
+        fairness::PORTS,
+        procedures::PORTS,
+        reduction::PORTS,
+        safety::PORTS,
+        steps::PORTS,
+        systems::PORTS,
+        temporal::PORTS,
+        values::PORTS,
+    ]
+    .concat()
+}
+
 #[test]
 fn every_row_has_one_port() {
-    let mut ported = [
-        control::CASES,
-        fairness::CASES,
-        procedures::CASES,
-        reduction::CASES,
-        safety::CASES,
-        steps::CASES,
-        systems::CASES,
-        temporal::CASES,
-        values::CASES,
-    ]
-    .concat();
+    let mut ported = Vec::from_iter(ports().into_iter().flat_map(|(cases, _)| cases).copied());
     let mut cases: Vec<_> = table::rows().map(|row| row.case).collect();
     for case in &cases {
         assert!(ported.contains(case), "{case} has no port");

@@ -16,7 +16,7 @@ rows! {
 fn view(row: Row) {
     let spec = view_history::Spec::default();
     if row.has_view() {
-        row.check_with(|| spec.checker().view(|state| state.pos));
+        row.check_with(spec, |checker| checker.view(|state| state.pos));
     } else {
         row.check(spec);
     }
@@ -83,10 +83,12 @@ fn refine(mut row: Row) {
     };
     let counter = counter::Spec::default;
     if row.rename("refines_with_fairness", "refinement") {
-        row.check_with(|| spec.checker().refines_with_fairness(counter(), map));
+        row.check_with(spec, |checker| {
+            checker.refines_with_fairness(counter(), map)
+        });
     } else {
         assert!(row.rename("refines_safety", "refinement"));
-        row.check_with(|| spec.checker().refines(counter(), map));
+        row.check_with(spec, |checker| checker.refines(counter(), map));
     }
 }
 

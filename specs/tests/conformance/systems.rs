@@ -99,7 +99,7 @@ fn ewd998(row: Row) {
         no_blacken: row.get("NoBlacken"),
     };
     // TLC passes liveness although the constraint cuts behaviours off.
-    row.check_with(|| spec.checker().bounded_liveness(true));
+    row.check_with(spec, |checker| checker.bounded_liveness(true));
 }
 
 fn peterson(row: Row) {

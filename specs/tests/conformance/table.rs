@@ -9,8 +9,11 @@
 
 use std::net::TcpListener;
 use std::str::FromStr;
+use std::sync::mpsc::Sender;
 
 use spec_runtime::{CheckError, CheckReport, Checker, Model, Verdict};
+
+use crate::footprints::{self, ROUNDS_PER_ROW, Tally};
 
 pub const CORPUS: &str = include_str!("expected.tsv");
 /// The same systems at other constants, from the same TLC (tlaplus commit cc6b616cf, one worker).
@@ -37,6 +40,8 @@ pub struct Row {
     distinct_states: Option<u64>,
     depth: Option<usize>,
     counterexample_states: Option<usize>,
+    /// If this is set, the port's footprints are tested instead of its verdict.
+    tallies: Option<Sender<Tally>>,
 }
 
 pub fn rows() -> impl Iterator<Item = Row> {
@@ -46,9 +51,13 @@ pub fn rows() -> impl Iterator<Item = Row> {
         .map(Row::parse)
 }
 
+pub fn row(case: &str) -> Row {
+    rows().find(|row| row.case == case).expect("no such row")
+}
+
 /// Hands the row of this name to its port.
 pub fn run(case: &str, port: fn(Row)) {
-    port(rows().find(|row| row.case == case).expect("no such row"));
+    port(row(case));
 }
 
 impl Row {
@@ -70,6 +79,7 @@ impl Row {
             distinct_states: number(states),
             depth: number(depth),
             counterexample_states: number(length),
+            tallies: None,
         };
         for setting in settings.split("; ") {
             let (keyword, rest) = setting.split_once(' ').unwrap();
@@ -91,6 +101,12 @@ impl Row {
             }
         }
         row
+    }
+
+    /// Has the port's footprints tested, and the number of trials sent to `tallies`.
+    pub fn for_footprints(self, tallies: Sender<Tally>) -> Self {
+        let tallies = Some(tallies);
+        Self { tallies, ..self }
     }
 
     /// The value of a constant. A set of model values gives its size.
@@ -124,13 +140,21 @@ impl Row {
     }
 
     pub fn check<M: Model>(&self, spec: M) {
-        self.check_with(|| spec.checker());
+        self.check_with(spec, |checker| checker);
     }
 
     /// As `check`, for a port that needs options of its own.
-    pub fn check_with<'a, M: Model>(&self, checker: impl Fn() -> Checker<'a, M> + Sync) {
+    pub fn check_with<'a, M: Model>(
+        &self,
+        spec: M,
+        configure: impl Fn(Checker<'a, M>) -> Checker<'a, M> + Sync,
+    ) {
+        if let Some(tallies) = &self.tallies {
+            let tally = footprints::examine(self.case, &spec, ROUNDS_PER_ROW);
+            return tallies.send(tally).unwrap();
+        }
         let on_threads = |threads| {
-            checker()
+            configure(spec.checker())
                 .threads(threads)
                 .only(&self.properties)
                 .symmetry(self.symmetry.is_some())

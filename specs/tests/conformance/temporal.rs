@@ -76,7 +76,7 @@ fn constrained(row: Row) {
     let spec = cut_off::Spec {
         guarded: row.get("Guarded"),
     };
-    row.check_with(|| spec.checker().bounded_liveness(true));
+    row.check_with(spec, |checker| checker.bounded_liveness(true));
 }
 
 #[test]

@@ -42,7 +42,8 @@ impl Slot {
             && agree(&self.entry, &other.entry)
     }
 
-    /// The slot as this spec would write it. The whole state is `*`.
+    /// The slot's name in this spec. The whole state is `*`, and a call stack is `calls`, as it is
+    /// in reports.
     #[must_use]
     pub fn name(&self, spec: &SpecInfo) -> String {
         let mut name = self.part.map_or("*", |part| spec.parts[part]).to_owned();
@@ -51,6 +52,11 @@ impl Slot {
             let _ = write!(name, "[{id}]");
         }
         if let Some(variable) = self.variable {
+            let variable = if variable == "__stack" {
+                "calls"
+            } else {
+                variable
+            };
             let _ = write!(name, ".{variable}");
         }
         if let Some(key) = &self.entry {
