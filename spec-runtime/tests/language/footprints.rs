@@ -125,6 +125,65 @@ fn every_path_of_a_with_reads_its_choices() {
     At::<scalars::Spec>::start().assert_paths(scalars::Step::Choose, &["ids -> x", "ids -> x"]);
 }
 
+spec! {
+    /// Code whose types or borrows the tracer's calls could have upset.
+    mod delicate {
+        struct Sink(u8);
+        impl Sink {
+            fn insert(&mut self, from: &mut u8) { self.0 = std::mem::take(from); }
+        }
+        var flags: [bool; 2] = [false, true];
+        var names: Map<String, u8> = map!["a".to_owned() => 0];
+        var sink: Sink = Sink(0);
+        var maybe: Option<u8> = Some(0);
+
+        pub fn raised() -> impl Iterator<Item = usize> + use<'_> { (0..2).filter(|i| flags[*i]) }
+        fn padded<T: Default, const N: usize>(_: [T; N]) -> usize { N + names.len() }
+        macro drain(from: &mut u8) { sink.insert(from); sink.insert(from); }
+
+        process node(me: String in ["a", "b"]) {
+            var log: Seq<u8> = seq![0];
+
+            fn peers() -> usize { everyone() }
+            macro append() { log.push(1); await everyone() == 3; }
+
+            action run {
+                either { await raised().next() == Some(1); } or { padded([0u8]); }
+                or { with i in 0..1; flags[i] = flags[i + 1]; }
+                or { let name = "a".to_owned(); await names[name] == 0; }
+                or { names.insert("b".into(), 1); } or { let mut spare = 1; drain(&mut spare); }
+                or { if let Some(ref mut held) = maybe { *held = 1; } }
+                or { let id = "b".to_owned(); await node[id].log[names["a"]] == 0; }
+                or { await node[me].log.get(names["a"] + 1).is_none(); }
+                or { append(); } or { let all = &node; await all.len() == peers(); }
+                or { let mut i = 0; flags[i] = { i += 1; true }; }
+            }
+        }
+        fn everyone() -> usize { node.values().map(|own| own.log.len()).sum() }
+    }
+}
+
+#[test]
+fn tracing_leaves_types_borrows_and_the_order_of_evaluation_alone() {
+    let expected = [
+        "flags[0] flags[1] ->",
+        "names ->",
+        "flags[0] flags[1] -> flags[0]",
+        r#"names["a"] ->"#,
+        r#"-> names["b"]"#,
+        "sink -> sink",
+        "maybe -> maybe",
+        r#"names["a"] node["b"].log[0] ->"#,
+        r#"names["a"] node["a"].log[1] ->"#,
+        r#"node node["a"].log -> node["a"].log"#,
+        "node ->",
+        "flags[1] -> flags[1]",
+    ];
+    let at = At::<delicate::Spec>::start();
+    at.assert_paths(delicate::Step::NodeRun { me: "a".into() }, &expected);
+    assert!(delicate::Spec::default().raised(&at.state).eq([1]));
+}
+
 /// A key that is compared by its first field alone.
 #[derive(Clone, Debug, PartialEq, Eq, Value)]
 pub struct Loose(u8, u8);

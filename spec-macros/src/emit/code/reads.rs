@@ -10,7 +10,7 @@ use quote::quote_spanned;
 use syn::{Expr, UnOp};
 
 use super::storage::current;
-use super::tracing::{AccessKind, note_entry, note_instance};
+use super::tracing::{AccessKind, in_place_of, note_entry, note_instance, noted_key};
 use super::{Writer, name_as_expr};
 use crate::effects::{Access, Lookup};
 use crate::lower::Id;
@@ -77,23 +77,30 @@ impl Writer<'_> {
         let Some(access) = self.access(place) else {
             return self.read_through(place, all, None, |part| self.expr(part));
         };
-        let noting = |key: Id, note: &dyn Fn(&Expr) -> TokenStream| {
+        let after = |note| self.read_through(place, all, Some(note), |part| self.expr(part));
+        let with_key = |key: Id, note: &dyn Fn(&Expr) -> TokenStream| {
+            if self.is_repeatable(key) {
+                return after(note(&self.expr(key)));
+            }
             self.read_through(place, all, None, |part| match part == key {
-                true => self.noted_key(key, &self.expr(key), note),
+                true => noted_key(&self.expr(key), note),
                 false => self.expr(part),
             })
         };
         match (&access.instance, access.lookup) {
-            (None, None) => {
-                let note = self.note(access.variable, AccessKind::Read);
-                self.read_through(place, all, Some(note), |part| self.expr(part))
-            }
-            (None, Some(lookup)) => noting(lookup.key, &|key| {
+            (None, None) => after(self.note(access.variable, AccessKind::Read)),
+            (None, Some(lookup)) => with_key(lookup.key, &|key| {
                 note_entry(access.variable, lookup, AccessKind::Read, key)
             }),
-            (Some(instance), None) => noting(instance.id, &|id| {
+            (Some(instance), None) => with_key(instance.id, &|id| {
                 note_instance(&access, instance, id, None)
             }),
+            (Some(instance), Some(lookup)) if self.is_repeatable(lookup.key) => {
+                let key = self.expr(lookup.key);
+                with_key(instance.id, &|id| {
+                    note_instance(&access, instance, id, Some(&key))
+                })
+            }
             (Some(instance), Some(lookup)) => {
                 self.read_entry_of_instance(place, &access, instance, lookup)
             }
@@ -111,13 +118,13 @@ impl Writer<'_> {
     ) -> Expr {
         let span = place.span;
         let values = [instance.id, lookup.key].map(|part| self.expr(part));
-        let id = temporary("__id", self.tree.span(instance.id));
-        let key = temporary("__key", self.tree.span(lookup.key));
+        let id = name_as_expr(&temporary("__id", self.tree.span(instance.id)));
+        let key = name_as_expr(&temporary("__key", self.tree.span(lookup.key)));
         let note = note_instance(access, instance, &id, Some(&key));
         let (to_entry, within_entry) = place.projections.split_at(lookup.depth);
         let entry = self.read_through(place, to_entry, None, |part| match part {
-            _ if part == instance.id => name_as_expr(&id),
-            _ if part == lookup.key => name_as_expr(&key),
+            _ if part == instance.id => in_place_of(&values[0], code!(#id,)),
+            _ if part == lookup.key => in_place_of(&values[1], code!(#key,)),
             _ => self.expr(part),
         });
         let noted = |result: TokenStream| code!(at span => match (#(#values),*) { (#id, #key) => { #note; #result } });

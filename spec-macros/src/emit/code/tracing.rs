@@ -4,14 +4,14 @@
 //! generates any machine code.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident};
+use quote::{ToTokens, format_ident, quote_spanned};
 use syn::{Expr, Ident};
 
-use super::Writer;
+use super::{Writer, name_as_expr};
 use crate::effects::{self, Access, Lookup, Operation, StateVariable};
 use crate::lower::Id;
 use crate::lower::tree::{Instance, Node, Place};
-use crate::tokens::temporary;
+use crate::tokens::{end, operand, start, temporary};
 
 /// How a slot is used. The runtime has an enum with the same variants.
 #[derive(Clone, Copy)]
@@ -72,8 +72,8 @@ pub(super) fn note_entry(
 pub(super) fn note_instance(
     access: &Access,
     instance: &Instance,
-    id: &impl ToTokens,
-    key: Option<&Ident>,
+    id: &Expr,
+    key: Option<&Expr>,
 ) -> TokenStream {
     let constant = variable_constant(access.variable);
     let id = entry(
@@ -88,12 +88,29 @@ pub(super) fn note_instance(
     if_traced(&code!(#constant.note_instance(#id, #entry)))
 }
 
+/// The one element of `tuple`, with the span of `original`. Rust then blames a key of the wrong type
+/// as it would have blamed `original`, and not the code within `tuple`.
+pub(super) fn in_place_of(original: &Expr, tuple: TokenStream) -> Expr {
+    let tuple = operand(start(original), tuple);
+    Expr::Verbatim(quote_spanned!(end(original)=> #tuple.0))
+}
+
+/// Code that evaluates `key`, and runs the statement that `note` makes from a name for its value.
+pub(super) fn noted_key(key: &Expr, note: impl FnOnce(&Expr) -> TokenStream) -> Expr {
+    let span = start(key);
+    let name = name_as_expr(&temporary("__key", span));
+    let note = note(&name);
+    // A `match` keeps the temporaries in the key alive, where a `let` wouldn't.
+    let tuple = code!(at span => match (#key) { #name => { #note; (#name,) } });
+    in_place_of(key, tuple)
+}
+
 impl Writer<'_> {
     /// The tracer to pass on to generic code, with this span.
     pub(super) fn tracer(self, span: Span) -> TokenStream {
         match self.is_traced {
-            true => quote::quote_spanned!(span=> __T),
-            false => quote::quote_spanned!(span=> __rt::Untraced),
+            true => quote_spanned!(span=> __T),
+            false => quote_spanned!(span=> __rt::Untraced),
         }
     }
 
@@ -108,24 +125,17 @@ impl Writer<'_> {
         if_traced(&code!(#constant.note(#kind)))
     }
 
-    /// `value`, which is the code for the node `key`, preceded by the statement that `note` makes
-    /// from a name for it.
-    pub(super) fn noted_key(
-        self,
-        key: Id,
-        value: &Expr,
-        note: impl FnOnce(&Expr) -> TokenStream,
-    ) -> Expr {
-        let span = self.tree.span(key);
-        // A name or literal is repeated, so that it is coerced and blamed as it would be alone.
-        let is_local = matches!(self.tree[key], Node::Local(_));
-        if matches!(value, Expr::Lit(_)) || (is_local && matches!(value, Expr::Path(_))) {
-            let note = note(value);
-            return Expr::Verbatim(code!(at span => { #note #value }));
+    /// Whether a key is a literal, a binding or a reference to one. The tracer can then be given a
+    /// second copy of it, and the access stays as it was written.
+    pub(super) fn is_repeatable(self, key: Id) -> bool {
+        match &self.tree[key] {
+            Node::Local(_) => true,
+            Node::Rust(template) => match template.syntax() {
+                Expr::Lit(_) => true,
+                Expr::Reference(_) => template.parts().iter().all(|it| self.is_repeatable(*it)),
+                _ => false,
+            },
+            _ => false,
         }
-        // A `match` keeps the temporaries in the key alive, where a `let` wouldn't.
-        let name = temporary("__key", span);
-        let note = note(&super::name_as_expr(&name));
-        Expr::Verbatim(code!(at span => match (#value) { #name => { #note #name } }))
     }
 }

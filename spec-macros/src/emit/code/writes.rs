@@ -7,7 +7,7 @@ use proc_macro2::{Span, TokenStream};
 use syn::{Expr, Ident, Token};
 
 use super::reads::project;
-use super::tracing::{AccessKind, note_entry};
+use super::tracing::{AccessKind, note_entry, noted_key};
 use super::{Writer, write_mask};
 use crate::effects::Operation;
 use crate::lower::tree::{Node, Place, Projection};
@@ -128,7 +128,12 @@ impl Writer<'_> {
                 true => AccessKind::Write,
                 false => AccessKind::ReadWrite,
             };
-            self.noted_key(part, &value, |key| note_entry(variable, lookup, kind, key))
+            let note = |key: &Expr| note_entry(variable, lookup, kind, key);
+            if self.is_repeatable(part) && !self.must_hoist(part) {
+                write.notes_before.extend(note(&value));
+                return value;
+            }
+            noted_key(&value, note)
         })
     }
 
