@@ -257,9 +257,9 @@ impl Level<'_> {
         if !tokens
             .iter()
             .any(|token| group(Some(token), Delimiter::Brace).is_some())
-            && let Some((mended, _)) = self.missing_member(end - 1)
+            && let Some((repaired, _)) = self.missing_member(end - 1)
         {
-            head.splice(head.len() - 1.., mended);
+            head.splice(head.len() - 1.., repaired);
         }
         match with_head.parse2(TokenStream::from_iter(head)) {
             Ok(WithHead {

@@ -99,8 +99,8 @@ pub fn is_set(token: Option<&TokenTree>) -> bool {
     })
 }
 
-/// Repairs operators such as `/\` and `\in`. The compiler reports a backslash as an unknown token and
-/// keeps it from us, so we look for it in the source.
+/// Repairs operators such as `/\` and `\in`. The compiler reports a backslash as an unknown token
+/// and keeps it from us, so we look for it in the source.
 pub fn backslashes(tokens: TokenStream, errors: &Errors) -> TokenStream {
     let repair = |token: TokenTree| match (&token, token.span().source_text()) {
         (TokenTree::Group(module), Some(text)) if text.contains('\\') => {

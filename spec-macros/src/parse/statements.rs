@@ -119,7 +119,7 @@ fn repair_group(token: TokenTree, errors: &Errors) -> TokenTree {
     }
 }
 
-/// Mends the first statement if its mistake is a common one, and says whether it did.
+/// Repairs the first statement if its mistake is a common one, and says whether it did.
 fn repair_statement(tokens: &mut Vec<TokenTree>, errors: &Errors) -> bool {
     if let [TokenTree::Ident(name), colon, next, ..] = tokens.as_slice()
         && is_punct(Some(colon), ':')
@@ -140,15 +140,19 @@ fn repair_statement(tokens: &mut Vec<TokenTree>, errors: &Errors) -> bool {
             continue;
         }
         let after_dot = is_punct(tokens.get(at - 1), '.');
-        let (mend, message) = if after_dot {
+        let (insertion, message) = if after_dot {
             (quote_spanned!(last=> __missing;), MISSING_MEMBER)
         } else {
             (quote_spanned!(last=> ;), MISSING_SEMICOLON)
         };
-        let mended: Vec<_> = tokens[..at].iter().cloned().chain(mend.clone()).collect();
-        if block(&mended).is_ok() && block(&tokens[..=at]).is_err() {
+        let repaired: Vec<_> = tokens[..at]
+            .iter()
+            .cloned()
+            .chain(insertion.clone())
+            .collect();
+        if block(&repaired).is_ok() && block(&tokens[..=at]).is_err() {
             errors.at(last, message);
-            tokens.splice(at..at, mend);
+            tokens.splice(at..at, insertion);
             return true;
         }
     }

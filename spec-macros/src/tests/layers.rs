@@ -10,7 +10,7 @@ const MODULES: [&str; 12] = [
     "effects", "derive", "emit",
 ];
 
-/// The modules that these tokens name from the crate's root. `depth` is how many `super`s lead there.
+/// Finds the modules that these tokens name from the crate's root, which is `depth` `super`s away.
 fn imports(tokens: TokenStream, depth: usize, found: &mut Vec<String>) {
     let mut at_root = false;
     let mut supers = 0;

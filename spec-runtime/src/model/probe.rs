@@ -12,13 +12,13 @@ use crate::value::datum::Datum;
 
 /// One path of one step.
 #[derive(Debug)]
-pub struct TracedPath<Step, State> {
+pub struct TracedPath<M: Model> {
     /// The step.
-    pub step: Step,
+    pub step: M::Step,
     /// The path's choices, as text that tells it from the step's other paths.
     pub choices: String,
     /// The successor, or why the path blocked or failed.
-    pub outcome: Result<State, String>,
+    pub outcome: Result<M::State, String>,
     /// What the path read and wrote.
     pub footprint: Footprint,
 }
@@ -32,7 +32,7 @@ pub fn paths<M: Model>(
     env: &M::Env,
     state: &M::State,
     given: Option<&M::Step>,
-) -> Result<Vec<TracedPath<M::Step, M::State>>, String> {
+) -> Result<Vec<TracedPath<M>>, String> {
     let mut paths = Vec::new();
     let select = given.map_or(Select::All, Select::Given);
     let tried = attempt_with::<M, Traced>(env, state, select, true, &mut |attempt| {

@@ -88,8 +88,8 @@ pub(super) fn note_instance(
     if_traced(&code!(#constant.note_instance(#id, #entry)))
 }
 
-/// The one element of `tuple`, with the span of `original`. Rust then blames a key of the wrong type
-/// as it would have blamed `original`, and not the code within `tuple`.
+/// The one element of `tuple`, with the span of `original`. Rust then blames a key of the wrong
+/// type as it would have blamed `original`, and not the code within `tuple`.
 pub(super) fn in_place_of(original: &Expr, tuple: TokenStream) -> Expr {
     let tuple = operand(start(original), tuple);
     Expr::Verbatim(quote_spanned!(end(original)=> #tuple.0))

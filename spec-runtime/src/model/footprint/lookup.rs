@@ -1,8 +1,9 @@
 //! Which operations on which types touch just one entry.
 //!
 //! The macro knows an index or a method by its spelling alone, and a user's own `get` may read
-//! anything. So generated code calls `(&lookup).entry_of_lookup()`, and Rust decides by the types:
-//! method lookup tries [`KeyedLookup`] first, and needs one more reference to reach [`OtherLookup`].
+//! anything. So generated code calls `(&lookup).entry_of_lookup()`, and Rust decides by the types.
+//! Method lookup tries [`KeyedLookup`] first, and needs one more reference to reach
+//! [`OtherLookup`].
 
 use std::collections::VecDeque;
 use std::marker::PhantomData;

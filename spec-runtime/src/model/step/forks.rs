@@ -134,7 +134,8 @@ impl LaterForks {
     #[inline]
     fn open(&self, position: usize, fork: Fork) {
         if position == MAX_FORKS {
-            let (limit, line) = (MAX_FORKS as u64, fork.line);
+            let limit = MAX_FORKS as u64;
+            let line = fork.line;
             raise(Fault::Runaway(Runaway::ChoicesOnPath { limit, line }));
         }
         let mut forks = self.0.borrow_mut();

@@ -1,8 +1,8 @@
 //! Overflow checks that don't depend on the build profile.
 //!
 //! Before the native operator, generated code calls `(&Operands(&a, &b)).check_arithmetic()`.
-//! Method lookup finds [`IntegerOperands`] for integers, and otherwise falls to [`OtherOperands`], which
-//! does nothing. Leaving the operator in place keeps type inference as it is in plain Rust.
+//! Method lookup finds [`IntegerOperands`] for integers, and otherwise falls to [`OtherOperands`],
+//! which does nothing. Leaving the operator in place keeps type inference as it is in plain Rust.
 
 use std::fmt::Display;
 

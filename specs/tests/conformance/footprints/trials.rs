@@ -109,8 +109,6 @@ struct Trials<'a, M: Model> {
     mutator: Mutator,
 }
 
-type Path<M> = TracedPath<<M as Model>::Step, <M as Model>::State>;
-
 impl<M: Model> Trials<'_, M> {
     /// Collects states by random walks, which start again where they can't go on.
     fn walk(&mut self) {
@@ -165,7 +163,7 @@ impl<M: Model> Trials<'_, M> {
     fn try_path(
         &mut self,
         state: &M::State,
-        path: &Path<M>,
+        path: &TracedPath<M>,
         given: Option<&M::Step>,
     ) -> Option<()> {
         self.assert_writes_explain(state, path, path);
@@ -186,11 +184,11 @@ impl<M: Model> Trials<'_, M> {
     fn assert_same_effect(
         &self,
         state: &M::State,
-        before: &Path<M>,
+        before: &TracedPath<M>,
         changed: &M::State,
-        after: Option<&Path<M>>,
+        after: Option<&TracedPath<M>>,
     ) {
-        let is_alike = |after: &&Path<M>| {
+        let is_alike = |after: &&TracedPath<M>| {
             after.choices == before.choices
                 && after.footprint == before.footprint
                 && after.outcome.as_ref().err() == before.outcome.as_ref().err()
@@ -205,7 +203,7 @@ impl<M: Model> Trials<'_, M> {
     }
 
     /// Asserts that `path` leads from `state` to just what the writes of `model` make of `state`.
-    fn assert_writes_explain(&self, state: &M::State, path: &Path<M>, model: &Path<M>) {
+    fn assert_writes_explain(&self, state: &M::State, path: &TracedPath<M>, model: &TracedPath<M>) {
         let (Ok(successor), Ok(written)) = (&path.outcome, &model.outcome) else {
             return;
         };
