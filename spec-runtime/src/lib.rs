@@ -39,6 +39,7 @@
 //! | Log what a system does | [`Recorder`], [`Clock`] | [`Log`] |
 //! | Drive an implementation | [`Simulator::drive`], [`Model::tour`] | [`DriveReport`] |
 //! | Save and replay a failure | [`Behaviour`], [`Model::replay`] | [`DriveReport`] |
+//! | Write a search of your own | [`Model::machine`] | [`StateMachine`] |
 //! | Check linearizability | [`history::History`] | [`history::HistoryReport`] |
 //!
 //! A run that stops at a limit is incomplete, never a pass. State is made of [`Value`]s, among them
@@ -75,6 +76,9 @@
 //! are simpler trees of our own. Verdicts, counts and stored files are the same in all three cases.
 //! Those tools also report `bincode` and `paste`, which only `cluster` brings in.
 
+// Reports hold the same data in every build, and only pages or the command line read some of it.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 // `derive(Value)` names this crate as its users do.
 extern crate self as spec_runtime;
 
@@ -84,36 +88,44 @@ pub mod cli;
 pub mod collections;
 mod control;
 mod drive;
+mod explore;
 mod guard;
 pub mod history;
 mod log;
+mod machine;
+mod matching;
 mod model;
 pub mod prelude;
+mod probe;
 mod render;
 mod saved;
-mod story;
+mod search;
+mod simulate;
+mod simulator;
 mod text;
 mod validate;
 mod value;
-mod warning;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
 
-pub use check::{
-    CheckError, CheckReport, Checker, Counterexample, Limit, PropertyVerdict, Simulator, Verdict,
-};
+pub use check::Checker;
 pub use collections::{Bag, Map, Seq, Set};
+pub use control::{Cancel, CheckError, Limit, Progress, Stop, Warning};
 pub use drive::{DriveReport, Replay, Tour};
+pub use explore::{CheckReport, Counterexample, PropertyVerdict, Verdict};
 pub use log::{Clock, Log, LogCause, LogError, LogReader, Recorder, VectorClock};
+pub use machine::{Blocked, PropertyValue, StateMachine};
+pub use matching::{LogVerdict, Matched, Matcher, Mismatch};
 pub use model::Model;
+pub use model::info::PropertyKind;
 pub use render::DotError;
 pub use saved::{Behaviour, BehaviourError};
+pub use simulator::Simulator;
 pub use spec_macros::{Value, exists, forall, spec, symmetric};
-pub use validate::{LogBatch, LogReport, LogVerdict, Matched, Matcher, Mismatch, Validator};
+pub use validate::{LogBatch, LogReport, Validator};
 pub use value::Value;
-pub use warning::Warning;
 
 /// Logical implication. The second condition is evaluated only if the first holds.
 ///

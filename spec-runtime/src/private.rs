@@ -16,7 +16,7 @@ pub use crate::model::footprint::lookup::operation;
 pub use crate::model::footprint::recording::{
     close_precondition, enter_instance, open_precondition,
 };
-pub use crate::model::footprint::variable::{AccessKind, Variable};
+pub use crate::model::footprint::variable::{AccessKind, Variable, noted};
 pub use crate::model::footprint::{Tracer, Untraced};
 pub use crate::model::formula::{Claim, Formula, predicate};
 pub use crate::model::info::{
@@ -45,7 +45,7 @@ pub use crate::value::symmetry::{Outline, Renaming, mix};
 /// What the tests of footprints need.
 pub mod footprint {
     pub use crate::model::footprint::{Footprint, Slot, Traced, read_everything, record};
-    pub use crate::model::probe::{TracedPath, from_datum, initial_states, paths, property};
+    pub use crate::probe::{Probe, TracedPath, from_datum};
 }
 
 /// Traits whose methods generated code calls, imported without their names.

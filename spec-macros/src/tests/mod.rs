@@ -3,7 +3,6 @@
 mod damage;
 mod editing;
 mod growth;
-mod layers;
 
 use proc_macro2::TokenStream;
 

@@ -1,18 +1,13 @@
 //! The options of a model-checking run.
 
+use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::liveness::Liveness;
-use super::options::{Options, option_setters};
-use super::refinement::{Abstraction, Mapping};
-use super::report::CheckReport;
-use super::scale::Scale;
-use super::symmetry::{self, NewSymmetry};
+use super::Check;
+use crate::explore::{Abstraction, CheckReport, new_kernel, new_renamer, option_setters};
+use crate::machine::{Spec, State};
 use crate::{Model, Value};
-
-/// Appends the encoding of a state's view.
-pub(super) type View<'a, S> = dyn Fn(&S, &mut Vec<u8>) + Sync + 'a;
 
 /// Configures and runs the model checker. [`Model::checker`] makes one.
 ///
@@ -20,46 +15,25 @@ pub(super) type View<'a, S> = dyn Fn(&S, &mut Vec<u8>) + Sync + 'a;
 /// [`Verdict::Incomplete`](crate::Verdict::Incomplete), never a pass.
 #[must_use = "nothing is checked until `run` is called"]
 pub struct Checker<'a, M: Model> {
-    pub(super) spec: M,
-    pub(super) options: Options,
-    pub(super) symmetry: Option<NewSymmetry<M>>,
-    /// Absent, and so not compiled, unless there is something temporal to check.
-    pub(super) liveness: Option<Liveness<M>>,
-    pub(super) exact: bool,
-    pub(super) full_audit: bool,
-    pub(super) bounded_liveness: bool,
-    pub(super) view: Option<Box<View<'a, M::State>>>,
-    pub(super) abstractions: Vec<Box<dyn Abstraction<M::State> + 'a>>,
-    pub(super) scale: Scale,
+    check: Check<'a>,
+    spec: PhantomData<fn() -> M>,
 }
 
 impl<'a, M: Model> Checker<'a, M> {
-    pub(crate) fn new(spec: M) -> Self {
+    pub(crate) fn new(spec: &M) -> Self {
         Self {
-            spec,
-            options: Options::default(),
-            symmetry: None,
-            liveness: if const { M::INFO.has_temporal() } {
-                Some(Liveness::new())
-            } else {
-                None
-            },
-            exact: false,
-            full_audit: false,
-            bounded_liveness: false,
-            view: None,
-            abstractions: Vec::new(),
-            scale: Scale::default(),
+            check: Check::new(Spec::of(spec), new_kernel::<M>),
+            spec: PhantomData,
         }
     }
 
-    option_setters!();
+    option_setters!(check.subject.options);
 
     /// Counts states that differ only in the names of their `symmetric!` ids as one. Each state
     /// costs more, and there may be up to n! times fewer. The spec is audited for symmetry, in
     /// every state of a model of up to 100,000. Temporal properties are refused.
     pub fn symmetry(mut self, reduce: bool) -> Self {
-        self.symmetry = reduce.then_some(symmetry::new::<M>);
+        self.check.subject.symmetry = reduce.then_some(new_renamer::<M>);
         self
     }
 
@@ -67,29 +41,29 @@ impl<'a, M: Model> Checker<'a, M> {
     /// That is sound only if what the view leaves out, such as a history, affects neither steps nor
     /// properties. Temporal properties are refused.
     pub fn view<V: Value>(mut self, view: impl Fn(&M::State) -> V + Sync + 'a) -> Self {
-        self.view = Some(Box::new(move |state, out| view(state).encode(out)));
+        self.check.subject.view = Some(Box::new(move |state, out| view(state.typed()).encode(out)));
         self
     }
 
     /// Compares whole states instead of 64-bit fingerprints, so that none can be missed. It takes
     /// several times the time and memory.
     pub fn exact(mut self, exact: bool) -> Self {
-        self.exact = exact;
+        self.check.subject.exact = exact;
         self
     }
 
     /// Audits every state, where a large model otherwise has a sample audited. The audit expands a
     /// state again, to see that its steps are deterministic and, with [`symmetry`](Self::symmetry),
-    /// symmetric. It takes five to ten times as long.
+    /// symmetric. It takes several times as long.
     pub fn full_audit(mut self, audit: bool) -> Self {
-        self.full_audit = audit;
+        self.check.full_audit = audit;
         self
     }
 
     /// Lets a temporal property hold although a constraint cut behaviours off. It then says nothing
     /// of a behaviour that leaves the constraint, and a fair process may always do so.
     pub fn bounded_liveness(mut self, accept: bool) -> Self {
-        self.bounded_liveness = accept;
+        self.check.bounded_liveness = accept;
         self
     }
 
@@ -106,11 +80,10 @@ impl<'a, M: Model> Checker<'a, M> {
     /// As [`Self::refines`], and each fair behaviour must map to a fair behaviour of `spec`. That
     /// is a temporal property.
     pub fn refines_with_fairness<A: Model>(
-        mut self,
+        self,
         spec: A,
         map: impl Fn(&M::State) -> A::State + Sync + 'a,
     ) -> Self {
-        self.liveness = Some(Liveness::new());
         self.with_abstraction(spec, map, true)
     }
 
@@ -120,23 +93,23 @@ impl<'a, M: Model> Checker<'a, M> {
         map: impl Fn(&M::State) -> A::State + Sync + 'a,
         with_fairness: bool,
     ) -> Self {
-        self.abstractions.push(Box::new(Mapping {
-            spec,
-            map,
+        self.check.subject.abstractions.push(Abstraction {
+            spec: Spec::of(&spec),
+            map: Box::new(move |state| State::new::<A>(map(state.typed()))),
             with_fairness,
-        }));
+        });
         self
     }
 
     /// Stops once there are more distinct states than this. There is no limit by default.
     pub fn max_states(mut self, states: u64) -> Self {
-        self.options.limits.states = states;
+        self.check.subject.options.limits.states = states;
         self
     }
 
     /// Explores behaviours of at most this many states; a million by default.
     pub fn max_depth(mut self, depth: usize) -> Self {
-        self.options.limits.depth = depth;
+        self.check.subject.options.limits.depth = depth;
         self
     }
 
@@ -145,14 +118,14 @@ impl<'a, M: Model> Checker<'a, M> {
     ///
     /// Without a `work_dir`, it also stops at one step that takes as much, and at least 128 MiB.
     pub fn max_memory(mut self, bytes: u64) -> Self {
-        self.options.limits.memory = Some(bytes);
+        self.check.subject.options.limits.memory = Some(bytes);
         self
     }
 
     /// Stops at a state whose encoding has grown by more than this many bytes since the initial
     /// states; 32 KiB by default. It catches a collection that grows for ever.
     pub fn max_state_growth(mut self, bytes: usize) -> Self {
-        self.options.limits.state_growth = bytes;
+        self.check.subject.options.limits.state_growth = bytes;
         self
     }
 
@@ -160,15 +133,15 @@ impl<'a, M: Model> Checker<'a, M> {
     /// checkpoints there. It is made if need be, and serves one run at a time. Temporal properties
     /// and [`exact`](Self::exact) are refused.
     pub fn work_dir(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.scale.work_dir = Some(folder.into());
-        self.options.may_spill = true;
+        self.check.scale.work_dir = Some(folder.into());
+        self.check.subject.options.limits.may_spill = true;
         self
     }
 
     /// Writes a checkpoint to the [`work_dir`](Self::work_dir) this often, and on stopping at the
     /// limit on time, states or depth.
     pub fn checkpoint_every(mut self, interval: Duration) -> Self {
-        self.scale.saving.every = Some(interval);
+        self.check.scale.saving.every = Some(interval);
         self
     }
 
@@ -176,7 +149,7 @@ impl<'a, M: Model> Checker<'a, M> {
     /// at the start, with a warning. Limits and the number of threads may differ from the earlier
     /// run's; what is checked may not.
     pub fn resume(mut self, resume: bool) -> Self {
-        self.scale.saving.resume = resume;
+        self.check.scale.saving.resume = resume;
         self
     }
 
@@ -188,7 +161,7 @@ impl<'a, M: Model> Checker<'a, M> {
     #[cfg(feature = "cluster")]
     pub fn cluster(mut self, hosts: impl IntoIterator<Item: AsRef<str>>, process: usize) -> Self {
         let hosts = hosts.into_iter().map(|host| host.as_ref().to_owned());
-        self.scale.cluster = Some((hosts.collect(), process));
+        self.check.scale.cluster = Some((hosts.collect(), process));
         self
     }
 
@@ -196,14 +169,12 @@ impl<'a, M: Model> Checker<'a, M> {
     /// this long; 30 seconds by default, and at least one.
     #[cfg(feature = "cluster")]
     pub fn peer_timeout(mut self, timeout: Duration) -> Self {
-        self.scale.peer_timeout = Some(timeout);
+        self.check.scale.peer_timeout = Some(timeout);
         self
     }
 
     /// Runs the check.
     pub fn run(self) -> CheckReport<M> {
-        CheckReport::of(&self.spec, &self.options, |report| {
-            super::run::check(&self, report)
-        })
+        CheckReport::new(self.check.run())
     }
 }

@@ -2,24 +2,22 @@
 
 use std::path::PathBuf;
 
-use super::checker::Checker;
-use super::report::{CheckError, Summary, Verdict};
-use super::rules::Rules;
-use super::search::disk::{Disk, Saving};
-use super::search::monitor::Monitor;
-use super::search::{Expand, Resources, Signature, fingerprint};
-use crate::Model;
-use crate::guard::limits::{StepLimits, limits, with_limits};
-use crate::value::codec::encoded;
+use super::Check;
+use crate::control::{CheckError, StepLimits, Stop, Warning, with_limits};
+use crate::explore::{Expander, Exploration};
+use crate::machine::DEADLOCK;
+use crate::search::disk::{Disk, Saving};
+use crate::search::monitor::Monitor;
+use crate::search::{Resources, Signature, fingerprint};
 
 #[derive(Default)]
-pub(super) struct Scale {
-    pub(super) work_dir: Option<PathBuf>,
-    pub(super) saving: Saving,
+pub(crate) struct Scale {
+    pub(crate) work_dir: Option<PathBuf>,
+    pub(crate) saving: Saving,
     /// The hosts, and which of them this process is.
-    pub(super) cluster: Option<(Vec<String>, usize)>,
+    pub(crate) cluster: Option<(Vec<String>, usize)>,
     #[cfg(feature = "cluster")]
-    pub(super) peer_timeout: Option<std::time::Duration>,
+    pub(crate) peer_timeout: Option<std::time::Duration>,
 }
 
 impl Scale {
@@ -41,24 +39,24 @@ impl Scale {
     }
 }
 
-/// Joins the cluster and opens the work folder. The `spare` expander takes no part in the search.
-pub(super) fn resources<M: Model>(
-    checker: &Checker<'_, M>,
-    rules: &Rules<'_, M>,
-    spare: &mut dyn Expand,
+/// Joins the cluster and opens the work folder.
+pub(super) fn resources(
+    check: &Check<'_>,
+    exploration: &Exploration<'_>,
     monitor: &Monitor<'_>,
-    summary: &mut Summary,
-) -> Result<Resources, Verdict> {
-    let scale = &checker.scale;
-    if let Some(property) = rules.temporal_names().next() {
-        return Err(Verdict::Error(CheckError::TemporalAtScale(property)));
+    warnings: &mut Vec<Warning>,
+) -> Result<Resources, Stop> {
+    let scale = &check.scale;
+    if let Some(property) = exploration.temporal_names().next() {
+        return Err(Stop::Error(CheckError::TemporalAtScale(property)));
     }
-    if let Some(conflict) = scale.conflict(checker.exact) {
-        return Err(Verdict::Error(CheckError::Options(conflict)));
+    if let Some(conflict) = scale.conflict(check.subject.exact) {
+        return Err(Stop::Error(CheckError::Options(conflict)));
     }
-    let signature = signature(checker, rules, spare, summary)?;
+    let signature = signature(check, exploration)?;
     let mut resources = Resources::default();
-    let (mut work_dir, mut saving) = (scale.work_dir.clone(), Some(scale.saving));
+    let mut work_dir = scale.work_dir.clone();
+    let mut saving = Some(scale.saving);
     if let Some((_, process)) = &scale.cluster {
         // So that all can be given one folder, even where they share a disk.
         work_dir = work_dir.map(|shared| shared.join(format!("process-{process}")));
@@ -66,58 +64,47 @@ pub(super) fn resources<M: Model>(
     }
     #[cfg(feature = "cluster")]
     if let Some((hosts, process)) = &scale.cluster {
-        use super::search::cluster::{Membership, connect};
+        use crate::search::cluster::{Membership, connect};
         let members = Membership::new(hosts, *process, scale.peer_timeout)?;
         resources.peers = connect(&members, &signature, monitor)?;
     }
     if let Some(path) = work_dir {
-        let disk = Disk::open(&path, monitor, signature, saving, &mut summary.warnings);
-        resources.disk = Some(disk.map_err(Verdict::Error)?);
-        summary
-            .warnings
-            .iter()
-            .for_each(|warning| monitor.warn_early(warning));
+        let disk = Disk::open(&path, monitor, signature, saving, warnings);
+        resources.disk = Some(disk.map_err(Stop::Error)?);
+        if let Some(warning) = warnings.first() {
+            monitor
+                .budget
+                .notice
+                .get_or_init(|| format!("warning: {warning}"));
+        }
     }
     Ok(resources)
 }
 
-fn signature<M: Model>(
-    checker: &Checker<'_, M>,
-    rules: &Rules<'_, M>,
-    spare: &mut dyn Expand,
-    summary: &Summary,
-) -> Result<Signature, Verdict> {
-    let selection = &rules.selection;
+fn signature(check: &Check<'_>, exploration: &Exploration<'_>) -> Result<Signature, Stop> {
+    let spec = &check.subject.spec;
+    let selection = &exploration.machine.selection;
     let checked = [
         &selection.invariants,
         &selection.reachables,
         &selection.transitions,
     ];
     let checked = checked.into_iter().flatten();
-    let checked = checked.map(|property| M::INFO.properties[*property].name);
-    let constants = summary.constants.fields().iter();
-    let constants = Vec::from_iter(constants.map(|(name, value)| format!("{name} = {value}")));
-    let refined = rules.refinements.iter();
-    // A run may change its limits on steps, and must still get the same sample.
-    let usual = StepLimits {
-        budget: limits().budget,
-        ..StepLimits::DEFAULT
-    };
+    let checked = checked.map(|property| spec.info.properties[*property].name);
+    let checked = checked.chain(selection.deadlock.then_some(DEADLOCK));
+    let refined = exploration.refinements.iter();
+    let sample = || Signature::sample(&mut Expander::new(exploration));
     Ok(Signature {
-        spec: M::INFO.name.to_owned(),
-        source: M::INFO.digest,
-        constants: fingerprint(&encoded(&checker.spec)),
-        constants_text: format!("({})", constants.join(", ")),
-        properties: checked
-            .chain(selection.deadlock.then_some("deadlock"))
-            .map(str::to_owned)
-            .collect(),
-        refines: refined
-            .map(|each| (each.name().to_owned(), each.digest()))
-            .collect(),
-        symmetry: checker.symmetry.is_some(),
-        view: checker.view.is_some(),
-        exact: checker.exact,
-        sample: with_limits(usual, || Signature::sample(spare))?,
+        spec: spec.info.name.to_owned(),
+        source: spec.info.digest,
+        constants: fingerprint(&spec.constants.encoded()),
+        constants_text: format!("({})", spec.settings().join(", ")),
+        properties: checked.map(str::to_owned).collect(),
+        refines: Vec::from_iter(refined.map(|each| (each.name().to_owned(), each.digest()))),
+        symmetry: check.subject.symmetry.is_some(),
+        view: check.subject.view.is_some(),
+        exact: check.subject.exact,
+        // A run may change its limits on steps, and must still get the same sample.
+        sample: with_limits(StepLimits::DEFAULT, sample)?,
     })
 }

@@ -228,6 +228,10 @@ pub(super) struct ValidateArguments {
     #[arg(long, value_name = "N")]
     pub(super) threads: Option<NonZeroUsize>,
 
+    /// Give up on a log after this long, such as 30s or 10m
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    pub(super) max_time: Option<Duration>,
+
     /// Show how often the accepted logs took each label and action
     #[arg(long)]
     pub(super) coverage: bool,

@@ -18,15 +18,16 @@
 mod arguments;
 mod files;
 mod independent;
-mod ink;
 mod linearize;
 mod objects;
 mod output;
 mod registry;
 mod scale;
 mod signals;
+mod terminal;
 #[cfg(test)]
 mod tests;
+mod usage;
 mod validate;
 
 use std::collections::BTreeSet;
@@ -38,15 +39,17 @@ use crate::{Log, LogError, LogReport, Model};
 use arguments::{Arguments, Command};
 use files::Files;
 use output::{Output, Status};
-use registry::{Entry, UsageError};
-use validate::Validate;
+use registry::Entry;
+use usage::UsageError;
+pub use validate::ValidateFlags;
+use validate::{Reach, Validate};
 
 /// The specs that a command line offers.
 #[derive(Default)]
 #[must_use = "nothing happens until `run` is called"]
 pub struct Cli {
     entries: Vec<Entry>,
-    validators: Vec<(&'static str, Box<Validate>)>,
+    validators: Vec<(&'static str, Validate)>,
 }
 
 impl Cli {
@@ -64,12 +67,28 @@ impl Cli {
     /// Offers `validate NAME LOG..`. The function gets each log first, so that it can take the
     /// spec's constants from it. With `--merge` it gets all the files [end to end](Log::merge), and
     /// is to put them in order.
+    ///
+    /// While the command runs, its flags and Ctrl-C reach every validator in the process. With
+    /// [`validator_with`](Self::validator_with) they reach only the one that you choose.
     pub fn validator<E: DeserializeOwned>(
         mut self,
         name: &'static str,
         validate: impl Fn(Log<E>) -> Result<LogReport, LogError> + Sync + 'static,
     ) -> Self {
-        self.validators.push((name, validate::reading(validate)));
+        let validate = Validate::new(Reach::Process, move |log, _| validate(log));
+        self.validators.push((name, validate));
+        self
+    }
+
+    /// As [`validator`](Self::validator), but the function is also given the command's flags. It
+    /// applies them by running its validator with [`ValidateFlags::run`].
+    pub fn validator_with<E: DeserializeOwned>(
+        mut self,
+        name: &'static str,
+        validate: impl Fn(Log<E>, &ValidateFlags) -> Result<LogReport, LogError> + Sync + 'static,
+    ) -> Self {
+        self.validators
+            .push((name, Validate::new(Reach::Argument, validate)));
         self
     }
 
@@ -111,19 +130,9 @@ impl Cli {
         }
         match command {
             Command::List => Ok(output.list(&self.entries, &with_logs)),
-            Command::Check(arguments) => {
-                let entry = self.find(&arguments.run.spec)?;
-                signals::report_on_interrupt(arguments.scale.has_work_dir());
-                (entry.check)(arguments, output, files)
-            }
-            Command::Simulate(arguments) => {
-                let entry = self.find(&arguments.run.spec)?;
-                signals::report_on_interrupt(false);
-                (entry.simulate)(arguments, output, files)
-            }
-            Command::Replay(arguments) => {
-                (self.find(&arguments.spec)?.replay)(arguments, output, files)
-            }
+            Command::Check(it) => self.find(&it.run.spec)?.check(it, output, files),
+            Command::Simulate(it) => self.find(&it.run.spec)?.simulate(it, output, files),
+            Command::Replay(it) => self.find(&it.spec)?.replay(it, output, files),
             Command::Linearize(arguments) => linearize::run(arguments, output, files),
             Command::Validate(arguments) => {
                 let found = self

@@ -7,20 +7,17 @@ use std::process::ExitCode;
 use serde_json::{Value as Json, json};
 
 use super::arguments::ReplayArguments;
-use super::ink;
 use super::registry::Entry;
-use crate::check::report::Summary;
-use crate::history::{HistoryReport, HistoryVerdict, Rejection};
+use super::terminal;
+use crate::drive::report::DriveSummary;
+use crate::explore::CheckSummary;
+use crate::history::{HistoryReport, HistoryVerdict};
+use crate::render::Text;
 use crate::render::batch::Tally;
 use crate::render::coverage::CoverageTable;
-use crate::render::drive;
 use crate::render::listing::Listing;
-use crate::render::validation::Body;
-use crate::text::Excerpt;
-use crate::validate::report::Conclusion;
-use crate::{
-    CheckReport, DriveReport, Limit, LogBatch, LogReport, LogVerdict, Model, Verdict, Warning,
-};
+use crate::text::Counted;
+use crate::{Limit, LogBatch, LogReport, LogVerdict, Verdict};
 
 /// Of several outcomes, the greatest is the program's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,10 +62,6 @@ pub(super) struct Output {
     pub(super) deny_warnings: bool,
 }
 
-fn sentences(warnings: &[Warning]) -> Option<Vec<String>> {
-    (!warnings.is_empty()).then(|| warnings.iter().map(ToString::to_string).collect())
-}
-
 impl Output {
     /// The report, after its own `deny` if warnings are denied.
     pub(super) fn judged<R>(self, report: R, deny: fn(R) -> R) -> R {
@@ -80,7 +73,7 @@ impl Output {
 
     /// Prints a result. A reader that has gone, as `head` does, doesn't change the status.
     fn print(self, text: &dyn Display, status: Status) -> Status {
-        match ink::write(io::stdout().lock(), text) {
+        match terminal::write(io::stdout().lock(), text) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 self.error(&format_args!("can't write the result: {error}"))
             }
@@ -88,60 +81,48 @@ impl Output {
         }
     }
 
-    /// Prints a report, whose first line has its verdict.
-    fn print_report(self, report: &dyn Display, status: Status) -> Status {
-        let text = report.to_string();
-        let (verdict, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
-        let style = ink::style(status);
-        self.print(&format_args!("{style}{verdict}{style:#}{rest}"), status)
+    fn print_report(self, Text { headline, body }: Text, status: Status) -> Status {
+        let style = terminal::style(status);
+        self.print(&format_args!("{style}{headline}{style:#}\n{body}"), status)
     }
 
-    /// Prints an object without the fields that don't apply.
-    fn print_json(self, mut object: Json, status: Status) -> Status {
-        if let Json::Object(fields) = &mut object {
-            fields.retain(|_, value| !value.is_null());
-        }
-        self.print(&format_args!("{}\n", ink::inert_json(&object)), status)
+    fn print_json(self, object: Json, status: Status) -> Status {
+        self.print(&format_args!("{}\n", terminal::inert_json(&object)), status)
     }
 
     pub(super) fn error(self, error: &dyn Display) -> Status {
-        ink::remark("error", Status::Unusable, error);
+        terminal::remark("error", Status::Unusable, error);
         Status::Unusable
     }
 
     pub(super) fn note(self, text: &dyn Display) {
-        ink::remark("note", Status::Incomplete, text);
+        terminal::remark("note", Status::Incomplete, text);
+    }
+
+    /// Says how many inputs were never looked at, because of Ctrl-C.
+    pub(super) fn unread(self, count: usize) -> Status {
+        if count == 0 {
+            return Status::Passed;
+        }
+        self.note(&format_args!(
+            "interrupted with {} still to read",
+            Counted(count as u64, "input")
+        ));
+        Status::Incomplete
     }
 
     pub(super) fn list(self, entries: &[Entry], with_logs: &[&str]) -> Status {
         let print = |entry: &Entry| {
-            let Entry { name, info, .. } = entry;
-            let validates = with_logs.contains(name);
-            if !self.json {
-                return self.print(
-                    &Listing {
-                        name,
-                        info,
-                        validates,
-                        defaults: (entry.defaults)(),
-                    },
-                    Status::Passed,
-                );
+            let listing = Listing {
+                name: entry.name,
+                info: entry.info,
+                validates: with_logs.contains(&entry.name),
+                defaults: entry.defaults,
+            };
+            match self.json {
+                true => self.print_json(listing.to_json(), Status::Passed),
+                false => self.print(&listing, Status::Passed),
             }
-            let constants: Vec<_> = info
-                .constants
-                .iter()
-                .map(|constant| constant.name)
-                .collect();
-            let checkable = info
-                .properties
-                .iter()
-                .filter(|property| property.kind.is_checkable());
-            let properties: Vec<_> = checkable.map(|property| property.name).collect();
-            self.print_json(
-                json!({ "spec": name, "constants": constants, "properties": properties, "validates": validates }),
-                Status::Passed,
-            )
         };
         let print_validator = |name: &&str| match self.json {
             true => self.print_json(json!({ "spec": name, "validates": true }), Status::Passed),
@@ -157,156 +138,101 @@ impl Output {
     }
 
     pub(super) fn validation(self, report: &LogReport) -> Status {
-        let status = Status::from(report.verdict());
-        let warnings = report.warnings();
-        if status == Status::Unusable {
-            self.error(&Body(report).to_string().trim_end());
-            warnings.iter().for_each(|warning| self.note(warning));
-            return status;
+        match (Status::from(report.verdict()), self.json) {
+            (Status::Unusable, _) => {
+                self.error(&report.headline());
+                report
+                    .warnings()
+                    .iter()
+                    .for_each(|warning| self.note(warning));
+                Status::Unusable
+            }
+            (status, true) => self.print_json(report.to_json(), status),
+            (status, false) => self.print_report(report.text(), status),
         }
-        if !self.json {
-            return self.print_report(&format_args!("{}\n", report.to_string().trim_end()), status);
-        }
-        let limit = match &report.conclusion {
-            Conclusion::Incomplete(limit, _) => Some(limit.to_string()),
-            _ => None,
-        };
-        let object = json!({
-            "verdict": report.verdict().to_string(),
-            "file": report.file(),
-            "events": report.events(),
-            "skipped_lines": Some(report.skipped_lines()).filter(|lines| *lines > 0),
-            "line": report.line(),
-            "limit": limit,
-            "warnings": sentences(&warnings),
-            "property": report.property(),
-        });
-        self.print_json(object, status)
     }
 
-    pub(super) fn replay<M: Model>(
-        self,
-        report: &DriveReport<M>,
-        arguments: &ReplayArguments,
-    ) -> Status {
-        let status = Status::from(report.verdict());
-        if status == Status::Unusable {
-            return self.error(&drive::Body(report).to_string().trim_end());
+    pub(super) fn replay(self, summary: &DriveSummary, arguments: &ReplayArguments) -> Status {
+        let status = Status::from(summary.verdict());
+        if let Some(error) = summary.error() {
+            return self.error(&format_args!("{}: {error}", summary.spec.info.name));
         }
-        if let Some(test) = arguments.as_test.then(|| report.to_test()).flatten() {
+        if let Some(test) = arguments.as_test.then(|| summary.to_test()).flatten() {
             return self.print(&test, status);
         }
         if !self.json {
-            return self.print_report(report, status);
+            return self.print_report(summary.text(), status);
         }
-        let states = report
-            .account
-            .as_ref()
-            .map(|account| account.thread.moves.len() + 1);
-        let object = json!({
-            "verdict": report.verdict().to_string(),
-            "file": arguments.file.display().to_string(),
-            "property": report.property(),
-            "depth": states,
-            "counterexample_states": report.property().and(states),
-            "warnings": sentences(&report.warnings()),
-        });
+        let mut object = summary.to_json();
+        object["file"] = json!(arguments.file.display().to_string());
         self.print_json(object, status)
     }
 
     pub(super) fn history(
         self,
         report: &HistoryReport,
-        seconds: f64,
         orders: Option<Result<u64, Limit>>,
     ) -> Status {
-        let (status, limit) = match report.verdict() {
-            HistoryVerdict::Accepted => (Status::Passed, None),
-            HistoryVerdict::Rejected => (Status::Failed, None),
-            HistoryVerdict::Incomplete(limit) => (Status::Incomplete, Some(limit.to_string())),
+        let status = match report.verdict() {
+            HistoryVerdict::Accepted => Status::Passed,
+            HistoryVerdict::Rejected => Status::Failed,
+            HistoryVerdict::Incomplete(_) => Status::Incomplete,
         };
-        if !self.json {
-            let count = match orders {
-                Some(Ok(count)) => format!("  valid orders: {count}\n"),
-                Some(Err(_)) => "  valid orders: at least 1; the count didn't finish\n".to_owned(),
-                None => String::new(),
-            };
-            return self.print_report(&format_args!("{report}{count}"), status);
+        if self.json {
+            let mut object = report.to_json();
+            if let Some(Ok(count)) = orders {
+                object["orders"] = json!(count);
+            }
+            return self.print_json(object, status);
         }
-        let object = json!({
-            "verdict": report.verdict().to_string(),
-            "file": report.file,
-            "operations": report.operations,
-            "events": report.events,
-            "line": report.rejection().and_then(Rejection::line),
-            "limit": limit,
-            "orders": orders.and_then(Result::ok),
-            "seconds": seconds,
-            "warnings": sentences(report.warnings()),
-        });
-        self.print_json(object, status)
+        let mut text = report.text();
+        match orders {
+            Some(Ok(count)) => text.body += &format!("  valid orders: {count}\n"),
+            Some(Err(_)) => text.body += "  valid orders: at least 1; the count didn't finish\n",
+            None => {}
+        }
+        self.print_report(text, status)
     }
 
     pub(super) fn log_coverage(self, batch: &LogBatch) -> Status {
-        let rows: Vec<_> = batch.coverage().collect();
-        if !self.json {
-            let (table, tally) = (CoverageTable(&rows), Tally(batch));
-            return self.print(&format_args!("\n{table}\n{tally}"), Status::Passed);
+        if self.json {
+            return self.print_json(batch.coverage_json(), Status::Passed);
         }
-        let object = json!({
-            "logs": batch.results().len(),
-            "accepted": batch.count(LogVerdict::Accepted),
-            "coverage": Json::from_iter(rows),
-            "never_taken": batch.never_taken(),
-        });
-        self.print_json(object, Status::Passed)
+        let table = CoverageTable(&Vec::from_iter(batch.coverage())).to_string();
+        self.print(&format_args!("\n{table}\n{}", Tally(batch)), Status::Passed)
     }
 
     /// The status of a check. An error is printed here, since it has no report.
-    pub(super) fn check_status(self, summary: &Summary) -> Status {
+    pub(super) fn check_status(self, summary: &CheckSummary) -> Status {
         match &summary.verdict {
             Verdict::Holds => Status::Passed,
             Verdict::Violated(_) => Status::Failed,
             Verdict::Incomplete(_) => Status::Incomplete,
             Verdict::Error(error) => {
-                let status = self.error(error);
-                summary
-                    .unrepeatable
-                    .iter()
-                    .for_each(|it| self.note(&Excerpt(it)));
-                status
+                self.error(error);
+                summary.causes().iter().for_each(|cause| self.note(cause));
+                Status::Unusable
             }
         }
     }
 
-    pub(super) fn check<M: Model>(self, report: &CheckReport<M>, coverage: bool) -> Status {
-        let status = self.check_status(&report.summary);
-        let (verdict, property, limit) = match report.verdict() {
-            Verdict::Holds => ("holds", None, None),
-            Verdict::Violated(property) => ("violated", Some(property), None),
-            Verdict::Incomplete(limit) => ("incomplete", None, Some(limit.to_string())),
-            Verdict::Error(_) => return status,
-        };
-        let coverage: Option<Vec<_>> = coverage.then(|| report.coverage().collect());
-        if !self.json {
-            let table = coverage
-                .map(|rows| format!("\n{}", CoverageTable(&rows)))
-                .unwrap_or_default();
-            return self.print_report(&format_args!("{report}{table}"), status);
+    pub(super) fn check(self, summary: &CheckSummary, with_coverage: bool) -> Status {
+        let status = self.check_status(summary);
+        if status == Status::Unusable {
+            return status;
         }
-        let object = json!({
-            "verdict": verdict,
-            "property": property,
-            "limit": limit,
-            "distinct_states": report.seed().is_none().then(|| report.distinct_states()),
-            "audit_sampled": report.is_audit_sampled().then_some(true),
-            "seed": report.seed(),
-            "depth": report.depth(),
-            "checkpoint": report.summary.checkpoint.as_ref().map(|folder| folder.to_string_lossy()),
-            "counterexample_states": report.counterexample().map(|found| found.states().len()),
-            "warnings": sentences(report.warnings()),
-            "coverage": coverage.map(Json::from_iter),
-        });
-        self.print_json(object, status)
+        if self.json {
+            let mut object = summary.to_json();
+            if let (Json::Object(fields), false) = (&mut object, with_coverage) {
+                fields.remove("coverage");
+            }
+            return self.print_json(object, status);
+        }
+        let mut text = summary.text();
+        if with_coverage {
+            let rows = Vec::from_iter(summary.spec.info.coverage(&summary.taken));
+            text.body += &format!("\n{}", CoverageTable(&rows));
+        }
+        self.print_report(text, status)
     }
 }

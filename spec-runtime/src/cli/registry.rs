@@ -1,69 +1,34 @@
-//! A registered spec: the commands, made for its types.
+//! A registered spec, and the commands that run it.
 
 use serde_json::Value as Json;
 
 use super::arguments::{CheckArguments, ReplayArguments, RunArguments, SimulateArguments};
-use super::files::{FileError, Files, Format};
+use super::files::{Files, Format};
 use super::output::{Output, Status};
+use super::signals::cancel_on_interrupt;
+use super::usage::UsageError;
+use crate::check::Check;
+use crate::control::{Limits, WalkPlan};
+use crate::drive::replay::in_spec;
+use crate::drive::report::DriveSummary;
+use crate::explore::{
+    CheckSummary, NewKernel, NewRenamer, Options, Subject, new_kernel, new_renamer,
+};
+use crate::machine::Spec;
 use crate::model::info::SpecInfo;
-use crate::value::datum::Datum;
-use crate::{Behaviour, BehaviourError, CheckReport, DotError, DriveReport, Model};
+use crate::render::state_graph;
+use crate::{Behaviour, BehaviourError, DotError, Model, simulate};
 
-#[derive(Debug, thiserror::Error)]
-pub(super) enum UsageError {
-    #[error("no spec is named {name:?}; {}", expected(.known))]
-    UnknownSpec {
-        name: String,
-        known: Vec<&'static str>,
-    },
-    #[error("no spec named {name:?} has a mapping for logs; {}", expected(.known))]
-    NoValidator {
-        name: String,
-        known: Vec<&'static str>,
-    },
-    #[error("the program registers {0:?} twice; give each spec and each validator its own name")]
-    RegisteredTwice(&'static str),
-    #[error(transparent)]
-    Behaviour(#[from] BehaviourError),
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error("--dot: {0}; set smaller constants")]
-    Graph(#[from] DotError),
-    #[error(transparent)]
-    Hosts(#[from] super::scale::HostsError),
-    #[error("standard input can be read only once, but - is given more often")]
-    StdinTwice,
-    #[error("--set {0:?} has no `=`; write --set NAME=VALUE")]
-    MalformedSetting(String),
-    #[error("the spec has no constant named {name:?}; {}", expected(.known))]
-    UnknownConstant {
-        name: String,
-        known: Vec<&'static str>,
-    },
-    #[error("--set {name}: {value:?} isn't a value of type {type_name}: {cause}")]
-    BadValue {
-        name: &'static str,
-        type_name: &'static str,
-        value: String,
-        cause: String,
-    },
-}
-
-fn expected(known: &[&str]) -> String {
-    if known.is_empty() {
-        "there are none".to_owned()
-    } else {
-        format!("expected one of {}", known.join(", "))
-    }
-}
-
+/// All that needs a spec's types is behind these pointers, so the commands are compiled once.
 pub(super) struct Entry {
     pub(super) name: &'static str,
     pub(super) info: &'static SpecInfo,
-    pub(super) defaults: fn() -> Datum,
-    pub(super) check: fn(&CheckArguments, Output, &Files) -> Result<Status, UsageError>,
-    pub(super) simulate: fn(&SimulateArguments, Output, &Files) -> Result<Status, UsageError>,
-    pub(super) replay: fn(&ReplayArguments, Output, &Files) -> Result<Status, UsageError>,
+    pub(super) defaults: fn() -> Spec,
+    saved: fn(&Behaviour) -> Result<Spec, BehaviourError>,
+    /// The spec with another value for the constant at this index.
+    set: fn(&Spec, usize, &Json) -> Result<Spec, String>,
+    kernel: NewKernel,
+    renamer: NewRenamer,
 }
 
 impl Entry {
@@ -71,153 +36,158 @@ impl Entry {
         Self {
             name,
             info: M::INFO,
-            defaults: || M::defaults().datum(),
-            check: check::<M>,
-            simulate: simulate::<M>,
-            replay: replay::<M>,
+            defaults: || Spec::of(&M::defaults()),
+            saved: |behaviour| Ok(Spec::of(&behaviour.spec::<M>()?)),
+            set: |spec, constant, json| {
+                let mut spec = spec.constants.typed::<M>().clone();
+                M::set(&mut spec, constant, json).map(|()| Spec::of(&spec))
+            },
+            kernel: new_kernel::<M>,
+            renamer: new_renamer::<M>,
         }
     }
-}
 
-/// The spec with each `NAME=VALUE` applied.
-fn configured<M: Model>(mut spec: M, settings: &[String]) -> Result<M, UsageError> {
-    let constants = M::INFO.constants;
-    for setting in settings {
-        let (name, value) = setting
-            .split_once('=')
-            .ok_or_else(|| UsageError::MalformedSetting(setting.clone()))?;
-        let (name, value) = (name.trim(), value.trim());
-        let Some(index) = constants.iter().position(|constant| constant.name == name) else {
-            let known = constants.iter().map(|constant| constant.name).collect();
-            return Err(UsageError::UnknownConstant {
-                name: name.to_owned(),
-                known,
-            });
+    /// The spec with each `NAME=VALUE` applied.
+    fn configured(&self, mut spec: Spec, settings: &[String]) -> Result<Spec, UsageError> {
+        let constants = self.info.constants;
+        for setting in settings {
+            let (name, value) = setting
+                .split_once('=')
+                .ok_or_else(|| UsageError::MalformedSetting(setting.clone()))?;
+            let (name, value) = (name.trim(), value.trim());
+            let Some(index) = constants.iter().position(|constant| constant.name == name) else {
+                let known = constants.iter().map(|constant| constant.name).collect();
+                return Err(UsageError::UnknownConstant {
+                    name: name.to_owned(),
+                    known,
+                });
+            };
+            let set = |json: &Json| (self.set)(&spec, index, json);
+            let word = Json::from(value);
+            // `42` and `true` are JSON, and yet may be meant as a string.
+            let outcome = match serde_json::from_str(value) {
+                Ok(json) => set(&json).or_else(|cause| set(&word).or(Err(cause))),
+                Err(_) => set(&word),
+            };
+            let (name, type_name) = (constants[index].name, constants[index].type_name);
+            spec = outcome.map_err(|cause| UsageError::BadValue {
+                name,
+                type_name,
+                value: value.to_owned(),
+                cause,
+            })?;
+        }
+        Ok(spec)
+    }
+
+    /// The spec with the flags that a check and a simulation both have.
+    fn subject(&self, run: &RunArguments, can_save: bool) -> Result<Subject<'static>, UsageError> {
+        let spec = self.configured((self.defaults)(), &run.set)?;
+        let mut limits = Limits {
+            time: run.max_time,
+            cancels: vec![cancel_on_interrupt(can_save)],
+            ..Limits::default()
         };
-        let mut set = |json: &Json| M::set(&mut spec, index, json);
-        let word = Json::from(value);
-        // `42` and `true` are JSON, and yet may be meant as a string.
-        let outcome = match serde_json::from_str(value) {
-            Ok(json) => set(&json).or_else(|cause| set(&word).or(Err(cause))),
-            Err(_) => set(&word),
+        limits.step.loop_turns = run.max_loop_turns.unwrap_or(limits.step.loop_turns);
+        limits.step.paths = run.max_paths.unwrap_or(limits.step.paths);
+        let options = Options {
+            threads: run.threads.map_or(0, usize::from),
+            only: Some(run.only.clone()).filter(|only| !only.is_empty()),
+            deadlock: !run.no_deadlock,
+            limits,
         };
-        let (name, type_name) = (constants[index].name, constants[index].type_name);
-        outcome.map_err(|cause| UsageError::BadValue {
-            name,
-            type_name,
-            value: value.to_owned(),
-            cause,
-        })?;
+        Ok(Subject {
+            options,
+            ..Subject::new(spec, self.kernel)
+        })
     }
-    Ok(spec)
-}
 
-/// The checker or simulator with the flags that both have, and then each further one that was given.
-macro_rules! with_flags {
-    (@set $builder:ident, $($setter:ident($flag:expr)),+) => {
-        $(if let Some(value) = $flag {
-            $builder = $builder.$setter(value);
-        })+
-    };
-    ($builder:expr, $run:expr, $($setter:ident($flag:expr)),+ $(,)?) => {{
-        let (mut builder, run) = ($builder, $run);
-        with_flags!(
-            @set builder,
-            deadlock(Some(!run.no_deadlock)),
-            only((!run.only.is_empty()).then_some(&run.only)),
-            threads(run.threads.map(usize::from)),
-            max_time(run.max_time),
-            max_loop_turns(run.max_loop_turns),
-            max_paths(run.max_paths),
-            $($setter($flag)),+
-        );
-        builder
-    }};
-}
-
-fn check<M: Model>(
-    arguments: &CheckArguments,
-    output: Output,
-    files: &Files,
-) -> Result<Status, UsageError> {
-    let state_growth = arguments
-        .max_state_growth
-        .map(|bytes| bytes.try_into().unwrap_or(usize::MAX));
-    let spec = configured(M::defaults(), &arguments.run.set)?;
-    // A model that is too large to draw is refused before it has been checked at length.
-    let graph = match arguments.dot.as_ref().map(|_| spec.to_dot()) {
-        Some(Err(error @ DotError::TooLarge { .. })) => return Err(error.into()),
-        graph => graph,
-    };
-    let checker = with_flags!(
-        spec.checker(),
-        &arguments.run,
-        symmetry(Some(arguments.symmetry)),
-        bounded_liveness(Some(arguments.bounded_liveness)),
-        exact(Some(arguments.exact)),
-        full_audit(Some(arguments.full_audit)),
-        max_states(arguments.max_states),
-        max_depth(arguments.max_depth),
-        max_memory(arguments.max_memory),
-        max_state_growth(state_growth),
-    );
-    let report = arguments.scale.apply(checker)?.run();
-    let report = output.judged(report, CheckReport::deny_warnings);
-    if arguments.scale.is_follower() {
-        return Ok(output.check_status(&report.summary));
+    pub(super) fn check(
+        &self,
+        arguments: &CheckArguments,
+        output: Output,
+        files: &Files,
+    ) -> Result<Status, UsageError> {
+        let mut subject = self.subject(&arguments.run, arguments.scale.has_work_dir())?;
+        // A model that is too large to draw is refused before it has been checked at length.
+        let graph = match arguments.dot.as_ref().map(|_| state_graph(&subject.spec)) {
+            Some(Err(error @ DotError::TooLarge { .. })) => return Err(error.into()),
+            graph => graph,
+        };
+        subject.symmetry = arguments.symmetry.then_some(self.renamer);
+        subject.exact = arguments.exact;
+        let limits = &mut subject.options.limits;
+        limits.memory = arguments.max_memory;
+        limits.may_spill = arguments.scale.has_work_dir();
+        limits.states = arguments.max_states.unwrap_or(limits.states);
+        limits.depth = arguments.max_depth.unwrap_or(limits.depth);
+        if let Some(bytes) = arguments.max_state_growth {
+            limits.state_growth = bytes.try_into().unwrap_or(usize::MAX);
+        }
+        let check = Check {
+            subject,
+            full_audit: arguments.full_audit,
+            bounded_liveness: arguments.bounded_liveness,
+            scale: arguments.scale.scale()?,
+        };
+        let summary = output.judged(check.run(), CheckSummary::deny_warnings);
+        if arguments.scale.is_follower() {
+            return Ok(output.check_status(&summary));
+        }
+        let status = conclude(&summary, &arguments.run, output, files);
+        if let Some(graph) = graph {
+            files.write_graph(graph);
+        }
+        Ok(status)
     }
-    let status = conclude(&report, &arguments.run, output, files);
-    if let Some(graph) = graph {
-        files.write_graph(graph);
-    }
-    Ok(status)
-}
 
-fn simulate<M: Model>(
-    arguments: &SimulateArguments,
-    output: Output,
-    files: &Files,
-) -> Result<Status, UsageError> {
-    let simulator = with_flags!(
-        configured(M::defaults(), &arguments.run.set)?.simulator(),
-        &arguments.run,
-        seed(arguments.seed),
-        walks(arguments.walks),
-        depth(arguments.depth),
-    );
-    let report = output.judged(simulator.run(), CheckReport::deny_warnings);
-    Ok(conclude(&report, &arguments.run, output, files))
+    pub(super) fn simulate(
+        &self,
+        arguments: &SimulateArguments,
+        output: Output,
+        files: &Files,
+    ) -> Result<Status, UsageError> {
+        let usual = simulate::default_plan();
+        let plan = WalkPlan {
+            seed: arguments.seed.unwrap_or(usual.seed),
+            walks: arguments.walks.unwrap_or(usual.walks),
+            depth: arguments.depth.unwrap_or(usual.depth),
+        };
+        let summary = simulate::run(&self.subject(&arguments.run, false)?, plan);
+        let summary = output.judged(summary, CheckSummary::deny_warnings);
+        Ok(conclude(&summary, &arguments.run, output, files))
+    }
+
+    pub(super) fn replay(
+        &self,
+        arguments: &ReplayArguments,
+        output: Output,
+        files: &Files,
+    ) -> Result<Status, UsageError> {
+        let behaviour = Behaviour::load(&arguments.file)?;
+        let spec = self.configured((self.saved)(&behaviour)?, &arguments.set)?;
+        let summary = in_spec(spec, &behaviour, &Limits::default());
+        let summary = output.judged(summary, DriveSummary::deny_warnings);
+        let status = output.replay(&summary, arguments);
+        files.write(Format::Html, || Ok(summary.to_html()));
+        files.write(Format::Itf, || {
+            summary.to_itf().ok_or("nothing was replayed")
+        });
+        Ok(status)
+    }
 }
 
 /// The report comes first, so that a file which can't be written doesn't cost a long run's result.
-fn conclude<M: Model>(
-    report: &CheckReport<M>,
+fn conclude(
+    summary: &CheckSummary,
     arguments: &RunArguments,
     output: Output,
     files: &Files,
 ) -> Status {
-    let status = output.check(report, arguments.coverage);
-    files.write(Format::Html, || Ok(report.to_html()));
+    let status = output.check(summary, arguments.coverage);
+    files.write(Format::Html, || Ok(summary.to_html()));
     let none = "there is no counterexample";
-    files.write(Format::Saved, || report.behaviour().ok_or(none));
-    files.write(Format::Itf, || report.to_itf().ok_or(none));
+    files.write(Format::Saved, || summary.behaviour().ok_or(none));
+    files.write(Format::Itf, || summary.to_itf().ok_or(none));
     status
-}
-
-fn replay<M: Model>(
-    arguments: &ReplayArguments,
-    output: Output,
-    files: &Files,
-) -> Result<Status, UsageError> {
-    let behaviour = Behaviour::load(&arguments.file)?;
-    let report = configured(behaviour.spec::<M>()?, &arguments.set)?
-        .replay(&behaviour)
-        .run();
-    let report = output.judged(report, DriveReport::deny_warnings);
-    let status = output.replay(&report, arguments);
-    files.write(Format::Html, || Ok(report.to_html()));
-    files.write(Format::Itf, || {
-        report.to_itf().ok_or("nothing was replayed")
-    });
-    Ok(status)
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::{Checker, Model};
+use crate::check::Scale;
+use crate::search::disk::Saving;
 
 #[derive(Args)]
 #[command(next_help_heading = "Large models")]
@@ -60,28 +61,24 @@ pub(super) enum HostsError {
 }
 
 impl ScaleArguments {
-    pub(super) fn apply<'a, M: Model>(
-        &self,
-        mut checker: Checker<'a, M>,
-    ) -> Result<Checker<'a, M>, HostsError> {
-        if let Some(path) = &self.work_dir {
-            checker = checker.work_dir(path).resume(self.resume);
-        }
-        if let Some(interval) = self.checkpoint_every {
-            checker = checker.checkpoint_every(interval);
-        }
-        match self.hosts.as_ref().zip(self.process) {
-            None => Ok(checker),
+    pub(super) fn scale(&self) -> Result<Scale, HostsError> {
+        let cluster = match self.hosts.as_ref().zip(self.process) {
+            None => None,
             #[cfg(not(feature = "cluster"))]
-            Some(_) => Err(HostsError::NotBuilt),
+            Some(_) => return Err(HostsError::NotBuilt),
             #[cfg(feature = "cluster")]
-            Some((path, process)) => {
-                if let Some(timeout) = self.peer_timeout {
-                    checker = checker.peer_timeout(timeout);
-                }
-                Ok(checker.cluster(read_hosts(path)?, process))
-            }
-        }
+            Some((path, process)) => Some((read_hosts(path)?, process)),
+        };
+        Ok(Scale {
+            work_dir: self.work_dir.clone(),
+            saving: Saving {
+                every: self.checkpoint_every,
+                resume: self.resume,
+            },
+            cluster,
+            #[cfg(feature = "cluster")]
+            peer_timeout: self.peer_timeout,
+        })
     }
 
     pub(super) fn has_work_dir(&self) -> bool {
@@ -114,7 +111,7 @@ fn read_hosts(path: &std::path::Path) -> Result<Vec<String>, HostsError> {
         .zip(hosts)
         .filter(|(_, host)| !host.is_empty())
         .unzip();
-    match crate::check::bad_host(&hosts) {
+    match crate::search::cluster::bad_host(&hosts) {
         None if hosts.is_empty() => Err(HostsError::Empty(path)),
         None => Ok(hosts),
         Some((index, cause)) => {

@@ -9,25 +9,28 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::output::Status;
-use crate::guard::watchdog::INTERRUPTED;
+use crate::Cancel;
 
 /// Signals closer than this count as one, since `timeout` sends each twice.
 const ECHO: Duration = Duration::from_millis(100);
 
 /// A run that `can_save` a checkpoint does so too when a scheduler ends its job.
-pub(super) fn report_on_interrupt(can_save: bool) {
+pub(super) fn cancel_on_interrupt(can_save: bool) -> Cancel {
+    let cancel = Cancel::new();
     let ends_at_once = Arc::new(AtomicBool::new(false));
     let status = Status::Incomplete.code().into();
     for signal in [SIGINT].into_iter().chain(can_save.then_some(SIGTERM)) {
         // If that fails, the signal ends the program as it did before.
         let _ = flag::register_conditional_shutdown(signal, status, ends_at_once.clone())
-            .and_then(|_| flag::register(signal, INTERRUPTED.clone()));
+            .and_then(|_| flag::register(signal, Arc::clone(&cancel.0)));
     }
+    let watched = cancel.clone();
     thread::spawn(move || {
-        while !INTERRUPTED.load(Relaxed) {
+        while !watched.is_cancelled() {
             thread::sleep(ECHO);
         }
         thread::sleep(ECHO);
         ends_at_once.store(true, Relaxed);
     });
+    cancel
 }

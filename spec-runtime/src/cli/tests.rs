@@ -55,3 +55,23 @@ fn a_name_that_is_registered_twice_is_refused() {
     assert_eq!(status(&once().spec::<rising::Spec>("a"), &check), 2);
     assert_eq!(status(&once().validator("a", validate_a_copy), &check), 2);
 }
+
+#[test]
+fn flags_given_as_an_argument_reach_no_other_validator() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("log").display().to_string();
+    fs::write(&log, "1\n2\n").unwrap();
+    let cli = Cli::new().validator_with("rising", |log: Log<u8>, flags| {
+        let validator = rising::Spec {}.validator(|&to: &u8, m| m.step(rising::Step::Rise { to }));
+        validator.run(&log).assert_accepted();
+        Ok(flags.run(&validator, &log))
+    });
+    assert_eq!(status(&cli, &["validate", "rising", &log, "--json"]), 0);
+    assert_eq!(
+        status(
+            &cli,
+            &["validate", "rising", &log, "--json", "--max-time", "0s"]
+        ),
+        3
+    );
+}

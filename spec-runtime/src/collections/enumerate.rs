@@ -11,12 +11,13 @@ use crate::value::choice::Choice;
 /// A larger result would exhaust memory before any check could use it.
 const MAX_MEMBERS_LOG2: usize = 24;
 
-/// Whether there are too many ways to give each of `places` one of `options`. That is a limit of
-/// ours and no fault of a spec, so within a run it makes the run incomplete.
+/// Whether there are too many ways to give each of `places` one of `options`. That is the checker's
+/// limit and no fault of a spec, so within a run it makes the run incomplete.
 #[track_caller]
 fn is_too_many(method: &'static str, options: usize, places: usize) -> bool {
     let count = options.saturating_pow(u32::try_from(places).unwrap_or(u32::MAX));
-    let (limit, line) = (1 << MAX_MEMBERS_LOG2, Location::caller().line());
+    let limit = 1 << MAX_MEMBERS_LOG2;
+    let line = Location::caller().line();
     let is_too_many = count as u64 > limit;
     if is_too_many {
         stop_at(Runaway::Members {
@@ -48,7 +49,7 @@ impl<K: Value, V: Value> Map<K, V> {
         if keys.is_empty() {
             return Set::from([Self::new()]);
         }
-        // Checking as they arrive stops a huge range of values before it fills memory.
+        // Checking each value as it arrives stops a huge range of values before it fills memory.
         let mut options = Set::new();
         for value in values {
             options.insert(value.into_value());

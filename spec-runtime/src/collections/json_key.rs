@@ -14,7 +14,7 @@ use serde::{Deserializer, Serialize, Serializer};
 use crate::Value;
 use crate::value::datum::Datum;
 
-/// Whether `S` writes JSON. Other formats, which may allow any key, can be told only by their errors.
+/// Whether `S` writes JSON. Only its error type tells it from formats that may allow any key.
 pub(super) fn is_json<S: Serializer>() -> bool {
     type_name::<S::Error>() == type_name::<serde_json::Error>()
 }
@@ -26,8 +26,8 @@ pub(super) fn is_json_key(key: &(impl Serialize + Value)) -> bool {
     trial.collect_map([(key, ())]).is_ok() && !(is_untagged(&key.datum()) && is_quoted())
 }
 
-/// Whether a key that JSON can hold is within a variant. That must be of an untagged enum, whose
-/// reader would take a quoted number for a string.
+/// Whether a key that JSON can hold is within a variant. The variant's enum must then be untagged,
+/// and its reader would take a quoted number for a string.
 fn is_untagged(key: &Datum) -> bool {
     match key {
         Datum::Tuple(name, items) if !items.is_empty() => {
@@ -52,7 +52,8 @@ impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Unquoted<S> {
 
 macro_rules! forward {
     ($($method:ident($($argument:ident: $type:ty),*))+) => {$(
-        fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V) -> Result<V::Value, D::Error> {
+        fn $method<V: Visitor<'de>>(self, $($argument: $type,)* visitor: V)
+            -> Result<V::Value, D::Error> {
             self.0.$method($($argument,)* visitor)
         }
     )+};
@@ -76,9 +77,10 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Unquoted<D> {
     }
 
     forward! {
-        deserialize_any() deserialize_ignored_any() deserialize_identifier()
-        deserialize_f32() deserialize_f64() deserialize_char() deserialize_str() deserialize_string()
-        deserialize_bytes() deserialize_byte_buf() deserialize_unit() deserialize_seq() deserialize_map()
+        deserialize_any() deserialize_ignored_any() deserialize_identifier() deserialize_f32()
+        deserialize_f64() deserialize_char() deserialize_str() deserialize_string()
+        deserialize_bytes() deserialize_byte_buf() deserialize_unit() deserialize_seq()
+        deserialize_map()
         deserialize_unit_struct(name: &'static str)
         deserialize_tuple(len: usize)
         deserialize_tuple_struct(name: &'static str, len: usize)

@@ -9,8 +9,8 @@ use crate::value::Repr;
 /// Up to this many items, copying a shared buffer is cheaper than any tree.
 const COPY_LIMIT: usize = 32;
 
-/// Up to this many items, shifting an unshared buffer is cheap enough. It is high because the
-/// checker decodes every state flat, and would otherwise build a tree at each step.
+/// Up to this many items, shifting an unshared buffer is cheap enough. The limit is high because
+/// the checker decodes every state flat, and would otherwise build a tree at each step.
 const SHIFT_LIMIT: usize = 4096;
 
 /// A tree that shrinks to this size is flattened. The gap to [`COPY_LIMIT`] keeps a collection
@@ -131,7 +131,7 @@ impl<T: Clone, R: Tree<T>> Tiers<T, R> {
         }
     }
 
-    /// Compares for equality: buffers item by item, and by `items_eq` if a tree must be walked.
+    /// Compares two buffers item by item, or calls `items_eq` if a tree must be walked.
     #[inline]
     pub(super) fn equals(
         &self,

@@ -1,3 +1,24 @@
-//! What every run is governed by, whichever engine it is of.
+//! What governs every run, whichever engine it is of: its budget, its threads, and the ways in
+//! which it can end without a verdict. Nothing here knows what a spec is.
 
+mod budget;
+mod cancel;
+mod current;
+mod limit;
 pub(crate) mod memory;
+mod parallel;
+mod progress;
+mod shrink;
+mod stop;
+pub(crate) mod warning;
+
+pub(crate) use budget::{Budget, Limits, StepLimits, Usage, WalkPlan, budget_setters};
+pub use cancel::Cancel;
+pub(crate) use current::{current_budget, limits, unhurried, with_limits};
+pub use limit::Limit;
+pub(crate) use parallel::{parallel_map, thread_count};
+pub(crate) use progress::Observer;
+pub use progress::Progress;
+pub(crate) use shrink::Cuts;
+pub use stop::{CheckError, Stop};
+pub use warning::Warning;

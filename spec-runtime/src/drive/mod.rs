@@ -4,23 +4,25 @@
 //! observed. What differs between random `walks`, a covering `tour` and a `replay` is only who
 //! picks the next step. All of it is `async`; the plain methods poll it once.
 
-mod course;
 mod driver;
-mod replay;
+mod failure;
+pub(crate) mod replay;
 pub(crate) mod report;
 mod run;
 mod shrink;
-mod state_graph;
-mod system;
+pub(crate) mod system;
 mod tour;
 mod walks;
 
+pub(crate) use failure::Cause;
 pub use replay::Replay;
 pub use report::DriveReport;
-pub(crate) use state_graph::{Flaw, StateGraph};
+pub(crate) use run::Followed;
+pub(crate) use system::{Pending, System};
 pub use tour::Tour;
+pub(crate) use walks::walks;
 
-/// Adds `drive` and `drive_async` to a builder that has `conduct`.
+/// Adds `drive` and `drive_async` to a builder whose `start` begins the run.
 macro_rules! drive_methods {
     ($(#[$doc:meta])*) => {
         $(#[$doc])*
@@ -49,10 +51,10 @@ macro_rules! drive_methods {
             apply: impl AsyncFnMut(&mut S, &M::Step) -> E,
             explain: impl Fn(&E, &$crate::Matcher<M>) -> $crate::Matched,
         ) -> $crate::DriveReport<M> {
-            let mut system = $crate::drive::system::Closures::new(new_system, apply, explain);
-            self.conduct(&mut system).await
+            let mut system = $crate::drive::system::Closures::<M, _, _, _, _, _>::new(new_system, apply, explain);
+            $crate::DriveReport::new(self.start(&mut system).await)
         }
     };
 }
 
-use drive_methods;
+pub(crate) use drive_methods;

@@ -1,129 +1,127 @@
 //! The behaviours of the spec that explain one run of an implementation so far.
 //!
-//! An observation may leave the state open, so each move has several *branches*.
+//! An observation may leave the state open, so each request has several *branches*.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
 
-use super::report::Halt;
-use crate::Model;
-use crate::validate::follow::Passage;
-use crate::validate::report::BreachKind;
-use crate::value::comparison::same;
+use crate::control::{Limit, Stop};
+use crate::machine::{Machine, State, Step, Trace, Transition, Violation};
+use crate::matching::{Mapping, Match, matches};
 
 const MAX_BRANCHES: usize = 10_000;
 
-pub(super) struct Run<M: Model> {
-    starts: Vec<M::State>,
-    moves: Vec<Fork<M>>,
+pub(super) struct Run {
+    starts: Vec<State>,
+    forks: Vec<Fork>,
 }
 
-struct Fork<M: Model> {
-    asked: M::Step,
+struct Fork {
+    asked: Step,
     observed: Option<String>,
     /// Never empty, and each ends in a different state.
-    branches: Vec<Branch<M>>,
+    branches: Vec<Branch>,
 }
 
-pub(super) struct Branch<M: Model> {
+pub(super) struct Branch {
     /// The position, among [`Run::states`], of the state that it begins in.
     from: usize,
-    taken: Vec<(M::Step, M::State)>,
-    pub(super) state: M::State,
-    pub(super) breach: Option<BreachKind>,
+    pub(super) transitions: Vec<Transition>,
+    pub(super) state: State,
+    pub(super) violation: Option<Violation>,
 }
 
-/// One behaviour out of a run.
+/// One behaviour out of a run, with what the implementation was asked for along it.
 #[derive(Clone)]
-pub(crate) struct Thread<M: Model> {
-    pub(crate) initial: M::State,
-    pub(crate) moves: Vec<Move<M>>,
+pub(crate) struct Followed {
+    pub(crate) trace: Trace,
+    pub(crate) requests: Vec<Request>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Move<M: Model> {
-    pub(crate) asked: M::Step,
+pub(crate) struct Request {
+    pub(crate) asked: Step,
     /// The `Debug` form of what the implementation did.
     pub(crate) observed: Option<String>,
-    /// Each step that explains it, and the state after that.
-    pub(crate) taken: Vec<(M::Step, M::State)>,
+    /// The positions in the trace of the steps that explain it.
+    pub(crate) taken: Range<usize>,
 }
 
-impl<M: Model> Branch<M> {
-    pub(super) fn steps(&self) -> impl Iterator<Item = &M::Step> {
-        self.taken.iter().map(|(step, _)| step)
+impl Branch {
+    pub(super) fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.transitions.iter().map(|transition| &transition.step)
     }
 
-    pub(super) fn takes(&self, wanted: &M::Step) -> bool {
-        self.steps().any(|step| same(step, wanted))
-    }
-
-    pub(super) fn taken(&self) -> &[(M::Step, M::State)] {
-        &self.taken
+    pub(super) fn takes(&self, wanted: &Step) -> bool {
+        self.steps().any(|step| step == wanted)
     }
 }
 
-impl<M: Model> Run<M> {
-    pub(super) fn new(starts: Vec<M::State>) -> Self {
-        Self {
-            starts,
-            moves: Vec::new(),
-        }
+impl Run {
+    pub(super) fn new(starts: Vec<State>) -> Self {
+        let forks = Vec::new();
+        Self { starts, forks }
     }
 
     /// How many steps have been asked for.
     pub(super) fn len(&self) -> usize {
-        self.moves.len()
+        self.forks.len()
     }
 
     /// The states that the spec may be in. There is at least one.
-    pub(super) fn states(&self) -> Vec<&M::State> {
-        match self.moves.last() {
+    pub(super) fn states(&self) -> Vec<&State> {
+        match self.forks.last() {
             Some(last) => last.branches.iter().map(|branch| &branch.state).collect(),
             None => self.starts.iter().collect(),
         }
     }
 
-    /// The ways that the last move may have gone.
-    pub(super) fn last_branches(&self) -> &[Branch<M>] {
-        self.moves.last().map_or(&[], |last| &last.branches)
+    /// The ways that the last request may have gone.
+    pub(super) fn last_branches(&self) -> &[Branch] {
+        self.forks.last().map_or(&[], |last| &last.branches)
     }
 
-    /// The branches that go on from each of [`Self::states`].
+    /// The ways in which a mapping goes on from each of [`Self::states`].
     pub(super) fn branches(
         &self,
-        mut passages: impl FnMut(&M::State) -> Result<Vec<Passage<M>>, Halt>,
-    ) -> Result<Vec<Branch<M>>, Halt> {
+        machine: &Arc<Machine>,
+        mapping: &Mapping<'_>,
+    ) -> Result<Vec<Branch>, Stop> {
         let mut branches = Vec::new();
         for (from, old) in self.states().into_iter().enumerate() {
-            branches.extend(
-                passages(old)?
-                    .into_iter()
-                    .map(|Passage { steps, breach }| Branch {
-                        from,
-                        state: steps.last().map_or(old, |(_, state)| state).clone(),
-                        taken: steps,
-                        breach,
-                    }),
-            );
+            for Match {
+                transitions,
+                violation,
+            } in matches(machine, old, mapping)?
+            {
+                let state = transitions.last().map_or(old, |last| &last.target).clone();
+                branches.push(Branch {
+                    from,
+                    transitions,
+                    state,
+                    violation,
+                });
+            }
         }
         Ok(branches)
     }
 
-    /// Adds a move, which must have a branch.
+    /// Adds a request, which must have a branch.
     pub(super) fn push(
         &mut self,
-        asked: M::Step,
+        asked: Step,
         observed: Option<String>,
-        mut branches: Vec<Branch<M>>,
-    ) -> Result<(), Halt> {
+        mut branches: Vec<Branch>,
+    ) -> Result<(), Stop> {
         if branches.len() > 1 {
             let mut seen = BTreeSet::new();
             branches.retain(|branch| seen.insert(branch.state.clone()));
         }
         if branches.len() > MAX_BRANCHES {
-            return Err(Halt::Ambiguous(MAX_BRANCHES));
+            return Err(Limit::Ambiguous(MAX_BRANCHES).into());
         }
-        self.moves.push(Fork {
+        self.forks.push(Fork {
             asked,
             observed,
             branches,
@@ -132,42 +130,29 @@ impl<M: Model> Run<M> {
     }
 
     /// The behaviour that ends in the state at this position of [`Self::states`].
-    pub(super) fn thread(&self, mut position: usize) -> Thread<M> {
-        let mut moves = Vec::from_iter(self.moves.iter().rev().map(|fork| {
+    pub(super) fn followed(&self, mut position: usize) -> Followed {
+        let latest_first = Vec::from_iter(self.forks.iter().rev().map(|fork| {
             let branch = &fork.branches[position];
             position = branch.from;
-            Move {
+            (fork, branch)
+        }));
+        let mut trace = Trace::new(self.starts[position].clone());
+        let mut requests = Vec::new();
+        for (fork, branch) in latest_first.into_iter().rev() {
+            let first = trace.transitions.len();
+            trace.transitions.extend_from_slice(&branch.transitions);
+            requests.push(Request {
                 asked: fork.asked.clone(),
                 observed: fork.observed.clone(),
-                taken: branch.taken.clone(),
-            }
-        }));
-        moves.reverse();
-        Thread {
-            initial: self.starts[position].clone(),
-            moves,
+                taken: first..trace.transitions.len(),
+            });
         }
-    }
-}
-
-impl<M: Model> Thread<M> {
-    /// Each step of the spec, and the state after it.
-    pub(crate) fn taken(&self) -> impl DoubleEndedIterator<Item = &(M::Step, M::State)> {
-        self.moves.iter().flat_map(|one| &one.taken)
-    }
-
-    pub(crate) fn last(&self) -> &M::State {
-        self.taken()
-            .next_back()
-            .map_or(&self.initial, |(_, state)| state)
+        Followed { trace, requests }
     }
 }
 
 /// Keeps the branches that are `preferred`, if there are any, and says whether there were.
-pub(super) fn prefer<M: Model>(
-    branches: &mut Vec<Branch<M>>,
-    preferred: impl Fn(&Branch<M>) -> bool,
-) -> bool {
+pub(super) fn prefer(branches: &mut Vec<Branch>, preferred: impl Fn(&Branch) -> bool) -> bool {
     let has_any = branches.iter().any(&preferred);
     if has_any {
         branches.retain(preferred);

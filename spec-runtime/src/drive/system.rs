@@ -1,47 +1,57 @@
 //! The implementation under test, whose panics are findings.
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug, Formatter};
 use std::future::poll_fn;
-use std::pin::pin;
+use std::marker::PhantomData;
+use std::pin::{Pin, pin};
+use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 use crate::guard::fault::{Fault, guard};
-use crate::guard::limits::{StepLimits, with_limits};
+use crate::machine::{State, Step};
+use crate::matching::Session;
 use crate::{Matched, Matcher, Model};
 
-pub(super) trait System<M: Model> {
-    type Observed: Debug;
+/// A future without its type, so that what awaits it is compiled once.
+pub(crate) type Pending<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 
-    async fn start(&mut self, state: &M::State) -> Result<(), Fault>;
+/// Each of these runs the user's code, and may panic.
+pub(crate) trait System {
+    fn start<'a>(&'a mut self, state: &'a State) -> Pending<'a, ()>;
 
-    async fn apply(&mut self, step: &M::Step) -> Result<Self::Observed, Fault>;
+    fn apply<'a>(&'a mut self, step: &'a Step) -> Pending<'a, Box<dyn Observation + 'a>>;
 
     /// Drops what `start` made, if anything.
-    fn stop(&mut self) -> Result<(), Fault>;
+    fn stop(&mut self);
+}
 
-    fn explain(&self, observed: &Self::Observed, matcher: &Matcher<M>) -> Matched;
+/// What the implementation did in one step.
+pub(crate) trait Observation: Debug {
+    fn explain(&self, session: &Rc<Session>) -> Matched;
 }
 
 /// A system as the user gives it.
-pub(super) struct Closures<S, N, A, X> {
+pub(crate) struct Closures<M, S, E, N, A, X> {
     running: Option<S>,
     new_system: N,
     apply: A,
     explain: X,
+    types: PhantomData<fn() -> (M, E)>,
 }
 
-impl<S, N, A, X> Closures<S, N, A, X> {
-    pub(super) fn new(new_system: N, apply: A, explain: X) -> Self {
+impl<M, S, E, N, A, X> Closures<M, S, E, N, A, X> {
+    pub(crate) fn new(new_system: N, apply: A, explain: X) -> Self {
         Self {
             running: None,
             new_system,
             apply,
             explain,
+            types: PhantomData,
         }
     }
 }
 
-impl<M, S, E, N, A, X> System<M> for Closures<S, N, A, X>
+impl<M, S, E, N, A, X> System for Closures<M, S, E, N, A, X>
 where
     M: Model,
     E: Debug,
@@ -49,29 +59,44 @@ where
     A: AsyncFnMut(&mut S, &M::Step) -> E,
     X: Fn(&E, &Matcher<M>) -> Matched,
 {
-    type Observed = E;
-
-    async fn start(&mut self, state: &M::State) -> Result<(), Fault> {
-        self.running = Some(catching(async { (self.new_system)(state).await }).await?);
-        Ok(())
+    fn start<'a>(&'a mut self, state: &'a State) -> Pending<'a, ()> {
+        Box::pin(async { self.running = Some((self.new_system)(state.value().typed()).await) })
     }
 
-    async fn apply(&mut self, step: &M::Step) -> Result<E, Fault> {
-        let system = self.running.as_mut().expect("a run begins with `start`");
-        catching(async { (self.apply)(system, step).await }).await
+    fn apply<'a>(&'a mut self, step: &'a Step) -> Pending<'a, Box<dyn Observation + 'a>> {
+        Box::pin(async {
+            let system = self.running.as_mut().expect("a run begins with `start`");
+            let event = (self.apply)(system, step.value().typed()).await;
+            Box::new(Observed {
+                event,
+                explain: &self.explain,
+            }) as Box<dyn Observation>
+        })
     }
 
-    fn stop(&mut self) -> Result<(), Fault> {
-        guard(|| drop(self.running.take()))
-    }
-
-    fn explain(&self, observed: &E, matcher: &Matcher<M>) -> Matched {
-        (self.explain)(observed, matcher)
+    fn stop(&mut self) {
+        drop(self.running.take());
     }
 }
 
-async fn catching<T>(future: impl Future<Output = T>) -> Result<T, Fault> {
-    let mut future = pin!(future);
+struct Observed<'a, M: Model, E> {
+    event: E,
+    explain: &'a dyn Fn(&E, &Matcher<M>) -> Matched,
+}
+
+impl<M: Model, E: Debug> Observation for Observed<'_, M, E> {
+    fn explain(&self, session: &Rc<Session>) -> Matched {
+        (self.explain)(&self.event, &Matcher::new(session))
+    }
+}
+
+impl<M: Model, E: Debug> Debug for Observed<'_, M, E> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.event.fmt(f)
+    }
+}
+
+pub(super) async fn catching<T>(mut future: Pending<'_, T>) -> Result<T, Fault> {
     poll_fn(|context| match guard(|| future.as_mut().poll(context)) {
         Ok(polled) => polled.map(Ok),
         Err(fault) => Poll::Ready(Err(fault)),
@@ -79,14 +104,8 @@ async fn catching<T>(future: impl Future<Output = T>) -> Result<T, Fault> {
     .await
 }
 
-/// Limits are kept for a thread, which other tasks have between polls.
-pub(super) async fn limited<T>(limits: StepLimits, future: impl Future<Output = T>) -> T {
-    let mut future = pin!(future);
-    poll_fn(|context| with_limits(limits, || future.as_mut().poll(context))).await
-}
-
 /// The result of a future that waits for nothing.
-pub(super) fn finish<T>(future: impl Future<Output = T>) -> T {
+pub(crate) fn finish<T>(future: impl Future<Output = T>) -> T {
     match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(result) => result,
         Poll::Pending => unreachable!("only the user's futures can wait"),

@@ -1,61 +1,59 @@
 //! Random walks that lean towards the steps and states that they haven't seen.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use oorandom::Rand64;
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::course::{Bounds, Course, digest};
-use super::driver::{Driver, Guide, Menu, Next, Steps};
-use super::report::{DriveReport, Failure, Halt, Source, Tally};
+use super::driver::{Askable, Driver, Guide, Next};
+use super::failure::FailedRun;
+use super::report::{DriveSummary, Mode, Tally};
 use super::run::Run;
 use super::shrink::shrink;
-use super::system::{System, limited};
-use crate::check::Plan;
+use super::{Pending, System};
+use crate::control::{CheckError, Limit, Limits, Stop, WalkPlan};
+use crate::machine::{AnyValue, Bounds, Checks, Machine, Spec, State, Step};
+use crate::model::info::SpecInfo;
+use crate::text::Commas;
 use crate::value::symmetry::mix;
-use crate::{Model, Simulator};
 
 /// Past this many, further states and steps all count as new.
 const MAX_REMEMBERED: usize = 1 << 22;
 
-impl<M: Model> Simulator<M> {
-    super::drive_methods! {
-        /// Takes the walks with an implementation beside the spec, one walk at a time. The first
-        /// failure is shrunk to a short one.
-    }
+pub(crate) fn walks<'a>(
+    spec: Spec,
+    only: Option<&'a [String]>,
+    limits: &Limits,
+    plan: WalkPlan,
+    system: &'a mut dyn System,
+) -> Pending<'a, DriveSummary> {
+    let summary = DriveSummary::new(spec, Mode::Walks { seed: plan.seed });
+    summary.filled_by(limits, async move |summary, budget| {
+        if plan.walks == 0 || plan.depth < 2 {
+            let cause = "driving needs at least one walk, of at least two states";
+            return Err(CheckError::Options(cause).into());
+        }
+        let machine = Arc::new(Machine::new(&summary.spec, &Checks::of_behaviour(only))?);
+        let initial = machine.initial_states(Bounds::Constraints)?;
+        summary.has_other_starts = initial.len() > 1;
+        let mut driver = Driver::new(&machine, &initial, budget, system);
+        let mut walker = Walker::new(plan);
+        let found = walker.take_all(&mut driver).await;
+        summary.tally = driver.tally.clone();
+        summary.tally.undecided_runs = walker.undecided;
+        let Some(failure) = found? else {
+            return walker.require_each_step(machine.info, &summary.tally);
+        };
+        summary.found_with = Some(failure.asked().len());
+        let shrunk = shrink(&mut driver, &mut walker, failure, None).await;
+        summary.show(&machine, shrunk.followed, Some(shrunk.cause))
+    })
+}
 
-    async fn conduct(self, system: &mut impl System<M>) -> DriveReport<M> {
-        let mut report = DriveReport::new(
-            &self.spec,
-            Source::Walks {
-                seed: self.plan.seed,
-            },
-        );
-        let outcome = limited(self.options.starting_now(), async {
-            if self.plan.walks == 0 || self.plan.depth < 2 {
-                return Err(Halt::NoWalks);
-            }
-            let course = Course::new(
-                &self.spec,
-                self.options.only.as_deref(),
-                Bounds::Constraints,
-            )?;
-            let mut driver = Driver::new(&course, system, self.options.limits.time);
-            let mut walker = Walker::new(self.plan);
-            let found = walker.take_all(&mut driver).await;
-            report.tally = driver.tally.clone();
-            report.tally.undecided_runs = walker.undecided;
-            match found? {
-                Some(failure) => {
-                    report.found_with = Some(failure.asked().len());
-                    let shrunk = shrink(&mut driver, &mut walker, failure, None).await;
-                    report.fail(&course, shrunk)
-                }
-                None => walker.require_each_step::<M>(&report.tally),
-            }
-        });
-        let outcome = outcome.await;
-        report.settled(outcome)
-    }
+/// A collision here costs only a little guidance.
+fn digest(value: &dyn AnyValue) -> u64 {
+    xxh3_64(&value.encoded())
 }
 
 #[derive(Default)]
@@ -75,7 +73,7 @@ impl Counts {
 }
 
 pub(super) struct Walker {
-    pub(super) plan: Plan,
+    pub(super) plan: WalkPlan,
     random: Rand64,
     /// How often each state was come to.
     visits: Counts,
@@ -90,7 +88,7 @@ pub(super) struct Walker {
 }
 
 impl Walker {
-    pub(super) fn new(plan: Plan) -> Self {
+    pub(super) fn new(plan: WalkPlan) -> Self {
         Self {
             plan,
             random: Rand64::new(plan.seed.into()),
@@ -102,10 +100,7 @@ impl Walker {
         }
     }
 
-    async fn take_all<M: Model>(
-        &mut self,
-        driver: &mut Driver<'_, M, impl System<M>>,
-    ) -> Result<Option<Failure<M>>, Halt> {
+    async fn take_all(&mut self, driver: &mut Driver<'_>) -> Result<Option<FailedRun>, Stop> {
         for _ in 0..self.plan.walks {
             if let Some(failure) = self.take_one(driver).await? {
                 return Ok(Some(failure));
@@ -114,46 +109,60 @@ impl Walker {
         Ok(None)
     }
 
-    pub(super) async fn take_one<M: Model>(
+    pub(super) async fn take_one(
         &mut self,
-        driver: &mut Driver<'_, M, impl System<M>>,
-    ) -> Result<Option<Failure<M>>, Halt> {
-        let initial = &driver.course.initial;
+        driver: &mut Driver<'_>,
+    ) -> Result<Option<FailedRun>, Stop> {
+        let initial = driver.initial;
         let start = &initial[self.random.rand_range(0..initial.len() as u64) as usize];
         driver.run(start, self).await
     }
 
     /// An implementation that ignores a label or action is a behaviour of the spec, and so is one
     /// that can never be asked for it. Neither has been tested on it.
-    fn require_each_step<M: Model>(&self, tally: &Tally) -> Result<(), Halt> {
+    fn require_each_step(&self, info: &SpecInfo, tally: &Tally) -> Result<(), Stop> {
         tally.require_steps()?;
         let unseen = |is_due: &dyn Fn(usize) -> bool| {
             let kinds = (0..tally.taken.len()).filter(|kind| tally.taken[*kind] == 0);
-            let name = |kind: usize| M::INFO.steps[kind].full_name(M::INFO);
+            let name = |kind: usize| info.steps[kind].full_name(info);
             Vec::from_iter(kinds.filter(|kind| is_due(*kind)).map(name))
         };
         let ignored = unseen(&|kind| tally.asked[kind] > 0);
         if !ignored.is_empty() {
-            return Err(Halt::Ignored(ignored));
+            let cause = format!(
+                "asked for, but never seen to happen: {}; if the implementation can't be made to do \
+                 that, turn it off in the spec with a constant",
+                Commas(&ignored)
+            );
+            return Err(Limit::Untested(cause).into());
         }
         let withheld = unseen(&|kind| self.withheld.contains(&kind));
         if !withheld.is_empty() {
-            return Err(Halt::Withheld(withheld));
+            let cause = format!(
+                "never asked for, since what was observed left open whether it could happen: {}; \
+                 have the mapping tell a step's outcomes apart",
+                Commas(&withheld)
+            );
+            return Err(Limit::Untested(cause).into());
         }
         Ok(())
     }
 
     /// Picks a label or action first, so that one with many arguments doesn't crowd out the rest.
-    fn pick<M: Model>(&mut self, here: u64, offers: &Steps<M>) -> Option<M::Step> {
-        let mut kinds = BTreeMap::<u64, Vec<(&M::Step, f64)>>::new();
+    fn pick(&mut self, here: u64, offers: &BTreeMap<Step, Vec<State>>) -> Option<Step> {
+        let mut kinds = BTreeMap::<u64, Vec<(&Step, f64)>>::new();
         for (step, targets) in offers {
             let rarest = targets
                 .iter()
-                .map(|target| self.visits.rarity(digest(target)))
+                .map(|target| self.visits.rarity(digest(target.value())))
                 .fold(0.0, f64::max);
-            let weight = rarest * self.asked_here.rarity(mix(here, digest(step))).sqrt();
+            let weight = rarest
+                * self
+                    .asked_here
+                    .rarity(mix(here, digest(step.value())))
+                    .sqrt();
             kinds
-                .entry(M::locate(step).0 as u64)
+                .entry(step.kind() as u64)
                 .or_default()
                 .push((step, weight));
         }
@@ -164,7 +173,7 @@ impl Walker {
         let kind = self.draw(&weighed)?;
         let step = self.draw(&kinds[&kind])?;
         self.asked.add(kind);
-        self.asked_here.add(mix(here, digest(step)));
+        self.asked_here.add(mix(here, digest(step.value())));
         Some(step.clone())
     }
 
@@ -179,19 +188,19 @@ impl Walker {
     }
 }
 
-impl<M: Model> Guide<M> for Walker {
-    fn next(&mut self, course: &Course<M>, run: &Run<M>) -> Result<Next<M>, Halt> {
-        let here = digest(run.states()[0]);
+impl Guide for Walker {
+    fn next(&mut self, machine: &Arc<Machine>, run: &Run) -> Result<Next, Stop> {
+        let here = digest(run.states()[0].value());
         self.visits.add(here);
         if run.len() + 1 >= self.plan.depth {
             return Ok(Next::End);
         }
-        let Menu { steps, withheld } = match Menu::of(course, run)? {
-            Ok(menu) => menu,
-            Err(failure) => return Ok(failure),
+        let Askable { steps, withheld } = match Askable::of(machine, run)? {
+            Ok(askable) => askable,
+            Err(failure) => return Ok(Next::Fail(failure)),
         };
         self.undecided += u64::from(steps.is_empty() && !withheld.is_empty());
         self.withheld.extend(withheld);
-        Ok(self.pick::<M>(here, &steps).map_or(Next::End, Next::Ask))
+        Ok(self.pick(here, &steps).map_or(Next::End, Next::Ask))
     }
 }

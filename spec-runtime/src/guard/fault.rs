@@ -2,10 +2,12 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::fmt::{self, Display, Formatter};
 use std::panic::{self, AssertUnwindSafe};
-use std::time::Duration;
 
 use super::{hook, watchdog};
+use crate::control::{CheckError, Limit, Stop};
+use crate::text::Plain;
 
 /// Why spec code stopped short.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,7 +30,7 @@ pub(crate) struct Panic {
 }
 
 /// A bound on the work within one step, and the source line that passed it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Runaway {
     LoopTurns {
         limit: u64,
@@ -55,20 +57,99 @@ pub(crate) enum Runaway {
         limit: u64,
         line: u32,
     },
-    /// The line is absent for code outside the spec.
-    Budget {
-        spent: Spent,
-        line: Option<u32>,
-    },
+    /// The whole run has reached this limit.
+    Budget(Limit),
 }
 
-/// What a whole run has no more of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spent {
-    Time(Duration),
-    Memory(u64),
-    /// The user pressed Ctrl-C.
-    Patience,
+/// A panic that has no behaviour to show is one in the constants or the initial states.
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Panic(panic) => CheckError::Setup(panic.to_string()).into(),
+            Fault::Runaway(Runaway::Budget(limit)) => limit.into(),
+            Fault::Runaway(runaway) => Limit::Step(runaway.to_string()).into(),
+            Fault::Nondeterministic => CheckError::Nondeterministic.into(),
+            Fault::Inconsistent(cause) => CheckError::InconsistentValue(cause).into(),
+        }
+    }
+}
+
+impl Fault {
+    /// Only a panic is a finding; the other faults end a run.
+    pub(crate) fn into_panic(self) -> Result<Panic, Stop> {
+        match self {
+            Self::Panic(panic) => Ok(panic),
+            other => Err(other.into()),
+        }
+    }
+}
+
+impl Display for Panic {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        // `assert_eq!` puts each side on a line of its own.
+        let lines: Vec<_> = self.message.lines().map(str::trim).collect();
+        write!(f, "{}", Plain(&lines.join("; ")))?;
+        match &self.location {
+            Some((file, line)) => write!(f, " ({}:{line})", Plain(file)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Display for Runaway {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::LoopTurns { limit, line } => {
+                write!(
+                    f,
+                    "the loop at line {line} passed {limit} turns within one step"
+                )
+            }
+            Self::Paths { limit, line } => {
+                write!(
+                    f,
+                    "the choice at line {line} takes one step past {limit} paths"
+                )
+            }
+            Self::ChoicesOnPath { limit, line } => {
+                write!(
+                    f,
+                    "one path of a step passed {limit} choices, the last at line {line}"
+                )
+            }
+            Self::Recursion { limit, line } => {
+                write!(
+                    f,
+                    "the fn at line {line} recursed more than {limit} calls deep"
+                )
+            }
+            Self::Stack { line } => {
+                write!(f, "the fn at line {line} recursed until the stack was full")
+            }
+            Self::Members {
+                method,
+                limit,
+                line,
+            } => {
+                write!(
+                    f,
+                    "`{method}` at line {line} would give more than {limit} members"
+                )
+            }
+            Self::Budget(limit) => limit.fmt(f),
+        }
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Panic(panic) => panic.fmt(f),
+            Self::Runaway(runaway) => runaway.fmt(f),
+            Self::Nondeterministic => CheckError::Nondeterministic.fmt(f),
+            Self::Inconsistent(cause) => Plain(cause).fmt(f),
+        }
+    }
 }
 
 thread_local! {

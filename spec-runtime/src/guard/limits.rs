@@ -3,23 +3,8 @@
 use std::cell::Cell;
 
 use super::fault::{Runaway, stop_at};
-use super::watchdog::{Budget, tick};
-
-/// The adjustable bounds on the work within one step.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct StepLimits {
-    pub(crate) loop_turns: u64,
-    pub(crate) paths: u64,
-    pub(crate) budget: Option<Budget>,
-}
-
-impl StepLimits {
-    pub(crate) const DEFAULT: Self = Self {
-        loop_turns: 10_000_000,
-        paths: 10_000_000,
-        budget: Some(Budget::DEFAULT),
-    };
-}
+use super::watchdog::tick;
+pub(crate) use crate::control::{StepLimits, limits, with_limits};
 
 const MAX_RECURSION: u64 = 1_000;
 
@@ -27,36 +12,9 @@ const MAX_RECURSION: u64 = 1_000;
 const STACK_RESERVE: usize = 256 << 10;
 
 thread_local! {
-    static LIMITS: Cell<StepLimits> = const { Cell::new(StepLimits::DEFAULT) };
     static RECURSION: Cell<u64> = const { Cell::new(0) };
     /// The address below which the stack is nearly full. It is found at the first call.
     static STACK_FLOOR: Cell<usize> = const { Cell::new(usize::MAX) };
-}
-
-/// Runs `code` with these limits on the steps that this thread takes.
-pub(crate) fn with_limits<T>(limits: StepLimits, code: impl FnOnce() -> T) -> T {
-    struct Restore(StepLimits);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            LIMITS.set(self.0);
-        }
-    }
-    let _restore = Restore(LIMITS.replace(limits));
-    code()
-}
-
-/// Runs steps that are known to end, so that a counterexample isn't lost for want of time.
-pub(crate) fn unhurried<T>(code: impl FnOnce() -> T) -> T {
-    let limits = StepLimits {
-        budget: None,
-        ..limits()
-    };
-    with_limits(limits, code)
-}
-
-#[inline]
-pub(crate) fn limits() -> StepLimits {
-    LIMITS.get()
 }
 
 /// Counts the turns of the loops in one piece of spec code.

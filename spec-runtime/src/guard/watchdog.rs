@@ -1,22 +1,18 @@
-//! Brings a run's limits on time and memory, and Ctrl-C, inside a step that takes long.
+//! Brings a run's limits on time and memory, and its cancelling, inside a step that takes long.
 //!
 //! Generated code calls [`tick`] wherever it can repeat. That only compares two numbers, since
 //! reading the clock would cost more than most turns of a loop. One thread changes the shared
 //! number every few milliseconds, and sleeps while no spec code runs.
 
 use std::cell::Cell;
+use std::sync::LazyLock;
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::sync::{Arc, LazyLock};
 use std::thread::{self, Thread};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::fault::{Runaway, Spent, is_guarded, stop_at};
-use super::limits::limits;
-use crate::control::memory;
-
-/// Set by the command line's Ctrl-C handler.
-pub(crate) static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+use super::fault::{Runaway, is_guarded, stop_at};
+use crate::control::{Budget, Limit, current_budget, memory};
 
 const PERIOD: Duration = Duration::from_millis(10);
 
@@ -28,35 +24,15 @@ const GRACE: u32 = 4;
 /// measured, and other tests in it allocate too.
 const LEAST_MEMORY: u64 = 128 << 20;
 
-/// The limits of the run that a step belongs to.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Budget {
-    /// When the run began, and how long it may take.
-    pub(crate) time: Option<(Instant, Duration)>,
-    /// Whatever this is, a step is stopped before it exhausts the machine.
-    pub(crate) memory: Option<u64>,
-}
-
-impl Budget {
-    pub(crate) const DEFAULT: Self = Self {
-        time: None,
-        memory: None,
-    };
-
-    fn spent_time(self) -> Option<Spent> {
-        if INTERRUPTED.load(Relaxed) {
-            return Some(Spent::Patience);
-        }
-        let (_, time) = self.time.filter(|(start, time)| start.elapsed() >= *time)?;
-        Some(Spent::Time(time))
-    }
-
-    /// `taken` is the memory that the step has taken so far.
-    fn spent_memory(self, taken: u64) -> Option<Spent> {
-        // A buffer that grows is doubled while the old one is still there, so it needs a margin.
-        let safe = taken.saturating_add(memory::free()) / 5;
-        let limit = self.memory.map_or(safe, |asked| asked.min(safe));
-        (taken > limit.max(LEAST_MEMORY.min(safe))).then_some(Spent::Memory(limit))
+/// Fails if a step that has taken this many bytes must stop. Whatever the budget, it is stopped
+/// before it exhausts the machine.
+fn check_memory(budget: &Budget, taken: u64) -> Result<(), Limit> {
+    // A buffer that grows is doubled while the old one is still there, so it needs a margin.
+    let safe = taken.saturating_add(memory::free()) / 5;
+    let asked = budget.limits.memory.filter(|_| !budget.limits.may_spill);
+    match asked.map_or(safe, |asked| asked.min(safe)) {
+        limit if taken > limit.max(LEAST_MEMORY.min(safe)) => Err(Limit::Memory(limit)),
+        _ => Ok(()),
     }
 }
 
@@ -90,20 +66,23 @@ fn look(line: u32) {
     static TIMER: LazyLock<Option<Thread>> = LazyLock::new(start_timer);
     SEEN.set(PERIODS.load(Relaxed));
     TIMER.iter().for_each(Thread::unpark);
-    let Some(budget) = limits().budget.filter(|_| is_guarded()) else {
+    let Some(budget) = current_budget().filter(|_| is_guarded()) else {
         return;
     };
     LOOKS.set(LOOKS.get().saturating_add(1));
     let resident = || memory::resident().unwrap_or(0);
-    let spent = match LOOKS.get() {
-        0 | 1 => None,
+    let time = match LOOKS.get() {
+        0 | 1 => return,
         2 => return BASELINE.set(resident()),
-        looks => (budget.spent_time().filter(|_| looks >= GRACE))
-            .or_else(|| budget.spent_memory(resident().saturating_sub(BASELINE.get()))),
+        GRACE.. => budget.check(),
+        _ => Ok(()),
     };
-    if let Some(spent) = spent {
-        let line = (line > 0).then_some(line);
-        stop_at(Runaway::Budget { spent, line });
+    let memory = |()| check_memory(&budget, resident().saturating_sub(BASELINE.get()));
+    if let Err(limit) = time.and_then(memory) {
+        if line > 0 {
+            budget.stopped_at.get_or_init(|| line);
+        }
+        stop_at(Runaway::Budget(limit));
     }
 }
 

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::report::Entry;
-use super::search::{Budget, Condition, Entrants, Outcome, Search, Stuck};
+use super::search::{Allowance, Condition, Decision, Search, Strategies, Stuck};
 use super::{History, HistoryReport, HistoryVerdict, Object, Rejection, keys, orders, shrink};
 use crate::Limit;
-use crate::control::memory;
+use crate::control::{Limits, budget_setters, memory};
 
 /// How many operations of the longest order, and of the cut-down history, a report describes.
 const ORDER_SHOWN: usize = 5;
@@ -22,8 +22,7 @@ static DEFAULT_MEMORY: LazyLock<u64> = LazyLock::new(|| memory::free().min(2 << 
 pub struct HistoryChecker<'a, O: Object> {
     search: Search<'a, O>,
     threads: usize,
-    time: Option<Duration>,
-    memory: u64,
+    limits: Limits,
     shrink: bool,
 }
 
@@ -33,13 +32,15 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
             history,
             object,
             condition: Condition::Linearizable,
-            entrants: Entrants::ALL,
+            strategies: Strategies::ALL,
         };
         Self {
             search,
             threads: 0,
-            time: None,
-            memory: *DEFAULT_MEMORY,
+            limits: Limits {
+                memory: Some(*DEFAULT_MEMORY),
+                ..Limits::default()
+            },
             shrink: true,
         }
     }
@@ -60,16 +61,12 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
         self
     }
 
-    /// Stops after this long. There is no limit by default.
-    pub fn max_time(mut self, time: Duration) -> Self {
-        self.time = Some(time);
-        self
-    }
+    budget_setters!(limits);
 
     /// Stops before it needs more bytes than this, beside the history itself. The default is
     /// 2 GiB, or what is free if that is less.
     pub fn max_memory(mut self, bytes: u64) -> Self {
-        self.memory = memory::within_hard_limits(bytes, 0);
+        self.limits.memory = Some(memory::within_hard_limits(bytes, 0));
         self
     }
 
@@ -83,8 +80,19 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
     /// Looks for a valid order. A limit that is hit once a rejection is proved leaves the verdict,
     /// and shortens only its explanation.
     pub fn run(&self) -> HistoryReport {
-        let (budget, parts) = (self.budget(), keys::split(&self.search));
-        let (outcome, part) = keys::decide(&self.search, &parts, self.threads, budget);
+        let (mut report, elapsed) = self.within_limits(|it| (self.run_within(it), it.elapsed()));
+        report.elapsed = elapsed;
+        report
+    }
+
+    fn within_limits<T>(&self, work: impl FnOnce(Allowance<'_>) -> T) -> T {
+        let budget = self.limits.start();
+        budget.enter(|| work(Allowance::whole(&budget)))
+    }
+
+    fn run_within(&self, allowance: Allowance<'_>) -> HistoryReport {
+        let parts = keys::split(&self.search);
+        let (outcome, part) = keys::decide(&self.search, &parts, self.threads, allowance);
         let history = self.search.history;
         let mut report = HistoryReport {
             verdict: verdict_of(&outcome),
@@ -94,21 +102,20 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
             events: history.source.as_ref().map_or(0, |source| source.records),
             keys: parts.count(part),
             is_vacuous: history.operations.iter().all(|it| it.end.is_none()),
+            elapsed: Duration::ZERO,
             witness: None,
             rejection: None,
-            #[cfg(feature = "html")]
             window: Default::default(),
         };
         match outcome {
-            Outcome::Accepted(order) => report.witness = Some(order),
-            Outcome::Rejected(stuck) => report.rejection = Some(self.explain(stuck, part, budget)),
-            Outcome::Stopped(_) | Outcome::Undecided => {}
+            Decision::Accepted(order) => report.witness = Some(order),
+            Decision::Rejected(stuck) => {
+                report.rejection = Some(self.explain(stuck, part, allowance))
+            }
+            Decision::Stopped(_) | Decision::Undecided => {}
         }
-        #[cfg(feature = "html")]
-        {
-            let entry = |index| self.entry(index);
-            report.window = super::window::Window::new(&history.operations, &report, part, entry);
-        }
+        let entry = |index| self.entry(index);
+        report.window = super::window::Window::new(&history.operations, &report, part, entry);
         report
     }
 
@@ -120,11 +127,12 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
     /// The limit that was hit.
     pub fn orders(&self) -> Result<Vec<Vec<usize>>, Limit> {
         let (mut all, mut bytes) = (Vec::new(), 0);
-        orders::visit(&self.search, self.budget(), |order| {
+        let keep = |order: &[usize]| {
             all.push(order.to_vec());
             bytes += size_of_val(order) + size_of::<Vec<usize>>();
             bytes
-        })?;
+        };
+        self.within_limits(|allowance| orders::visit(&self.search, allowance, keep))?;
         Ok(all)
     }
 
@@ -135,25 +143,29 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
     /// The limit that was hit.
     pub fn count_orders(&self) -> Result<u64, Limit> {
         let mut count = 0;
-        orders::visit(&self.search, self.budget(), |_| {
+        let tally = |_: &[usize]| {
             count += 1;
             0
-        })?;
+        };
+        self.within_limits(|allowance| orders::visit(&self.search, allowance, tally))?;
         Ok(count)
     }
 
     pub(crate) fn verdict(&self) -> HistoryVerdict {
         let parts = keys::split(&self.search);
-        verdict_of(&keys::decide(&self.search, &parts, self.threads, self.budget()).0)
+        let (decision, _) =
+            self.within_limits(|it| keys::decide(&self.search, &parts, self.threads, it));
+        verdict_of(&decision)
     }
 
-    fn budget(&self) -> Budget {
-        Budget::starting_now(self.time, self.memory)
-    }
-
-    fn explain(&self, stuck: Stuck<O::State>, part: &[usize], budget: Budget) -> Rejection {
+    fn explain(
+        &self,
+        stuck: Stuck<O::State>,
+        part: &[usize],
+        allowance: Allowance<'_>,
+    ) -> Rejection {
         let core = match self.shrink {
-            true => shrink::shrink(&self.search, part, &stuck, budget),
+            true => shrink::shrink(&self.search, part, &stuck, allowance),
             false => shrink::Core::uncut(&self.search, part, stuck.culprit),
         };
         let entries = |ops: &[usize]| ops.iter().map(|op| self.entry(*op)).collect();
@@ -191,12 +203,12 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
     }
 }
 
-fn verdict_of<S>(outcome: &Outcome<S>) -> HistoryVerdict {
+fn verdict_of<S>(outcome: &Decision<S>) -> HistoryVerdict {
     match outcome {
-        Outcome::Accepted(_) => HistoryVerdict::Accepted,
-        Outcome::Rejected(_) => HistoryVerdict::Rejected,
-        Outcome::Stopped(limit) => HistoryVerdict::Incomplete(limit.clone()),
-        Outcome::Undecided => HistoryVerdict::Incomplete(Limit::Interrupted),
+        Decision::Accepted(_) => HistoryVerdict::Accepted,
+        Decision::Rejected(_) => HistoryVerdict::Rejected,
+        Decision::Stopped(limit) => HistoryVerdict::Incomplete(limit.clone()),
+        Decision::Undecided => HistoryVerdict::Incomplete(Limit::Interrupted),
     }
 }
 

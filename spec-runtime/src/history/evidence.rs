@@ -1,22 +1,22 @@
 //! Which operations a cut-down history must keep together, so that it tells what really happened.
 //!
 //! Without its writer, a value seems to come from nowhere. Without its release, an acquire seems to
-//! hold the lock still. These ties only choose among histories that a search rejects, so a wrong
-//! one can't change a verdict.
+//! hold the lock still. These dependencies only choose among histories that a search rejects, so a
+//! wrong dependency can't change a verdict.
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Object;
-use super::objects::encoded;
 use super::search::Search;
 use crate::Value;
+use crate::value::codec::encoded;
 
 /// What an operation of a built-in object does with one value.
 pub struct Touch {
     how: Use,
-    /// A hash of the key at which the value is.
+    /// A hash of the key that holds the value.
     place: u64,
     value: Vec<u8>,
 }
@@ -48,7 +48,7 @@ impl Use {
 }
 
 impl Touch {
-    /// The same, under a key.
+    /// Moves this touch under `key`.
     pub(crate) fn at(mut self, key: &impl Value) -> Self {
         self.place = xxh3_64_with_seed(&encoded(key), self.place);
         self
@@ -59,18 +59,19 @@ impl Touch {
     }
 }
 
-/// Operations by the others that they are tied to.
+/// For each operation, the operations that it is linked to.
 #[derive(Default)]
-pub(super) struct Ties(HashMap<usize, Vec<usize>>);
+pub(super) struct Dependencies(HashMap<usize, Vec<usize>>);
 
-impl Ties {
-    /// These operations, with all that they lead to by way of those that `is_open` admits.
+impl Dependencies {
+    /// The operations in `from`, and all that they reach through operations that `is_open` admits.
     pub(super) fn reach(
         &self,
         from: &[usize],
         is_open: impl Fn(&usize) -> bool,
     ) -> BTreeSet<usize> {
-        let (mut reached, mut stack) = (BTreeSet::from_iter(from.iter().copied()), from.to_vec());
+        let mut reached = BTreeSet::from_iter(from.iter().copied());
+        let mut stack = from.to_vec();
         while let Some(op) = stack.pop() {
             let others = self.0.get(&op).into_iter().flatten();
             stack.extend(others.filter(|other| is_open(other) && reached.insert(**other)));
@@ -81,43 +82,40 @@ impl Ties {
 
 #[derive(Default)]
 pub(super) struct Evidence {
-    /// What must stay if an operation does.
-    pub(super) needs: Ties,
-    /// What must go if an operation does.
-    pub(super) needed_by: Ties,
+    /// For each operation, the operations that must stay if it stays.
+    pub(super) needs: Dependencies,
+    /// For each operation, the operations that must go if it goes.
+    pub(super) needed_by: Dependencies,
 }
 
 /// The operations that wrote one value.
 #[derive(Default)]
 struct Writers {
-    /// Those in the order, but for the ones whose copy has been taken.
-    standing: VecDeque<usize>,
-    /// The last one in the order.
+    /// The writers in the order whose copy of the value hasn't been taken.
+    untaken: VecDeque<usize>,
+    /// The last writer in the order.
     last: Option<usize>,
-    /// Those outside the order, by their calls.
+    /// The writers outside the order, sorted by call. So is `indeterminate`.
     returned: Vec<usize>,
     indeterminate: Vec<usize>,
 }
 
 impl Evidence {
-    /// The ties among `ops`, of which `order` is the longest order that works.
+    /// Finds the dependencies among `ops`, given their longest valid `order`.
     pub(super) fn new<O: Object>(search: &Search<'_, O>, ops: &[usize], order: &[usize]) -> Self {
         let operations = &search.history.operations;
         let touches = |op: usize| {
-            search
-                .object
-                .touches(&operations[op].op, operations[op].ret())
+            let operation = &operations[op];
+            search.object.touches(&operation.op, operation.ret())
         };
         let placed: HashSet<_> = order.iter().collect();
         let outside = || ops.iter().copied().filter(|op| !placed.contains(op));
-        let (mut evidence, mut table) = (Self::default(), HashMap::<u64, Writers>::new());
+        let mut evidence = Self::default();
+        let mut table = HashMap::<u64, Writers>::new();
         let mut lengths = BTreeSet::new();
 
-        for (op, is_placed) in order
-            .iter()
-            .map(|op| (*op, true))
-            .chain(outside().map(|op| (op, false)))
-        {
+        let inside = order.iter().map(|op| (*op, true));
+        for (op, is_placed) in inside.chain(outside().map(|op| (op, false))) {
             for touch in touches(op) {
                 let writers = table.entry(touch.hash_of(&touch.value)).or_default();
                 if touch.how == Use::Writes {
@@ -150,7 +148,7 @@ impl Evidence {
                         .and_modify(|count| *count += 1)
                         .or_insert(0);
                     for writer in table[&value].sources(*copy, is_in_time) {
-                        evidence.tie(op, writer);
+                        evidence.add_dependency(op, writer);
                     }
                 }
             }
@@ -160,41 +158,46 @@ impl Evidence {
 
     /// Notes what the next operation of the order does with a value.
     fn follow(&mut self, op: usize, how: Use, writers: &mut Writers) {
-        let standing = &mut writers.standing;
+        let untaken = &mut writers.untaken;
         let taken = match how {
             Use::Writes => {
                 writers.last = Some(op);
-                return standing.push_back(op);
+                return untaken.push_back(op);
             }
-            Use::Reads => return standing.back().into_iter().for_each(|it| self.tie(op, *it)),
-            // Such a read can't be placed without its pieces, so it goes when one of them does.
+            Use::Reads => {
+                return untaken
+                    .back()
+                    .into_iter()
+                    .for_each(|it| self.add_dependency(op, *it));
+            }
+            // This read can't be placed without its pieces, so it goes when any piece goes.
             Use::ReadsPieces => return,
-            Use::TakesOldest => Vec::from_iter(standing.pop_front()),
-            Use::TakesNewest => Vec::from_iter(standing.pop_back()),
-            Use::TakesAll => standing.drain(..).collect(),
+            Use::TakesOldest => Vec::from_iter(untaken.pop_front()),
+            Use::TakesNewest => Vec::from_iter(untaken.pop_back()),
+            Use::TakesAll => untaken.drain(..).collect(),
         };
         for writer in taken {
-            self.tie(op, writer);
-            self.tie(writer, op);
+            self.add_dependency(op, writer);
+            self.add_dependency(writer, op);
         }
     }
 
-    fn tie(&mut self, op: usize, needed: usize) {
+    fn add_dependency(&mut self, op: usize, needed: usize) {
         self.needs.0.entry(op).or_default().push(needed);
         self.needed_by.0.entry(needed).or_default().push(op);
     }
 }
 
 impl Writers {
-    /// Where an operation outside the order may have got this copy of the value from: the order, or
-    /// another that couldn't be placed, as in a cycle. Failing those, any writer is of interest,
-    /// even one that was called too late.
+    /// The writers from which an operation outside the order may have got this copy of the value: a
+    /// writer in the order, or an unplaced writer, as in a cycle. If there is neither, any writer
+    /// is of interest, even if it was called too late.
     fn sources(&self, copy: usize, is_in_time: impl Fn(&usize) -> bool) -> Vec<usize> {
         let in_time = |ops: &[usize]| {
             let early = &ops[..ops.partition_point(&is_in_time)];
             early.iter().nth_back(copy).copied()
         };
-        let placed = self.standing.iter().nth_back(copy).copied().or(self.last);
+        let placed = self.untaken.iter().nth_back(copy).copied().or(self.last);
         let likely = Vec::from_iter(placed.into_iter().chain(in_time(&self.returned)));
         if !likely.is_empty() {
             return likely;
@@ -208,11 +211,12 @@ impl Writers {
     }
 }
 
-/// The written values that a string is made of, taking the longest at each point.
+/// Splits a string into written values, taking the longest that fits at each point.
 fn pieces(read: &Touch, lengths: &BTreeSet<usize>, table: &HashMap<u64, Writers>) -> Vec<u64> {
-    /// To try more at each point would make a long string slow.
+    /// Trying more lengths at each point would make a long string slow.
     const MAX_LENGTHS: usize = 64;
-    let (mut found, mut rest) = (Vec::new(), read.value.as_slice());
+    let mut found = Vec::new();
+    let mut rest = read.value.as_slice();
     while !rest.is_empty() {
         let fitting = lengths.range(1..=rest.len()).take(MAX_LENGTHS);
         let hashes = fitting.map(|length| (*length, read.hash_of(&rest[..*length])));

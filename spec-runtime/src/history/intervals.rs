@@ -35,14 +35,14 @@ impl<Op, Ret, T> Interval<Op, Ret, T> {
     }
 }
 
-/// Intervals that are no history.
+/// Why some intervals don't form a history.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum IntervalError {
     /// The interval at this index ends before it starts.
     #[error("the interval at index {0} ends before it starts")]
     EndsBeforeStart(usize),
-    /// The interval at the first index starts within the same client's at the second.
+    /// The interval at the first index starts within the same client's interval at the second.
     #[error("the interval at index {0} starts before the same client's at index {1} has ended")]
     Overlap(usize, usize),
 }
@@ -62,12 +62,12 @@ impl<Op, Ret> History<Op, Ret> {
     }
 }
 
-/// The history, and which interval each of its operations was.
+/// Builds the history, and gives the index of the interval that each operation came from.
 pub(super) fn arrange<Op, Ret, T: Ord>(
     intervals: impl IntoIterator<Item = Interval<Op, Ret, T>>,
 ) -> Result<(History<Op, Ret>, Vec<usize>), IntervalError> {
     let mut intervals: Vec<_> = intervals.into_iter().enumerate().collect();
-    // Of two that start together, one that takes time must be its client's later one.
+    // If a client's two intervals start together, the interval that takes time must be the later.
     let lasts = |it: &Interval<Op, Ret, T>| it.end.as_ref().is_some_and(|(end, _)| *end > it.start);
     intervals.sort_by(|(_, a), (_, b)| (&a.start, lasts(a)).cmp(&(&b.start, lasts(b))));
 

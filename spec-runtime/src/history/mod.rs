@@ -32,7 +32,6 @@ mod shrink;
 mod spec_object;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "html")]
 pub(crate) mod window;
 
 pub use checker::HistoryChecker;

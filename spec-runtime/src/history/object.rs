@@ -82,8 +82,8 @@ pub trait Object: Sync {
         Ok(())
     }
 
-    /// What the operation is to a search that only a built-in object has. Other crates can't name
-    /// the result, and so can't override this.
+    /// Describes the operation to a search that is specialised for a built-in object. Other crates
+    /// can't name the result, and so can't override this.
     #[doc(hidden)]
     fn hint<'a>(
         &self,

@@ -7,12 +7,13 @@ use crate::Value;
 
 /// Calls and returns by clients, in the order in which they happened.
 ///
-/// A client has at most one open call. A call that is still open is indeterminate, as one that
-/// [timed out](Self::timed_out) is. A history is a [`Value`](trait@Value), so it can be a spec's variable.
+/// A client has at most one open call. A call that is still open is indeterminate, like a call that
+/// [timed out](Self::timed_out). A history is a [`Value`](trait@Value), so it can be a spec's
+/// variable.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value)]
 pub struct History<Op, Ret> {
     pub(super) operations: Vec<Operation<Op, Ret>>,
-    /// Each client's open call.
+    /// For each client, the index of its open call.
     pub(super) open: BTreeMap<usize, usize>,
     /// How many calls and returns there have been.
     pub(super) clock: usize,
@@ -34,7 +35,7 @@ pub struct Operation<Op, Ret> {
     pub(super) client: usize,
     pub(super) op: Op,
     pub(super) call: usize,
-    /// When it returned, and what.
+    /// The time at which the operation returned, and its result.
     pub(super) end: Option<(usize, Ret)>,
     pub(super) failed: bool,
 }

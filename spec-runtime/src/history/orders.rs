@@ -1,22 +1,22 @@
 //! Every valid order of a small history. Nothing is pruned, since each order counts.
 
 use super::Object;
-use super::search::{Budget, Condition, Search};
+use super::search::{Allowance, Condition, Search};
 use crate::Limit;
 use crate::value::Repr;
 use crate::value::comparison::sort_distinct;
 
-/// The states that an order can end in, and the next operation to try after it.
+/// The states in which an order can end, and the next operation to try after that order.
 struct Level<S> {
     states: Vec<S>,
     next: usize,
     bytes: usize,
 }
 
-/// Calls `found` with each order; it answers with the bytes that it now holds.
+/// Calls `found` with each valid order. `found` returns how many bytes it now holds.
 pub(super) fn visit<O: Object>(
     search: &Search<'_, O>,
-    budget: Budget,
+    allowance: Allowance<'_>,
     mut found: impl FnMut(&[usize]) -> usize,
 ) -> Result<(), Limit> {
     let operations = &search.history.operations;
@@ -27,23 +27,18 @@ pub(super) fn visit<O: Object>(
                 || (search.condition == Condition::Linearizable && *end < b.call)
         })
     };
-    let mut is_out: Vec<bool> = operations
-        .iter()
-        .map(|operation| operation.failed)
-        .collect();
-    let mut due = operations
-        .iter()
-        .filter(|operation| operation.end.is_some())
-        .count();
+    let mut is_out = Vec::from_iter(operations.iter().map(|it| it.failed));
+    let mut due = operations.iter().filter(|it| it.end.is_some()).count();
     let mut levels = vec![Level {
         states: vec![search.object.initial()],
         next: 0,
         bytes: 0,
     }];
-    let (mut order, mut encoding) = (Vec::<usize>::new(), Vec::new());
+    let mut order = Vec::<usize>::new();
+    let mut encoding = Vec::new();
     let mut held = if due == 0 { found(&order) } else { 0 };
     while let Some(level) = levels.last_mut() {
-        budget.check(held + level.bytes)?;
+        allowance.check(held + level.bytes)?;
         let op = level.next;
         level.next += 1;
         let Some(operation) = operations.get(op) else {

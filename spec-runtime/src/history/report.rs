@@ -1,6 +1,8 @@
 //! What a check of a history found.
 
-use crate::render::warning;
+use std::time::Duration;
+
+use crate::control::warning;
 use crate::{Limit, Warning};
 
 /// Whether a history has a valid order.
@@ -27,14 +29,13 @@ pub struct HistoryReport {
     pub(crate) file: Option<String>,
     pub(crate) operations: usize,
     /// How many records its file has.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) events: usize,
     pub(crate) keys: usize,
     /// Whether no operation returned, so that any object would accept it.
     pub(crate) is_vacuous: bool,
+    pub(crate) elapsed: Duration,
     pub(crate) witness: Option<Vec<usize>>,
     pub(crate) rejection: Option<Rejection>,
-    #[cfg(feature = "html")]
     pub(crate) window: super::window::Window,
 }
 
@@ -42,6 +43,20 @@ impl HistoryReport {
     /// The verdict.
     pub fn verdict(&self) -> &HistoryVerdict {
         &self.verdict
+    }
+
+    /// If the verdict is incomplete, the limit that was reached. A history that can't be read has
+    /// no report, so there is no error to ask for.
+    pub fn limit(&self) -> Option<&Limit> {
+        match &self.verdict {
+            HistoryVerdict::Incomplete(limit) => Some(limit),
+            _ => None,
+        }
+    }
+
+    /// How long the check took, without reading the history.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
     }
 
     /// If accepted, a valid order: all operations that returned, and those indeterminate ones that
@@ -110,7 +125,6 @@ pub struct Rejection {
 
 /// A value of `--initial` with which the operation at fault can be placed.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct OtherStart {
     pub(crate) json: String,
     /// Whether the whole history is known to be accepted with it.
@@ -161,4 +175,11 @@ pub(crate) struct Entry {
     pub(crate) lines: Option<(usize, usize)>,
     /// Whether another call is on its line, as in a JSON array without line breaks.
     pub(crate) shares_line: bool,
+}
+
+impl Entry {
+    /// A result is of the user's type, so only its `Debug` text can show that it is `()`.
+    pub(crate) fn returns_nothing(&self) -> bool {
+        self.end.as_ref().is_some_and(|(_, ret)| ret == "()")
+    }
 }

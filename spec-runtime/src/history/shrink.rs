@@ -4,21 +4,22 @@ use std::collections::BTreeSet;
 
 use super::Object;
 use super::evidence::Evidence;
-use super::search::{Budget, Condition, Outcome, Search, Stuck};
+use super::search::{Allowance, Condition, Decision, Search, Stuck};
+use crate::control::Cuts;
 use crate::value::comparison::sort_distinct;
 
-/// How many more operations may go because they depended on those that were removed.
+/// How many more operations a cut may remove because they depended on the removed operations.
 const MAX_REPAIRS: usize = 40;
 
 /// A history that has been cut down.
 pub(super) struct Core {
     pub(super) ops: Vec<usize>,
-    /// The culprit, and the writers of what it read, with all that those need.
+    /// The culprit, the writers of what it read, and every operation that those writers need.
     pinned: BTreeSet<usize>,
 }
 
 impl Core {
-    /// In real time, what is called after the culprit has returned can't help it.
+    /// Keeps `ops`, but for linearizability drops the calls made after the culprit returned.
     pub(super) fn uncut<O: Object>(search: &Search<'_, O>, ops: &[usize], culprit: usize) -> Self {
         let operations = &search.history.operations;
         let end = operations[culprit]
@@ -32,8 +33,8 @@ impl Core {
         }
     }
 
-    /// At most `count` operations, near the culprit. Half may be further off if they aren't pinned,
-    /// since among many writers those are the ones in the way, as the add of a lost element is.
+    /// Picks at most `count` operations near the culprit. Half may be further off if they aren't
+    /// pinned, since unpinned operations are what blocks the culprit, such as a lost element's add.
     pub(super) fn excerpt(&self, culprit: usize, count: usize) -> Vec<usize> {
         let mut nearest = self.ops.clone();
         nearest.sort_by_key(|op| op.abs_diff(culprit));
@@ -49,15 +50,15 @@ impl Core {
     }
 }
 
-/// Some of `ops` that are rejected for the same reason: the same operation can't be placed, and
-/// if its result was right earlier in the order, it still is. Without that, a stale read would
-/// shrink to a lone read of a value that nobody wrote. Operations that the [`Evidence`] ties
-/// together stay or go together.
+/// Finds a subset of `ops` that is rejected for the same reason: the same operation can't be
+/// placed, and if its result was right earlier in the order, it still is. Otherwise a stale read
+/// would shrink to a lone read of a value that nobody wrote. An operation stays only together with
+/// the operations that the [`Evidence`] says it needs.
 pub(super) fn shrink<O: Object>(
     search: &Search<'_, O>,
     ops: &[usize],
     stuck: &Stuck<O::State>,
-    budget: Budget,
+    allowance: Allowance<'_>,
 ) -> Core {
     let evidence = Evidence::new(search, ops, &stuck.order);
     let uncut = Core::uncut(search, ops, stuck.culprit);
@@ -68,25 +69,16 @@ pub(super) fn shrink<O: Object>(
         pinned: evidence.needs.reach(&[stuck.culprit], |_| true),
         evidence,
         support: Support::None,
-        budget,
+        allowance,
         work: 20_000_000 + 1_000 * ops.len() as u64,
     };
     shrinker.support = shrinker.support(&kept, &stuck.order);
-    let mut size = kept.len().div_ceil(2);
-    while shrinker.work > 0 {
-        let (before, mut start) = (kept.len(), 0);
-        while start < kept.len() && shrinker.work > 0 {
-            let chunk = &kept[start..kept.len().min(start + size)];
-            let fewer = shrinker.without(&kept, chunk);
-            match fewer.and_then(|fewer| shrinker.still_failing(fewer)) {
-                Some(fewer) => kept = fewer,
-                None => start += size,
-            }
+    let mut cuts = Cuts::disjoint(kept.len());
+    while let Some(cut) = cuts.next(kept.len()).filter(|_| shrinker.work > 0) {
+        let fewer = shrinker.without(&kept, &kept[cut]);
+        if let Some(fewer) = fewer.and_then(|fewer| shrinker.still_failing(fewer)) {
+            kept = fewer;
         }
-        if size == 1 && kept.len() == before {
-            break;
-        }
-        size = size.min(kept.len()).div_ceil(2);
     }
     Core {
         ops: kept,
@@ -98,68 +90,58 @@ pub(super) fn shrink<O: Object>(
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Support {
     None,
-    /// It would be right after one of them, whatever that returned, as in a cycle.
+    /// The result would be right after one operation, whatever that returned, as in a cycle.
     Unplaced,
-    /// It is right at some point of their longest order, or after just one operation of that order,
-    /// as with an element that jumps a queue.
+    /// The result is right at some point of the longest order, or after just one operation of that
+    /// order, as with an element that jumps a queue.
     Placed,
 }
 
 struct Shrinker<'a, O: Object> {
     search: &'a Search<'a, O>,
     culprit: usize,
-    /// The culprit, and all that it needs.
+    /// The culprit and every operation that it needs.
     pinned: BTreeSet<usize>,
     evidence: Evidence,
-    /// That of the whole history, which a cut must keep.
+    /// The support in the whole history, which a cut must keep.
     support: Support,
-    budget: Budget,
+    allowance: Allowance<'a>,
     work: u64,
 }
 
 impl<O: Object> Shrinker<'_, O> {
-    /// `ops` without `unwanted` and all that needs them, unless none of those may go.
+    /// Removes the unpinned `unwanted` operations and their dependents. `None` if all are pinned.
     fn without(&self, ops: &[usize], unwanted: &[usize]) -> Option<Vec<usize>> {
-        let free = Vec::from_iter(
-            unwanted
-                .iter()
-                .copied()
-                .filter(|op| !self.pinned.contains(op)),
-        );
-        let gone = self
-            .evidence
-            .needed_by
-            .reach(&free, |op| ops.binary_search(op).is_ok());
-        (!gone.is_empty()).then(|| {
-            ops.iter()
-                .copied()
-                .filter(|op| !gone.contains(op))
-                .collect()
-        })
+        let unpinned = unwanted.iter().filter(|op| !self.pinned.contains(op));
+        let unpinned = Vec::from_iter(unpinned.copied());
+        let is_present = |op: &usize| ops.binary_search(op).is_ok();
+        let gone = self.evidence.needed_by.reach(&unpinned, is_present);
+        let kept = ops.iter().copied().filter(|op| !gone.contains(op));
+        (!gone.is_empty()).then(|| kept.collect())
     }
 
     fn still_failing(&mut self, mut ops: Vec<usize>) -> Option<Vec<usize>> {
         for _ in 0..MAX_REPAIRS {
-            // One hard candidate mustn't use up the work for all.
+            // One hard candidate mustn't use up the whole shrinker's work.
             let allowed = self.work.min(100_000 + 1_000 * ops.len() as u64);
             let mut left = allowed;
-            let outcome = self.search.decide(&ops, self.budget, &mut left);
+            let outcome = self.search.decide(&ops, self.allowance, &mut left);
             self.work -= allowed - left;
             match outcome {
-                Outcome::Rejected(stuck) if stuck.culprit != self.culprit => {
+                Decision::Rejected(stuck) if stuck.culprit != self.culprit => {
                     ops = self.without(&ops, &[stuck.culprit])?;
                 }
-                Outcome::Rejected(stuck) => {
+                Decision::Rejected(stuck) => {
                     let is_same = stuck.is_longest
                         && (self.support == Support::None
                             || self.support(&ops, &stuck.order) >= self.support);
                     return is_same.then_some(ops);
                 }
-                Outcome::Stopped(_) => {
+                Decision::Stopped(_) => {
                     self.work = 0;
                     break;
                 }
-                Outcome::Accepted(_) | Outcome::Undecided => break,
+                Decision::Accepted(_) | Decision::Undecided => break,
             }
         }
         None
@@ -172,14 +154,15 @@ impl<O: Object> Shrinker<'_, O> {
             history, object, ..
         } = self.search;
         let after = |states: &[O::State], op: usize, is_placed: bool| {
-            let (operation, mut next) = (&history.operations[op], Vec::new());
+            let operation = &history.operations[op];
+            let mut next = Vec::new();
             let ret = operation.ret().filter(|_| is_placed);
             for state in states {
                 object.try_step(state, &operation.op, ret, &mut next).ok()?;
             }
             sort_distinct(&mut next);
             next.truncate(MAX_STATES);
-            self.budget.check(0).ok().map(|()| next)
+            self.allowance.check(0).ok().map(|()| next)
         };
         let fits = |states: &[O::State]| {
             after(states, self.culprit, true).is_some_and(|it| !it.is_empty())

@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use super::report::Entry;
 use super::{HistoryReport, Operation, Rejection};
 
-/// How many operations are kept of those called before, and after, the one at fault returns.
+/// How many operations are kept that were called before, and after, the culprit's return.
 const BEFORE: usize = 80;
 const AFTER: usize = 20;
 
-/// How many are kept from the end of the longest order, however long ago they were called.
+/// How many operations are kept from the end of the longest order, however early their calls.
 const ORDER_END: usize = 20;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Window {
-    /// In the order of their calls.
+    /// These are sorted by the time of their calls.
     pub(crate) operations: Vec<Shown>,
     /// How many operations of the history are known to have had no effect. None of them is kept.
     pub(crate) failed: usize,
@@ -23,20 +23,20 @@ pub(crate) struct Window {
 #[derive(Clone, Debug)]
 pub(crate) struct Shown {
     pub(crate) entry: Entry,
-    /// Where it comes in the valid or longest order, if that has it.
+    /// The operation's place in the valid or longest order, if that order includes it.
     pub(crate) turn: Option<Turn>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Turn {
-    /// Counted from 0.
+    /// The index in the order.
     pub(crate) position: usize,
-    /// The latest call of it and all before it. In a linearization, it can take effect just then.
+    /// The latest call in the order so far. In a linearization, the operation can take effect then.
     pub(crate) time: usize,
 }
 
 impl Window {
-    /// The operations round the one at fault, which is one of `part`; or else the first ones.
+    /// Keeps the operations of `part` around the culprit or, without a rejection, the first few.
     pub(super) fn new<Op, Ret>(
         all: &[Operation<Op, Ret>],
         report: &HistoryReport,
@@ -56,7 +56,7 @@ impl Window {
         let mut time = 0;
         for (position, index) in order.iter().enumerate() {
             time = all[*index].call.max(time);
-            // The range spares a long order nearly all of its look-ups.
+            // Testing the range first saves nearly all the look-ups for a long order.
             if (first..=last).contains(&Some(index))
                 && let Some(turn) = turns.get_mut(index)
             {

@@ -116,7 +116,7 @@ impl Causality {
         &self.firsts
     }
 
-    /// The heads once `event`, which is one of them, has happened.
+    /// The heads after `event`, which must be a head, has happened.
     pub(crate) fn heads_after(&self, heads: &[usize], event: usize) -> impl Iterator<Item = usize> {
         let next = self.events[event].next;
         heads
@@ -136,7 +136,7 @@ impl Causality {
             .min()
     }
 
-    /// The events that this one directly follows.
+    /// The events that `event` directly follows.
     pub(crate) fn causes(&self, event: usize) -> &[usize] {
         let start = event
             .checked_sub(1)

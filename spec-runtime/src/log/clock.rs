@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 /// A count of events for each node `N`, as [`Log::causal`](super::Log::causal) takes it.
 ///
 /// It is a [`Clock`](super::Clock), a `BTreeMap` or `HashMap` from nodes to integers or, where
-/// nodes are numbered from 0, a `Vec` or array of integers. It can't be implemented for other types.
+/// nodes are numbered from 0, a `Vec` or array of integers. No other type can implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a vector clock for nodes of type `{N}`",
     note = "give an owned `Clock`, `BTreeMap` or `HashMap` whose keys have the node's type, or a `Vec` or array"

@@ -19,6 +19,11 @@ impl LogError {
         Self { place, cause }
     }
 
+    pub(crate) fn in_file(name: &str, line: Option<usize>, cause: LogCause) -> Self {
+        let file = Some(name.into());
+        Self::new(Place { file, line }, cause)
+    }
+
     /// The file at fault, unless the events were collected in memory.
     pub fn file(&self) -> Option<&str> {
         self.place.file.as_deref()
@@ -43,7 +48,7 @@ pub enum LogCause {
     #[error("can't be read: {0}")]
     Io(io::Error),
     /// The line isn't JSON, or isn't the JSON of an event.
-    #[error("{}{}{}", Excerpt(message), at_column(*column), way_round(message))]
+    #[error("{}{}{}", Excerpt(message), at_column(*column), workaround(message))]
     #[non_exhaustive]
     Malformed {
         /// What the parser expected.
@@ -109,9 +114,9 @@ fn at_column(column: usize) -> String {
     }
 }
 
-/// Serde buffers an event whose enum is tagged or untagged, or that has a flattened field, and two
-/// kinds of value can't be read back from its buffer.
-fn way_round(message: &str) -> &'static str {
+/// Suggests a workaround if the message comes from serde's buffer. Serde buffers tagged and
+/// untagged enums and flattened fields, and can't read back 128-bit integers or quoted keys.
+fn workaround(message: &str) -> &'static str {
     let quoted = (message.strip_prefix("invalid type: string \""))
         .and_then(|rest| rest.split_once("\", expected "));
     let could_be_key = |(text, expected): (&str, &str)| match expected.strip_prefix(['u', 'i']) {

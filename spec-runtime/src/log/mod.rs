@@ -10,7 +10,7 @@ mod skip;
 mod stamp;
 mod ties;
 mod timeline;
-#[cfg(feature = "html")]
+mod view;
 pub(crate) mod window;
 
 use std::fmt::{Debug, Display};
@@ -25,6 +25,7 @@ pub use read::LogReader;
 pub use recorder::Recorder;
 pub use stamp::Clock;
 pub(crate) use timeline::Timeline;
+pub(crate) use view::LogView;
 
 /// Events in order, each with its file and line.
 ///
@@ -86,7 +87,8 @@ impl<E> Log<E> {
             converted
         });
         let events = events.collect();
-        let (mut sources, mut flags) = (self.sources, kept.iter());
+        let mut sources = self.sources;
+        let mut flags = kept.iter();
         sources.retain(|_| flags.next() == Some(&true));
         let causality = self.causality.map(|order| order.restrict(&kept));
         Log {
@@ -137,9 +139,9 @@ impl<E> Log<E> {
         stamp: impl FnMut(&E) -> (N, C),
     ) -> Result<Self, LogError> {
         let stamps = self.events.iter().map(stamp);
-        let (order, causality) = schedule::schedule(stamps).map_err(|flaw| {
-            let cause = flaw.cause(|other| self.place(other).to_string());
-            LogError::new(self.place(flaw.event), cause)
+        let (order, causality) = schedule::schedule(stamps).map_err(|error| {
+            let cause = error.cause(|other| self.place(other).to_string());
+            LogError::new(self.place(error.event), cause)
         })?;
         Ok(self.permuted(&order, Some(causality)))
     }
@@ -155,30 +157,9 @@ impl<E> Log<E> {
         self.skipped_lines
     }
 
-    pub(crate) fn is_end_to_end(&self) -> bool {
-        self.is_end_to_end
-    }
-
     /// Where an event was written; past the end, the log as a whole.
     pub(crate) fn place(&self, index: usize) -> Place {
-        match (self.sources.get(index), self.files.as_slice()) {
-            (Some(source), files) => Place {
-                file: files[source.file].clone(),
-                line: Some(source.line),
-            },
-            (None, [only]) => Place {
-                file: only.clone(),
-                line: None,
-            },
-            (None, _) => Place {
-                file: None,
-                line: None,
-            },
-        }
-    }
-
-    pub(crate) fn causality(&self) -> Option<&Causality> {
-        self.causality.as_ref()
+        view::place(&self.sources, &self.files, index)
     }
 
     fn empty(files: Vec<Option<Arc<str>>>) -> Self {

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::skip::Skips;
-use super::{Log, LogCause, LogError, Place};
+use super::{Log, LogCause, LogError};
 
-/// A line's ending and byte-order mark don't count.
+/// This limit doesn't count a line's ending or a byte-order mark.
 const MAX_LINE_BYTES: usize = 16 << 20;
 
 /// This is `serde_json`'s own limit.
@@ -74,13 +74,8 @@ impl LogReader {
     /// As [`Log::read`].
     pub fn read<E: DeserializeOwned>(&self, path: impl AsRef<Path>) -> Result<Log<E>, LogError> {
         let name = path.as_ref().to_string_lossy();
-        let file = File::open(&path).map_err(|error| {
-            let place = Place {
-                file: Some(name.as_ref().into()),
-                line: None,
-            };
-            LogError::new(place, LogCause::Io(error))
-        })?;
+        let unreadable = |cause| LogError::in_file(&name, None, LogCause::Io(cause));
+        let file = File::open(&path).map_err(unreadable)?;
         self.read_from(&name, BufReader::with_capacity(1 << 16, file))
     }
 
@@ -90,17 +85,8 @@ impl LogReader {
         name: &str,
         mut reader: impl BufRead,
     ) -> Result<Log<E>, LogError> {
-        let file = Some(Arc::from(name));
-        let error = |line, cause| {
-            LogError::new(
-                Place {
-                    file: file.clone(),
-                    line,
-                },
-                cause,
-            )
-        };
-        let mut log = Log::empty(vec![file.clone()]);
+        let error = |line, cause| LogError::in_file(name, line, cause);
+        let mut log = Log::empty(vec![Some(Arc::from(name))]);
         let mut bytes = Vec::new();
         let most = BYTE_ORDER_MARK.len() + MAX_LINE_BYTES + "\r\n".len();
         for line in 1.. {
@@ -152,19 +138,16 @@ impl LogReader {
 fn parse<E: DeserializeOwned>(json: &[u8], line_is_ended: bool) -> Result<E, LogCause> {
     let cause = |error| cause_of(&error, line_is_ended);
     // The parser's limit on nesting doesn't cover the fields that `E` ignores.
-    if json
-        .iter()
-        .filter(|byte| matches!(byte, b'[' | b'{'))
-        .count()
-        > MAX_NESTING
-    {
+    let brackets = json.iter().filter(|byte| matches!(byte, b'[' | b'{'));
+    if brackets.count() > MAX_NESTING {
         serde_json::from_slice::<serde_json::Value>(json).map_err(cause)?;
     }
     serde_json::from_slice(json).map_err(cause)
 }
 
 fn cause_of(error: &serde_json::Error, line_is_ended: bool) -> LogCause {
-    let (text, column) = (error.to_string(), error.column());
+    let text = error.to_string();
+    let column = error.column();
     // The parser sees one line at a time, so its own line number would mislead.
     let message = text
         .strip_suffix(&format!(" at line 1 column {column}"))

@@ -119,7 +119,7 @@ impl<E> Recorder<E> {
 impl Stream {
     fn attempt(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
         if self.error.is_none() {
-            // This stays if the writer or the event's `Serialize` panics.
+            // This placeholder error stays if the writer or the event's `Serialize` panics.
             self.error = Some(io::ErrorKind::Other.into());
             self.error = write(&mut self.writer).err();
         }

@@ -11,33 +11,37 @@ use std::ops::Range;
 use super::{Causality, LogCause, VectorClock};
 
 /// Why clocks give no order. Events are numbered as they were given.
-pub(super) struct Flaw {
+pub(super) struct ClockError {
     pub(super) event: usize,
-    kind: FlawKind,
+    kind: ClockErrorKind,
 }
 
-enum FlawKind {
+enum ClockErrorKind {
     BadClock,
     NoOwnEntry,
     Duplicate(usize),
     Cycle(usize),
 }
 
-impl Flaw {
+impl ClockError {
+    fn new(event: usize, kind: ClockErrorKind) -> Self {
+        Self { event, kind }
+    }
+
     pub(super) fn cause(&self, name: impl Fn(usize) -> String) -> LogCause {
         match self.kind {
-            FlawKind::BadClock => LogCause::BadClock,
-            FlawKind::NoOwnEntry => LogCause::NoOwnEntry,
-            FlawKind::Duplicate(other) => LogCause::DuplicateClock { other: name(other) },
-            FlawKind::Cycle(other) => LogCause::CyclicClocks { other: name(other) },
+            ClockErrorKind::BadClock => LogCause::BadClock,
+            ClockErrorKind::NoOwnEntry => LogCause::NoOwnEntry,
+            ClockErrorKind::Duplicate(other) => LogCause::DuplicateClock { other: name(other) },
+            ClockErrorKind::Cycle(other) => LogCause::CyclicClocks { other: name(other) },
         }
     }
 }
 
-/// The events in their default order, and the partial order on their positions in that.
+/// Returns the events in their default order, and the partial order on their positions in it.
 pub(super) fn schedule<N: Ord + Debug>(
     stamps: impl Iterator<Item = (N, impl VectorClock<N>)>,
-) -> Result<(Vec<usize>, Causality), Flaw> {
+) -> Result<(Vec<usize>, Causality), ClockError> {
     let clocks = Clocks::collect(stamps)?;
     let mut sorter = Sorter::new(&clocks);
     (0..clocks.chains.len()).for_each(|node| sorter.examine(node));
@@ -45,14 +49,14 @@ pub(super) fn schedule<N: Ord + Debug>(
         sorter.emit(node);
     }
     match sorter.cycle() {
-        Some(flaw) => Err(flaw),
+        Some(error) => Err(error),
         None => Ok((sorter.order, sorter.causality)),
     }
 }
 
 /// Every clock, with nodes numbered as they were first met.
 struct Clocks {
-    /// Each node's events, by own entry.
+    /// Each node's events, sorted by the node's own entry in their clocks.
     chains: Vec<Vec<Stamp>>,
     /// Each node's position in the order of the nodes' own type.
     ranks: Vec<usize>,
@@ -72,21 +76,21 @@ struct Stamp {
 impl Clocks {
     fn collect<N: Ord + Debug>(
         stamps: impl Iterator<Item = (N, impl VectorClock<N>)>,
-    ) -> Result<Self, Flaw> {
+    ) -> Result<Self, ClockError> {
         let mut numbers = BTreeMap::new();
         let mut number = |node| {
             let unused = numbers.len();
             *numbers.entry(node).or_insert(unused)
         };
-        let (mut chains, mut entries) = (Vec::<Vec<Stamp>>::new(), Vec::new());
+        let mut chains = Vec::<Vec<Stamp>>::new();
+        let mut entries = Vec::new();
         for (event, (node, clock)) in stamps.enumerate() {
-            let (node, start) = (number(node), entries.len());
+            let node = number(node);
+            let start = entries.len();
             let (mut own, mut sum) = (0, 0_u64);
             for entry in clock.entries() {
-                let (other, count) = entry.ok_or(Flaw {
-                    event,
-                    kind: FlawKind::BadClock,
-                })?;
+                let (other, count) =
+                    entry.ok_or(ClockError::new(event, ClockErrorKind::BadClock))?;
                 sum = sum.saturating_add(count);
                 match number(other) {
                     other if other == node => own = count,
@@ -95,10 +99,7 @@ impl Clocks {
                 }
             }
             if own == 0 {
-                return Err(Flaw {
-                    event,
-                    kind: FlawKind::NoOwnEntry,
-                });
+                return Err(ClockError::new(event, ClockErrorKind::NoOwnEntry));
             }
             chains.resize_with(chains.len().max(node + 1), Vec::new);
             chains[node].push(Stamp {
@@ -112,11 +113,8 @@ impl Clocks {
         for chain in &mut chains {
             chain.sort_unstable_by_key(|stamp| (stamp.own, stamp.event));
             if let Some(pair) = chain.windows(2).find(|pair| pair[0].own == pair[1].own) {
-                let kind = FlawKind::Duplicate(pair[0].event);
-                return Err(Flaw {
-                    event: pair[1].event,
-                    kind,
-                });
+                let kind = ClockErrorKind::Duplicate(pair[0].event);
+                return Err(ClockError::new(pair[1].event, kind));
             }
         }
         let mut ranks = vec![0; numbers.len()];
@@ -145,9 +143,9 @@ struct Sorter<'a> {
     clocks: &'a Clocks,
     /// For each node, the positions in `order` of its sorted events.
     sorted: Vec<Vec<usize>>,
-    /// The nodes whose head follows no unsorted event, by its sum and their rank.
+    /// The nodes whose head follows no unsorted event, keyed by the head's sum and the node's rank.
     ready: BinaryHeap<Reverse<(u64, usize, usize)>>,
-    /// For each node, the entries for it that hold other nodes up, with those nodes.
+    /// For each node, the other nodes that wait for it, each with the count that it waits for.
     waiting: Vec<BinaryHeap<Reverse<(u64, usize)>>>,
     order: Vec<usize>,
     causality: Causality,
@@ -180,10 +178,8 @@ impl<'a> Sorter<'a> {
     }
 
     fn unmet(&self, stamp: &Stamp) -> Option<(usize, u64)> {
-        self.entries(stamp)
-            .iter()
-            .copied()
-            .find(|&entry| !self.is_met(entry))
+        let mut entries = self.entries(stamp).iter().copied();
+        entries.find(|&entry| !self.is_met(entry))
     }
 
     fn examine(&mut self, node: usize) {
@@ -197,16 +193,17 @@ impl<'a> Sorter<'a> {
     }
 
     fn emit(&mut self, node: usize) {
-        let (chains, done) = (&self.clocks.chains, self.sorted[node].len());
+        let chains = &self.clocks.chains;
+        let done = self.sorted[node].len();
         let stamp = &chains[node][done];
         // An entry that the node's previous event had too adds nothing to the order.
         let known = done
             .checked_sub(1)
             .map_or(&[][..], |last| self.entries(&chains[node][last]));
         let entries = self.entries(stamp).iter().enumerate();
-        let news = entries.filter(|&(index, entry)| known.get(index) != Some(entry));
+        let changed = entries.filter(|&(index, entry)| known.get(index) != Some(entry));
         let sorted = &self.sorted;
-        let causes = news.filter_map(|(_, &(other, count))| {
+        let causes = changed.filter_map(|(_, &(other, count))| {
             let counted = count_up_to(&chains[other][..sorted[other].len()], count);
             sorted[other][..counted].last().copied()
         });
@@ -223,8 +220,8 @@ impl<'a> Sorter<'a> {
         }
     }
 
-    /// Once nothing is ready, each head that is left waits for another, so they lead to a cycle.
-    fn cycle(&self) -> Option<Flaw> {
+    /// Finds a cycle once nothing is ready, when each remaining head waits for another head.
+    fn cycle(&self) -> Option<ClockError> {
         let by_rank = |&node: &usize| self.clocks.ranks[node];
         let left = (0..self.sorted.len()).filter(|&node| self.head(node).is_some());
         let mut node = left.min_by_key(by_rank)?;
@@ -238,11 +235,8 @@ impl<'a> Sorter<'a> {
                 .expect("a head that isn't ready is waiting");
             if std::mem::replace(&mut visited[node], true) {
                 let chain = &self.clocks.chains[other];
-                let kind = FlawKind::Cycle(chain[count_up_to(chain, count) - 1].event);
-                return Some(Flaw {
-                    event: head.event,
-                    kind,
-                });
+                let kind = ClockErrorKind::Cycle(chain[count_up_to(chain, count) - 1].event);
+                return Some(ClockError::new(head.event, kind));
             }
             node = other;
         }

@@ -49,7 +49,7 @@ fn may_hold_event<E: DeserializeOwned>(mut line: &str) -> bool {
         let mut values = Deserializer::from_str(&line[start..]).into_iter::<Json>();
         let length = match values.next() {
             Some(Ok(object)) if E::deserialize(&object).is_err() => values.byte_offset(),
-            // Such as the `Debug` form of a struct.
+            // The brace doesn't start JSON. It may be in the `Debug` form of a struct.
             Some(Err(_)) if !line[start + 1..].trim_start().starts_with('"') => 1,
             _ => return true,
         };

@@ -87,8 +87,8 @@ impl<'de, N: Ord + DeserializeOwned> Deserialize<'de> for Clock<N> {
     }
 }
 
-/// JSON quotes a numeric key, and inside a tagged enum or a flattened struct serde no longer
-/// undoes that.
+/// A node as a key. JSON quotes a numeric key, and serde doesn't unquote it inside a tagged enum or
+/// a flattened struct.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Key<N>(N);
 

@@ -11,9 +11,11 @@ pub(super) fn concurrent(files: usize, groups: &[&[usize]]) -> Option<Causality>
     }
     let mut causality = Causality::new(files);
     let mut latest = vec![None; files];
-    let (mut event, mut before) = (0, Vec::new());
+    let mut event = 0;
+    let mut before = Vec::new();
     for &group in groups {
-        let (start, mut present) = (event, Vec::new());
+        let start = event;
+        let mut present = Vec::new();
         for &file in group {
             let own = latest[file].replace(event);
             if own.is_some_and(|own| own >= start) {

@@ -2,36 +2,34 @@
 //! events and nodes that aren't in the log.
 
 use std::collections::BTreeMap;
-use std::fmt::Debug;
 
-use super::{Log, Place};
+use super::{LogView, Place};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Timeline {
     /// The nodes of a log with vector clocks, or else its files.
     pub(crate) hosts: Vec<String>,
-    pub(crate) events: Vec<Moment>,
-    #[cfg(feature = "cli")]
+    pub(crate) events: Vec<ClockedEvent>,
     pub(crate) has_clocks: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Moment {
+pub(crate) struct ClockedEvent {
     pub(crate) place: Place,
     /// The event's `Debug` form.
     pub(crate) event: String,
     pub(crate) host: usize,
-    /// For each host that has any, how many of its events are this one or came before it.
+    /// For each host, how many of its events happened up to and including this event, if any did.
     pub(crate) clock: Vec<(usize, usize)>,
 }
 
-impl<E: Debug> Log<E> {
+impl LogView<'_> {
     pub(crate) fn timeline(&self) -> Timeline {
-        let names = self.causality().and_then(|order| order.names());
-        let mut events = Vec::<Moment>::with_capacity(self.len());
-        for (index, event) in self.iter().enumerate() {
+        let names = self.causality.and_then(|order| order.names());
+        let mut events = Vec::<ClockedEvent>::with_capacity(self.len());
+        for index in 0..self.len() {
             let previous = index.checked_sub(1);
-            let (host, causes) = match self.causality() {
+            let (host, causes) = match self.causality {
                 Some(order) => (order.node(index), order.causes(index)),
                 None => (self.sources[index].file, previous.as_slice()),
             };
@@ -41,9 +39,9 @@ impl<E: Debug> Log<E> {
                 *known = count.max(*known);
             }
             *clock.entry(host).or_default() += 1;
-            events.push(Moment {
+            events.push(ClockedEvent {
                 place: self.place(index),
-                event: format!("{event:?}"),
+                event: format!("{:?}", self.event(index)),
                 host,
                 clock: Vec::from_iter(clock),
             });
@@ -52,7 +50,6 @@ impl<E: Debug> Log<E> {
         Timeline {
             hosts: names.map_or_else(|| files.collect(), <[String]>::to_vec),
             events,
-            #[cfg(feature = "cli")]
             has_clocks: names.is_some(),
         }
     }

@@ -1,16 +1,15 @@
 //! The few events of a log that a page shows. A report outlives its log, so it keeps these.
 
 use std::collections::BTreeMap;
-use std::fmt::Debug;
 
-use super::{Causality, Log, Place};
+use super::{Causality, LogView, Place};
 use crate::text::clipped;
 
-/// How many events are kept before and after the one at fault.
+/// How many events are kept before and after the event at fault.
 const BEFORE: usize = 100;
 const AFTER: usize = 20;
 
-/// How many are kept where none is at fault. It is fewer, since a batch holds many such reports.
+/// How many events are kept if none is at fault. A batch holds many such reports, so this is small.
 const OPENING: usize = 60;
 
 const MAX_EVENT_BYTES: usize = 2_000;
@@ -19,7 +18,7 @@ const MAX_NAME_BYTES: usize = 60;
 /// How many links of the causal order are followed to find one event's senders.
 const MAX_LINKS: usize = 4_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Window {
     /// The index in the log of the first of `events`.
     pub(crate) start: usize,
@@ -33,14 +32,14 @@ pub(crate) struct Window {
 #[derive(Clone, Debug)]
 pub(crate) struct Event {
     pub(crate) place: Place,
-    /// Its `Debug` form.
+    /// The event's `Debug` form.
     pub(crate) text: String,
     /// The number of its node if there are clocks, and otherwise of its file.
     pub(crate) node: usize,
     pub(crate) senders: Vec<Sender>,
 }
 
-/// An event of another node that was heard of at first hand. It may be before the window.
+/// An event of another node that directly precedes an event. It may be before the window.
 #[derive(Clone, Debug)]
 pub(crate) struct Sender {
     pub(crate) index: usize,
@@ -49,21 +48,21 @@ pub(crate) struct Sender {
 }
 
 impl Event {
-    /// Its own node, and its senders'.
+    /// The event's own node, and the nodes of its senders.
     pub(crate) fn nodes(&self) -> impl Iterator<Item = usize> {
         std::iter::once(self.node).chain(self.senders.iter().map(|sender| sender.node))
     }
 }
 
-impl<E: Debug> Log<E> {
-    /// The events round `focus`, or else the first ones.
+impl LogView<'_> {
+    /// Keeps the events around `focus` or, without a focus, the first events.
     pub(crate) fn window(&self, focus: Option<usize>) -> Window {
         let focus = focus.filter(|index| *index < self.len());
         let (start, end) = match focus {
             Some(index) => (index.saturating_sub(BEFORE), index + 1 + AFTER),
             None => (0, OPENING),
         };
-        let clocks = self.causality().filter(|order| order.names().is_some());
+        let clocks = self.causality.filter(|order| order.names().is_some());
         let event = |index| {
             let sender = |order: &Causality, index| Sender {
                 index,
@@ -73,7 +72,7 @@ impl<E: Debug> Log<E> {
             let all = |order| senders(order, index).map(|it| sender(order, it)).collect();
             Event {
                 place: self.place(index),
-                text: clipped(format_args!("{:?}", self[index]), MAX_EVENT_BYTES),
+                text: clipped(format_args!("{:?}", self.event(index)), MAX_EVENT_BYTES),
                 node: clocks.map_or(self.sources[index].file, |order| order.node(index)),
                 senders: clocks.map_or_else(Vec::new, all),
             }
@@ -102,7 +101,8 @@ fn senders(order: &Causality, event: usize) -> impl Iterator<Item = usize> {
     let earliest = causes.clone().filter(is_foreign).min().unwrap_or(event);
     // The past, latest first, with whether each event was reached by way of another.
     let mut past: BTreeMap<_, _> = causes.map(|cause| (cause, false)).collect();
-    let (mut senders, mut links) = (Vec::new(), 0);
+    let mut senders = Vec::new();
+    let mut links = 0;
     while let Some((cause, is_implied)) = past.pop_last()
         && cause >= earliest
         && links < MAX_LINKS

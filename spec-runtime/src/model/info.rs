@@ -90,6 +90,7 @@ pub struct PropertyInfo {
 
 /// What a named condition asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PropertyKind {
     /// Holds in every reachable state.
     Invariant,

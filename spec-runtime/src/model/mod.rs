@@ -3,19 +3,17 @@
 pub(crate) mod footprint;
 pub(crate) mod formula;
 pub(crate) mod info;
-pub(crate) mod probe;
 pub(crate) mod settings;
 pub(crate) mod slots;
 pub(crate) mod step;
 
 use std::any::Any;
 
-use crate::drive::StateGraph;
 use crate::model::step::path::{Flow, Path};
 use crate::model::step::stepper::{Origin, Stepper};
 use crate::{
-    Behaviour, CheckReport, Checker, DotError, Matched, Matcher, Replay, Simulator, Tour,
-    Validator, Value,
+    Behaviour, CheckReport, Checker, DotError, Matched, Matcher, Replay, Simulator, StateMachine,
+    Stop, Tour, Validator, Value,
 };
 use footprint::{Tracer, Untraced};
 use formula::Claim;
@@ -37,7 +35,7 @@ pub trait Model: Value {
 
     /// A model checker for this spec, to be configured and then run.
     fn checker<'a>(&self) -> Checker<'a, Self> {
-        Checker::new(self.clone())
+        Checker::new(self)
     }
 
     /// Random walks through this spec, to be configured and then run.
@@ -62,7 +60,7 @@ pub trait Model: Value {
         &self,
         mapping: impl Fn(&E, &Matcher<Self>) -> Matched + 'a,
     ) -> Validator<'a, Self, E> {
-        Validator::new(self.clone(), Box::new(mapping))
+        Validator::new(self, Box::new(mapping))
     }
 
     /// Every state and transition within the constraints, in Graphviz's DOT language. It marks the
@@ -72,7 +70,16 @@ pub trait Model: Value {
     ///
     /// If there are more than 1,000 states or 5,000 transitions, or the spec can't be explored.
     fn to_dot(&self) -> Result<String, DotError> {
-        StateGraph::of(self).map(|graph| graph.to_string())
+        crate::render::state_graph(&crate::machine::Spec::of(self))
+    }
+
+    /// The spec's initial states, steps and properties, for a search of your own.
+    ///
+    /// # Errors
+    ///
+    /// If an `assume` is false, or working out the constants fails.
+    fn machine(&self) -> Result<StateMachine<Self>, Stop> {
+        StateMachine::new(self)
     }
 
     /// The constants and what is derived from them.

@@ -1,274 +1,178 @@
-//! A model-checking report as text.
+//! A model-checking report in words.
 
 use std::fmt::{self, Debug, Display, Formatter};
 
-use super::{counterexample, warning};
+use super::{Text, counterexample, still_running, title, write_lines};
 use crate::Model;
-use crate::check::report::{Simulated, Summary};
-use crate::check::{CheckReport, Limit, PropertyVerdict, Story, Verdict};
-use crate::model::info::{PropertyKind, SpecInfo};
-use crate::text::{Commas, Count, Counted, Excerpt, Plain};
-use crate::value::datum::Datum;
+use crate::control::{Limit, Warning, warning};
+use crate::explore::report::Simulated;
+use crate::explore::{CheckReport, CheckSummary, PropertyVerdict, Verdict};
+use crate::machine::DEADLOCK;
+use crate::text::{Commas, Counted, Excerpt, Plain};
 
 impl<M: Model> Display for CheckReport<M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        report(
-            f,
-            &self.summary,
-            self.counterexample.as_ref().map(|found| &found.story),
-        )
+        self.summary.fmt(f)
     }
 }
 
 impl<M: Model> Debug for CheckReport<M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        Display::fmt(self, f)
+        self.summary.fmt(f)
     }
 }
 
-/// A spec's name, with its constants.
-pub(super) struct Titled<'a>(pub(super) &'a SpecInfo, pub(super) &'a Datum);
-
-impl Display for Titled<'_> {
+impl Display for CheckSummary {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let constants = self.1.fields().iter();
-        let settings = Vec::from_iter(constants.map(|(name, value)| format!("{name} = {value}")));
-        match settings.as_slice() {
-            [] => f.write_str(self.0.name),
-            settings => write!(f, "{} ({})", self.0.name, Commas(settings)),
-        }
+        self.text().fmt(f)
     }
 }
 
-fn report(f: &mut Formatter<'_>, summary: &Summary, story: Option<&Story>) -> fmt::Result {
-    let info = summary.info;
-    write!(f, "{}", Titled(info, &summary.constants))?;
-    match &summary.verdict {
-        Verdict::Holds => writeln!(f, ": holds")?,
-        Verdict::Violated(property) => {
-            f.write_str(": VIOLATED: ")?;
-            violation(f, info, property)?;
-        }
-        Verdict::Incomplete(limit @ Limit::Walks(_)) => writeln!(f, ": {limit}")?,
-        Verdict::Incomplete(limit) => writeln!(f, ": INCOMPLETE: {limit}")?,
-        Verdict::Error(error) => {
-            writeln!(f, ": ERROR: {error}")?;
-            let mut detail = summary.unrepeatable.iter();
-            return detail.try_for_each(|detail| writeln!(f, "{}", Excerpt(detail)));
-        }
+impl CheckSummary {
+    pub(crate) fn text(&self) -> Text {
+        let outcome = match &self.verdict {
+            Verdict::Holds => "holds".to_owned(),
+            Verdict::Violated(property) => format!(
+                "VIOLATED: {}",
+                counterexample::violated(self.spec.info, property)
+            ),
+            Verdict::Incomplete(limit @ Limit::Walks(_)) => limit.to_string(),
+            Verdict::Incomplete(limit) => format!("INCOMPLETE: {limit}"),
+            Verdict::Error(error) => format!("ERROR: {error}"),
+        };
+        Text::new(format!("{}: {outcome}", title(&self.spec)), |out| {
+            write_lines(out, self.causes())?;
+            if let Verdict::Error(_) = self.verdict {
+                return Ok(());
+            }
+            if let Some(refutation) = &self.refutation {
+                writeln!(out)?;
+                counterexample::write(out, refutation)?;
+            }
+            writeln!(out)?;
+            write_lines(out, self.property_lines())?;
+            write_lines(out, self.constraints())?;
+            write_lines(out, self.warning_lines(&self.warnings))?;
+            write_lines(out, [self.extent()].into_iter().chain(self.sample()))?;
+            write_lines(out, self.resources())
+        })
     }
-    growth(f, summary)?;
-    if matches!(summary.verdict, Verdict::Incomplete(Limit::Memory(_)))
-        && summary.simulated.is_none()
-        && summary.stopped_at.is_none()
-    {
-        writeln!(
-            f,
-            "with a `work_dir`, a check of safety goes on with the disk"
-        )?;
-    }
-    if let Some(story) = story {
-        writeln!(f)?;
-        counterexample::story(f, story)?;
-    }
-    writeln!(f)?;
-    properties(f, summary)?;
-    constraints(f, summary)?;
-    warnings(f, summary)?;
-    extent(f, summary)?;
-    resources(f, summary)
-}
 
-/// What may have led to a limit.
-pub(super) fn growth(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
-    if let Some(line) = summary.stopped_at {
-        let file = summary.info.file;
-        writeln!(f, "a step or property was still running, at {file}:{line}")?;
+    /// The verdict as one word.
+    pub(super) fn verdict_word(&self) -> &'static str {
+        match self.verdict {
+            Verdict::Holds => "holds",
+            Verdict::Violated(_) => "violated",
+            Verdict::Incomplete(_) => "incomplete",
+            Verdict::Error(_) => "error",
+        }
     }
-    if summary.growing.is_empty() {
-        return Ok(());
-    }
-    let names = summary.growing.join("`, `");
-    writeln!(
-        f,
-        "`{names}` kept growing; if nothing bounds it, add a `constraint` or an `await`"
-    )
-}
 
-pub(super) fn extent(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
-    let (depth, seconds) = (summary.depth, summary.elapsed.as_secs_f64());
-    if let Some(Simulated {
-        seed,
-        walks,
-        states,
-    }) = summary.simulated
-    {
-        let (walks, states) = (Counted(walks, "walk"), Counted(states, "state"));
-        return writeln!(
-            f,
-            "seed {seed}: {walks} through {states}, depth {depth}, in {seconds:.2} s"
+    /// What may have led to a limit or an error.
+    pub(crate) fn causes(&self) -> Vec<String> {
+        let mut causes = Vec::from_iter(still_running(self.spec.info, self.usage.stopped_at));
+        causes.extend(self.unrepeatable.iter().map(|it| Excerpt(it).to_string()));
+        if !self.growing.is_empty() {
+            let names = self.growing.join("`, `");
+            causes.push(format!(
+                "`{names}` kept growing; if nothing bounds it, add a `constraint` or an `await`"
+            ));
+        }
+        if matches!(self.verdict, Verdict::Incomplete(Limit::Memory(_)))
+            && self.simulated.is_none()
+            && self.usage.stopped_at.is_none()
+        {
+            causes.push("with a `work_dir`, a check of safety goes on with the disk".to_owned());
+        }
+        causes
+    }
+
+    /// How much was looked at.
+    pub(super) fn extent(&self) -> String {
+        let reach = format!(
+            "depth {}, in {:.2} s",
+            self.depth,
+            self.usage.elapsed.as_secs_f64()
         );
-    }
-    write!(
-        f,
-        "{}, depth {depth}, in {seconds:.2} s",
-        Counted(summary.distinct_states, "distinct state")
-    )?;
-    if summary.collision_chance > 0.0 {
-        write!(
-            f,
-            "; chance of a fingerprint collision {:.0e}",
-            summary.collision_chance
-        )?;
-    }
-    writeln!(f)?;
-    if summary.rests_on_a_sample {
-        writeln!(
-            f,
-            "a sample of the states was audited; `full_audit` audits every one"
-        )?;
-    }
-    Ok(())
-}
-
-fn resources(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
-    if summary.bytes_written > 0 {
-        writeln!(
-            f,
-            "{} written to disk",
-            Counted(summary.bytes_written, "byte")
-        )?;
-    }
-    if summary.bytes_sent > 0 {
-        let sent = Counted(summary.bytes_sent, "byte");
-        writeln!(f, "{sent} of states sent between processes")?;
-    }
-    let Some(folder) = &summary.checkpoint else {
-        return Ok(());
-    };
-    let folder = folder.to_string_lossy();
-    writeln!(
-        f,
-        "a checkpoint is in {}; go on from it with `resume`",
-        Plain(&folder)
-    )
-}
-
-pub(super) fn violation(f: &mut Formatter<'_>, info: &SpecInfo, name: &str) -> fmt::Result {
-    let Some(property) = info
-        .properties
-        .iter()
-        .find(|property| property.name == name)
-    else {
-        return writeln!(f, "{name} ({})", info.file);
-    };
-    let (kind, outcome) = match property.kind {
-        PropertyKind::Reachable => ("reachable", " holds in no state"),
-        PropertyKind::Transition => ("transition", ""),
-        PropertyKind::Temporal => ("property", ""),
-        _ => ("invariant", ""),
-    };
-    writeln!(
-        f,
-        "{kind} {name}{outcome} ({}:{})",
-        info.file, property.line
-    )
-}
-
-fn properties(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
-    use PropertyVerdict::{Holds, Incomplete, NotChecked, Violated};
-    for (verdict, heading) in [
-        (Violated, "violated"),
-        (Holds, "holds"),
-        (Incomplete, "undecided"),
-        (NotChecked, "not checked"),
-    ] {
-        let names = summary
-            .properties
-            .iter()
-            .filter(|(_, found)| *found == verdict)
-            .map(|(name, _)| *name);
-        let names: Vec<_> = names
-            .map(|name| {
-                if name == "deadlock" && verdict == Holds {
-                    "no deadlock"
-                } else {
-                    name
-                }
-            })
-            .collect();
-        if !names.is_empty() {
-            writeln!(f, "{heading}: {}", Commas(&names))?;
+        if let Some(Simulated {
+            seed,
+            walks,
+            states,
+        }) = self.simulated
+        {
+            let (walks, states) = (Counted(walks, "walk"), Counted(states, "state"));
+            return format!("seed {seed}: {walks} through {states}, {reach}");
+        }
+        let states = Counted(self.distinct_states, "distinct state");
+        match self.collision_chance {
+            0.0 => format!("{states}, {reach}"),
+            chance => format!("{states}, {reach}; chance of a fingerprint collision {chance:.0e}"),
         }
     }
-    Ok(())
-}
 
-/// A pass says nothing of what a constraint cut off.
-pub(super) fn constraints(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
-    let all = summary.info.properties.iter();
-    let names = Vec::from_iter(all.filter(|it| !it.kind.is_checkable()).map(|it| it.name));
-    if names.is_empty() || !matches!(summary.verdict, Verdict::Holds) {
-        return Ok(());
+    pub(super) fn sample(&self) -> Option<String> {
+        let sentence = "a sample of the states was audited; `full_audit` audits every one";
+        self.rests_on_a_sample.then(|| sentence.to_owned())
     }
-    writeln!(
-        f,
-        "explored only within the constraints: {}",
-        Commas(&names)
-    )
-}
 
-pub(super) fn warnings(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
-    let is_partial = summary
-        .properties
-        .iter()
-        .any(|(_, found)| *found == PropertyVerdict::Incomplete);
-    let when = if is_partial {
-        " before the run ended"
-    } else {
-        ""
-    };
-    (warning::lines(&summary.warnings, when).iter()).try_for_each(|line| writeln!(f, "{line}"))
-}
-
-impl Display for Limit {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::States(limit) => {
-                write!(f, "more than {} (`max_states`)", Counted(*limit, "state"))
-            }
-            Self::Depth(limit) => write!(
-                f,
-                "deeper than {} (`max_depth`)",
-                Counted(*limit as u64, "state")
-            ),
-            Self::Time(limit) => write!(f, "out of time after {limit:?} (`max_time`)"),
-            Self::Memory(limit) => write!(
-                f,
-                "more than {} of memory (`max_memory`)",
-                Counted(*limit, "byte")
-            ),
-            Self::StateGrowth(limit) => {
-                write!(
-                    f,
-                    "a state grew by more than {} bytes (`max_state_growth`)",
-                    Count(*limit as u64)
+    fn resources(&self) -> Vec<String> {
+        let bytes = |count| Some(Counted(count, "byte")).filter(|_| count > 0);
+        let lines = [
+            bytes(self.bytes_written).map(|bytes| format!("{bytes} written to disk")),
+            bytes(self.bytes_sent).map(|bytes| format!("{bytes} of states sent between processes")),
+            self.checkpoint.as_ref().map(|folder| {
+                format!(
+                    "a checkpoint is in {}; go on from it with `resume`",
+                    Plain(&folder.to_string_lossy())
                 )
-            }
-            Self::Step(cause) => write!(f, "{}", Plain(cause)),
-            Self::Interrupted => f.write_str("interrupted"),
-            Self::FormulaSize => {
-                f.write_str("a temporal formula is too large; split it into several properties")
-            }
-            Self::Constraint => f.write_str(
-                "no temporal property is violated, but a constraint cut behaviours off; \
-                 bound the spec with `await`, or accept that with `bounded_liveness`",
-            ),
-            Self::Walks(walks) => write!(f, "no violation in {}", Counted(*walks, "walk")),
-            Self::Warnings => f.write_str("it would pass but for its warnings (`deny_warnings`)"),
-            Self::NothingChecked => {
-                f.write_str("nothing was checked; `--allow-empty` accepts that")
-            }
+            }),
+        ];
+        lines.into_iter().flatten().collect()
+    }
+
+    fn property_lines(&self) -> Vec<String> {
+        use PropertyVerdict::{Holds, Incomplete, NotChecked, Violated};
+        let line = |verdict: PropertyVerdict| {
+            let found = self
+                .properties
+                .iter()
+                .filter(|(_, found)| *found == verdict);
+            let names = Vec::from_iter(found.map(|(name, _)| match (*name, verdict) {
+                (DEADLOCK, Holds) => "no deadlock",
+                (name, _) => name,
+            }));
+            (!names.is_empty()).then(|| format!("{}: {}", verdict.word(), Commas(&names)))
+        };
+        [Violated, Holds, Incomplete, NotChecked]
+            .into_iter()
+            .filter_map(line)
+            .collect()
+    }
+
+    /// A pass says nothing of what a constraint cut off.
+    pub(super) fn constraints(&self) -> Option<String> {
+        let all = self.spec.info.properties.iter();
+        let names = Vec::from_iter(all.filter(|it| !it.kind.is_checkable()).map(|it| it.name));
+        (!names.is_empty() && self.verdict == Verdict::Holds)
+            .then(|| format!("explored only within the constraints: {}", Commas(&names)))
+    }
+
+    pub(super) fn warning_lines(&self, warnings: &[Warning]) -> Vec<String> {
+        let mut verdicts = self.properties.iter().map(|(_, verdict)| verdict);
+        match verdicts.any(|verdict| *verdict == PropertyVerdict::Incomplete) {
+            true => warning::lines(warnings, " before the run ended"),
+            false => warning::lines(warnings, ""),
+        }
+    }
+}
+
+impl PropertyVerdict {
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Holds => "holds",
+            Self::Violated => "violated",
+            Self::Incomplete => "undecided",
+            Self::NotChecked => "not checked",
         }
     }
 }

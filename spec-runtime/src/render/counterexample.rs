@@ -1,154 +1,209 @@
-//! A counterexample as a story.
+//! Violations, and the behaviours that show them, in words.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Display, Formatter, Write};
 
-use super::story::{scenes, variables};
-use crate::Model;
-use crate::check::{Counterexample, Ending, Excuse, Forever, Story};
-use crate::model::step::attempt::Refusal;
+use super::trace::{write_rows, write_state};
+use crate::machine::fairness::FairnessReason;
+use crate::machine::{During, Lasso, Refutation, Violation, changes, reason_for};
+use crate::model::info::{PropertyKind, SpecInfo};
 use crate::text::{Commas, Plain};
+use crate::{Counterexample, Model};
 
 /// How many blocked paths or fairness conditions are listed.
 const MAX_LISTED: usize = 20;
 
-impl<M: Model> Display for Counterexample<M> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        story(f, &self.story)
+/// A line of an explanation: a sentence, or an item of the list that the last sentence begins.
+pub(super) struct Line {
+    pub(super) text: String,
+    pub(super) is_item: bool,
+}
+
+impl Line {
+    pub(super) fn sentence(text: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            is_item: false,
+        }
+    }
+
+    fn item(text: impl Display) -> Self {
+        Self {
+            text: text.to_string(),
+            is_item: true,
+        }
     }
 }
 
-pub(super) fn story(f: &mut Formatter<'_>, story: &Story) -> fmt::Result {
-    writeln!(f, "   1  initially")?;
-    variables(f, &story.initial)?;
-    if let Ending::Forever(forever) = &story.ending {
-        return lasso(f, story, forever);
+impl<M: Model> Display for Counterexample<M> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write(f, &self.refutation)
     }
-    scenes(f, 2, &story.scenes)?;
-    if !story.scenes.is_empty() {
-        writeln!(f, "\nThe last state:")?;
-        variables(f, &story.last)?;
+}
+
+/// The property of this name, with its kind and where it is declared.
+pub(super) fn violated(spec: &SpecInfo, name: &str) -> String {
+    let Some(property) = spec.properties.iter().find(|it| it.name == name) else {
+        return format!("{name} ({})", spec.file);
+    };
+    let (kind, outcome) = match property.kind {
+        PropertyKind::Reachable => ("reachable", " holds in no state"),
+        PropertyKind::Transition => ("transition", ""),
+        PropertyKind::Temporal => ("property", ""),
+        _ => ("invariant", ""),
+    };
+    format!("{kind} {name}{outcome} ({}:{})", spec.file, property.line)
+}
+
+/// A violation in one sentence, for a report that doesn't show it as a counterexample.
+pub(super) fn summary(spec: &SpecInfo, violation: &Violation) -> String {
+    match violation {
+        Violation::Property { index, .. } => {
+            let property = &spec.properties[*index];
+            format!(
+                "`{}` ({}:{}) is broken",
+                property.name,
+                Plain(spec.file),
+                property.line
+            )
+        }
+        Violation::Panic { during, panic } => during.panicked(panic),
+        Violation::Deadlock(_) => "deadlock: no step can be taken in the last state".to_owned(),
+        Violation::Unrefined { state, .. } => format!("it doesn't refine `{}`", state.info.name),
+        Violation::Lasso(lasso) => format!(
+            "`{}` is false if the behaviour repeats from state {} for ever",
+            lasso.property,
+            lasso.start + 1
+        ),
     }
-    ending(f, &story.ending)
+}
+
+pub(super) fn write(
+    out: &mut dyn Write,
+    Refutation { trace, violation }: &Refutation,
+) -> fmt::Result {
+    writeln!(out, "   1  initially")?;
+    write_state(out, &trace.initial)?;
+    let rows = trace.rows();
+    let (prefix, cycle) = rows.split_at(violation.cycle_start().unwrap_or(rows.len()));
+    write_rows(out, 2, prefix)?;
+    let number = prefix.len() + 1;
+    let heading = match violation.cycle_start() {
+        None => (!rows.is_empty()).then(|| "The last state".to_owned()),
+        Some(_) if cycle.is_empty() => Some(format!("It stutters for ever in state {number}")),
+        Some(_) => Some(format!("State {number} is")),
+    };
+    if let Some(heading) = heading {
+        writeln!(out, "\n{heading}:")?;
+        write_state(out, trace.last())?;
+    }
+    if !cycle.is_empty() {
+        writeln!(out, "\nThese steps lead back to it, and repeat for ever:")?;
+        write_rows(out, number + 1, cycle)?;
+    }
+    for (index, line) in explanation(violation).iter().enumerate() {
+        let before = if line.is_item {
+            "      "
+        } else if index == 0 {
+            "\n"
+        } else {
+            ""
+        };
+        writeln!(out, "{before}{}", line.text)?;
+    }
+    Ok(())
 }
 
 /// What is wrong at the end, beyond what the verdict says.
-pub(super) fn ending(f: &mut Formatter<'_>, ending: &Ending) -> fmt::Result {
-    match ending {
-        Ending::Property => Ok(()),
-        Ending::Claim(claim) => writeln!(f, "\nSo {}.", Plain(claim)),
-        Ending::Forever(forever) => fairness(f, forever),
-        Ending::Unrefined {
-            spec,
-            variables: mapped,
-            changes,
-        } => {
-            match changes {
-                None => writeln!(f, "\nIt maps to this, which is no initial state of {spec}:")?,
-                Some(changes) => {
-                    writeln!(
-                        f,
-                        "\nNo step of {spec} does what the last one maps to: {}",
-                        Commas(changes)
-                    )?;
-                    writeln!(f, "The last state maps to:")?;
-                }
-            }
-            variables(f, mapped)
+pub(super) fn explanation(violation: &Violation) -> Vec<Line> {
+    match violation {
+        Violation::Property { reason, .. } => Vec::from_iter(reason.as_deref().map(conclusion)),
+        Violation::Lasso(lasso) => fairness(lasso),
+        Violation::Unrefined { old, state } => {
+            let spec = state.info.name;
+            let sentences = match old {
+                None => vec![format!(
+                    "It maps to this, which is no initial state of {spec}:"
+                )],
+                Some(old) => vec![
+                    format!(
+                        "No step of {spec} does what the last one maps to: {}",
+                        Commas(&changes(old, state))
+                    ),
+                    "The last state maps to:".to_owned(),
+                ],
+            };
+            let variables = state.parts().into_iter().map(Line::item);
+            sentences
+                .into_iter()
+                .map(Line::sentence)
+                .chain(variables)
+                .collect()
         }
-        Ending::Deadlock(refusals) => deadlock(f, refusals),
-        Ending::Panic {
-            during,
-            choices,
-            panic,
-        } => {
-            write!(f, "\nThen {during}")?;
-            if !choices.is_empty() {
-                write!(f, " [{}]", Commas(choices))?;
-            }
-            writeln!(f, " panics: {panic}")
+        Violation::Deadlock(blocked) if blocked.is_empty() => {
+            vec![Line::sentence("No step can be taken.")]
+        }
+        Violation::Deadlock(blocked) => {
+            let reason = |(step, refusal): &(_, _)| format!("{step}: {}", reason_for(refusal));
+            let mut reasons = Vec::from_iter(blocked.iter().map(reason));
+            reasons.dedup();
+            list("No step can be taken:", &reasons)
+        }
+        Violation::Panic { during, panic } => {
+            let during = match during {
+                During::Step(step, choices) => super::trace::with_choices(step, choices),
+                During::Choices => "listing an action's choices".to_owned(),
+                During::Property(title) => format!("evaluating {title}"),
+                During::Refinement => "evaluating refinement".to_owned(),
+            };
+            vec![Line::sentence(format!("Then {during} panics: {panic}"))]
         }
     }
 }
 
-fn lasso(f: &mut Formatter<'_>, story: &Story, forever: &Forever) -> fmt::Result {
-    let (prefix, cycle) = story.scenes.split_at(forever.start);
-    let first = forever.start + 1;
-    scenes(f, 2, prefix)?;
-    if cycle.is_empty() {
-        writeln!(f, "\nIt stutters for ever in state {first}:")?;
-        variables(f, &story.last)?;
-    } else {
-        writeln!(f, "\nState {first} is:")?;
-        variables(f, &story.last)?;
-        writeln!(f, "\nThese steps lead back to it, and repeat for ever:")?;
-        scenes(f, first + 1, cycle)?;
-    }
-    fairness(f, forever)
+fn conclusion(reason: &str) -> Line {
+    Line::sentence(format!("So {}.", Plain(reason)))
 }
 
-fn fairness(f: &mut Formatter<'_>, forever: &Forever) -> fmt::Result {
-    writeln!(f, "\nSo {}.", Plain(&forever.claim))?;
-    let mut reasons: Vec<_> = (forever.fairness.iter())
-        .map(|(name, excuse)| match excuse {
-            Excuse::TakenInto(state) => format!("{name} keeps moving (step {})", state + 1),
-            Excuse::NeverEnabled => format!("{name} has no fair step that changes anything"),
-            Excuse::DisabledIn(state) => format!(
+fn fairness(
+    Lasso {
+        reason, fairness, ..
+    }: &Lasso,
+) -> Vec<Line> {
+    let satisfied = fairness.reasons.iter().map(|(name, reason)| match reason {
+        FairnessReason::TakenInto(state) => format!("{name} keeps moving (step {})", state + 1),
+        FairnessReason::NeverEnabled => format!("{name} has no fair step that changes anything"),
+        FairnessReason::DisabledIn(state) => {
+            format!(
                 "{name} is only weakly fair, and is disabled in state {}",
                 state + 1
-            ),
-        })
-        .collect();
-    reasons.extend(
-        forever
-            .optional
-            .iter()
-            .map(|step| format!("{step} is enabled, but isn't `#[fair]`")),
-    );
-    if reasons.is_empty() {
-        return writeln!(f, "No other step can change anything.");
-    }
-    writeln!(f, "Fairness allows it:")?;
-    list(f, &reasons)
-}
-
-fn list(f: &mut Formatter<'_>, lines: &[String]) -> fmt::Result {
-    for line in lines.iter().take(MAX_LISTED) {
-        writeln!(f, "      {}", Plain(line))?;
-    }
-    match lines.len().saturating_sub(MAX_LISTED) {
-        0 => Ok(()),
-        more => writeln!(f, "      and {more} more"),
-    }
-}
-
-fn deadlock(f: &mut Formatter<'_>, refusals: &[(String, Refusal)]) -> fmt::Result {
-    writeln!(
-        f,
-        "\nNo step can be taken{}",
-        if refusals.is_empty() { "." } else { ":" }
-    )?;
-    let mut lines: Vec<_> = refusals
+            )
+        }
+    });
+    let optional = fairness
+        .optional
         .iter()
-        .map(|(step, refusal)| format!("{step}: {}", blocked(refusal)))
-        .collect();
-    lines.dedup();
-    list(f, &lines)
+        .map(|step| format!("{step} is enabled, but isn't `#[fair]`"));
+    let mut lines = vec![conclusion(reason)];
+    match Vec::from_iter(satisfied.chain(optional)).as_slice() {
+        [] => lines.push(Line::sentence("No other step can change anything.")),
+        reasons => lines.extend(list("Fairness allows it:", reasons)),
+    }
+    lines
 }
 
-fn blocked(refusal: &Refusal) -> String {
-    match refusal {
-        Refusal::Await { site, values } => {
-            let values: String = values
-                .iter()
-                .map(|(text, value)| format!(", {text} = {value}"))
-                .collect();
-            format!("waits for `{}` at line {}{values}", site.text, site.line)
-        }
-        Refusal::NoChoice { site } => {
-            format!("has no choice of `{}` at line {}", site.text, site.line)
-        }
-        Refusal::NotOffered { .. } | Refusal::Elsewhere { .. } | Refusal::NoInstance => {
-            "can't be taken".to_owned()
-        }
+fn list(heading: &str, items: &[String]) -> Vec<Line> {
+    let mut lines = vec![Line::sentence(heading)];
+    lines.extend(
+        items
+            .iter()
+            .take(MAX_LISTED)
+            .map(|item| Line::item(Plain(item))),
+    );
+    if items.len() > MAX_LISTED {
+        lines.push(Line::item(format_args!(
+            "and {} more",
+            items.len() - MAX_LISTED
+        )));
     }
+    lines
 }

@@ -1,337 +1,276 @@
-//! A driven or replayed run as text.
+//! A driven or replayed run in words.
 
-use std::fmt::{self, Debug, Display, Formatter};
+use std::fmt::{self, Debug, Display, Formatter, Write};
 
-use super::story;
-use super::{Titled, validation, warning};
-use crate::drive::report::{Account, Cause, Halt, Note, Source};
-use crate::model::info::SpecInfo;
+use super::obstacles::{write_obstacles, write_variables};
+use super::trace::{Changes, Columns, write_state};
+use super::{Text, counterexample, still_running, title, write_lines};
+use crate::control::{CheckError, Stop, warning};
+use crate::drive::report::{DriveSummary, Mode, Note};
+use crate::drive::{Cause, Followed};
+use crate::machine::{Step, changes};
+use crate::matching::Diagnosis;
 use crate::saved::variables::Difference;
-use crate::story::{Scene, step_name, variables};
 use crate::text::{Commas, Count, Counted, Excerpt, Plain};
-use crate::validate::follow::{Obstruction, Trouble};
-use crate::value::comparison::same_option;
 use crate::{DriveReport, Model};
 
 const MAX_NOTES: usize = 8;
 
 impl<M: Model> Display for DriveReport<M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.verdict(), Body(self))
+        self.summary.fmt(f)
     }
 }
 
 impl<M: Model> Debug for DriveReport<M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        Display::fmt(self, f)
+        self.summary.fmt(f)
     }
 }
 
-/// A report without the verdict that it begins with.
-pub(crate) struct Body<'a, M: Model>(pub(crate) &'a DriveReport<M>);
-
-impl<M: Model> Display for Body<'_, M> {
+impl Display for DriveSummary {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let report = self.0;
-        write!(f, "{}: ", Titled(M::INFO, &report.spec.datum()))?;
-        outcome(f, report)?;
-        if let Some(account) = &report.account {
-            moves(f, account)?;
-            failure(f, account)?;
-            writeln!(f)?;
-        }
-        notes(f, report)?;
-        extent(f, report)
+        self.text().fmt(f)
     }
 }
 
-pub(super) fn outcome<M: Model>(f: &mut Formatter<'_>, report: &DriveReport<M>) -> fmt::Result {
-    match (&report.halt, &report.account) {
-        (
-            None | Some(Halt::Outdated),
-            Some(Account {
-                thread,
-                cause: Some(cause),
-                ..
-            }),
-        ) => {
-            headline(f, cause, thread.moves.len() + 2)?;
-            writeln!(f)?;
-            if let Some(outdated) = &report.halt {
-                halt(f, M::INFO, outdated)?;
+impl DriveSummary {
+    pub(crate) fn text(&self) -> Text {
+        let headline = format!(
+            "{}: {}: {}",
+            self.verdict(),
+            title(&self.spec),
+            self.headline()
+        );
+        Text::new(headline, |out| {
+            write_lines(out, self.causes())?;
+            if let Some(refutation) = &self.spec_fault {
+                writeln!(out)?;
+                counterexample::write(out, refutation)?;
+            }
+            if let Some(followed) = &self.followed {
+                write_requests(out, followed)?;
+                self.write_failure(out, followed)?;
+                writeln!(out)?;
+            }
+            write_lines(out, self.caveats().into_iter().chain(self.extent()))
+        })
+    }
+
+    /// What follows the verdict and the spec's name.
+    pub(crate) fn headline(&self) -> String {
+        match (&self.cause, &self.stop) {
+            (Some(cause), _) => self.failure(cause),
+            (None, Some(Stop::Error(CheckError::SpecViolated(name)))) => {
+                let violated = counterexample::violated(self.spec.info, name);
+                format!("a tour needs a spec that holds, but this is VIOLATED: {violated}")
+            }
+            (None, Some(stop)) => stop.to_string(),
+            _ if matches!(self.mode, Mode::Replay { has_system: false }) => {
+                "every step can be taken, and no property is broken".to_owned()
+            }
+            _ => "the spec explains all that the implementation did".to_owned(),
+        }
+    }
+
+    /// Why there is no verdict, where the headline doesn't say it all.
+    pub(super) fn causes(&self) -> Vec<String> {
+        let stop = self.stop.iter().filter(|_| self.cause.is_some());
+        let line = still_running(self.spec.info, self.usage.stopped_at);
+        stop.map(Stop::to_string).chain(line).collect()
+    }
+
+    /// Steps are numbered by the state that they lead to, as in a counterexample.
+    pub(super) fn next_number(&self) -> usize {
+        self.followed.as_ref().map_or(0, |it| it.requests.len()) + 2
+    }
+
+    fn failure(&self, cause: &Cause) -> String {
+        let numbered = |step: &Step| {
+            format!(
+                "step {}, {}",
+                self.next_number(),
+                Excerpt(&step.to_string())
+            )
+        };
+        match cause {
+            Cause::Unexplained { step, .. } => {
+                format!(
+                    "the spec can't explain what the implementation did at {}",
+                    numbered(step)
+                )
+            }
+            Cause::NotTaken { step, .. } => {
+                format!("the implementation didn't take {}", numbered(step))
+            }
+            Cause::Panic(Some(step), panic) => {
+                format!("the implementation panicked at {}: {panic}", numbered(step))
+            }
+            Cause::Panic(None, panic) => {
+                format!("the implementation panicked in being built: {panic}")
+            }
+            Cause::PanicOnDrop(panic) => {
+                format!("the implementation panicked in being dropped: {panic}")
+            }
+            Cause::Violated(violation) => counterexample::summary(self.spec.info, violation),
+            Cause::Blocked(step, _) => format!("{}, no longer applies", numbered(step)),
+            Cause::Gone(error) => error.to_string(),
+            Cause::NoStart(differences) => {
+                let shown = Commas(&differences[..differences.len().min(MAX_NOTES)]);
+                format!("the saved initial state is no longer one; in the nearest, {shown}")
+            }
+            Cause::NoCycle(cause) => {
+                format!(
+                    "the behaviour can no longer repeat for ever: {}",
+                    Plain(cause)
+                )
             }
         }
-        (Some(cause), _) => halt(f, M::INFO, cause)?,
-        (None, _) if matches!(report.source, Source::Replay { has_system: false }) => {
-            writeln!(f, "every step can be taken, and no property is broken")?;
-        }
-        (None, _) => writeln!(f, "the spec explains all that the implementation did")?,
     }
-    Ok(())
+
+    /// Each outcome that the spec has for the step that failed, after the word that leads to it.
+    pub(super) fn expectations(&self, followed: &Followed) -> Vec<(&'static str, String)> {
+        let words = ["expected"].into_iter().chain(std::iter::repeat("or"));
+        let outcomes = self
+            .expected
+            .iter()
+            .map(|it| changes(followed.trace.last(), &it.target));
+        words
+            .zip(outcomes.map(|changes| Changes(&changes).to_string()))
+            .collect()
+    }
+
+    fn write_failure(&self, out: &mut dyn Write, followed: &Followed) -> fmt::Result {
+        let Some((cause, step)) = self.cause.as_ref().and_then(|it| Some((it, it.step()?))) else {
+            if followed.requests.is_empty() {
+                return Ok(());
+            }
+            writeln!(out, "\nThe last state:")?;
+            return write_state(out, followed.trace.last());
+        };
+        writeln!(out, "{:>4}  {step}", self.next_number())?;
+        for (word, changes) in self.expectations(followed) {
+            writeln!(out, "{word:>16}: {changes}")?;
+        }
+        write_lines(
+            out,
+            cause.observed().map(|it| format!("        observed: {it}")),
+        )?;
+        let Some(why) = cause.diagnosis() else {
+            return Ok(());
+        };
+        if !why.obstacles.is_empty() {
+            writeln!(out, "\n  What failed:")?;
+        }
+        write_obstacles(out, self.spec.info, &why.obstacles)?;
+        write_variables(out, &why.variables)
+    }
+
+    /// How a replay differed from what was saved, or else what the runs left untested.
+    pub(super) fn caveats(&self) -> Vec<String> {
+        if !matches!(self.mode, Mode::Replay { .. }) {
+            return warning::lines(&self.warnings(), "");
+        }
+        let notes = self
+            .notes
+            .iter()
+            .take(MAX_NOTES)
+            .map(|note| format!("note: {note}"));
+        let more = self
+            .notes
+            .len()
+            .checked_sub(MAX_NOTES)
+            .filter(|more| *more > 0);
+        notes
+            .chain(more.map(|more| format!("and {more} more notes")))
+            .collect()
+    }
+
+    /// How much was driven.
+    pub(super) fn extent(&self) -> Option<String> {
+        let runs = self.tally.runs;
+        let steps = Counted(self.tally.asked.iter().sum(), "step");
+        let extent = match self.mode {
+            _ if runs == 0 => return None,
+            Mode::Replay { .. } => return None,
+            Mode::Walks { seed } => format!("seed {seed}: {} with {steps}", Counted(runs, "walk")),
+            Mode::Tour {
+                covered,
+                transitions,
+            } => format!(
+                "{} of {} taken, in {} with {steps}",
+                Count(covered),
+                Counted(transitions, "transition"),
+                Counted(runs, "behaviour")
+            ),
+        };
+        Some(match self.found_with {
+            Some(steps) => format!(
+                "{extent}; the last failed after {}, and was shrunk to {}",
+                Counted(steps as u64, "step"),
+                self.steps().len()
+            ),
+            None => extent,
+        })
+    }
 }
 
-pub(super) fn notes<M: Model>(f: &mut Formatter<'_>, report: &DriveReport<M>) -> fmt::Result {
-    for note in report.notes.iter().take(MAX_NOTES) {
-        writeln!(f, "note: {note}")?;
+impl Cause {
+    /// What the implementation did in the step that failed.
+    pub(super) fn observed(&self) -> Option<String> {
+        match self {
+            Self::Unexplained { observed, .. } => Some(Excerpt(observed).to_string()),
+            Self::NotTaken {
+                observed, instead, ..
+            } => Some(match instead.as_slice() {
+                [] => format!("{}, which is no step", Excerpt(observed)),
+                steps => format!("{}, which is {}", Excerpt(observed), Commas(steps)),
+            }),
+            Self::Panic(_, panic) => Some(format!("a panic: {panic}")),
+            _ => None,
+        }
     }
-    if report.notes.len() > MAX_NOTES {
-        writeln!(f, "and {} more notes", report.notes.len() - MAX_NOTES)?;
-    }
-    Ok(())
-}
 
-/// Steps are numbered by the state that they lead to, as in a counterexample.
-fn headline<M: Model>(f: &mut Formatter<'_>, cause: &Cause<M>, next: usize) -> fmt::Result {
-    let name = |step| Excerpt(&step_name::<M>(step)).to_string();
-    match cause {
-        Cause::Unexplained { step, .. } => write!(
-            f,
-            "the spec can't explain what the implementation did at step {next}, {}",
-            name(step)
-        ),
-        Cause::NotTaken { step, .. } => write!(
-            f,
-            "the implementation didn't take step {next}, {}",
-            name(step)
-        ),
-        Cause::Panic(Some(step), panic) => write!(
-            f,
-            "the implementation panicked at step {next}, {}: {panic}",
-            name(step)
-        ),
-        Cause::Panic(None, panic) => {
-            write!(f, "the implementation panicked in being built: {panic}")
+    pub(super) fn diagnosis(&self) -> Option<&Diagnosis> {
+        match self {
+            Self::Unexplained { why, .. } | Self::Blocked(_, why) => Some(why),
+            _ => None,
         }
-        Cause::PanicOnDrop(panic) => {
-            write!(f, "the implementation panicked in being dropped: {panic}")
-        }
-        Cause::Broken(breach) => validation::breach(f, M::INFO, breach),
-        Cause::Deadlock => write!(f, "deadlock: no step can be taken in the last state"),
-        Cause::Forever(start, property) => write!(
-            f,
-            "`{property}` is false if the behaviour repeats from state {} for ever",
-            start + 1
-        ),
-        Cause::Blocked(step, _) => write!(f, "step {next}, {}, no longer applies", name(step)),
-        Cause::Gone(step, cause) => write!(
-            f,
-            "step {next}, {}, is no longer a step: {}",
-            Excerpt(step),
-            Excerpt(cause)
-        ),
-        Cause::NoStart(differences) => {
-            let shown = &differences[..differences.len().min(MAX_NOTES)];
-            write!(
-                f,
-                "the saved initial state is no longer one; in the nearest, {}",
-                Commas(shown)
-            )
-        }
-        Cause::NoCycle(cause) => write!(
-            f,
-            "the behaviour can no longer repeat for ever: {}",
-            Plain(cause)
-        ),
     }
 }
 
-fn moves<M: Model>(f: &mut Formatter<'_>, account: &Account<M>) -> fmt::Result {
-    writeln!(f, "\n   1  initially")?;
-    story::variables(f, &variables::<M>(&account.thread.initial))?;
-    let columns = story::Columns::fitting(account.scenes.iter().flatten());
-    for (number, (one, scenes)) in (2..).zip(account.thread.moves.iter().zip(&account.scenes)) {
+fn write_requests(out: &mut dyn Write, Followed { trace, requests }: &Followed) -> fmt::Result {
+    writeln!(out, "\n   1  initially")?;
+    write_state(out, &trace.initial)?;
+    let rows = trace.rows();
+    let columns = Columns::fitting(&rows);
+    for (number, request) in (2..).zip(requests) {
+        let rows = &rows[request.taken.clone()];
         let mut label = number.to_string();
-        if !same_option(one.taken.first().map(|(step, _)| step), Some(&one.asked)) {
-            let outcome = if scenes.is_empty() {
+        if rows
+            .first()
+            .is_none_or(|first| *first.step != request.asked)
+        {
+            let outcome = if rows.is_empty() {
                 "no step was taken"
             } else {
                 "taken were:"
             };
             writeln!(
-                f,
+                out,
                 "{:>4}  {} was asked for; {outcome}",
                 std::mem::take(&mut label),
-                step_name::<M>(&one.asked)
+                request.asked
             )?;
         }
-        for scene in scenes {
-            columns.write(f, &std::mem::take(&mut label), scene)?;
+        for row in rows {
+            columns.write(out, &std::mem::take(&mut label), row)?;
         }
-        if let Some(observed) = &one.observed {
-            writeln!(f, "        observed: {}", Excerpt(observed))?;
+        if let Some(observed) = &request.observed {
+            writeln!(out, "        observed: {}", Excerpt(observed))?;
         }
     }
     Ok(())
-}
-
-fn failure<M: Model>(f: &mut Formatter<'_>, account: &Account<M>) -> fmt::Result {
-    let Some((cause, step)) = account
-        .cause
-        .as_ref()
-        .and_then(|cause| Some((cause, cause.step()?)))
-    else {
-        if account.thread.moves.is_empty() {
-            return Ok(());
-        }
-        writeln!(f, "\nThe last state:")?;
-        return story::variables(f, &variables::<M>(account.thread.last()));
-    };
-    writeln!(
-        f,
-        "{:>4}  {}",
-        account.thread.moves.len() + 2,
-        step_name::<M>(step)
-    )?;
-    for (index, Scene { changes, .. }) in account.expected.iter().enumerate() {
-        let changes = if changes.is_empty() {
-            "no change".to_owned()
-        } else {
-            Commas(changes).to_string()
-        };
-        writeln!(
-            f,
-            "{:>17} {changes}",
-            if index == 0 { "expected:" } else { "or:" }
-        )?;
-    }
-    match cause {
-        Cause::Unexplained { observed, why, .. } => {
-            writeln!(f, "        observed: {}", Excerpt(observed))?;
-            obstruction::<M>(f, why)
-        }
-        Cause::NotTaken {
-            observed, instead, ..
-        } => {
-            let steps = Vec::from_iter(instead.iter().map(step_name::<M>));
-            let meaning = if steps.is_empty() {
-                "no step".to_owned()
-            } else {
-                Commas(&steps).to_string()
-            };
-            writeln!(
-                f,
-                "        observed: {}, which is {meaning}",
-                Excerpt(observed)
-            )
-        }
-        Cause::Panic(_, panic) => writeln!(f, "        observed: a panic: {panic}"),
-        Cause::Blocked(_, why) => obstruction::<M>(f, why),
-        _ => Ok(()),
-    }
-}
-
-fn obstruction<M: Model>(f: &mut Formatter<'_>, why: &Obstruction) -> fmt::Result {
-    if !why.obstacles.is_empty() {
-        writeln!(f, "\n  What failed:")?;
-    }
-    validation::obstacles(f, M::INFO, &why.obstacles)?;
-    validation::variables(f, &why.variables)
-}
-
-pub(super) fn extent<M: Model>(f: &mut Formatter<'_>, report: &DriveReport<M>) -> fmt::Result {
-    let tally = &report.tally;
-    if matches!(report.source, Source::Replay { .. }) || tally.runs == 0 {
-        return Ok(());
-    }
-    for line in warning::lines(&report.warnings(), "") {
-        writeln!(f, "{line}")?;
-    }
-    let steps = Counted(tally.asked.iter().sum(), "step");
-    match report.source {
-        Source::Tour {
-            covered,
-            transitions,
-        } => {
-            write!(
-                f,
-                "{} of {} taken, in {} with {steps}",
-                Count(covered),
-                Counted(transitions, "transition"),
-                Counted(tally.runs, "behaviour")
-            )?;
-        }
-        _ => write!(
-            f,
-            "seed {}: {} with {steps}",
-            report.seed().unwrap_or_default(),
-            Counted(tally.runs, "walk")
-        )?,
-    }
-    match report.found_with {
-        Some(steps) => writeln!(
-            f,
-            "; the last failed after {}, and was shrunk to {}",
-            Counted(steps as u64, "step"),
-            report.steps().len()
-        ),
-        None => writeln!(f),
-    }
-}
-
-/// Why a spec gives no verdict.
-pub(crate) struct Halted<'a>(pub(crate) &'a SpecInfo, pub(crate) &'a Halt);
-
-impl Display for Halted<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        halt(f, self.0, self.1)
-    }
-}
-
-fn halt(f: &mut Formatter<'_>, spec: &SpecInfo, halt: &Halt) -> fmt::Result {
-    match halt {
-        Halt::Trouble(Trouble::Problem(problem)) => validation::problem(f, spec, problem),
-        Halt::Trouble(Trouble::Limit(limit)) => writeln!(f, "{limit}"),
-        Halt::Time(time) => writeln!(f, "{}", crate::Limit::Time(*time)),
-        Halt::InitialStates(limit) => writeln!(
-            f,
-            "there are more than {}",
-            Counted(*limit as u64, "initial state")
-        ),
-        Halt::Ambiguous(limit) => writeln!(
-            f,
-            "what was observed fits more than {}; have the mapping tell a step's outcomes apart",
-            Counted(*limit as u64, "state")
-        ),
-        Halt::Transitions(limit) => writeln!(
-            f,
-            "more than {} (`max_transitions`)",
-            Counted(*limit, "transition")
-        ),
-        Halt::Unexplored(limit) => writeln!(f, "the spec couldn't be explored: {limit}"),
-        Halt::Warnings => writeln!(f, "{}", crate::Limit::Warnings),
-        Halt::Untaken(count, step) => writeln!(
-            f,
-            "the implementation couldn't be made to take {}, such as {}",
-            Counted(*count, "transition"),
-            Excerpt(step)
-        ),
-        Halt::Ignored(names) => writeln!(
-            f,
-            "asked for, but never seen to happen: {}; if the implementation can't be made to do that, turn it off in the spec with a constant",
-            Commas(names)
-        ),
-        Halt::Withheld(names) => writeln!(
-            f,
-            "never asked for, since what was observed left open whether it could happen: {}; have the mapping tell a step's outcomes apart",
-            Commas(names)
-        ),
-        Halt::Outdated => writeln!(
-            f,
-            "The spec itself refuses the behaviour, so the implementation wasn't put to the test. Replay it with the spec and constants that it was found with."
-        ),
-        Halt::Unjudged(property) => writeln!(
-            f,
-            "every step can be taken, but a replay can't judge `{}`, which the behaviour was saved for; check the spec again",
-            Excerpt(property)
-        ),
-        Halt::Unchecked(report) => write!(f, "a tour needs a spec that holds, but:\n\n{report}"),
-        Halt::NoWalks => writeln!(f, "driving needs at least one walk, of at least two states"),
-        Halt::NoSteps => writeln!(
-            f,
-            "the mapping never took a step of the spec, so nothing was checked"
-        ),
-        Halt::Unusable(cause) => writeln!(f, "{}", Plain(cause)),
-    }
 }
 
 impl Display for Difference {

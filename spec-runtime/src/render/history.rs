@@ -1,7 +1,8 @@
 //! The report on a history, with its timeline.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Display, Formatter, Write};
 
+use super::{Text, write_lines};
 use crate::history::report::{Entry, OtherStart};
 use crate::history::{HistoryReport, HistoryVerdict, Rejection};
 use crate::text::{Count, Counted, Excerpt};
@@ -18,28 +19,37 @@ impl Display for HistoryVerdict {
 
 impl Display for HistoryReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let name = Excerpt(self.file.as_deref().unwrap_or("the history"));
-        let condition = self.condition();
-        match &self.verdict {
-            HistoryVerdict::Accepted => write!(f, "{name}: accepted: {condition}")?,
-            HistoryVerdict::Rejected => write!(f, "{name}: REJECTED: not {condition}")?,
-            HistoryVerdict::Incomplete(limit) => write!(f, "{name}: INCOMPLETE: {limit}")?,
-        }
-        write!(f, " ({}", Counted(self.operations as u64, "operation"))?;
-        if self.keys > 1 {
-            write!(f, " on {}", Counted(self.keys as u64, "key"))?;
-        }
-        writeln!(f, ")")?;
-        for warning in self.warnings() {
-            writeln!(f, "  warning: {warning}")?;
-        }
-        self.rejection
-            .as_ref()
-            .map_or(Ok(()), |rejection| explain(f, rejection))
+        self.text().fmt(f)
     }
 }
 
 impl HistoryReport {
+    pub(crate) fn text(&self) -> Text {
+        let name = Excerpt(self.file.as_deref().unwrap_or("the history"));
+        let outcome = match &self.verdict {
+            HistoryVerdict::Accepted => format!("accepted: {}", self.condition()),
+            HistoryVerdict::Rejected => format!("REJECTED: not {}", self.condition()),
+            HistoryVerdict::Incomplete(limit) => format!("INCOMPLETE: {limit}"),
+        };
+        Text::new(format!("{name}: {outcome} ({})", self.extent()), |out| {
+            write_lines(
+                out,
+                self.warnings().iter().map(|it| format!("  warning: {it}")),
+            )?;
+            self.rejection
+                .iter()
+                .try_for_each(|rejection| explain(out, rejection))
+        })
+    }
+
+    pub(super) fn extent(&self) -> String {
+        let operations = Counted(self.operations as u64, "operation");
+        match self.keys {
+            0 | 1 => operations.to_string(),
+            keys => format!("{operations} on {}", Counted(keys as u64, "key")),
+        }
+    }
+
     pub(super) fn condition(&self) -> &'static str {
         if self.is_sequential {
             "sequentially consistent"
@@ -49,7 +59,7 @@ impl HistoryReport {
     }
 }
 
-fn explain(f: &mut Formatter<'_>, rejection: &Rejection) -> fmt::Result {
+fn explain(f: &mut dyn Write, rejection: &Rejection) -> fmt::Result {
     let Rejection {
         culprit,
         order,
@@ -66,10 +76,7 @@ fn explain(f: &mut Formatter<'_>, rejection: &Rejection) -> fmt::Result {
         writeln!(f, "  another initial value would explain it: {other}")?;
     }
     writeln!(f)?;
-    let which = match rejection.is_longest {
-        true => "the longest order that works",
-        false => "the longest order found before giving up",
-    };
+    let which = rejection.best_order();
     let ending = if order.is_empty() {
         ""
     } else {
@@ -97,7 +104,7 @@ fn explain(f: &mut Formatter<'_>, rejection: &Rejection) -> fmt::Result {
 }
 
 /// A row for each operation, and two columns for each call or return.
-fn draw(f: &mut Formatter<'_>, entries: &[Entry], culprit: usize) -> fmt::Result {
+fn draw(f: &mut dyn Write, entries: &[Entry], culprit: usize) -> fmt::Result {
     let end = |entry: &Entry| entry.end.as_ref().map(|(end, _)| *end);
     let mut times: Vec<_> = entries
         .iter()
@@ -132,20 +139,36 @@ fn draw(f: &mut Formatter<'_>, entries: &[Entry], culprit: usize) -> fmt::Result
     Ok(())
 }
 
+impl Rejection {
+    pub(super) fn best_order(&self) -> &'static str {
+        match self.is_longest {
+            true => "the longest order that works",
+            false => "the longest order found before giving up",
+        }
+    }
+}
+
+impl Entry {
+    /// Its lines, or its number after `noun` where they don't identify it.
+    pub(super) fn place(&self, noun: &str) -> String {
+        match self.lines {
+            Some((call, end)) if call != end => format!("lines {call}-{end}"),
+            Some((call, _)) if self.shares_line => format!("line {call}, {noun}#{}", self.index),
+            Some((call, _)) => format!("line {call}"),
+            None => format!("{noun}#{}", self.index),
+        }
+    }
+}
+
 impl Display for Entry {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}", Excerpt(&self.op))?;
         match &self.end {
-            Some((_, ret)) if ret == "()" => {}
+            Some(_) if self.returns_nothing() => {}
             Some((_, ret)) => write!(f, " -> {}", Excerpt(ret))?,
             None => f.write_str(", indeterminate")?,
         }
-        match self.lines {
-            Some((call, end)) if call != end => write!(f, " (lines {call}-{end})"),
-            Some((call, _)) if self.shares_line => write!(f, " (line {call}, #{})", self.index),
-            Some((call, _)) => write!(f, " (line {call})"),
-            None => write!(f, " (#{})", self.index),
-        }
+        write!(f, " ({})", self.place(""))
     }
 }
 

@@ -2,6 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use serde_json::{Value as Json, json};
+
+use crate::machine::Spec;
 use crate::model::info::SpecInfo;
 use crate::text::{Commas, Plain};
 use crate::value::datum::Datum;
@@ -10,7 +13,8 @@ pub(crate) struct Listing<'a> {
     pub(crate) name: &'a str,
     pub(crate) info: &'a SpecInfo,
     pub(crate) validates: bool,
-    pub(crate) defaults: Datum,
+    /// Only the text needs the default constants, which are the user's code to run.
+    pub(crate) defaults: fn() -> Spec,
 }
 
 /// The first paragraph of a doc comment, on one line.
@@ -24,6 +28,26 @@ fn summary(doc: &str) -> String {
     .to_string()
 }
 
+impl Listing<'_> {
+    fn properties(&self) -> Vec<&'static str> {
+        let checkable = self
+            .info
+            .properties
+            .iter()
+            .filter(|it| it.kind.is_checkable());
+        checkable.map(|property| property.name).collect()
+    }
+
+    pub(crate) fn to_json(&self) -> Json {
+        json!({
+            "spec": self.name,
+            "constants": Vec::from_iter(self.info.constants.iter().map(|constant| constant.name)),
+            "properties": self.properties(),
+            "validates": self.validates,
+        })
+    }
+}
+
 impl Display for Listing<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(
@@ -31,7 +55,7 @@ impl Display for Listing<'_> {
             "{}",
             format!("{}  {}", self.name, summary(self.info.doc)).trim_end()
         )?;
-        if let Datum::Record(_, defaults) = &self.defaults {
+        if let Datum::Record(_, defaults) = &(self.defaults)().constants.to_datum() {
             for (constant, (name, value)) in self.info.constants.iter().zip(defaults) {
                 let setting = format!("{name}: {} = {value}", constant.type_name);
                 writeln!(
@@ -41,12 +65,7 @@ impl Display for Listing<'_> {
                 )?;
             }
         }
-        let checkable = self
-            .info
-            .properties
-            .iter()
-            .filter(|property| property.kind.is_checkable());
-        let names: Vec<_> = checkable.map(|property| property.name).collect();
+        let names = self.properties();
         if !names.is_empty() {
             writeln!(f, "    properties: {}", Commas(&names))?;
         }

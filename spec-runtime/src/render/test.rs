@@ -1,16 +1,32 @@
 //! A behaviour as the source of a Rust test.
 
-use crate::drive::report::Source;
+use crate::control::Limits;
+use crate::drive::replay::in_spec;
+use crate::drive::report::{DriveSummary, Mode};
+use crate::machine::{ASSERTION, Checks, DEADLOCK, Machine, Step};
 use crate::saved::SavedMove;
 use crate::text::Commas;
-use crate::value::Repr;
-use crate::value::compound::holds_box;
 use crate::value::datum::Datum;
+use crate::value::symmetry::Outline;
 use crate::{Behaviour, DriveReport, LogVerdict, Model};
 
-pub(crate) fn source<M: Model>(report: &DriveReport<M>) -> Option<String> {
+impl<M: Model> DriveReport<M> {
+    /// The [behaviour](Self::behaviour) as the source of a test, unless the verdict is incomplete
+    /// or an error. The test expects this verdict, or for a faulty implementation its repair.
+    pub fn to_test(&self) -> Option<String> {
+        self.summary.to_test()
+    }
+}
+
+impl DriveSummary {
+    pub(crate) fn to_test(&self) -> Option<String> {
+        source(self)
+    }
+}
+
+fn source(report: &DriveSummary) -> Option<String> {
     let behaviour = report.behaviour()?;
-    let has_system = !matches!(report.source, Source::Replay { has_system: false });
+    let has_system = !matches!(report.mode, Mode::Replay { has_system: false });
     let accepted = "assert_accepted()".to_owned();
     let (name, assertion) = match (report.verdict(), report.property()) {
         (LogVerdict::Incomplete | LogVerdict::Error, _) => return None,
@@ -25,12 +41,12 @@ pub(crate) fn source<M: Model>(report: &DriveReport<M>) -> Option<String> {
         _ if has_system => ("implementation_follows_the_spec".to_owned(), accepted),
         _ => ("allows_the_steps".to_owned(), accepted),
     };
-    let module = identifier(M::INFO.name);
+    let module = identifier(report.spec.info.name);
     let setup = match plain_steps(report, &behaviour, has_system) {
         Some(steps) => format!(
             "    use {module}::*;\n\n    let spec = {};\n    let behaviour = {};",
-            expression(&report.spec.datum()),
-            listed::<M>(&steps)
+            expression(&report.spec.constants.to_datum()),
+            listed(&steps)
         ),
         None => format!(
             "\n    let behaviour = {};\n    let spec = behaviour.spec::<{module}::Spec>().unwrap();",
@@ -45,41 +61,42 @@ pub(crate) fn source<M: Model>(report: &DriveReport<M>) -> Option<String> {
     Some(format!(
         "#[test]\nfn {}_{name}() {{\n    use spec_runtime::{{Behaviour, Model}};\n{setup}\n    \
          spec.replay(&behaviour).{run}.{assertion};\n}}\n",
-        M::INFO.name,
+        report.spec.info.name,
     ))
 }
 
 /// The steps, if they can be written in Rust and test as much as the file does. They don't say
 /// where a behaviour starts, which outcomes it has, or what is wrong with how it ends.
-fn plain_steps<M: Model>(
-    report: &DriveReport<M>,
+fn plain_steps(
+    report: &DriveSummary,
     behaviour: &Behaviour,
     has_system: bool,
-) -> Option<Vec<M::Step>> {
+) -> Option<Vec<Step>> {
+    let machine = Machine::new(&report.spec, &Checks::of_behaviour(None)).ok()?;
     let read = |SavedMove { step, took, .. }: &SavedMove| {
         let is_taken = took
             .as_ref()
             .is_none_or(|took| has_system && took.contains(step));
-        M::Step::from_json(step).ok().filter(|_| is_taken)
+        machine.program.read_step(step).ok().filter(|_| is_taken)
     };
     let steps: Vec<_> = behaviour.steps.iter().map(read).collect::<Option<_>>()?;
     let has_same_verdict = || {
-        let bare = Behaviour::from_steps::<M>(steps.clone());
-        let again = report.spec.replay(&bare).run();
+        let bare = Behaviour::of_steps(report.spec.info, &steps);
+        let again = in_spec(report.spec.clone(), &bare, &Limits::default());
         (again.verdict(), again.property()) == (report.verdict(), report.property())
     };
-    let is_enough = !report.account.as_ref()?.has_other_starts
+    let is_enough = !report.has_other_starts
         && !steps.is_empty()
         && behaviour.repeats_from.is_none()
-        && !matches!(
-            behaviour.violates.as_deref(),
-            Some("deadlock" | "assertion")
-        )
+        && !matches!(behaviour.violates.as_deref(), Some(DEADLOCK | ASSERTION))
         && (has_system || has_same_verdict());
-    (is_enough && !holds_box(&report.spec) && !holds_box(&steps)).then_some(steps)
+    // A value's `Datum` doesn't show where a `Box::new` would have to be written.
+    let mut outline = Outline::default();
+    machine.program.outline(&report.spec, &steps, &mut outline);
+    (is_enough && !outline.has_box).then_some(steps)
 }
 
-fn listed<M: Model>(steps: &[M::Step]) -> String {
+fn listed(steps: &[Step]) -> String {
     let lines: String = steps
         .iter()
         .map(|step| format!("        {},\n", expression(&step.datum())))

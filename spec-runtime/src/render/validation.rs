@@ -1,325 +1,168 @@
-//! A log's report as text.
+//! A log's report in words.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Display, Formatter, Write};
 
-use super::story;
-use crate::guard::fault::Fault;
+use super::obstacles::{write_obstacles, write_variables};
+use super::trace::Columns;
+use super::{Text, counterexample, still_running, write_lines};
+use crate::control::{Limit, Stop};
 use crate::log::Place;
-use crate::model::info::SpecInfo;
-use crate::text::{Commas, Excerpt, Plain};
-use crate::validate::report::{
-    BreachKind, Candidate, Conclusion, Condition, Limit, Obstacle, Problem, Rejection, Setting,
-    Violation,
-};
-use crate::value::datum::Datum;
-use crate::{LogReport, LogVerdict};
-
-const MAX_OBSTACLES: usize = 8;
-const MAX_VARIABLES: usize = 24;
-/// No further variable is shown once this many bytes of them have been.
-const MAX_STATE_BYTES: usize = 2_000;
-
-impl Display for LogVerdict {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Accepted => "accepted",
-            Self::Violated => "violated",
-            Self::Rejected => "rejected",
-            Self::Incomplete => "incomplete",
-            Self::Error => "error",
-        })
-    }
-}
+use crate::text::{Excerpt, Plain};
+use crate::validate::LogReport;
+use crate::validate::report::{Conclusion, Rejection, Setting};
 
 impl Display for LogReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.verdict(), Body(self))?;
-        self.caveats(f)
-    }
-}
-
-/// A report without the verdict that it begins with, or the caveats that it ends with.
-pub(crate) struct Body<'a>(pub(crate) &'a LogReport);
-
-impl Display for Body<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.conclusion(f, &self.0.conclusion)
+        self.text().fmt(f)
     }
 }
 
 impl LogReport {
-    pub(super) fn conclusion(&self, f: &mut Formatter<'_>, conclusion: &Conclusion) -> fmt::Result {
+    pub(crate) fn text(&self) -> Text {
+        Text::new(format!("{}: {}", self.verdict(), self.headline()), |out| {
+            write_lines(out, self.causes())?;
+            match &self.conclusion {
+                Conclusion::Violated(setting, _) => {
+                    self.write_setting(out, setting)?;
+                    write_variables(out, &setting.variables)?;
+                }
+                Conclusion::Rejected(rejection) => self.write_rejection(out, rejection)?,
+                Conclusion::Accepted(_) | Conclusion::Unreached(_) => {}
+            }
+            if self.is_refused() && (self.causal || self.end_to_end) {
+                writeln!(out)?;
+            }
+            write_lines(out, self.caveats().iter().map(|it| format!("  {it}")))
+        })
+    }
+
+    /// What follows the verdict.
+    pub(crate) fn headline(&self) -> String {
+        let place = match &self.conclusion {
+            Conclusion::Unreached(place) => place,
+            _ => &self.log,
+        };
+        match &self.stop {
+            None => self.concluded(),
+            Some(Stop::Limit(Limit::InitialStates(units))) => format!(
+                "{place}: there are more initial states than the `budget` of {units}; \
+                 `starting_from` can name the right ones"
+            ),
+            Some(stop) => format!("{place}: {stop}"),
+        }
+    }
+
+    /// What the search had come to when it reached a limit.
+    pub(super) fn causes(&self) -> Vec<String> {
+        let mut causes = Vec::from_iter(still_running(self.spec, self.usage.stopped_at));
+        if self.stop.is_some() && self.conclusion.setting().is_some() {
+            causes.push(format!("As far as the search went: {}", self.concluded()));
+        }
+        causes
+    }
+
+    /// What the verdict rests on, and what it leaves open.
+    pub(super) fn caveats(&self) -> Vec<String> {
+        let is_exhaustive = self.is_refused() && self.causal && self.every_order;
+        let proof =
+            is_exhaustive.then(|| "Every order that the clocks allow was ruled out.".to_owned());
+        proof
+            .into_iter()
+            .chain(self.warnings().iter().map(ToString::to_string))
+            .collect()
+    }
+
+    fn concluded(&self) -> String {
         let Self {
             spec, log, events, ..
         } = self;
-        match conclusion {
+        match &self.conclusion {
             Conclusion::Accepted(_) => {
                 let plural = if *events == 1 { "" } else { "s" };
-                writeln!(
-                    f,
+                format!(
                     "{log} is a behaviour of `{}` ({events} event{plural})",
                     spec.name
                 )
             }
-            Conclusion::Violated(Violation { setting, kind }) => {
-                write!(f, "{}: ", setting.place)?;
-                breach(f, spec, kind)?;
-                writeln!(
-                    f,
-                    "{}",
-                    if setting.event.is_none() {
-                        " in the initial state"
-                    } else {
-                        ""
-                    }
-                )?;
-                event_and_steps(f, spec, setting)?;
-                variables(f, &setting.variables)
+            Conclusion::Violated(setting, violation) => {
+                let when = setting
+                    .event
+                    .as_ref()
+                    .map_or(" in the initial state", |_| "");
+                format!(
+                    "{}: {}{when}",
+                    setting.place,
+                    counterexample::summary(spec, violation)
+                )
             }
-            Conclusion::Rejected(rejection) => self.rejection(f, rejection),
-            Conclusion::Incomplete(limit, so_far) => {
-                match **so_far {
-                    Conclusion::Error(..) => return self.conclusion(f, so_far),
-                    Conclusion::Accepted(_) => return writeln!(f, "{log}: {limit}"),
-                    _ => {}
-                }
-                write!(f, "{log}: {limit}\nAs far as the search went: ")?;
-                self.conclusion(f, so_far)
-            }
-            Conclusion::Error(cause, place) => {
-                write!(f, "{place}: ")?;
-                problem(f, spec, cause)
-            }
+            Conclusion::Rejected(Rejection {
+                setting, explained, ..
+            }) => format!(
+                "{}: `{}` can't explain this event ({explained} of {events} explained before it)",
+                setting.place, spec.name
+            ),
+            Conclusion::Unreached(place) => place.to_string(),
         }
     }
 
-    fn rejection(&self, f: &mut Formatter<'_>, rejection: &Rejection) -> fmt::Result {
-        let Rejection {
-            setting,
-            explained,
-            tries: (tries, shown),
-            obstacles,
-            earlier,
-        } = rejection;
-        let Self { spec, events, .. } = self;
-        write!(
-            f,
-            "{}: `{}` can't explain this event",
-            setting.place, spec.name
-        )?;
-        writeln!(f, " ({explained} of {events} explained before it)")?;
-        event_and_steps(f, spec, setting)?;
-        match tries {
-            _ if obstacles.is_empty() => {}
-            1 => writeln!(f, "\n  What failed:")?,
-            _ if tries == shown => writeln!(f, "\n  What failed, in {tries} possible states:")?,
-            _ => writeln!(
-                f,
-                "\n  What failed, in the first {shown} of {tries} possible states:"
-            )?,
+    fn write_rejection(&self, out: &mut dyn Write, rejection: &Rejection) -> fmt::Result {
+        self.write_setting(out, &rejection.setting)?;
+        if !rejection.obstacles.is_empty() {
+            writeln!(out, "\n  {}:", rejection.heading())?;
         }
-        self::obstacles(f, spec, obstacles)?;
-        variables(f, &setting.variables)?;
-        if let Some((place, kind)) = earlier {
-            write!(f, "\n  On the way here, at {place}, ")?;
-            breach(f, spec, kind)?;
-            writeln!(f)?;
+        write_obstacles(out, self.spec, &rejection.obstacles)?;
+        write_variables(out, &rejection.setting.variables)?;
+        write_lines(out, self.earlier(rejection).map(|it| format!("\n  {it}")))
+    }
+
+    /// The violation that came before a rejected event, if one did.
+    pub(super) fn earlier(&self, rejection: &Rejection) -> Option<String> {
+        let (place, violation) = rejection.earlier.as_ref()?;
+        Some(format!(
+            "On the way here, at {place}, {}",
+            counterexample::summary(self.spec, violation)
+        ))
+    }
+
+    fn write_setting(&self, out: &mut dyn Write, setting: &Setting) -> fmt::Result {
+        if let Some(event) = &setting.event {
+            writeln!(out, "    {}", Excerpt(event))?;
+        }
+        let rows = setting.rows();
+        if !rows.is_empty() {
+            let file = Plain(self.spec.file);
+            writeln!(
+                out,
+                "\n  Last steps, by line of the log (the spec is {file}):"
+            )?;
+        }
+        let columns = Columns::fitting(&rows);
+        let mut last_file = &setting.place.file;
+        for (row, (_, Place { file, line })) in rows.iter().zip(&setting.events) {
+            if std::mem::replace(&mut last_file, file) != file {
+                writeln!(
+                    out,
+                    "  in {}:",
+                    Place {
+                        file: file.clone(),
+                        line: None
+                    }
+                )?;
+            }
+            out.write_str("   ")?;
+            columns.write(out, &line.unwrap_or_default(), row)?;
         }
         Ok(())
     }
 }
 
-fn event_and_steps(f: &mut Formatter<'_>, spec: &SpecInfo, setting: &Setting) -> fmt::Result {
-    if let Some(event) = &setting.event {
-        writeln!(f, "    {}", Excerpt(event))?;
-    }
-    if !setting.steps.is_empty() {
-        writeln!(
-            f,
-            "\n  Last steps, by line of the log (the spec is {}):",
-            Plain(spec.file)
-        )?;
-    }
-    let columns = story::Columns::fitting(setting.steps.iter().map(|(_, scene)| scene));
-    let mut file = &setting.place.file;
-    for (place, scene) in &setting.steps {
-        if std::mem::replace(&mut file, &place.file) != &place.file {
-            writeln!(
-                f,
-                "  in {}:",
-                Place {
-                    file: file.clone(),
-                    line: None
-                }
-            )?;
-        }
-        f.write_str("   ")?;
-        columns.write(f, &place.line.unwrap_or_default(), scene)?;
-    }
-    Ok(())
-}
-
-pub(super) fn variables(f: &mut Formatter<'_>, variables: &[(String, Datum)]) -> fmt::Result {
-    if !variables.is_empty() {
-        writeln!(f, "\n  State:")?;
-    }
-    let mut bytes = 0;
-    for (shown, (name, value)) in variables.iter().enumerate() {
-        if shown == MAX_VARIABLES || bytes >= MAX_STATE_BYTES {
-            return writeln!(f, "    and {} more", variables.len() - shown);
-        }
-        let line = format!("{name} = {}", Excerpt(&value.to_string()));
-        bytes += line.len();
-        writeln!(f, "    {line}")?;
-    }
-    Ok(())
-}
-
-pub(super) fn obstacles(f: &mut Formatter<'_>, spec: &SpecInfo, all: &[Obstacle]) -> fmt::Result {
-    for one in all.iter().take(MAX_OBSTACLES) {
-        obstacle(f, spec, one)?;
-    }
-    match all.len().saturating_sub(MAX_OBSTACLES) {
-        0 => Ok(()),
-        more => writeln!(f, "    and {more} more conditions"),
-    }
-}
-
-pub(super) fn condition(spec: &SpecInfo, condition: &Condition) -> String {
-    let in_spec = |line, text, what| format!("`{}` {what} ({}:{line})", Excerpt(text), spec.file);
-    let in_mapping =
-        |at: &std::panic::Location<'_>, what| format!("{what} ({}:{})", at.file(), at.line());
-    match *condition {
-        Condition::Await(line, text) => in_spec(line, text, "doesn't hold"),
-        Condition::NoChoice(line, text) => in_spec(line, text, "has nothing to choose from"),
-        Condition::NotOffered(line, text) => {
-            in_spec(line, text, "doesn't offer the value that is needed")
-        }
-        Condition::Elsewhere => "the process is at another label".to_owned(),
-        Condition::NoInstance => "the process has no instance with that id".to_owned(),
-        Condition::Require(at) => in_mapping(at, "the mapping's requirement isn't met"),
-        Condition::NoStep(at) => {
-            in_mapping(at, "the spec offers no step that the mapping asks for")
-        }
-        Condition::NoValue(at) => in_mapping(at, "the mapping has nothing to choose from"),
-    }
-}
-
-fn obstacle(f: &mut Formatter<'_>, spec: &SpecInfo, obstacle: &Obstacle) -> fmt::Result {
-    writeln!(f, "    {}", Plain(&condition(spec, &obstacle.condition)))?;
-    for Candidate {
-        step,
-        choices,
-        values,
-    } in &obstacle.examples
-    {
-        let mut parts = Vec::from_iter(step.as_ref().map(|step| match choices.as_slice() {
-            [] => Excerpt(step).to_string(),
-            choices => Excerpt(&format!("{step} [{}]", Commas(choices))).to_string(),
-        }));
-        if !values.is_empty() {
-            let named =
-                |(name, value): &(&str, String)| format!("{} = {}", Plain(name), Excerpt(value));
-            parts.push(values.iter().map(named).collect::<Vec<_>>().join(", "));
-        }
-        if !parts.is_empty() {
-            writeln!(f, "      {}", parts.join(": "))?;
-        }
-    }
-    match obstacle.more {
-        0 => Ok(()),
-        more => writeln!(f, "      and {more} more"),
-    }
-}
-
-pub(super) fn breach(f: &mut Formatter<'_>, spec: &SpecInfo, kind: &BreachKind) -> fmt::Result {
-    match kind {
-        BreachKind::False(index) => {
-            let property = &spec.properties[*index];
-            write!(
-                f,
-                "`{}` ({}:{}) is broken",
-                property.name,
-                Plain(spec.file),
-                property.line
-            )
-        }
-        BreachKind::PropertyPanic(index, panic) => {
-            write!(f, "`{}` panicked: {panic}", spec.properties[*index].name)
-        }
-        BreachKind::StepPanic(Some(step), panic) => {
-            write!(f, "{} panicked: {panic}", Excerpt(step))
-        }
-        BreachKind::StepPanic(None, panic) => write!(f, "an action's choices panicked: {panic}"),
-    }
-}
-
-pub(super) fn problem(f: &mut Formatter<'_>, spec: &SpecInfo, problem: &Problem) -> fmt::Result {
-    let name = spec.name;
-    match problem {
-        Problem::EmptyLog => writeln!(f, "there are no events, so nothing was checked"),
-        Problem::UnknownProperty(unknown, known) => {
-            write!(
-                f,
-                "`{name}` has no invariant or transition named {unknown:?}; "
-            )?;
-            match known.as_slice() {
-                [] => writeln!(f, "there are none"),
-                known => writeln!(f, "expected one of {}", Commas(known)),
-            }
-        }
-        Problem::Assumption(site) => {
-            let (text, file) = (Plain(site.text), Plain(spec.file));
-            writeln!(
-                f,
-                "the constants of `{name}` fail `assume {text}` ({file}:{})",
-                site.line
-            )
-        }
-        Problem::Setup(Fault::Panic(panic)) => writeln!(f, "`{name}` can't start: {panic}"),
-        Problem::Setup(Fault::Runaway(runaway)) => writeln!(f, "`{name}` can't start: {runaway}"),
-        Problem::NoInitialState { filtered: false } => writeln!(f, "there is no state to start in"),
-        Problem::NoInitialState { filtered: true } => {
-            writeln!(f, "`initially` admits none of the initial states")
-        }
-        Problem::MappingPanic(panic) => writeln!(f, "the mapping panicked: {panic}"),
-        Problem::NondeterministicMapping => writeln!(
-            f,
-            "the mapping did something else when it was run again with the same choices; \
-             it may depend only on the event and the matcher"
-        ),
-        Problem::InconsistentValue(cause) | Problem::Setup(Fault::Inconsistent(cause)) => {
-            writeln!(f, "{}", Plain(cause))
-        }
-        Problem::NondeterministicStep | Problem::Setup(Fault::Nondeterministic) => writeln!(
-            f,
-            "`{name}` did something else when it was run again with the same state and choices"
-        ),
-    }
-}
-
-impl Display for Limit {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Budget(units) => write!(f, "the search used up its `budget` of {units}"),
-            Self::InitialStates(units) => write!(
-                f,
-                "there are more initial states than the `budget` of {units}; \
-                 `starting_from` can name the right ones"
-            ),
-            Self::Runaway(runaway) => runaway.fmt(f),
-            Self::Withheld(reason) => reason.fmt(f),
-            Self::Work(units) => write!(
-                f,
-                "the mapping has more than {units} choices to try at once"
-            ),
-            Self::Steps(steps) => write!(f, "the mapping took more than {steps} steps at once"),
-            Self::Unlisted(panic) => {
-                write!(
-                    f,
-                    "some steps went untried, because an action's choices panicked: {panic}"
-                )
-            }
+impl Rejection {
+    /// What stands above its obstacles.
+    pub(super) fn heading(&self) -> String {
+        match (self.tried, self.diagnosed) {
+            (1, _) => "What failed".to_owned(),
+            (all, shown) if all == shown => format!("What failed, in {all} possible states"),
+            (all, shown) => format!("What failed, in the first {shown} of {all} possible states"),
         }
     }
 }

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map as Object, Value as Json, json};
 
 use crate::Model;
-use crate::value::Repr;
+use crate::machine::{Spec, State, Step, Transition};
+use crate::model::info::SpecInfo;
+use crate::value::datum::Datum;
 pub use file::BehaviourError;
 use variables::{Variables, changed, variables};
 
@@ -44,11 +46,8 @@ pub(crate) struct SavedMove {
 impl Behaviour {
     /// Just these steps, from any initial state and with any of their outcomes.
     pub fn from_steps<M: Model>(steps: impl IntoIterator<Item = M::Step>) -> Self {
-        let mut behaviour = Self::empty(M::INFO.name);
-        steps
-            .into_iter()
-            .for_each(|step| behaviour.push_open::<M>(&step));
-        behaviour
+        let steps = Vec::from_iter(steps.into_iter().map(Step::new::<M>));
+        Self::of_steps(M::INFO, &steps)
     }
 
     /// The spec with the constants that this was found with. Any that it has gained since keep
@@ -58,14 +57,28 @@ impl Behaviour {
     ///
     /// If it is of another spec, or a constant no longer fits its type.
     pub fn spec<M: Model>(&self) -> Result<M, BehaviourError> {
-        self.is_of::<M>()?;
-        let defaults = constants(&M::defaults());
-        let with = |chosen: &dyn Fn(&str) -> bool| {
+        self.is_of(M::INFO)?;
+        let mut spec = M::defaults();
+        self.restore(&spec.datum(), &mut |json| {
+            spec = M::from_json(json)?;
+            Ok(())
+        })?;
+        Ok(spec)
+    }
+
+    /// Has `read` take the saved constants, with the defaults for those that are missing.
+    fn restore(
+        &self,
+        defaults: &Datum,
+        read: &mut dyn FnMut(&Json) -> Result<(), String>,
+    ) -> Result<(), BehaviourError> {
+        let defaults = constants(defaults);
+        let mut with = |chosen: &dyn Fn(&str) -> bool| {
             let value = |(name, default): (&String, &Json)| {
                 let saved = self.constants.get(name).filter(|_| chosen(name));
                 (name.clone(), saved.unwrap_or(default).clone())
             };
-            M::from_json(&Json::Object(defaults.iter().map(value).collect()))
+            read(&Json::Object(defaults.iter().map(value).collect()))
         };
         with(&|_| true).map_err(|cause| {
             let culprit = defaults
@@ -76,13 +89,13 @@ impl Behaviour {
         })
     }
 
-    pub(crate) fn is_of<M: Model>(&self) -> Result<(), BehaviourError> {
-        if self.spec == M::INFO.name {
+    pub(crate) fn is_of(&self, spec: &SpecInfo) -> Result<(), BehaviourError> {
+        if self.spec == spec.name {
             return Ok(());
         }
         Err(BehaviourError::OtherSpec {
             saved: self.spec.clone(),
-            given: M::INFO.name,
+            given: spec.name,
         })
     }
 
@@ -97,35 +110,34 @@ impl Behaviour {
         }
     }
 
-    pub(crate) fn starting_at<M: Model>(spec: &M, initial: &M::State) -> Self {
+    pub(crate) fn of_steps(spec: &SpecInfo, steps: &[Step]) -> Self {
+        let mut behaviour = Self::empty(spec.name);
+        steps.iter().for_each(|step| behaviour.push_open(step));
+        behaviour
+    }
+
+    pub(crate) fn starting_at(spec: &Spec, initial: &State) -> Self {
         Self {
-            constants: constants(spec),
-            initial: variables::<M>(initial),
-            ..Self::empty(M::INFO.name)
+            constants: constants(&spec.constants.to_datum()),
+            initial: variables(initial),
+            ..Self::empty(spec.info.name)
         }
     }
 
     /// Adds a step that was asked for in `old`, and led to those that were `taken`.
-    pub(crate) fn push<M: Model>(
-        &mut self,
-        old: &M::State,
-        asked: &M::Step,
-        taken: &[(M::Step, M::State)],
-    ) {
-        let took = Vec::from_iter(taken.iter().map(|(step, _)| step.datum().to_json()));
-        let (step, new) = (
-            asked.datum().to_json(),
-            taken.last().map_or(old, |last| &last.1),
-        );
+    pub(crate) fn push(&mut self, old: &State, asked: &Step, taken: &[Transition]) {
+        let took = Vec::from_iter(taken.iter().map(|it| it.step.datum().to_json()));
+        let step = asked.datum().to_json();
+        let new = taken.last().map_or(old, |last| &last.target);
         self.steps.push(SavedMove {
             took: (json!(took) != json!([step])).then_some(took),
             step,
-            sets: Some(changed::<M>(old, new)),
+            sets: Some(changed(old, new)),
         });
     }
 
     /// Adds a step whose outcome isn't known.
-    pub(crate) fn push_open<M: Model>(&mut self, step: &M::Step) {
+    pub(crate) fn push_open(&mut self, step: &Step) {
         self.steps.push(SavedMove {
             step: step.datum().to_json(),
             took: None,
@@ -134,9 +146,8 @@ impl Behaviour {
     }
 }
 
-pub(crate) fn constants<M: Model>(spec: &M) -> Object<String, Json> {
-    let datum = spec.datum();
-    let fields = datum.fields().iter();
+pub(crate) fn constants(spec: &Datum) -> Object<String, Json> {
+    let fields = spec.fields().iter();
     fields
         .map(|(name, value)| ((*name).to_owned(), value.to_json()))
         .collect()

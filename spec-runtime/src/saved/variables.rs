@@ -4,39 +4,28 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
-use crate::Model;
-use crate::value::Repr;
-use crate::value::datum::Datum;
+use crate::machine::{State, Variable};
 
 /// By names such as `net`, `manager.phase` and `server[0].term`.
 pub(crate) type Variables = BTreeMap<String, Json>;
 
-pub(crate) fn variables<M: Model>(state: &M::State) -> Variables {
-    let (state, mut variables) = (state.datum(), Variables::new());
-    let (globals, processes) = state.fields().split_at(M::INFO.globals);
-    let mut add = |prefix: &str, fields: &[(&str, Datum)]| {
-        let named = fields
-            .iter()
-            .map(|(name, value)| (format!("{prefix}{name}"), value.to_json()));
-        variables.extend(named);
+/// The names are part of the file's format, in which an id is JSON.
+pub(crate) fn variables(state: &State) -> Variables {
+    let named = |Variable { path, value }| {
+        let owner = path.instance.map(|instance| match instance.id {
+            Some(id) => format!("{}[{}].", instance.process, id.to_json()),
+            None => format!("{}.", instance.process),
+        });
+        let name = owner.unwrap_or_default() + path.name.unwrap_or_default();
+        (name, value.to_json())
     };
-    add("", globals);
-    for (name, process) in processes {
-        match process {
-            Datum::Map(instances) => {
-                for (id, own) in instances {
-                    add(&format!("{name}[{}].", id.to_json()), own.fields());
-                }
-            }
-            own => add(&format!("{name}."), own.fields()),
-        }
-    }
-    variables
+    state.variables().into_iter().map(named).collect()
 }
 
 /// The variables of `new` that differ from those of `old`.
-pub(super) fn changed<M: Model>(old: &M::State, new: &M::State) -> Variables {
-    let (old, mut new) = (variables::<M>(old), variables::<M>(new));
+pub(super) fn changed(old: &State, new: &State) -> Variables {
+    let old = variables(old);
+    let mut new = variables(new);
     new.retain(|name, value| old.get(name) != Some(value));
     new
 }
@@ -49,13 +38,10 @@ pub(crate) struct Difference {
     pub(crate) now: Json,
 }
 
-pub(crate) fn differences<M: Model>(saved: &Variables, state: &M::State) -> Vec<Difference> {
+pub(crate) fn differences(saved: &Variables, state: &State) -> Vec<Difference> {
     let differs = |(name, now): (String, Json)| {
         let saved = saved.get(&name).filter(|saved| **saved != now)?.clone();
         Some(Difference { name, saved, now })
     };
-    variables::<M>(state)
-        .into_iter()
-        .filter_map(differs)
-        .collect()
+    variables(state).into_iter().filter_map(differs).collect()
 }

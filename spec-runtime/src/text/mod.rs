@@ -31,3 +31,20 @@ impl<T: Display> Display for Commas<'_, T> {
         Ok(())
     }
 }
+
+/// Each named value as `name = value`.
+pub(crate) fn bindings<N: Display, V: Display>(values: &[(N, V)]) -> Vec<String> {
+    Vec::from_iter(
+        values
+            .iter()
+            .map(|(name, value)| format!("{name} = {value}")),
+    )
+}
+
+/// Such as `(yes = true)`, or nothing if there are no arguments.
+pub(crate) fn arguments<V: Display>(values: &[(&str, V)]) -> String {
+    match values {
+        [] => String::new(),
+        _ => format!("({})", Commas(&bindings(values))),
+    }
+}

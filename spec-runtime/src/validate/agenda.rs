@@ -8,9 +8,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::point::Point;
-use super::trail::Trail;
-use crate::Model;
+use crate::matching::{Point, Trail};
 
 const FIRST_REACH: usize = 2;
 
@@ -35,31 +33,31 @@ impl Cut {
     }
 }
 
-pub(super) struct Task<M: Model> {
+pub(super) struct Task {
     pub(super) cut: Cut,
     /// The event that it is to explain, or to take hidden steps before.
     pub(super) event: usize,
     pub(super) turns: usize,
-    pub(super) work: Work<M>,
+    pub(super) work: Work,
 }
 
-pub(super) enum Work<M: Model> {
+pub(super) enum Work {
     /// Run the mapping from this point, with the choices of the trail.
-    Map(Point<M>, Trail<M>),
+    Map(Point, Trail),
     /// Go on from each of some points, and from those that hidden steps reach, nearest first.
     Spread {
-        untried: VecDeque<Point<M>>,
-        unexpanded: VecDeque<Point<M>>,
+        untried: VecDeque<Point>,
+        unexpanded: VecDeque<Point>,
     },
 }
 
-pub(super) struct Agenda<M: Model> {
-    stack: Vec<Task<M>>,
-    aside: Vec<Task<M>>,
+pub(super) struct Agenda {
+    stack: Vec<Task>,
+    aside: Vec<Task>,
     reach: usize,
 }
 
-impl<M: Model> Agenda<M> {
+impl Agenda {
     pub(super) fn new() -> Self {
         Self {
             stack: Vec::new(),
@@ -68,7 +66,7 @@ impl<M: Model> Agenda<M> {
         }
     }
 
-    pub(super) fn push(&mut self, cut: Cut, event: usize, turns: usize, work: Work<M>) {
+    pub(super) fn push(&mut self, cut: Cut, event: usize, turns: usize, work: Work) {
         self.stack.push(Task {
             cut,
             event,
@@ -77,7 +75,7 @@ impl<M: Model> Agenda<M> {
         });
     }
 
-    pub(super) fn pop(&mut self, furthest: usize) -> Option<Task<M>> {
+    pub(super) fn pop(&mut self, furthest: usize) -> Option<Task> {
         while !(self.stack.is_empty() && self.aside.is_empty()) {
             let reach = self.reach;
             let Some(task) = self.stack.pop_if(|task| furthest - task.cut.first <= reach) else {

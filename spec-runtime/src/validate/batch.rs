@@ -1,19 +1,14 @@
 //! Many logs at once, and the steps that they cover together.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::mem::discriminant;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc;
-use std::thread;
+use std::time::{Duration, Instant};
 
-use super::{LogReport, LogVerdict};
-use crate::render::warning;
-use crate::{LogError, Warning};
+use super::LogReport;
+use crate::control::{Warning, parallel_map, thread_count, warning};
+use crate::{LogError, LogVerdict};
 
-/// That of a main thread, so that a log does no worse here than alone.
-const STACK_BYTES: usize = 8 << 20;
-
-type Outcome = Result<LogReport, LogError>;
+type Validated = Result<LogReport, LogError>;
 
 /// The results of validating many logs in parallel. It displays the logs that weren't accepted,
 /// and the steps that none took.
@@ -21,7 +16,8 @@ type Outcome = Result<LogReport, LogError>;
 #[must_use = "a batch doesn't fail a test until it is asserted on"]
 #[non_exhaustive]
 pub struct LogBatch {
-    results: Vec<Outcome>,
+    results: Vec<Validated>,
+    elapsed: Duration,
 }
 
 impl LogBatch {
@@ -39,30 +35,33 @@ impl LogBatch {
         inputs: impl IntoIterator<Item = I>,
         validate: impl Fn(&I) -> Result<LogReport, LogError> + Sync,
     ) -> Self {
-        Self::watched(threads, &Vec::from_iter(inputs), validate, |_| {})
+        let inputs = Vec::from_iter(inputs);
+        Self::watched(threads, inputs.iter(), &validate, &mut |_| {})
     }
 
     /// Shows `watch` each result as soon as all before it are there.
-    pub(crate) fn watched<I: Sync>(
+    pub(crate) fn watched<I>(
         threads: usize,
-        inputs: &[I],
-        validate: impl Fn(&I) -> Outcome + Sync,
-        mut watch: impl FnMut(&Outcome),
+        inputs: impl Iterator<Item = I> + Send,
+        validate: &(dyn Fn(I) -> Validated + Sync),
+        watch: &mut (dyn FnMut(&Validated) + Send),
     ) -> Self {
-        let threads = match threads {
-            0 => thread::available_parallelism().map_or(1, usize::from),
-            threads => threads,
-        };
-        let mut results = Vec::with_capacity(inputs.len());
-        if threads.min(inputs.len()) > 1 {
-            in_parallel(threads.min(inputs.len()), inputs, &validate, |result| {
-                watch(&result);
-                results.push(result);
-            });
+        let start = Instant::now();
+        let threads = thread_count(threads).min(inputs.size_hint().1.unwrap_or(usize::MAX));
+        let mut results = Vec::new();
+        parallel_map(threads, inputs, validate, |result| {
+            watch(&result);
+            results.push(result);
+        });
+        Self {
+            results,
+            elapsed: start.elapsed(),
         }
-        let left = inputs[results.len()..].iter();
-        results.extend(left.map(validate).inspect(watch));
-        Self { results }
+    }
+
+    /// How long the whole batch took. Each log's report has its own limit, error and time.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
     }
 
     /// Each input's result, in the order of the inputs.
@@ -105,9 +104,10 @@ impl LogBatch {
 
     /// Makes each accepted log that has warnings incomplete.
     pub fn deny_warnings(self) -> Self {
-        let deny = |result: Outcome| result.map(LogReport::deny_warnings);
+        let deny = |result: Validated| result.map(LogReport::deny_warnings);
         Self {
             results: self.results.into_iter().map(deny).collect(),
+            ..self
         }
     }
 
@@ -125,49 +125,11 @@ impl LogBatch {
     }
 
     pub(crate) fn count(&self, verdict: LogVerdict) -> usize {
-        let of = |result: &Outcome| {
+        let of = |result: &Validated| {
             result
                 .as_ref()
                 .map_or(LogVerdict::Error, LogReport::verdict)
         };
         self.results.iter().filter(|r| of(r) == verdict).count()
     }
-}
-
-/// Delivers results in the order of the inputs: all of them, or none if no thread can be started.
-fn in_parallel<I: Sync>(
-    threads: usize,
-    inputs: &[I],
-    validate: &(impl Fn(&I) -> Outcome + Sync),
-    mut deliver: impl FnMut(Outcome),
-) {
-    let next = &AtomicUsize::new(0);
-    let (sender, finished) = mpsc::channel();
-    thread::scope(|scope| {
-        let start = move |_| {
-            let sender = sender.clone();
-            let work = move || {
-                let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-                for index in indices.take_while(|&index| index < inputs.len()) {
-                    let _ = sender.send((index, validate(&inputs[index])));
-                }
-            };
-            let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            builder.spawn_scoped(scope, work).ok()
-        };
-        let workers: Vec<_> = (0..threads).map_while(start).collect();
-        let (mut early, mut due) = (BTreeMap::new(), 0);
-        for (index, result) in finished {
-            early.insert(index, result);
-            while let Some(result) = early.remove(&due) {
-                deliver(result);
-                due += 1;
-            }
-        }
-        for worker in workers {
-            if let Err(panic) = worker.join() {
-                std::panic::resume_unwind(panic);
-            }
-        }
-    });
 }

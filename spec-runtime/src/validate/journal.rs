@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::agenda::Cut;
-use super::point::Point;
-use crate::Model;
+use crate::matching::Point;
 
 /// How many events before the furthest one are covered, unless their attempts are too many.
 const MAX_EVENTS: usize = 50;
@@ -12,23 +11,23 @@ const MAX_EVENTS: usize = 50;
 /// Each becomes at most one arrow.
 pub(super) const MAX_ATTEMPTS: usize = 1_000;
 
-pub(super) struct Journal<M: Model> {
+pub(super) struct Journal {
     /// By the first event that was still to be explained.
-    attempts: BTreeMap<usize, Vec<Attempt<M>>>,
+    attempts: BTreeMap<usize, Vec<Entry>>,
     count: usize,
     /// What was tried before this event has been dropped.
     pub(super) floor: usize,
 }
 
-pub(super) struct Attempt<M: Model> {
-    pub(super) from: (Cut, Point<M>),
+pub(super) struct Entry {
+    pub(super) from: (Cut, Point),
     /// `None` for a hidden step.
     pub(super) event: Option<usize>,
     /// `None` if the last of the mapping's choices failed.
-    pub(super) to: Option<(Cut, Point<M>)>,
+    pub(super) to: Option<(Cut, Point)>,
 }
 
-impl<M: Model> Journal<M> {
+impl Journal {
     pub(super) fn new() -> Self {
         Self {
             attempts: BTreeMap::new(),
@@ -37,7 +36,7 @@ impl<M: Model> Journal<M> {
         }
     }
 
-    pub(super) fn add(&mut self, attempt: Attempt<M>) {
+    pub(super) fn add(&mut self, attempt: Entry) {
         let first = attempt.from.0.first;
         if first < self.floor {
             return;
@@ -52,7 +51,7 @@ impl<M: Model> Journal<M> {
         }
     }
 
-    pub(super) fn attempts(&self) -> impl Iterator<Item = &Attempt<M>> {
+    pub(super) fn attempts(&self) -> impl Iterator<Item = &Entry> {
         self.attempts.values().flatten()
     }
 }

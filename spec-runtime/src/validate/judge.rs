@@ -4,255 +4,271 @@
 //! some, does a second follow them, to tell a violation from a rejection. Each tries the log's own
 //! order with every choice before it tries another order.
 
-use std::fmt::Debug;
-use std::ops::ControlFlow;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use super::explain::Explainer;
-use super::follow::Trouble;
-use super::report::{Conclusion, Limit, LogReport, Problem};
-use super::search::{Abort, Course, Finding, Orders, search};
-use super::tree::Tree;
-use super::walker::{Breaches, Walker};
-use super::{Requests, Validator, selection};
-use crate::guard::fault::{Fault, guard};
-use crate::model::step::start::{initial_states, prepare};
-use crate::{DotError, Log, Model};
+use super::report::{Conclusion, LogReport, Rejection, Setting};
+use super::search::{Abort, Finding, Frontier, Goal, Orders, search};
+use super::tree::{TooManyArrows, Tree};
+use super::{EventMapping, Requests, Validation};
+use crate::control::{CheckError, Limit, Stop};
+use crate::guard::fault::guard;
+use crate::log::LogView;
+use crate::machine::{AnyValue, Checks, Machine, State, Variable, break_if};
+use crate::matching::{Diagnosis, Point, Violations, Walker, Witness, mapping_failure};
 
-/// The default budget is the first, and the second for each event.
-const DEFAULT_BUDGET: (u64, u64) = (1_000_000, 20);
+/// The default fuel is the first, and the second for each event.
+const DEFAULT_FUEL: (u64, u64) = (1_000_000, 20);
 
 /// The same, for other orders than the log's own, unless all must be tried.
-const ORDER_BUDGET: (u64, u64) = (50_000, 2);
+const ORDER_FUEL: (u64, u64) = (50_000, 2);
 
 /// How far before an unexplained event other orders begin, unless all must be tried.
 const ORDER_WINDOW: usize = 20_000;
 
-pub(super) fn judge<M: Model, E: Debug>(
-    validator: &Validator<'_, M, E>,
-    log: &Log<E>,
-    requests: Requests,
+pub(super) fn judge(
+    validation: &Validation<'_>,
+    log: LogView<'_>,
+    mapping: &EventMapping<'_>,
+    requests: &Requests,
 ) -> LogReport {
-    let (mut left_out, mut tree) = (Vec::new(), None);
-    let judged = Judge::new(validator, log, requests).and_then(|judge| {
-        left_out.clone_from(&judge.left_out);
-        judge.conclude(&mut tree)
+    let budget = requests.applied_to(&validation.limits).start();
+    let mut report = LogReport::new(validation.spec.info, log);
+    report.assumed_start = validation.starts.is_some();
+    let judged = budget.enter(|| {
+        let judge = Judge::new(validation, log, mapping, requests).map_err(Abort::from)?;
+        report
+            .left_out
+            .clone_from(&judge.machine.selection.left_out);
+        judge.conclude(&mut report)
     });
-    #[cfg(feature = "html")]
-    let window = match &judged {
-        Ok((conclusion, _)) => log.window(conclusion.setting().and_then(|it| it.indices.0)),
-        Err((_, event)) => log.window(*event),
-    };
-    let (conclusion, every_order) = judged.unwrap_or_else(|(problem, event)| {
-        let error = Conclusion::Error(problem.clone(), log.place(event.unwrap_or(log.len())));
-        match Trouble::from(problem) {
-            Trouble::Limit(limit) => (Conclusion::Incomplete(limit, Box::new(error)), false),
-            Trouble::Problem(_) => (error, false),
-        }
-    });
-    LogReport {
-        spec: M::INFO,
-        log: log.place(log.len()),
-        events: log.len(),
-        skipped_lines: log.skipped_lines(),
-        end_to_end: log.is_end_to_end(),
-        assumed_start: validator.starts.is_some(),
-        left_out,
-        causal: log.causality().is_some(),
-        absent: (log.causality()).map_or_else(Vec::new, |order| order.absent().to_vec()),
-        every_order,
-        conclusion,
-        tree,
-        #[cfg(feature = "cli")]
-        timeline: requests.timeline.then(|| log.timeline()),
-        #[cfg(feature = "html")]
-        window,
+    let mut focus = report
+        .conclusion
+        .setting()
+        .and_then(|setting| setting.index);
+    if let Err(Abort { stop, event }) = judged {
+        report.conclusion = Conclusion::Unreached(log.place(event));
+        report.stop = Some(stop);
+        report.every_order = false;
+        report.tree = None;
+        focus = event;
     }
+    report.window = log.window(focus);
+    report.timeline = requests.timeline.then(|| log.timeline());
+    report.usage = budget.usage(report.limit().is_some());
+    report
 }
 
-struct Judge<'a, M: Model, E> {
-    validator: &'a Validator<'a, M, E>,
-    log: &'a Log<E>,
-    requests: Requests,
-    env: Rc<M::Env>,
-    left_out: Vec<usize>,
-    budget: u64,
-    starts: Vec<M::State>,
+pub(super) struct Judge<'a> {
+    validation: &'a Validation<'a>,
+    pub(super) log: LogView<'a>,
+    mapping: &'a EventMapping<'a>,
+    requests: &'a Requests,
+    pub(super) machine: Arc<Machine>,
+    fuel: u64,
+    starts: Vec<State>,
     /// Why there may be more initial states than `starts`.
     missed_starts: Option<Limit>,
 }
 
-impl<'a, M: Model, E: Debug> Judge<'a, M, E> {
+impl<'a> Judge<'a> {
     fn new(
-        validator: &'a Validator<'a, M, E>,
-        log: &'a Log<E>,
-        requests: Requests,
-    ) -> Result<Self, Abort> {
-        if log.is_empty() {
-            return Err((Problem::EmptyLog, None));
+        validation: &'a Validation<'a>,
+        log: LogView<'a>,
+        mapping: &'a EventMapping<'a>,
+        requests: &'a Requests,
+    ) -> Result<Self, Stop> {
+        if log.len() == 0 {
+            return Err(CheckError::EmptyLog.into());
         }
-        let left_out = selection::left_out(M::INFO, validator.only.as_deref())
-            .map_err(|problem| (problem, None))?;
-        let env = prepare(&validator.spec).map_err(|unprepared| (unprepared.into(), None))?;
+        let checks = Checks::of_behaviour(validation.only.as_deref());
         let mut judge = Self {
-            validator,
+            validation,
             log,
+            mapping,
             requests,
-            env: Rc::new(env),
-            left_out,
-            budget: validator
-                .budget
-                .unwrap_or(scaled(DEFAULT_BUDGET, log.len())),
+            machine: Arc::new(Machine::new(&validation.spec, &checks)?),
+            fuel: validation.fuel.unwrap_or(scaled(DEFAULT_FUEL, log.len())),
             starts: Vec::new(),
             missed_starts: None,
         };
-        judge.find_starts().map_err(|problem| (problem, None))?;
+        judge.find_starts()?;
         Ok(judge)
     }
 
-    fn find_starts(&mut self) -> Result<(), Problem> {
-        let (mut offered, mut problem) = (0, None);
-        let mut visit = |state: M::State| {
+    fn find_starts(&mut self) -> Result<(), Stop> {
+        let mut offered = 0;
+        let mut failure = None;
+        let mut visit = |state: State| {
             offered += 1;
-            if offered > self.budget {
-                self.missed_starts = Some(Limit::InitialStates(self.budget));
-                return ControlFlow::Break(());
+            if offered > self.fuel {
+                self.missed_starts = Some(Limit::InitialStates(self.fuel));
+                return break_if(true);
             }
-            match guard(|| self.validator.initially.iter().all(|admits| admits(&state))) {
-                Ok(admitted) => self.starts.extend(admitted.then_some(state)),
-                Err(Fault::Panic(panic)) => problem = Some(Problem::MappingPanic(panic)),
-                Err(fault) => problem = Some(Problem::Setup(fault)),
+            let mut filters = self.validation.initially.iter();
+            match guard(|| filters.all(|admits| admits(state.value()))) {
+                Ok(is_admitted) => self.starts.extend(is_admitted.then_some(state)),
+                Err(fault) => failure = Some(mapping_failure(fault)),
             }
-            if problem.is_some() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            break_if(failure.is_some())
         };
-        let listed = match &self.validator.starts {
+        let listed = match &self.validation.starts {
             Some(states) => {
                 let _ = states.iter().cloned().try_for_each(visit);
                 Ok(())
             }
-            None => initial_states::<M>(&self.env, &mut visit),
+            None => self.machine.program.initial_states(&mut visit),
         };
-        match listed {
-            Ok(()) => {}
-            Err(Fault::Runaway(runaway)) => self.missed_starts = Some(Limit::Runaway(runaway)),
-            Err(fault) => return Err(Problem::Setup(fault)),
+        match listed.map_err(Stop::from) {
+            Err(Stop::Limit(limit)) => self.missed_starts = Some(limit),
+            other => other?,
         }
-        match problem {
-            Some(problem) => Err(problem),
-            None if self.starts.is_empty() && self.missed_starts.is_none() => {
-                Err(Problem::NoInitialState {
-                    filtered: offered > 0,
-                })
-            }
-            None => Ok(()),
+        failure.map_or(Ok(()), Err)?;
+        match offered {
+            _ if !self.starts.is_empty() || self.missed_starts.is_some() => Ok(()),
+            0 if self.validation.starts.is_some() => Err(CheckError::NoStartGiven.into()),
+            0 => Err(CheckError::NoInitialState.into()),
+            _ => Err(CheckError::NoStartAdmitted.into()),
         }
     }
 
-    /// The conclusion, and whether it holds of every order. A rejection leaves its `tree`, if that
-    /// was asked for.
-    fn conclude(
-        &self,
-        tree: &mut Option<Result<Tree, DotError>>,
-    ) -> Result<(Conclusion, bool), Abort> {
-        let mut finding = self.search_orders(Breaches::Avoid)?;
-        if finding.explained.is_none() && finding.avoided_breach {
-            let lenient = self.search_orders(Breaches::Follow)?;
-            finding = if lenient.explained.is_some() {
-                Finding {
+    fn conclude(&self, report: &mut LogReport) -> Result<(), Abort> {
+        let mut finding = self.search_orders(Violations::Avoid)?;
+        if finding.explained.is_none() && finding.avoided_violation {
+            let lenient = self.search_orders(Violations::Follow)?;
+            finding = match lenient.explained {
+                Some(_) => Finding {
                     explained: lenient.explained,
                     ..finding
-                }
-            } else {
-                further(lenient, finding)
+                },
+                None => further(lenient, finding),
             };
         }
-        let Finding {
-            explained,
-            frontier,
-            skipped_orders,
-            doubt,
-            ..
-        } = finding;
-        let explainer = Explainer {
-            env: &self.env,
-            left_out: &self.left_out,
-            log: self.log,
-            mapping: &*self.validator.mapping,
-        };
-        let doubt = self.missed_starts.clone().or(doubt);
-        let breach = match explained {
-            Some(end) if end.breach.is_none() => {
-                return Ok((Conclusion::Accepted(end.taken()), false));
+        let frontier = &finding.frontier;
+        let witness = match finding.explained {
+            Some(end) if end.witness.is_none() => {
+                report.conclusion = Conclusion::Accepted(end.taken());
+                return Ok(());
             }
-            Some(end) => end.breach,
-            None => frontier
-                .crash
-                .clone()
-                .map(|crash| crash.at.breach.clone().unwrap_or(crash)),
+            Some(end) => end.witness,
+            None => frontier.panic.clone().map(Witness::earliest),
         };
-        let failure = match breach {
-            Some(breach) => Conclusion::Violated(explainer.violation(&breach)?),
-            None => Conclusion::Rejected(explainer.rejection(&frontier)?),
+        report.stop = self
+            .missed_starts
+            .clone()
+            .or(finding.limit)
+            .map(Stop::Limit);
+        report.every_order = report.stop.is_none() && !finding.skipped_orders;
+        report.conclusion = match witness {
+            Some(witness) => {
+                let variables = witness.at.state().parts();
+                let setting = self.setting(witness.event, Some(&witness.at), variables)?;
+                Conclusion::Violated(setting, witness.violation.clone())
+            }
+            None => {
+                report.tree = self
+                    .tree_if_asked(frontier)
+                    .filter(|_| report.stop.is_none());
+                Conclusion::Rejected(self.rejection(frontier)?)
+            }
         };
-        if let (Conclusion::Rejected(_), None, Some(journal)) =
-            (&failure, &doubt, &frontier.journal)
-        {
-            *tree = Some(explainer.tree(journal, frontier.event));
-        }
-        Ok(match doubt {
-            Some(limit) => (Conclusion::Incomplete(limit, Box::new(failure)), false),
-            None => (failure, !skipped_orders),
-        })
+        Ok(())
     }
 
-    fn search_orders(&self, breaches: Breaches) -> Result<Finding<M>, Abort> {
-        let own = self.search(breaches, None, self.budget)?;
-        let (None, Some(causality)) = (&own.explained, self.log.causality()) else {
+    fn tree_if_asked(&self, frontier: &Frontier) -> Option<Result<Tree, TooManyArrows>> {
+        Some(self.tree(frontier.journal.as_ref()?, frontier.event))
+    }
+
+    fn search_orders(&self, violations: Violations) -> Result<Finding, Abort> {
+        let own = self.search(violations, None, self.fuel)?;
+        let (None, Some(causality)) = (&own.explained, self.log.causality) else {
             return Ok(own);
         };
-        let (from, fuel) = if self.validator.all_orders || self.requests.all_orders {
-            (0, self.budget)
+        let (from, fuel) = if self.validation.all_orders || self.requests.all_orders {
+            (0, self.fuel)
         } else {
-            let fuel = scaled(ORDER_BUDGET, self.log.len()).min(self.budget);
+            let fuel = scaled(ORDER_FUEL, self.log.len()).min(self.fuel);
             (own.frontier.event.saturating_sub(ORDER_WINDOW), fuel)
         };
-        let others = self.search(breaches, Some(Orders { causality, from }), fuel)?;
+        let others = self.search(violations, Some(Orders { causality, from }), fuel)?;
         Ok(further(own, others))
     }
 
     fn search(
         &self,
-        breaches: Breaches,
+        violations: Violations,
         orders: Option<Orders<'_>>,
         fuel: u64,
-    ) -> Result<Finding<M>, Abort> {
-        let Validator {
-            mapping, hidden, ..
-        } = self.validator;
-        let is_hidden = |step: &M::Step| hidden.iter().any(|admits| admits(step));
-        let course = Course {
-            events: self.log,
-            mapping: &**mapping,
-            hidden: if hidden.is_empty() {
-                None
-            } else {
-                Some(&is_hidden)
-            },
+    ) -> Result<Finding, Abort> {
+        let hidden = &self.validation.hidden;
+        let is_hidden = |step: &dyn AnyValue| hidden.iter().any(|admits| admits(step));
+        let goal = Goal {
+            events: self.log.len(),
+            mapping: self.mapping,
+            hidden: (!hidden.is_empty()).then_some(&is_hidden),
             orders,
             fuel,
             keeps_journal: self.requests.tree,
         };
-        let walker = Walker::new(Rc::clone(&self.env), breaches, fuel).leaving_out(&self.left_out);
-        let mut finding = search(&course, walker, &self.starts)?;
-        if finding.out_of_fuel && fuel == self.budget {
-            finding.doubt = Some(Limit::Budget(fuel));
+        let mut finding = search(
+            &goal,
+            Walker::new(&self.machine, violations, fuel),
+            &self.starts,
+        )?;
+        if finding.out_of_fuel && fuel == self.fuel {
+            finding.limit = Some(Limit::Budget(fuel));
         }
         finding.skipped_orders |= finding.out_of_fuel;
         Ok(finding)
+    }
+
+    pub(super) fn diagnose(
+        &self,
+        event: usize,
+        from: &[Point],
+    ) -> Result<(Diagnosis, Option<Point>), Stop> {
+        Diagnosis::of(&self.machine, event, from, &|session| {
+            (self.mapping)(event, session)
+        })
+    }
+
+    fn rejection(&self, frontier: &Frontier) -> Result<Rejection, Abort> {
+        let mut points = Vec::<Point>::new();
+        for point in &frontier.points {
+            if points.iter().all(|other| other.state() != point.state()) {
+                points.push(point.clone());
+            }
+        }
+        let event = Some(frontier.event);
+        let diagnosed = self.diagnose(frontier.event, &points);
+        let (diagnosis, furthest) = diagnosed.map_err(|stop| Abort { stop, event })?;
+        let earlier = furthest.as_ref().and_then(|point| point.witness.as_ref());
+        Ok(Rejection {
+            setting: self.setting(event, furthest.as_ref(), diagnosis.variables)?,
+            explained: frontier.event,
+            tried: frontier.tries - (frontier.points.len() - points.len()),
+            diagnosed: points.len(),
+            obstacles: diagnosis.obstacles,
+            earlier: earlier.map(|it| (self.log.place(it.event), it.violation.clone())),
+        })
+    }
+
+    fn setting(
+        &self,
+        event: Option<usize>,
+        point: Option<&Point>,
+        variables: Vec<Variable>,
+    ) -> Result<Setting, Abort> {
+        let (trace, events) = point.map(Point::recent).unzip();
+        let trace = trace.map(|trace| self.machine.retake(&trace)).transpose();
+        let events = events.into_iter().flatten();
+        Ok(Setting {
+            index: event,
+            place: self.log.place(event),
+            event: event.map(|event| format!("{:?}", self.log.event(event))),
+            trace: trace.map_err(|stop| Abort { stop, event })?,
+            events: events.map(|event| (event, self.log.place(event))).collect(),
+            variables,
+        })
     }
 }
 
@@ -261,9 +277,8 @@ fn scaled((base, per_event): (u64, u64), events: usize) -> u64 {
 }
 
 /// Two searches as one. Where they got equally far, the first tells the story.
-fn further<M: Model>(first: Finding<M>, second: Finding<M>) -> Finding<M> {
-    let progress =
-        |finding: &Finding<M>| (finding.frontier.event, finding.frontier.crash.is_some());
+fn further(first: Finding, second: Finding) -> Finding {
+    let progress = |finding: &Finding| (finding.frontier.event, finding.frontier.panic.is_some());
     Finding {
         frontier: if progress(&second) > progress(&first) {
             second.frontier
@@ -273,7 +288,7 @@ fn further<M: Model>(first: Finding<M>, second: Finding<M>) -> Finding<M> {
         explained: first.explained.or(second.explained),
         out_of_fuel: first.out_of_fuel || second.out_of_fuel,
         skipped_orders: first.skipped_orders || second.skipped_orders,
-        doubt: first.doubt.or(second.doubt),
-        avoided_breach: first.avoided_breach || second.avoided_breach,
+        limit: first.limit.or(second.limit),
+        avoided_violation: first.avoided_violation || second.avoided_violation,
     }
 }

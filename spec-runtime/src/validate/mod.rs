@@ -2,36 +2,43 @@
 
 mod agenda;
 mod batch;
-mod explain;
-pub(crate) mod follow;
 mod journal;
 mod judge;
-mod matcher;
-mod offers;
-mod outcomes;
-mod point;
-mod relevance;
 pub(crate) mod report;
 mod requests;
 mod search;
-mod selection;
-mod trail;
 pub(crate) mod tree;
-mod walker;
 
 use std::fmt::{self, Debug, Formatter};
+use std::rc::Rc;
 
 pub use batch::LogBatch;
-pub use matcher::{Matched, Matcher, Mismatch};
-pub(crate) use outcomes::outcomes;
-pub use report::{LogReport, LogVerdict};
+pub use report::LogReport;
 pub(crate) use requests::Requests;
 
-use crate::{DotError, Log, Model};
+use crate::control::{Limits, budget_setters};
+use crate::machine::{AnyValue, Spec, State};
+use crate::matching::Session;
+use crate::{Log, Matched, Matcher, Model};
 
-type Mapping<'a, M, E> = dyn Fn(&E, &Matcher<M>) -> Matched + 'a;
-type StepFilter<'a, M> = dyn Fn(&<M as Model>::Step) -> bool + 'a;
-type StateFilter<'a, M> = dyn Fn(&<M as Model>::State) -> bool + 'a;
+type Filter<'a> = Box<dyn Fn(&dyn AnyValue) -> bool + 'a>;
+
+/// A user's mapping of the event at an index.
+type EventMapping<'a> = dyn Fn(usize, &Rc<Session>) -> Matched + 'a;
+
+type TypedMapping<'a, M, E> = dyn Fn(&E, &Matcher<M>) -> Matched + 'a;
+
+/// A validator without its mapping or the spec's types.
+struct Validation<'a> {
+    spec: Spec,
+    hidden: Vec<Filter<'a>>,
+    initially: Vec<Filter<'a>>,
+    starts: Option<Vec<State>>,
+    only: Option<Vec<String>>,
+    all_orders: bool,
+    fuel: Option<u64>,
+    limits: Limits,
+}
 
 /// Decides whether logs of events `E` are behaviours of a spec. [`Model::validator`] makes one.
 ///
@@ -39,29 +46,29 @@ type StateFilter<'a, M> = dyn Fn(&<M as Model>::State) -> bool + 'a;
 /// properties play no part.
 #[must_use = "a validator does nothing until it is run"]
 pub struct Validator<'a, M: Model, E> {
-    spec: M,
-    mapping: Box<Mapping<'a, M, E>>,
-    hidden: Vec<Box<StepFilter<'a, M>>>,
-    initially: Vec<Box<StateFilter<'a, M>>>,
-    starts: Option<Vec<M::State>>,
-    only: Option<Vec<String>>,
-    all_orders: bool,
-    budget: Option<u64>,
+    validation: Validation<'a>,
+    mapping: Box<TypedMapping<'a, M, E>>,
 }
 
 impl<'a, M: Model, E> Validator<'a, M, E> {
-    pub(crate) fn new(spec: M, mapping: Box<Mapping<'a, M, E>>) -> Self {
-        Self {
-            spec,
-            mapping,
+    pub(crate) fn new(spec: &M, mapping: Box<TypedMapping<'a, M, E>>) -> Self {
+        let validation = Validation {
+            spec: Spec::of(spec),
             hidden: Vec::new(),
             initially: Vec::new(),
             starts: None,
             only: None,
             all_orders: false,
-            budget: None,
+            fuel: None,
+            limits: Limits::default(),
+        };
+        Self {
+            validation,
+            mapping,
         }
     }
+
+    budget_setters!(validation.limits);
 
     /// Lets any number of the steps that `filter` admits happen, unlogged, before each event.
     /// A further call hides further steps.
@@ -69,28 +76,33 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     /// It costs a state in memory for each event. If these steps can go on for ever through new
     /// states, a log can still be accepted, but a wrong one is only ever incomplete.
     pub fn hidden(mut self, filter: impl Fn(&M::Step) -> bool + 'a) -> Self {
-        self.hidden.push(Box::new(filter));
+        self.validation
+            .hidden
+            .push(Box::new(move |value| filter(value.typed())));
         self
     }
 
     /// Begins only in the initial states that `filter` admits. A further call narrows them further.
     pub fn initially(mut self, filter: impl Fn(&M::State) -> bool + 'a) -> Self {
-        self.initially.push(Box::new(filter));
+        self.validation
+            .initially
+            .push(Box::new(move |value| filter(value.typed())));
         self
     }
 
     /// Begins in any of these states, in place of the spec's initial ones. Nothing checks that the
     /// spec can reach them, so the report marks the start as assumed.
     pub fn starting_from(mut self, states: impl IntoIterator<Item = M::State>) -> Self {
-        self.starts = Some(states.into_iter().collect());
+        self.validation.starts = Some(states.into_iter().map(State::new::<M>).collect());
         self
     }
 
     /// Checks just these invariants and transitions, and the report names the others. A further
-    /// call adds to them. Any other name is an error, and a step that panics is still a violation.
+    /// call adds to them. A step that panics is always a violation, so `assertion` adds nothing.
+    /// Any other name is an error.
     pub fn only(mut self, properties: impl IntoIterator<Item: AsRef<str>>) -> Self {
         let names = properties.into_iter().map(|name| name.as_ref().to_owned());
-        self.only.get_or_insert_default().extend(names);
+        self.validation.only.get_or_insert_default().extend(names);
         self
     }
 
@@ -98,7 +110,7 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     /// and is incomplete otherwise. There can be exponentially many orders, so by default they
     /// get a small budget, and the report says whether it sufficed.
     pub fn all_orders(mut self, insist: bool) -> Self {
-        self.all_orders = insist;
+        self.validation.all_orders = insist;
         self
     }
 
@@ -107,7 +119,7 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     /// A unit is an initial state, a run of the mapping, a choice, or a path of a step. The default
     /// is a million, and 20 more for each event.
     pub fn budget(mut self, units: u64) -> Self {
-        self.budget = Some(units);
+        self.validation.fuel = Some(units);
         self
     }
 
@@ -116,31 +128,23 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     where
         E: Debug,
     {
-        judge::judge(self, log, Requests::of_program())
+        self.run_with(log, &Requests::of_program())
     }
 
-    /// Validates a log, and gives what was tried before it was rejected, in Graphviz's DOT
-    /// language. It covers as many of the last 50 events as fit in 1,000 arrows.
-    ///
-    /// # Errors
-    ///
-    /// If the log isn't rejected, or the rejected event alone needs more arrows.
-    pub fn to_dot(&self, log: &Log<E>) -> Result<String, DotError>
+    pub(crate) fn run_with(&self, log: &Log<E>, requests: &Requests) -> LogReport
     where
         E: Debug,
     {
-        let requests = Requests {
-            tree: true,
-            ..Requests::of_program()
-        };
-        judge::judge(self, log, requests).dot()
+        let mapping =
+            |event: usize, session: &_| (self.mapping)(&log[event], &Matcher::new(session));
+        judge::judge(&self.validation, log.view(), &mapping, requests)
     }
 }
 
 impl<M: Model, E> Debug for Validator<'_, M, E> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.debug_struct("Validator")
-            .field("spec", &self.spec)
+            .field("spec", self.validation.spec.constants.typed::<M>())
             .finish_non_exhaustive()
     }
 }

@@ -1,35 +1,14 @@
 //! What a validation found, as data.
 
-use std::panic::Location;
+use std::time::Duration;
 
-pub(crate) use super::point::BreachKind;
-use super::tree::Tree;
-use crate::guard::fault::{Fault, Panic, Runaway};
-use crate::log::Place;
-use crate::model::info::{Site, SpecInfo};
-use crate::model::step::attempt::Chosen;
-use crate::model::step::start::Unprepared;
-use crate::render::warning;
-use crate::story::Scene;
-use crate::value::datum::Datum;
-use crate::{DotError, Warning};
-
-/// Whether a log is a behaviour of a spec. It displays as one lower-case word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum LogVerdict {
-    /// One behaviour explains every event, with all invariants and transitions holding.
-    Accepted,
-    /// The log can be explained only by breaking a property, or it leads to a step that panics.
-    Violated,
-    /// Nothing explains the log.
-    Rejected,
-    /// A limit was hit before any of those was shown.
-    Incomplete,
-    /// The question can't be put: the log is empty, an `assume` fails, there is no initial state,
-    /// `only` has an unknown name, the mapping panics, or it or a step isn't deterministic.
-    Error,
-}
+use super::tree::{TooManyArrows, Tree};
+use crate::control::{CheckError, Limit, Stop, Usage, Warning, warning};
+use crate::log::window::Window;
+use crate::log::{LogView, Place, Timeline};
+use crate::machine::{Row, Trace, Variable, Violation};
+use crate::matching::{LogVerdict, Obstacle};
+use crate::model::info::SpecInfo;
 
 /// The result of validating one log. It displays as an explanation.
 #[derive(Clone, Debug)]
@@ -44,30 +23,72 @@ pub struct LogReport {
     pub(crate) end_to_end: bool,
     pub(crate) assumed_start: bool,
     /// The properties that `only` left out.
-    pub(crate) left_out: Vec<usize>,
+    pub(crate) left_out: Vec<&'static str>,
     pub(crate) causal: bool,
     /// The nodes that have no event, though a clock counts one.
     pub(crate) absent: Vec<String>,
     pub(crate) every_order: bool,
+    /// If there is a `stop`, this is only as far as the search went.
     pub(crate) conclusion: Conclusion,
+    pub(crate) stop: Option<Stop>,
+    pub(crate) usage: Usage,
+    pub(crate) window: Window,
     /// These two are made only on [request](super::Requests).
-    pub(crate) tree: Option<Result<Tree, DotError>>,
-    #[cfg(feature = "cli")]
-    pub(crate) timeline: Option<crate::log::Timeline>,
-    #[cfg(feature = "html")]
-    pub(crate) window: crate::log::window::Window,
+    pub(crate) tree: Option<Result<Tree, TooManyArrows>>,
+    pub(crate) timeline: Option<Timeline>,
 }
 
 impl LogReport {
+    /// A report with the facts of the log, and no conclusion yet.
+    pub(super) fn new(spec: &'static SpecInfo, log: LogView<'_>) -> Self {
+        Self {
+            spec,
+            log: log.place(None),
+            events: log.len(),
+            skipped_lines: log.skipped_lines,
+            end_to_end: log.is_end_to_end,
+            assumed_start: false,
+            left_out: Vec::new(),
+            causal: log.causality.is_some(),
+            absent: (log.causality).map_or_else(Vec::new, |order| order.absent().to_vec()),
+            every_order: false,
+            conclusion: Conclusion::Unreached(log.place(None)),
+            stop: None,
+            usage: Usage::default(),
+            window: Window::default(),
+            tree: None,
+            timeline: None,
+        }
+    }
+
     /// The verdict.
     pub fn verdict(&self) -> LogVerdict {
-        match self.conclusion {
-            Conclusion::Accepted(_) => LogVerdict::Accepted,
-            Conclusion::Violated(_) => LogVerdict::Violated,
-            Conclusion::Rejected(_) => LogVerdict::Rejected,
-            Conclusion::Incomplete(..) => LogVerdict::Incomplete,
-            Conclusion::Error(..) => LogVerdict::Error,
+        match self.proved() {
+            Some(Conclusion::Accepted(_)) => LogVerdict::Accepted,
+            Some(Conclusion::Violated(..)) => LogVerdict::Violated,
+            Some(Conclusion::Rejected(_)) => LogVerdict::Rejected,
+            _ if self.error().is_some() => LogVerdict::Error,
+            _ => LogVerdict::Incomplete,
         }
+    }
+
+    fn proved(&self) -> Option<&Conclusion> {
+        self.stop.is_none().then_some(&self.conclusion)
+    }
+
+    /// If the verdict is incomplete, the limit that was reached.
+    pub fn limit(&self) -> Option<&Limit> {
+        self.stop.as_ref()?.limit()
+    }
+
+    /// If the verdict is an error, that error.
+    pub fn error(&self) -> Option<&CheckError> {
+        self.stop.as_ref()?.error()
+    }
+
+    /// How long the validation took, without reading the log.
+    pub fn elapsed(&self) -> Duration {
+        self.usage.elapsed
     }
 
     /// How many events the log has.
@@ -85,17 +106,15 @@ impl LogReport {
     ///
     /// Unlogged steps count too. Where several behaviours explain the log, this is of one of them.
     pub fn coverage(&self) -> impl Iterator<Item = (String, u64)> {
-        let taken = |kind: usize| match &self.conclusion {
-            Conclusion::Accepted(taken) => taken[kind],
-            _ => 0,
-        };
-        let steps = self.spec.steps.iter().enumerate();
-        steps.map(move |(kind, step)| (step.full_name(self.spec), taken(kind)))
+        self.spec.coverage(match self.proved() {
+            Some(Conclusion::Accepted(taken)) => taken,
+            _ => &[],
+        })
     }
 
     /// If accepted or rejected, how many events are explained before the first that can't be.
     pub fn explained(&self) -> Option<usize> {
-        match &self.conclusion {
+        match self.proved()? {
             Conclusion::Accepted(_) => Some(self.events),
             Conclusion::Rejected(rejection) => Some(rejection.explained),
             _ => None,
@@ -115,10 +134,10 @@ impl LogReport {
 
     /// If violated, the name of the invariant or transition, or `assertion` for a panic.
     pub fn property(&self) -> Option<&str> {
-        let Conclusion::Violated(violation) = &self.conclusion else {
-            return None;
-        };
-        Some(violation.kind.property(self.spec))
+        match self.proved()? {
+            Conclusion::Violated(_, violation) => Some(violation.property(self.spec)),
+            _ => None,
+        }
     }
 
     /// Whether the log was rejected or violated in every order that it allows. One without
@@ -135,8 +154,6 @@ impl LogReport {
 
     /// Each reason why the verdict may say less than it seems to.
     pub fn warnings(&self) -> Vec<Warning> {
-        let name = |index: &usize| self.spec.properties[*index].name;
-        let left_out = Vec::from_iter(self.left_out.iter().map(name));
         let has_untried_orders = self.is_refused() && self.causal && !self.every_order;
         let warnings = [
             (self.is_refused() && self.end_to_end).then_some(Warning::JoinedEndToEnd),
@@ -144,7 +161,7 @@ impl LogReport {
             (!self.absent.is_empty()).then(|| Warning::AbsentNodes(self.absent.clone())),
             self.is_vacuous().then_some(Warning::NoStepTaken),
             self.assumed_start.then_some(Warning::AssumedStart),
-            (!left_out.is_empty()).then_some(Warning::NotChecked(left_out)),
+            (!self.left_out.is_empty()).then(|| Warning::NotChecked(self.left_out.clone())),
             (self.skipped_lines > 0).then_some(Warning::SkippedLines(self.skipped_lines)),
         ];
         warnings.into_iter().flatten().collect()
@@ -154,15 +171,14 @@ impl LogReport {
     pub fn deny_warnings(self) -> Self {
         match self.warnings().is_empty() {
             true => self,
-            false => self.withheld(crate::Limit::Warnings),
+            false => self.withheld(Limit::Warnings),
         }
     }
 
     /// Makes an acceptance incomplete.
-    pub(crate) fn withheld(mut self, reason: crate::Limit) -> Self {
-        if let Conclusion::Accepted(_) = self.conclusion {
-            let accepted = Box::new(self.conclusion);
-            self.conclusion = Conclusion::Incomplete(Limit::Withheld(reason), accepted);
+    pub(crate) fn withheld(mut self, reason: Limit) -> Self {
+        if self.verdict() == LogVerdict::Accepted {
+            self.stop = Some(reason.into());
         }
         self
     }
@@ -203,11 +219,7 @@ impl LogReport {
 
     /// Whether the log was explained without any step of the spec.
     pub(crate) fn is_vacuous(&self) -> bool {
-        let found = match &self.conclusion {
-            Conclusion::Incomplete(_, so_far) => so_far,
-            conclusion => conclusion,
-        };
-        matches!(found, Conclusion::Accepted(taken) if taken.iter().all(|n| *n == 0))
+        matches!(&self.conclusion, Conclusion::Accepted(taken) if taken.iter().all(|n| *n == 0))
     }
 
     pub(crate) fn is_refused(&self) -> bool {
@@ -216,10 +228,9 @@ impl LogReport {
 
     fn place(&self) -> &Place {
         match &self.conclusion {
-            Conclusion::Accepted(_) | Conclusion::Incomplete(..) => &self.log,
-            Conclusion::Violated(violation) => &violation.setting.place,
-            Conclusion::Rejected(rejection) => &rejection.setting.place,
-            Conclusion::Error(_, place) => place,
+            _ if self.limit().is_some() => &self.log,
+            Conclusion::Unreached(place) => place,
+            other => other.setting().map_or(&self.log, |setting| &setting.place),
         }
     }
 }
@@ -228,65 +239,17 @@ impl LogReport {
 pub(crate) enum Conclusion {
     /// With how many steps of each kind the behaviour has.
     Accepted(Vec<u64>),
-    Violated(Violation),
+    Violated(Setting, Violation),
     Rejected(Rejection),
-    /// With what it would be, had the limit hidden nothing.
-    Incomplete(Limit, Box<Conclusion>),
-    Error(Problem, Place),
+    /// The search was stopped at this place.
+    Unreached(Place),
 }
 
-#[cfg(feature = "html")]
 impl Conclusion {
-    /// Where it went wrong, or would have if no limit had been hit.
     pub(crate) fn setting(&self) -> Option<&Setting> {
         match self {
-            Self::Violated(Violation { setting, .. })
-            | Self::Rejected(Rejection { setting, .. }) => Some(setting),
-            Self::Incomplete(_, so_far) => so_far.setting(),
-            Self::Accepted(_) | Self::Error(..) => None,
-        }
-    }
-}
-
-/// Why a behaviour may have been missed.
-#[derive(Clone, Debug)]
-pub(crate) enum Limit {
-    Budget(u64),
-    InitialStates(u64),
-    Runaway(Runaway),
-    /// An action's choices panicked, so some of its steps were never offered.
-    Unlisted(Panic),
-    /// Matching one observation took more units of work than this.
-    Work(u64),
-    /// One observation is explained by more steps than this.
-    Steps(usize),
-    /// Nothing was missed, but the user takes no pass with this flaw.
-    Withheld(crate::Limit),
-}
-
-/// Why there is no answer.
-#[derive(Clone, Debug)]
-pub(crate) enum Problem {
-    EmptyLog,
-    /// A name given to `only`, and those that it could have been.
-    UnknownProperty(String, Vec<&'static str>),
-    Assumption(&'static Site),
-    /// In a `let`, an `assume` or an initial value.
-    Setup(Fault),
-    NoInitialState {
-        filtered: bool,
-    },
-    MappingPanic(Panic),
-    NondeterministicMapping,
-    NondeterministicStep,
-    InconsistentValue(String),
-}
-
-impl From<Unprepared> for Problem {
-    fn from(unprepared: Unprepared) -> Self {
-        match unprepared {
-            Unprepared::Assumption(site) => Self::Assumption(site),
-            Unprepared::Fault(fault) => Self::Setup(fault),
+            Self::Violated(setting, _) | Self::Rejected(Rejection { setting, .. }) => Some(setting),
+            Self::Accepted(_) | Self::Unreached(_) => None,
         }
     }
 }
@@ -294,22 +257,22 @@ impl From<Unprepared> for Problem {
 /// Where a behaviour went wrong.
 #[derive(Clone, Debug)]
 pub(crate) struct Setting {
+    /// The event's index in the log, its place, and its `Debug` form. An initial state has no event.
+    pub(crate) index: Option<usize>,
     pub(crate) place: Place,
-    /// The event's `Debug` form; `None` in an initial state.
     pub(crate) event: Option<String>,
-    /// The last few steps, each with the place of its event.
-    pub(crate) steps: Vec<(Place, Scene)>,
-    /// The indices in the log of the event, and of the event of each of `steps`.
-    #[cfg(feature = "html")]
-    pub(crate) indices: (Option<usize>, Vec<usize>),
+    /// The last few steps.
+    pub(crate) trace: Option<Trace>,
+    /// The index and place of the event that each of those was taken for.
+    pub(crate) events: Vec<(usize, Place)>,
     /// The variables that bear on it.
-    pub(crate) variables: Vec<(String, Datum)>,
+    pub(crate) variables: Vec<Variable>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Violation {
-    pub(crate) setting: Setting,
-    pub(crate) kind: BreachKind,
+impl Setting {
+    pub(crate) fn rows(&self) -> Vec<Row<'_>> {
+        self.trace.as_ref().map_or_else(Vec::new, Trace::rows)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -318,41 +281,10 @@ pub(crate) struct Rejection {
     /// How many events before it are explained.
     pub(crate) explained: usize,
     /// How many states the event was tried in, and how many of those `obstacles` covers.
-    pub(crate) tries: (usize, usize),
+    pub(crate) tried: usize,
+    pub(crate) diagnosed: usize,
     /// Those that the mapping got furthest to come first.
     pub(crate) obstacles: Vec<Obstacle>,
     /// A property that was already broken on the way here.
-    pub(crate) earlier: Option<(Place, BreachKind)>,
-}
-
-/// One condition, and the candidates that it stopped.
-#[derive(Clone, Debug)]
-pub(crate) struct Obstacle {
-    pub(crate) condition: Condition,
-    pub(crate) examples: Vec<Candidate>,
-    /// How many other candidates it stopped.
-    pub(crate) more: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Condition {
-    /// These three have the line and text of the spec's source.
-    Await(u32, &'static str),
-    NoChoice(u32, &'static str),
-    NotOffered(u32, &'static str),
-    Elsewhere,
-    NoInstance,
-    Require(&'static Location<'static>),
-    NoStep(&'static Location<'static>),
-    NoValue(&'static Location<'static>),
-}
-
-/// One way of explaining an event, as far as it got.
-#[derive(Clone, Debug)]
-pub(crate) struct Candidate {
-    /// The step that was refused, or else the one that the mapping had last taken for the event.
-    pub(crate) step: Option<String>,
-    pub(crate) choices: Vec<Chosen>,
-    /// What was compared: a name and a value.
-    pub(crate) values: Vec<(&'static str, String)>,
+    pub(crate) earlier: Option<(Place, Violation)>,
 }

@@ -1,27 +1,48 @@
 //! What the flags of `validate` ask of a run.
-//!
-//! A user's function stands between the command line and the validator, and may build another log
-//! or use another thread. So the flags belong to the process, as its arguments do.
 
-use std::sync::OnceLock;
+use std::sync::{PoisonError, RwLock};
+use std::time::Duration;
 
-static OF_PROGRAM: OnceLock<Requests> = OnceLock::new();
+use crate::control::{Cancel, Limits};
 
-#[derive(Clone, Copy, Default)]
+/// `Cli::validator` calls a user's function, which builds the validator itself and may run it on
+/// another thread. So while that function runs, and only then, the flags belong to the process.
+static OF_PROGRAM: RwLock<Option<Requests>> = RwLock::new(None);
+
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Requests {
     pub(crate) all_orders: bool,
     pub(crate) tree: bool,
-    #[cfg(feature = "cli")]
     pub(crate) timeline: bool,
+    pub(crate) max_time: Option<Duration>,
+    pub(crate) cancel: Option<Cancel>,
 }
 
 impl Requests {
-    pub(super) fn of_program() -> Self {
-        OF_PROGRAM.get().copied().unwrap_or_default()
+    pub(crate) fn of_program() -> Self {
+        let requests = OF_PROGRAM.read().unwrap_or_else(PoisonError::into_inner);
+        requests.clone().unwrap_or_default()
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn set_for_program(self) {
-        OF_PROGRAM.get_or_init(|| self);
+    /// Runs `code` while every validator in the process heeds these requests.
+    pub(crate) fn for_program<T>(&self, code: impl FnOnce() -> T) -> T {
+        struct Reset;
+        impl Drop for Reset {
+            fn drop(&mut self) {
+                *OF_PROGRAM.write().unwrap_or_else(PoisonError::into_inner) = None;
+            }
+        }
+        *OF_PROGRAM.write().unwrap_or_else(PoisonError::into_inner) = Some(self.clone());
+        let _reset = Reset;
+        code()
+    }
+
+    /// A validator's own limits, with those that the flags ask for in their place.
+    pub(super) fn applied_to(&self, limits: &Limits) -> Limits {
+        Limits {
+            time: self.max_time.or(limits.time),
+            cancels: limits.cancels.iter().chain(&self.cancel).cloned().collect(),
+            ..limits.clone()
+        }
     }
 }

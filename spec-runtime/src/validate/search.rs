@@ -8,25 +8,19 @@
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
 
+use super::EventMapping;
 use super::agenda::{Agenda, Cut, Task, Work};
-use super::journal::{Attempt, Journal};
-use super::matcher::Matcher;
-use super::point::{Breach, Point};
-use super::report::{Limit, Problem};
-use super::trail::Trail;
-use super::walker::{Walker, Wanted};
-use super::{Mapping, StepFilter};
-use crate::Model;
+use super::journal::{Entry, Journal};
+use crate::control::{Limit, Stop};
 use crate::log::Causality;
-
-/// How many of the states in which an event failed are kept to explain that.
-const MAX_WITNESSES: usize = 16;
+use crate::machine::{Select, State, StepFilter};
+use crate::matching::{Diagnosis, Point, Session, Trail, Walker, Witness};
 
 /// What to search.
-pub(super) struct Course<'a, M: Model, E> {
-    pub(super) events: &'a [E],
-    pub(super) mapping: &'a Mapping<'a, M, E>,
-    pub(super) hidden: Option<&'a StepFilter<'a, M>>,
+pub(super) struct Goal<'a> {
+    pub(super) events: usize,
+    pub(super) mapping: &'a EventMapping<'a>,
+    pub(super) hidden: Option<&'a StepFilter<'a>>,
     /// Present if other orders than the log's own are to be tried.
     pub(super) orders: Option<Orders<'a>>,
     /// The most work between one furthest event and the next.
@@ -42,84 +36,89 @@ pub(super) struct Orders<'a> {
 }
 
 /// What a search found.
-pub(super) struct Finding<M: Model> {
+pub(super) struct Finding {
     /// The end of a behaviour that explains every event.
-    pub(super) explained: Option<Point<M>>,
-    pub(super) frontier: Frontier<M>,
+    pub(super) explained: Option<Point>,
+    pub(super) frontier: Frontier,
     pub(super) out_of_fuel: bool,
     pub(super) skipped_orders: bool,
-    pub(super) doubt: Option<Limit>,
-    pub(super) avoided_breach: bool,
+    pub(super) limit: Option<Limit>,
+    pub(super) avoided_violation: bool,
 }
 
 /// The first event that no behaviour explains together with all those before it.
-pub(super) struct Frontier<M: Model> {
+pub(super) struct Frontier {
     pub(super) event: usize,
     /// The first of the points that it was tried from.
-    pub(super) witnesses: Vec<Point<M>>,
+    pub(super) points: Vec<Point>,
     /// How many points it was tried from.
     pub(super) tries: usize,
     /// A step that panicked when taken for it.
-    pub(super) crash: Option<Rc<Breach<M>>>,
-    pub(super) journal: Option<Journal<M>>,
+    pub(super) panic: Option<Rc<Witness>>,
+    pub(super) journal: Option<Journal>,
 }
 
-/// A problem, and the event that it arose at.
-pub(super) type Abort = (Problem, Option<usize>);
+/// Why a search ended at once, and the event that it was at.
+pub(super) struct Abort {
+    pub(super) stop: Stop,
+    pub(super) event: Option<usize>,
+}
 
-pub(super) fn search<M: Model, E>(
-    course: &Course<'_, M, E>,
-    walker: Walker<M>,
-    starts: &[M::State],
-) -> Result<Finding<M>, Abort> {
+impl From<Stop> for Abort {
+    fn from(stop: Stop) -> Self {
+        Self { stop, event: None }
+    }
+}
+
+pub(super) fn search(goal: &Goal<'_>, walker: Walker, starts: &[State]) -> Result<Finding, Abort> {
     let mut search = Search {
-        course,
-        matcher: Matcher::new(walker),
+        goal,
+        session: Session::new(walker, false),
         agenda: Agenda::new(),
         seen: HashSet::new(),
         frontier: Frontier {
             event: 0,
-            witnesses: Vec::new(),
+            points: Vec::new(),
             tries: 0,
-            crash: None,
-            journal: course.keeps_journal.then(Journal::new),
+            panic: None,
+            journal: goal.keeps_journal.then(Journal::new),
         },
         skipped_orders: false,
     };
     let explained = search.run(starts)?;
-    let walker = search.matcher.walker;
+    let walker = &search.session.walker;
     let out_of_fuel = walker.is_spent();
-    let notes = walker.notes.into_inner();
+    let notes = walker.notes.take();
     Ok(Finding {
         explained,
         frontier: search.frontier,
         out_of_fuel,
         skipped_orders: search.skipped_orders,
-        doubt: notes.doubt,
-        avoided_breach: notes.avoided_breach,
+        limit: notes.limit,
+        avoided_violation: notes.avoided_violation,
     })
 }
 
-struct Search<'a, M: Model, E> {
-    course: &'a Course<'a, M, E>,
-    matcher: Matcher<M>,
-    agenda: Agenda<M>,
+struct Search<'a> {
+    goal: &'a Goal<'a>,
+    session: Rc<Session>,
+    agenda: Agenda,
     seen: HashSet<u128>,
-    frontier: Frontier<M>,
+    frontier: Frontier,
     skipped_orders: bool,
 }
 
-impl<M: Model, E> Search<'_, M, E> {
-    fn run(&mut self, starts: &[M::State]) -> Result<Option<Point<M>>, Abort> {
+impl Search<'_> {
+    fn run(&mut self, starts: &[State]) -> Result<Option<Point>, Abort> {
         let untried = starts
             .iter()
-            .filter_map(|state| self.matcher.walker.start(state.clone()));
+            .filter_map(|state| self.session.walker.start(state.clone()));
         let work = Work::Spread {
             untried: untried.collect(),
             unexpanded: VecDeque::new(),
         };
         let heads = self
-            .course
+            .goal
             .orders
             .map(|orders| orders.causality.first_heads().into());
         self.agenda.push(Cut { first: 0, heads }, 0, 0, work);
@@ -132,10 +131,11 @@ impl<M: Model, E> Search<'_, M, E> {
             work,
         }) = self.agenda.pop(self.frontier.event)
         {
-            if !self.matcher.walker.spend(1) {
+            if !self.session.walker.spend(1) {
+                self.review(Some(event), false)?;
                 break;
             }
-            self.matcher.walker.event.set(event);
+            self.session.walker.event.set(event);
             let at_frontier = cut.first == event && event == self.frontier.event;
             let reached = match work {
                 Work::Map(from, trail) => self.map(cut, event, turns + 1, from, trail),
@@ -149,7 +149,7 @@ impl<M: Model, E> Search<'_, M, E> {
             };
             self.review(Some(event), at_frontier)?;
             match reached {
-                Some((cut, point)) if cut.first >= self.course.events.len() => {
+                Some((cut, point)) if cut.first >= self.goal.events => {
                     return Ok(Some(point));
                 }
                 Some((cut, point)) => self.arrive(cut, point),
@@ -161,16 +161,16 @@ impl<M: Model, E> Search<'_, M, E> {
 
     /// Takes up what the walker noted during a task.
     fn review(&mut self, event: Option<usize>, at_frontier: bool) -> Result<(), Abort> {
-        let notes = self.matcher.walker.notes.get_mut();
-        if let Some(crash) = notes.crash.take()
+        let mut notes = self.session.walker.notes.borrow_mut();
+        if let Some(panic) = notes.panic.take()
             && at_frontier
         {
-            self.frontier.crash.get_or_insert(crash);
+            self.frontier.panic.get_or_insert(panic);
         }
         notes
-            .problem
+            .stop
             .take()
-            .map_or(Ok(()), |problem| Err((problem, event)))
+            .map_or(Ok(()), |stop| Err(Abort { stop, event }))
     }
 
     /// Runs the mapping once, and leaves its other choices, or else the next event that could come
@@ -180,21 +180,17 @@ impl<M: Model, E> Search<'_, M, E> {
         cut: Cut,
         event: usize,
         turns: usize,
-        from: Point<M>,
-        mut trail: Trail<M>,
-    ) -> Option<(Cut, Point<M>)> {
-        let Course {
-            events, mapping, ..
-        } = self.course;
-        let reached = self
-            .matcher
-            .run(from.clone(), &mut trail, |m| mapping(&events[event], m));
+        from: Point,
+        mut trail: Trail,
+    ) -> Option<(Cut, Point)> {
+        let mapping = |session: &_| (self.goal.mapping)(event, session);
+        let reached = self.session.run(from.clone(), &mut trail, &mapping);
         let reached = reached.map(|point| (self.cut_after(&cut, event), point));
         let has_other_choices = trail.advance();
         if let Some(journal) = &mut self.frontier.journal
             && (reached.is_some() || !has_other_choices)
         {
-            journal.add(Attempt {
+            journal.add(Entry {
                 from: (cut.clone(), from.clone()),
                 event: Some(event),
                 to: reached.clone(),
@@ -209,7 +205,7 @@ impl<M: Model, E> Search<'_, M, E> {
     }
 
     fn cut_after(&self, cut: &Cut, event: usize) -> Cut {
-        let (Some(orders), Some(heads)) = (self.course.orders, &cut.heads) else {
+        let (Some(orders), Some(heads)) = (self.goal.orders, &cut.heads) else {
             return Cut {
                 first: event + 1,
                 heads: None,
@@ -223,7 +219,7 @@ impl<M: Model, E> Search<'_, M, E> {
     }
 
     fn next_ready(&mut self, cut: &Cut, event: usize) -> Option<usize> {
-        let orders = self.course.orders?;
+        let orders = self.goal.orders?;
         let ready = orders.causality.next_ready(cut.heads.as_ref()?, event)?;
         self.skipped_orders |= cut.first < orders.from;
         (cut.first >= orders.from).then_some(ready)
@@ -234,20 +230,20 @@ impl<M: Model, E> Search<'_, M, E> {
         &mut self,
         cut: Cut,
         turns: usize,
-        mut untried: VecDeque<Point<M>>,
-        mut unexpanded: VecDeque<Point<M>>,
+        mut untried: VecDeque<Point>,
+        mut unexpanded: VecDeque<Point>,
     ) {
-        if let Some(hidden) = self.course.hidden
+        if let Some(hidden) = self.goal.hidden
             && untried.is_empty()
             && let Some(from) = unexpanded.pop_front()
         {
             let found = self
-                .matcher
+                .session
                 .walker
-                .successors(&from, Wanted::Where(hidden), None);
+                .successors(&from, Select::Where(hidden), None);
             if let Some(journal) = &mut self.frontier.journal {
                 for point in &found {
-                    journal.add(Attempt {
+                    journal.add(Entry {
                         from: (cut.clone(), from.clone()),
                         event: None,
                         to: Some((cut.clone(), point.clone())),
@@ -257,7 +253,7 @@ impl<M: Model, E> Search<'_, M, E> {
             untried.extend(found.into_iter().filter(|point| self.is_new(&cut, point)));
         }
         let next = untried.pop_front();
-        unexpanded.extend(self.course.hidden.and_then(|_| next.clone()));
+        unexpanded.extend(self.goal.hidden.and_then(|_| next.clone()));
         if !(untried.is_empty() && unexpanded.is_empty()) {
             self.agenda.push(
                 cut.clone(),
@@ -274,18 +270,18 @@ impl<M: Model, E> Search<'_, M, E> {
         }
     }
 
-    fn arrive(&mut self, cut: Cut, point: Point<M>) {
+    fn arrive(&mut self, cut: Cut, point: Point) {
         if cut.first > self.frontier.event {
             self.frontier.event = cut.first;
-            self.frontier.witnesses.clear();
+            self.frontier.points.clear();
             self.frontier.tries = 0;
-            self.frontier.crash = None;
+            self.frontier.panic = None;
             self.agenda.refocus();
-            self.matcher.walker.refuel(self.course.fuel);
+            self.session.walker.refuel(self.goal.fuel);
         } else if !self.is_new(&cut, &point) {
             return;
         }
-        if self.course.hidden.is_some() {
+        if self.goal.hidden.is_some() {
             let work = Work::Spread {
                 untried: VecDeque::new(),
                 unexpanded: [point.clone()].into(),
@@ -295,20 +291,20 @@ impl<M: Model, E> Search<'_, M, E> {
         self.try_events(cut, point);
     }
 
-    fn try_events(&mut self, cut: Cut, point: Point<M>) {
+    fn try_events(&mut self, cut: Cut, point: Point) {
         let event = cut.first;
         if event == self.frontier.event {
             self.frontier.tries += 1;
-            if self.frontier.witnesses.len() < MAX_WITNESSES {
-                self.frontier.witnesses.push(point.clone());
+            if self.frontier.points.len() < Diagnosis::MAX_POINTS {
+                self.frontier.points.push(point.clone());
             }
         }
         self.agenda
             .push(cut, event, 0, Work::Map(point, Trail::new()));
     }
 
-    fn is_new(&mut self, cut: &Cut, point: &Point<M>) -> bool {
+    fn is_new(&mut self, cut: &Cut, point: &Point) -> bool {
         self.seen
-            .insert(self.matcher.walker.fingerprint(cut.key(), point.state()))
+            .insert(self.session.walker.fingerprint(cut.key(), point.state()))
     }
 }

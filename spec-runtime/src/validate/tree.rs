@@ -2,19 +2,14 @@
 //! them. Ways that lead to one state, with the same events explained, share a node.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Debug;
 
-use super::Matcher;
 use super::agenda::Cut;
-use super::explain::{Explainer, failures, obstacles};
-use super::journal::{Attempt, Journal, MAX_ATTEMPTS};
-use super::point::Point;
-use super::report::Obstacle;
+use super::journal::{Entry, Journal, MAX_ATTEMPTS};
+use super::judge::Judge;
 use crate::log::Place;
+use crate::machine::{Change, State, Step, Variable, changes};
+use crate::matching::{Obstacle, Point};
 use crate::model::info::SpecInfo;
-use crate::story::{Change, changes, step_name, variables};
-use crate::value::datum::Datum;
-use crate::{DotError, Model};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
@@ -26,9 +21,13 @@ pub(crate) struct Tree {
     pub(crate) arrows: Vec<Arrow>,
 }
 
+/// The rejected event alone needs more arrows than this.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TooManyArrows(pub(crate) usize);
+
 #[derive(Clone, Debug)]
 pub(crate) enum Content {
-    Root(Vec<(String, Datum)>),
+    Root(Vec<Variable>),
     /// A state, by how it differs from the one that it was first reached from.
     Changes(Vec<Change>),
     DeadEnd {
@@ -44,26 +43,24 @@ pub(crate) struct Arrow {
     pub(crate) ends: (usize, usize),
     /// `None` for a hidden step.
     pub(crate) event: Option<Place>,
-    /// The names of its last few steps, and how many came before them.
-    pub(crate) steps: Vec<String>,
+    /// Its last few steps, and how many came before them.
+    pub(crate) steps: Vec<Step>,
     pub(crate) earlier_steps: u64,
 }
 
-impl<M: Model, E: Debug> Explainer<'_, M, E> {
-    pub(super) fn tree(&self, journal: &Journal<M>, rejected: usize) -> Result<Tree, DotError> {
+impl Judge<'_> {
+    pub(super) fn tree(&self, journal: &Journal, rejected: usize) -> Result<Tree, TooManyArrows> {
         if journal.floor > rejected {
-            return Err(DotError::TooLarge {
-                limit: MAX_ATTEMPTS,
-                counted: "arrow",
-            });
+            return Err(TooManyArrows(MAX_ATTEMPTS));
         }
-        let mut nodes = Nodes::<M> {
+        let mut nodes = Nodes {
             numbers: BTreeMap::new(),
             contents: Vec::new(),
         };
-        let (mut arrows, mut settled) = (Vec::new(), BTreeSet::new());
+        let mut arrows = Vec::new();
+        let mut settled = BTreeSet::new();
         // Successes come first, since they tell whether a failure is a dead end.
-        for Attempt { from, event, to } in journal.attempts() {
+        for Entry { from, event, to } in journal.attempts() {
             let Some(to) = to else { continue };
             let ends = (nodes.number(from, None), nodes.number(to, Some(&from.1)));
             settled.insert((ends.0, *event));
@@ -78,7 +75,7 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
                 arrows.push(arrow);
             }
         }
-        for Attempt { from, event, .. } in journal.attempts() {
+        for Entry { from, event, .. } in journal.attempts() {
             let start = nodes.number(from, None);
             if let Some(event) = event.filter(|_| settled.insert((start, *event))) {
                 arrows.push(Arrow {
@@ -88,14 +85,14 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
                     earlier_steps: 0,
                 });
                 nodes.contents.push(Content::DeadEnd {
-                    event: format!("{:?}", self.log[event]),
+                    event: format!("{:?}", self.log.event(event)),
                     obstacles: self.obstacles_at(&from.1, event),
                     is_furthest: event == rejected && from.0.first == rejected,
                 });
             }
         }
         Ok(Tree {
-            spec: M::INFO,
+            spec: self.machine.info,
             rejected: self.log.place(rejected),
             omitted: journal.floor,
             nodes: nodes.contents,
@@ -105,35 +102,40 @@ impl<M: Model, E: Debug> Explainer<'_, M, E> {
 
     /// Explaining goes on past a broken property, as the search may not have, and a mapping may
     /// panic there. That is no concern of the verdict, so such a dead end just has no reasons.
-    fn obstacles_at(&self, point: &Point<M>, event: usize) -> Vec<Obstacle> {
-        let mapping = |m: &Matcher<M>| (self.mapping)(&self.log[event], m);
-        let failures = failures(self.env, self.left_out, event, &[point], &mapping);
-        obstacles::<M>(self.env, &failures.unwrap_or_default(), event)
+    fn obstacles_at(&self, point: &Point, event: usize) -> Vec<Obstacle> {
+        let diagnosed = self.diagnose(event, std::slice::from_ref(point));
+        diagnosed.unwrap_or_default().0.obstacles
     }
 }
 
-struct Nodes<M: Model> {
-    numbers: BTreeMap<(Vec<usize>, M::State), usize>,
+struct Nodes {
+    numbers: BTreeMap<(Vec<usize>, State), usize>,
     contents: Vec<Content>,
 }
 
-impl<M: Model> Nodes<M> {
-    fn number(&mut self, (cut, point): &(Cut, Point<M>), parent: Option<&Point<M>>) -> usize {
+impl Nodes {
+    fn number(&mut self, (cut, point): &(Cut, Point), parent: Option<&Point>) -> usize {
         let key = (cut.key().to_vec(), point.state().clone());
         *self.numbers.entry(key).or_insert_with(|| {
             self.contents.push(match parent {
-                Some(parent) => Content::Changes(changes::<M>(parent.state(), point.state())),
-                None => Content::Root(variables::<M>(point.state())),
+                Some(parent) => Content::Changes(changes(parent.state(), point.state())),
+                None => Content::Root(point.state().parts()),
             });
             self.contents.len() - 1
         })
     }
 }
 
-fn steps_between<M: Model>(from: &Point<M>, to: &Point<M>) -> (Vec<String>, u64) {
+fn steps_between(from: &Point, to: &Point) -> (Vec<Step>, u64) {
     let [before, after] = [from, to].map(|point| point.taken().iter().sum::<u64>());
-    let latest = to.recent().zip(before..after);
-    let mut steps = Vec::from_iter(latest.map(|(stride, _)| step_name::<M>(stride.step)));
+    let latest = to
+        .recent()
+        .0
+        .transitions
+        .into_iter()
+        .rev()
+        .zip(before..after);
+    let mut steps = Vec::from_iter(latest.map(|(transition, _)| transition.step));
     steps.reverse();
     let earlier = after - before - steps.len() as u64;
     (steps, earlier)

@@ -50,7 +50,7 @@ pub(crate) fn read_bytes<'a>(count: usize, input: &mut &'a [u8]) -> &'a [u8] {
     bytes
 }
 
-/// How many bytes [`append`] likes to be able to read.
+/// [`append`] takes its fast path if it can read this many bytes.
 pub(crate) const SLACK: usize = 32;
 
 /// Appends the first `count` of these bytes. Copying too many and cutting them off again takes two
@@ -66,7 +66,6 @@ pub(crate) fn append(bytes: &[u8], count: usize, out: &mut Vec<u8>) {
     }
 }
 
-/// The canonical encoding of one value.
 pub(crate) fn encoded<T: Repr>(value: &T) -> Vec<u8> {
     let mut bytes = Vec::new();
     value.encode(&mut bytes);

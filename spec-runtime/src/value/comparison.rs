@@ -1,8 +1,8 @@
 //! Where a type's own `PartialEq` and `Ord` may disagree with its encoding.
 //!
-//! The encoding decides whether two values are the same, so engines ask [`same`], and never
-//! `==`. Only sets and maps depend on a type's own order, and they
-//! raise an error here when it would lose or misplace a key.
+//! The encoding decides whether two values are the same, so engines ask [`same`], and never `==`.
+//! Only sets and maps use a type's own order, and they fail here if it would lose or misplace a
+//! key.
 
 use std::any::type_name;
 use std::cmp::Ordering;
@@ -16,21 +16,13 @@ pub(crate) fn same<T: Repr>(one: &T, other: &T) -> bool {
     !one.differs(other)
 }
 
-/// As [`same`], for values that may be missing.
-pub(crate) fn same_option<T: Repr>(one: Option<&T>, other: Option<&T>) -> bool {
-    match (one, other) {
-        (Some(one), Some(other)) => same(one, other),
-        _ => one.is_none() && other.is_none(),
-    }
-}
-
 /// Sorts values, and keeps one of each.
 pub(crate) fn sort_distinct<T: Repr>(values: &mut Vec<T>) {
     values.sort_by(T::order);
     values.dedup_by(|one, other| same(one, other));
 }
 
-/// Checks that nothing is lost if only one is kept of two keys that compare equal.
+/// Checks that two keys that compare equal are the same, so that keeping one loses nothing.
 #[inline]
 pub(crate) fn check_tie<T: Repr>(one: &T, other: &T) {
     if !T::IS_PLAIN && one.differs(other) {

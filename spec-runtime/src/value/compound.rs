@@ -1,7 +1,5 @@
 //! Tuples, arrays, `Option`, `Result` and `Box` as values.
 
-use std::cell::Cell;
-
 use serde_json::Value as Json;
 
 use super::codec::read_byte;
@@ -383,17 +381,6 @@ impl<T: Repr, E: Repr> Repr for Result<T, E> {
     }
 }
 
-thread_local! {
-    static MET_BOX: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Whether there is a `Box` in this value. Its [`Datum`] doesn't say, since no reader cares.
-pub(crate) fn holds_box(value: &impl Repr) -> bool {
-    MET_BOX.set(false);
-    value.datum();
-    MET_BOX.get()
-}
-
 // A box has no ranks: those of a recursive type would be defined by themselves.
 #[diagnostic::do_not_recommend]
 impl<T: Repr> Repr for Box<T> {
@@ -426,7 +413,6 @@ impl<T: Repr> Repr for Box<T> {
     }
 
     fn datum(&self) -> Datum {
-        MET_BOX.set(true);
         T::datum(self)
     }
 
@@ -435,6 +421,7 @@ impl<T: Repr> Repr for Box<T> {
     }
 
     fn outline(&self, place: u64, outline: &mut Outline) -> u64 {
+        outline.has_box = true;
         T::outline(self, place, outline)
     }
 }

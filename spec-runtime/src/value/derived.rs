@@ -2,7 +2,7 @@
 
 use super::{MAX_RANKS, Repr};
 
-/// Reads a variable as a value. Unlike `clone`, it is no lint's business.
+/// Clones a variable, under a name that no lint about `clone` objects to.
 pub trait CopyOfVariable: Clone {
     /// A clone.
     #[inline(always)]
@@ -19,7 +19,8 @@ pub const fn first_ranks<const N: usize>(variants: &[&[u32]]) -> [u32; N] {
     let mut firsts = [0; N];
     let mut variant = 0;
     while variant < variants.len() {
-        let (mut count, mut field) = (1_u32, 0);
+        let mut count = 1_u32;
+        let mut field = 0;
         while field < variants[variant].len() {
             count = count.saturating_mul(variants[variant][field]);
             field += 1;
@@ -43,7 +44,7 @@ pub fn ranked_values<T: Repr>() -> Vec<T> {
     (0..T::RANKS).map_while(T::unrank).collect()
 }
 
-/// Stands for a tag that encoding never writes.
+/// Panics on a variant's tag that encoding never writes.
 #[cold]
 pub fn unknown_variant() -> ! {
     unreachable!("decoded a variant that wasn't encoded")

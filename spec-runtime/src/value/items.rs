@@ -30,7 +30,6 @@ pub(crate) fn decode<T: Repr, C: FromIterator<T>>(input: &mut &[u8]) -> C {
     (0..count).map(|_| T::decode(input)).collect()
 }
 
-/// Whether two collections differ in length, or in any item.
 #[inline]
 pub(crate) fn differ<'a, T: Repr, I>(these: I, those: I) -> bool
 where
@@ -39,7 +38,6 @@ where
     these.len() != those.len() || these.zip(those).any(|(this, that)| this.differs(that))
 }
 
-/// Whether two maps differ in length, or in any key or value.
 pub(crate) fn entries_differ<'a, K: Repr, V: Repr, I>(these: I, those: I) -> bool
 where
     I: ExactSizeIterator<Item = (&'a K, &'a V)>,

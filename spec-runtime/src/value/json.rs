@@ -78,7 +78,7 @@ pub struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    /// Those of a struct or tuple.
+    /// Reads the fields of a struct or tuple.
     pub fn of_struct(json: &'a Json) -> Read<Self> {
         Ok(Self {
             variant: "",
@@ -86,7 +86,7 @@ impl<'a> Parts<'a> {
         })
     }
 
-    /// Those of a variant.
+    /// Reads the name and the fields of a variant.
     pub fn of_variant(json: &'a Json) -> Read<Self> {
         let (variant, payload) = match (json, json.as_object().map(Object::iter)) {
             (Json::String(name), _) => (name, None),
@@ -99,7 +99,7 @@ impl<'a> Parts<'a> {
         Ok(Self { variant, payload })
     }
 
-    /// The fields, which must be just these.
+    /// The fields, which must have exactly these names.
     pub fn named(&self, names: &[&str]) -> Read<Vec<&'a Json>> {
         let fields = self.payload.and_then(Json::as_object);
         let found = Vec::from_iter(names.iter().filter_map(|name| fields?.get(*name)));
@@ -111,7 +111,7 @@ impl<'a> Parts<'a> {
         self.unlike(&format!("the fields {{{}}}", Commas(names)))
     }
 
-    /// The fields, which must be this many.
+    /// The fields, of which there must be exactly `count`.
     pub fn unnamed(&self, count: usize) -> Read<Vec<&'a Json>> {
         match (self.payload, count) {
             (None, 0) => Ok(Vec::new()),

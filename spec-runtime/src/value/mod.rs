@@ -153,7 +153,7 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
     #[inline]
     fn assign_all(items: &mut [Self], others: &[Self]) {
         for (item, other) in items.iter_mut().zip(others) {
-            // Most are equal already, and for one that owns memory that is quicker to see.
+            // Most items are equal already. For an item that owns memory, comparing beats copying.
             if !std::mem::needs_drop::<Self>() || item.differs(other) {
                 item.assign(other);
             }

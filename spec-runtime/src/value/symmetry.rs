@@ -34,9 +34,11 @@ pub(crate) struct Occurrence {
 /// Collects the occurrences of ids while [`Repr::outline`] walks a value.
 #[derive(Debug, Default)]
 pub struct Outline {
-    /// For each type, what is already known to tell its ids apart. Unlisted ids look alike.
+    /// For each type, a colour for each id, from what is known so far. Unlisted ids look alike.
     pub(crate) colours: Vec<(TypeId, Vec<u64>)>,
     pub(crate) occurrences: Vec<Occurrence>,
+    /// Whether a `Box` was met, which a value's `Datum` doesn't show.
+    pub(crate) has_box: bool,
     /// The name of each type that was met before it was listed.
     names: Vec<(TypeId, &'static str)>,
 }
@@ -66,8 +68,8 @@ impl Outline {
         }
     }
 
-    /// Where a type belongs among the listed ones. The order decides a canonical encoding, which
-    /// checkpoints hold, so it goes by name: that of `TypeId`s differs from build to build.
+    /// Where a type belongs among the listed types. The order decides a canonical encoding, which
+    /// checkpoints hold, so it goes by name: the order of `TypeId`s differs from build to build.
     pub(crate) fn place_for(&self, new: TypeId) -> usize {
         let rank = |id_type: TypeId| {
             let named = self.names.iter().find(|(id, _)| *id == id_type);

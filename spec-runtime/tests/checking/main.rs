@@ -2,11 +2,13 @@
 
 mod audits;
 mod checkpoints;
+mod control;
 mod disk;
 mod errors;
 mod formulas;
 mod limits;
 mod liveness;
+mod machine;
 mod panics;
 mod reduction;
 mod refinement;

@@ -250,3 +250,20 @@ fn of_several_violations_a_nearest_is_reported() {
     report.assert_violates("not_two");
     assert_eq!(length(&report), 2);
 }
+
+spec! {
+    mod witnessed_aside {
+        var queue: Seq<u8> = seq![0];
+        var turns: u8 = 0;
+        action aside { await turns == 0; turns = 9; queue[0] = 1; }
+        action go { await turns < 4; turns += 1; if turns == 2 { queue.clear(); } }
+        reachable starts_with_one: queue[0] == 1;
+        invariant short: turns != 4;
+    }
+}
+
+#[test]
+fn a_witnessed_reachable_is_not_evaluated_again_for_a_counterexample() {
+    let checker = witnessed_aside::Spec {}.checker().threads(1);
+    checker.deadlock(false).run().assert_violates("short");
+}

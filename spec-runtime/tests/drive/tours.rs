@@ -111,3 +111,22 @@ fn a_failure_late_in_a_tour_is_shrunk_to_the_shortest_way_there() {
     report.assert_rejected();
     assert_eq!(report.steps().len(), 6, "{report}");
 }
+
+static CALLS: std::sync::atomic::AtomicU8 = std::sync::atomic::AtomicU8::new(0);
+
+spec! {
+    mod erratic {
+        var x: u8 = 0;
+        action roll { x = super::CALLS.fetch_add(1, std::sync::atomic::Ordering::Relaxed) % 3; }
+    }
+}
+
+#[test]
+fn a_spec_that_is_not_deterministic_is_an_error() {
+    let report =
+        (erratic::Spec {}.tour()).drive(|_| (), |_, _| (), |_, m| m.step(erratic::Step::Roll));
+    assert_eq!(
+        report.error(),
+        Some(&spec_runtime::CheckError::Nondeterministic)
+    );
+}

@@ -4,10 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::panic::catch_unwind;
 
-use spec_runtime::__private::env;
-use spec_runtime::__private::footprint::{
-    Footprint, Slot, initial_states, paths, property, read_everything, record,
-};
+use spec_runtime::__private::footprint::{Footprint, Probe, Slot, read_everything, record};
 use spec_runtime::prelude::*;
 
 /// A footprint as `reads -> writes`.
@@ -25,19 +22,19 @@ fn shown<M: Model>(footprint: &Footprint) -> String {
 
 /// A spec with its default constants, in some state.
 struct At<M: Model> {
-    env: M::Env,
+    probe: Probe<M>,
     state: M::State,
 }
 
 impl<M: Model + Default> At<M> {
     fn start() -> Self {
-        let env = env(&M::default());
-        let state = initial_states::<M>(&env, 1).remove(0);
-        Self { env, state }
+        let probe = Probe::new(&M::default());
+        let state = probe.initial_states(1).remove(0);
+        Self { probe, state }
     }
 
     fn footprints(&self, step: &M::Step) -> Vec<Footprint> {
-        let all = paths::<M>(&self.env, &self.state, Some(step)).unwrap();
+        let all = self.probe.paths(&self.state, Some(step)).unwrap();
         all.into_iter().map(|path| path.footprint).collect()
     }
 
@@ -52,14 +49,16 @@ impl<M: Model + Default> At<M> {
     #[track_caller]
     fn take(&mut self, step: M::Step, expected: &str) {
         self.assert_paths(step.clone(), &[expected]);
-        let mut all = paths::<M>(&self.env, &self.state, Some(&step)).unwrap();
+        let mut all = self.probe.paths(&self.state, Some(&step)).unwrap();
         self.state = all.remove(0).outcome.unwrap();
     }
 
     #[track_caller]
     fn assert_property(&self, name: &str, expected: &str) {
         let index = M::INFO.properties.iter().position(|it| it.name == name);
-        let (_, footprint) = property::<M>(&self.env, index.unwrap(), &self.state, &self.state);
+        let (_, footprint) = self
+            .probe
+            .property(index.unwrap(), &self.state, &self.state);
         assert_eq!(shown::<M>(&footprint), expected, "{name}");
     }
 }
@@ -305,7 +304,7 @@ fn a_users_method_or_order_touches_the_whole_variable() {
 fn a_step_reads_the_choices_that_led_to_it_and_no_others() {
     let at = At::<entries::Spec>::start();
     let receive = |from| entries::Step::Receive { from, message: 7 };
-    let (all, whole) = record(|| paths::<entries::Spec>(&at.env, &at.state, None).unwrap());
+    let (all, whole) = record(|| at.probe.paths(&at.state, None).unwrap());
     let last = all.last().unwrap();
     assert_eq!(last.step, receive(1));
     assert_eq!(
@@ -456,6 +455,61 @@ fn recordings_nest_and_survive_a_panic() {
 #[test]
 fn untraced_code_records_nothing() {
     let at = At::<processes::Spec>::start();
-    let test = || processes::Spec::test(&at.env, 1, &at.state, &at.state);
+    let env = spec_runtime::__private::env(&processes::Spec::default());
+    let test = || processes::Spec::test(&env, 1, &at.state, &at.state);
     assert_eq!(record(test), (true, Footprint::default()));
+}
+
+#[test]
+fn each_run_of_a_mapping_has_the_footprints_of_the_steps_that_it_tried() {
+    use scalars::{Spec, Step};
+    let at = At::<Spec>::start();
+    let runs = |mapping: &dyn Fn(&Matcher<Spec>) -> Matched| {
+        let runs = at.probe.mapping(&at.state, mapping).into_iter();
+        Vec::from_iter(runs.map(|(end, touched)| (end.map(|it| it.x), shown::<Spec>(&touched))))
+    };
+    let run = |x, footprint: &str| (x, footprint.to_owned());
+    // The second run reuses the outcomes that the first worked out.
+    assert_eq!(
+        runs(&|m| m.step(Step::Choose)),
+        [run(Some(1), "ids -> x"), run(Some(2), "ids -> x")]
+    );
+    assert_eq!(
+        runs(&|m| m.step(m.choose([Step::Ends, Step::Choose])?))[..2],
+        [run(None, "y -> x"), run(Some(1), "ids -> x")]
+    );
+    assert_eq!(
+        runs(&|m| m.require(m.state().y == 1)),
+        [run(Some(0), "* ->")]
+    );
+}
+
+spec! {
+    mod coercions {
+        struct Names { count: u8 }
+        impl Names {
+            fn get(&self, name: Option<&str>) -> bool { name.is_some() }
+            fn contains(&self, names: (&str, &[u8])) -> bool { names.1.contains(&self.count) }
+            fn insert(&mut self, name: Option<&str>) { self.count += u8::from(name.is_some()); }
+        }
+        var names: Names = Names { count: 0 };
+        var pairs: Set<(u8, Option<u8>)> = set![];
+
+        process node(me: u8 in 0..1) {
+            var own: Names = Names { count: 0 };
+            action go {
+                let name = String::from("a");
+                await names.get(Some(&name)) && names.contains((&name, &[0]));
+                await node[me].own.get(Some(&name)) && !pairs.contains(&(me, None));
+                own.insert(Some(&name));
+                pairs.insert((me, Some(1)));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_part_of_a_key_is_converted_to_the_type_that_the_method_expects() {
+    let expected = "names pairs[(0, None)] node[0].own -> pairs[(0, Some(1))] node[0].own";
+    At::<coercions::Spec>::start().take(coercions::Step::NodeGo { me: 0 }, expected);
 }

@@ -6,19 +6,19 @@ use crate::checkers::{self, Case};
 use crate::process::Run;
 use crate::unoptimised;
 
-const COMMIT: Case = Case {
+pub const COMMIT: Case = Case {
     arguments: "commit --set n=8 --only consistent",
     states: 1_745_408,
     tla: ("Commit", "CONSTANT N = 8 INVARIANT Consistent"),
 };
 
-const FILTER: Case = Case {
+pub const FILTER: Case = Case {
     arguments: "filter --set n=4",
     states: 369_258,
     tla: ("Filter", "CONSTANT N = 4 INVARIANT Exclusive"),
 };
 
-const COSMOS: Case = Case {
+pub const COSMOS: Case = Case {
     arguments: "cosmos --set consistency=Eventual --set max_op=9 --only eventual",
     states: 1_406_586,
     tla: (

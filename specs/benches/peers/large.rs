@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::baselines::beside;
 use crate::checkers::{self, Case};
 
-const CASES: [Case; 3] = [
+pub const CASES: [Case; 3] = [
     Case {
         arguments: "raft --set max_log=2 --set max_msgs=3 --no-deadlock",
         states: 2_098_660,

@@ -13,6 +13,7 @@ mod resources;
 mod scaling;
 mod stateright;
 mod unoptimised;
+mod versions;
 
 use anyhow::{Result, bail};
 
@@ -26,6 +27,7 @@ const SECTIONS: &[Section] = &[
     ("logs", logs::run),
     ("histories", histories::run),
     ("edit", unoptimised::edit),
+    ("versions", versions::run),
 ];
 
 fn main() -> Result<()> {

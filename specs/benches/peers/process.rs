@@ -11,6 +11,8 @@ use wait4::Wait4;
 /// What one run of a program took and printed.
 pub struct Run {
     pub seconds: f64,
+    /// The processor time of the program and of its children.
+    pub cpu_seconds: f64,
     pub peak_bytes: u64,
     pub output: String,
 }
@@ -39,6 +41,7 @@ pub fn run_expecting(command: &mut Command, status: i32) -> Result<Run> {
     );
     Ok(Run {
         seconds,
+        cpu_seconds: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
         peak_bytes: ended.rusage.maxrss,
         output,
     })

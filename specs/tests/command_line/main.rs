@@ -6,6 +6,8 @@ mod checkpoints;
 mod cluster;
 mod dot;
 mod files;
+#[cfg(unix)]
+mod interrupts;
 mod itf;
 mod logs;
 mod replays;

@@ -10,7 +10,9 @@ use quote::quote_spanned;
 use syn::{Expr, UnOp};
 
 use super::storage::current;
-use super::tracing::{AccessKind, in_place_of, note_entry, note_instance, noted_key};
+use super::tracing::{
+    AccessKind, in_place_of, may_coerce_within, note_entry, note_instance, noted_key,
+};
 use super::{Writer, name_as_expr};
 use crate::effects::{Access, Lookup};
 use crate::lower::Id;
@@ -99,6 +101,11 @@ impl Writer<'_> {
                 let key = self.expr(lookup.key);
                 with_key(instance.id, &|id| {
                     note_instance(&access, instance, id, Some(&key))
+                })
+            }
+            (Some(instance), Some(lookup)) if may_coerce_within(&self.expr(lookup.key)) => {
+                with_key(instance.id, &|id| {
+                    note_instance(&access, instance, id, None)
                 })
             }
             (Some(instance), Some(lookup)) => {

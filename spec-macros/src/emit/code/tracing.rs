@@ -95,10 +95,29 @@ pub(super) fn in_place_of(original: &Expr, tuple: TokenStream) -> Expr {
     Expr::Verbatim(quote_spanned!(end(original)=> #tuple.0))
 }
 
+/// Whether the type that a method expects may convert a part of this key, as `Option<&str>` does
+/// in `Some(&string)`. Such a key must stay an argument, since a binding has no expected type.
+pub(super) fn may_coerce_within(key: &Expr) -> bool {
+    match key {
+        Expr::Reference(reference) => may_coerce_within(&reference.expr),
+        Expr::Paren(parenthesised) => may_coerce_within(&parenthesised.expr),
+        Expr::Call(call) => matches!(&*call.func, Expr::Path(function)
+        if function.path.segments.last().is_some_and(|name| {
+            ["Some", "Ok", "Err", "new"].iter().any(|it| name.ident == it)
+        })),
+        Expr::Tuple(_) | Expr::Array(_) | Expr::If(_) | Expr::Match(_) | Expr::Block(_) => true,
+        _ => false,
+    }
+}
+
 /// Code that evaluates `key`, and runs the statement that `note` makes from a name for its value.
 pub(super) fn noted_key(key: &Expr, note: impl FnOnce(&Expr) -> TokenStream) -> Expr {
     let span = start(key);
     let name = name_as_expr(&temporary("__key", span));
+    if may_coerce_within(key) {
+        let note = note(&Expr::Verbatim(code!((*#name))));
+        return Expr::Verbatim(code!(at span => __rt::noted(#key, |#name| { #note })));
+    }
     let note = note(&name);
     // A `match` keeps the temporaries in the key alive, where a `let` wouldn't.
     let tuple = code!(at span => match (#key) { #name => { #note; (#name,) } });

@@ -15,13 +15,14 @@ use super::files::{Files, Format};
 use super::independent::{Independent, OneKey, keyed, on_key};
 use super::objects::{self as spelt, Literal, Parsed};
 use super::output::{Output, Status};
-use super::registry::UsageError;
-use super::validate::is_stdin;
-use crate::Limit;
+use super::signals::cancel_on_interrupt;
+use super::usage::UsageError;
+use super::validate::{is_stdin, read_stdin_once};
 use crate::history::objects::{
     MultiRegister, Mutex, Queue, Register, SetObject, Stack, StartingAt, Strings,
 };
 use crate::history::{History, HistoryChecker, HistoryReport, HistoryVerdict, Object, Record};
+use crate::{Cancel, Limit};
 use counter::WideCounter;
 use initial::Initial;
 
@@ -71,28 +72,6 @@ pub(super) struct LinearizeArguments {
     pub(super) max_memory: Option<u64>,
 }
 
-impl LinearizeArguments {
-    /// A checker with these options, for a history that has already had `spent` of its time.
-    fn checker<'a, O: Object>(
-        &self,
-        history: &'a History<O::Op, O::Ret>,
-        object: &'a O,
-        spent: Duration,
-    ) -> HistoryChecker<'a, O> {
-        let mut checker = history
-            .checker(object)
-            .sequential(self.sequential)
-            .threads(self.threads.map_or(0, usize::from));
-        if let Some(time) = self.max_time {
-            checker = checker.max_time(time.saturating_sub(spent));
-        }
-        if let Some(bytes) = self.max_memory {
-            checker = checker.max_memory(bytes);
-        }
-        checker
-    }
-}
-
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum ObjectName {
     Register,
@@ -111,19 +90,12 @@ pub(super) fn run(
     output: Output,
     files: &Files,
 ) -> Result<Status, UsageError> {
-    if arguments
-        .histories
-        .iter()
-        .filter(|path| is_stdin(path))
-        .count()
-        > 1
-    {
-        return Err(UsageError::StdinTwice);
-    }
+    read_stdin_once(&arguments.histories)?;
     let run = Run {
         arguments,
         output,
         files,
+        cancel: cancel_on_interrupt(false),
     };
     Ok(match arguments.object {
         ObjectName::Register => {
@@ -148,9 +120,31 @@ struct Run<'a> {
     arguments: &'a LinearizeArguments,
     output: Output,
     files: &'a Files<'a>,
+    cancel: Cancel,
 }
 
 impl Run<'_> {
+    /// A checker with these options, for a history that has already had `spent` of its time.
+    fn checker<'a, O: Object>(
+        &self,
+        history: &'a History<O::Op, O::Ret>,
+        object: &'a O,
+        spent: Duration,
+    ) -> HistoryChecker<'a, O> {
+        let mut checker = history
+            .checker(object)
+            .sequential(self.arguments.sequential)
+            .cancel_with(&self.cancel)
+            .threads(self.arguments.threads.map_or(0, usize::from));
+        if let Some(time) = self.arguments.max_time {
+            checker = checker.max_time(time.saturating_sub(spent));
+        }
+        if let Some(bytes) = self.arguments.max_memory {
+            checker = checker.max_memory(bytes);
+        }
+        checker
+    }
+
     fn all<O: Initial>(
         &self,
         op: impl Fn(&Record) -> Parsed<O::Op>,
@@ -178,8 +172,11 @@ impl Run<'_> {
             };
             self.file(path, &independent.0, op, &ret)
         };
-        let statuses = self.arguments.histories.iter().map(check);
-        statuses.max().unwrap_or(Status::Passed)
+        let histories = &self.arguments.histories;
+        let read = histories.iter().take_while(|_| !self.cancel.is_cancelled());
+        let statuses = Vec::from_iter(read.map(check));
+        let unread = self.output.unread(histories.len() - statuses.len());
+        statuses.into_iter().fold(unread, Status::max)
     }
 
     fn file<O: Initial>(
@@ -204,17 +201,17 @@ impl Run<'_> {
             arguments,
             output,
             files,
+            ..
         } = self;
         // JSON has neither a cut-down history nor advice.
         let is_explained = !output.json || arguments.html.is_some();
-        let checker = arguments
+        let checker = self
             .checker(history, object, Duration::ZERO)
             .shrink(is_explained);
         let start = Instant::now();
         let mut report = checker.run();
-        let seconds = start.elapsed().as_secs_f64();
         if let Some(rejection) = report.rejection.as_mut().filter(|_| is_explained) {
-            rejection.other_start = other_start::find::<O>(history, rejection, arguments, start);
+            rejection.other_start = other_start::find::<O>(history, rejection, self, start);
         }
         if report.is_vacuous && !arguments.allow_empty {
             report = report.withheld(Limit::NothingChecked);
@@ -229,7 +226,7 @@ impl Run<'_> {
         if let Some(Err(limit)) = &orders {
             report.verdict = HistoryVerdict::Incomplete(limit.clone());
         }
-        let status = output.history(&report, seconds, orders);
+        let status = output.history(&report, orders);
         files.write(Format::Html, || Ok(report.to_html()));
         status
     }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::LinearizeArguments;
+use super::Run;
 use super::initial::{Clue, Initial, MAX_GUESSES};
 use crate::history::report::OtherStart;
 use crate::history::{History, HistoryVerdict, Rejection};
@@ -15,7 +15,7 @@ const MAX_BYTES: usize = 300;
 pub(super) fn find<O: Initial>(
     history: &History<O::Op, O::Ret>,
     rejection: &Rejection,
-    arguments: &LinearizeArguments,
+    run: &Run<'_>,
     start: Instant,
 ) -> Option<OtherStart> {
     let operations = history.operations();
@@ -35,12 +35,13 @@ pub(super) fn find<O: Initial>(
     // The verdict is in, so a hard search is given up long before the user's limit on memory.
     let memory = (32 << 20) + 1_000 * operations.len() as u64;
     let is_accepted = |history: &History<O::Op, O::Ret>, object: &O| {
-        let checker = arguments.checker(history, object, start.elapsed());
-        let memory = memory.min(arguments.max_memory.unwrap_or(memory));
+        let checker = run.checker(history, object, start.elapsed());
+        let memory = memory.min(run.arguments.max_memory.unwrap_or(memory));
         checker.max_memory(memory).verdict() == HistoryVerdict::Accepted
     };
     // Without real time, a later operation may come before the one at fault.
-    let beginning = (!arguments.sequential).then(|| history.until_return_of(rejection.operation()));
+    let beginning =
+        (!run.arguments.sequential).then(|| history.until_return_of(rejection.operation()));
     let mut found = None;
     let short = guesses.into_iter().filter(|json| json.len() <= MAX_BYTES);
     for json in short.take(MAX_GUESSES) {

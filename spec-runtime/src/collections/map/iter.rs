@@ -76,8 +76,8 @@ impl<K: Value, V: Clone> Map<K, V> {
     }
 }
 
-/// Which of some sorted entries have their keys in `range`. This asks `Ord`, by which they are
-/// sorted, as a hand-written one may disagree with `<`.
+/// The indices of the sorted entries whose keys are in `range`. This uses `cmp`, by which they are
+/// sorted, since a hand-written `Ord` may disagree with `<`.
 fn slots_within<K: Ord, V>(entries: &[(K, V)], range: &impl RangeBounds<K>) -> Range<usize> {
     let start = entries.partition_point(|(key, _)| match range.start_bound() {
         Included(start) => key.cmp(start).is_lt(),

@@ -84,7 +84,7 @@ impl<K: Value, V: Clone> Map<K, V> {
         }
     }
 
-    // Out of line, so that the guess is small enough to be inlined.
+    // This stays out of line, so that `position` is small enough to be inlined.
     #[inline(never)]
     fn search<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<(usize, &K, &V)> {
         match self.bisect(key) {
@@ -116,17 +116,17 @@ impl<K: Value, V: Clone> Map<K, V> {
         if let Some((slot, ..)) = self.at_rank(key) {
             return Ok(slot);
         }
-        // Straight after a derived `cmp`, the compiler can see that this check passes, and drops it.
+        // Straight after a derived `cmp`, the compiler sees that this check passes, and drops it.
         match self.bisect_and(key, |held| check_tie(held, key)) {
             Err(slot) if slot == 0 || slot == self.tiers.flat.len() => self.slot_at_end(slot, key),
             found => found,
         }
     }
 
-    /// Finishes [`Self::slot_to_store`] for a key that is beyond the flat tier's keys, if it has any.
+    /// Finishes [`Self::slot_to_store`] for a key that is beyond all keys of the flat tier.
     ///
-    /// An order that is cyclic or one-sided puts some key beyond one end though the other end
-    /// disagrees, and one in which nothing equals itself fails for the first key.
+    /// The checks catch a faulty order. A cyclic or one-sided order puts some key beyond one end
+    /// though the other end disagrees, and an irreflexive order fails for the first key.
     #[inline(never)]
     fn slot_at_end(&self, slot: usize, key: &K) -> Result<usize, usize> {
         match self.tiers.flat.as_slice() {

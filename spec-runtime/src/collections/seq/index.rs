@@ -16,7 +16,7 @@ fn out_of_range(index: &dyn Debug, len: usize) -> ! {
     panic!("the index {index:?} is out of range for a sequence of length {len}")
 }
 
-/// `index`, which must be below `limit`, in a sequence of length `len`.
+/// Converts `index`, and panics unless it is below `limit`. The message gives the length `len`.
 #[inline]
 #[track_caller]
 pub(super) fn index_below(limit: usize, index: impl Integer, len: usize) -> usize {
@@ -26,7 +26,7 @@ pub(super) fn index_below(limit: usize, index: impl Integer, len: usize) -> usiz
     }
 }
 
-/// `count` as a sequence's length.
+/// Converts `count` to a length, and panics if it is negative or too large.
 #[inline]
 #[track_caller]
 pub(super) fn length(count: impl Integer) -> usize {
@@ -37,7 +37,7 @@ pub(super) fn length(count: impl Integer) -> usize {
 }
 
 impl<T: Clone> Seq<T> {
-    /// `index`, which must be that of an item.
+    /// Converts `index`, and panics unless the sequence has an item there.
     #[inline]
     #[track_caller]
     pub(super) fn checked(&self, index: impl Integer) -> usize {

@@ -45,7 +45,7 @@ impl<'a, T: Clone> IntoIterator for &'a mut Seq<T> {
 pub struct SeqIter<'a, T> {
     flat: &'a [T],
     tree: Option<&'a SeqTree<T>>,
-    /// Those of the items that are left.
+    /// The indices of the items that are left.
     indices: Range<usize>,
 }
 

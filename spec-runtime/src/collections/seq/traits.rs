@@ -136,7 +136,7 @@ impl<T: Clone + Ord> Ord for Seq<T> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match self.tiers.both_flat(&other.tiers) {
-            // Slices of bytes would call `memcmp`, which some processors stall in when they are empty.
+            // Slices of bytes would call `memcmp`, which stalls some processors on empty slices.
             Some((ours, theirs)) => ours.iter().cmp(theirs),
             None => self.iter().cmp(other),
         }

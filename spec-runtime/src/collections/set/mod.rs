@@ -23,7 +23,7 @@ use crate::{Map, Value};
 pub struct Set<T> {
     /// The elements that have a rank, if their type has a table to lend them from.
     bits: u64,
-    /// All the others.
+    /// The elements that aren't in `bits`.
     rest: Map<T, ()>,
 }
 

@@ -141,7 +141,7 @@ impl<T: Value> Ord for Set<T> {
         if self.bits == other.bits {
             return Ordering::Equal;
         }
-        // The set with the least element that they don't share is less, unless the other ends there.
+        // The set that has the least unshared element is less, unless the other ends there.
         let common = (self.bits ^ other.bits).trailing_zeros();
         match (self.bits >> common, other.bits >> common) {
             (0, _) => Ordering::Less,

@@ -1,4 +1,4 @@
-//! Every value has one encoding, which is its alone and gives it back.
+//! Every value has one encoding, which no other value shares and which decodes to that value.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 

@@ -145,7 +145,6 @@ fn outline_of<T: Repr>(value: &T) -> u64 {
     value.outline(0, &mut Outline::default())
 }
 
-/// Asserts that nothing tells two values apart.
 fn assert_indistinguishable<T: Repr + Hash>(a: &T, b: &T) {
     let hasher = BuildHasherDefault::<DefaultHasher>::default();
     assert_eq!(a, b);

@@ -85,7 +85,8 @@ fn renames_as_if_rebuilt<T: Repr + Hash>(build: fn(Vec<Even>) -> T) {
         }
         moved_places.sort_unstable();
 
-        let (mut renamed, bytes) = (original.clone(), encoded(&original));
+        let mut renamed = original.clone();
+        let bytes = encoded(&original);
         let types = vec![(TypeId::of::<Even>(), to)];
         renamed.rename(&Renaming { types });
         assert_indistinguishable(&renamed, &expected);

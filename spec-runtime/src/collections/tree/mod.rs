@@ -221,7 +221,7 @@ pub(super) struct SeqTree<T> {
     flat: OnceLock<EcoVec<T>>,
 }
 
-/// A tree is only cloned to be written, so the flat copy stays behind.
+/// A tree is cloned only to be written, so a clone doesn't get the flat copy.
 impl<T: Clone> Clone for SeqTree<T> {
     fn clone(&self) -> Self {
         Self::new(self.items.clone())

@@ -1,142 +1,156 @@
 //! The violations that show only at the end of a behaviour: a deadlock, a step that would panic
 //! next, and a cycle.
 
-use crate::check::{Cycle, judge_cycle, judge_states};
-use crate::drive::course::{Bounds, Course};
-use crate::drive::report::{Cause, Halt};
-use crate::drive::run::{Run, Thread};
-use crate::guard::fault::{Fault, guard};
-use crate::model::info::{PropertyInfo, PropertyKind};
-use crate::validate::report::BreachKind;
-use crate::value::comparison::same;
-use crate::value::comparison::same_option;
-use crate::{Behaviour, Model};
+use crate::Behaviour;
+use crate::control::{Limit, Stop};
+use crate::drive::failure::{Cause, Failure};
+use crate::drive::run::Run;
+use crate::guard::fault::guard;
+use crate::machine::temporal::Claims;
+use crate::machine::{ASSERTION, Bounds, DEADLOCK, During, Lasso, Machine, Trace, Violation};
+use crate::model::info::{PropertyKind, SpecInfo};
 
 /// Whether a replay would have found the behaviour to break the property of this name.
-pub(super) fn can_judge<M: Model>(behaviour: &Behaviour, name: &str) -> bool {
-    let mut properties = M::INFO.properties.iter();
-    let kind = properties
-        .find(|property| property.name == name)
-        .map(|property| property.kind);
-    match (kind, behaviour.repeats_from) {
+pub(super) fn can_judge(spec: &SpecInfo, behaviour: &Behaviour, name: &str) -> bool {
+    let property = spec
+        .properties
+        .iter()
+        .find(|property| property.name == name);
+    match (property.map(|it| it.kind), behaviour.repeats_from) {
         (Some(PropertyKind::Temporal), _)
         | (Some(PropertyKind::Invariant | PropertyKind::Transition), None) => true,
-        (None, None) => matches!(name, "deadlock" | "assertion"),
-        (None, Some(_)) => name == "assertion",
+        (None, None) => matches!(name, DEADLOCK | ASSERTION),
+        (None, Some(_)) => name == ASSERTION,
         _ => false,
     }
 }
 
-/// The position of a last state in which the saved violation shows, or in which the cycle breaks.
-pub(super) fn judge<M: Model>(
-    course: &Course<M>,
+/// Finds a last state in which the saved violation shows, or else one in which the cycle breaks.
+pub(super) fn judge(
+    machine: &Machine,
     behaviour: &Behaviour,
-    run: &Run<M>,
-) -> Result<Option<(usize, Cause<M>)>, Halt> {
+    run: &Run,
+) -> Result<Option<Failure>, Stop> {
     let Some(name) = behaviour.violates.as_deref() else {
         return Ok(None);
     };
+    let start = behaviour.repeats_from.map(|number| number - 1);
     let mut unfit = None;
-    for (position, state) in run.states().into_iter().enumerate() {
-        let thread = || run.thread(position);
-        let cause = match (name, behaviour.repeats_from) {
-            (_, Some(number)) => temporal(course, &thread(), name, Some(number - 1))?,
-            ("deadlock", None) => match course.offers(state, Bounds::None)? {
-                Err(breach) => Some(Cause::Broken(breach)),
-                Ok(offers) => {
-                    (offers.is_empty() && !M::terminated(state)).then_some(Cause::Deadlock)
-                }
-            },
-            // What panicked may have been a constraint, on the next step.
-            ("assertion", None) => match (course.offers(state, Bounds::Constraints)?.err())
-                .or_else(|| panicking_condition(course, &thread()))
-            {
-                Some(breach) => Some(Cause::Broken(breach)),
-                None => temporal(course, &thread(), name, None)?,
-            },
-            _ => temporal(course, &thread(), name, None)?,
+    for position in 0..run.states().len() {
+        let trace = run.followed(position).trace;
+        let violation = match (name, start) {
+            (DEADLOCK, None) => machine.onward(trace.last(), Bounds::None)?.err(),
+            (ASSERTION, None) => panic_at_end(machine, &trace)?,
+            _ => None,
+        };
+        let cause = match violation {
+            Some(violation) => Some(Cause::Violated(violation)),
+            None => temporal(machine, &trace, name, start)?,
         };
         match cause {
-            Some(cause @ Cause::NoCycle(_)) => unfit = unfit.or(Some((position, cause))),
-            Some(cause) => return Ok(Some((position, cause))),
+            Some(cause @ Cause::NoCycle(_)) => unfit = unfit.or(Some(cause.at(position))),
+            Some(cause) => return Ok(Some(cause.at(position))),
             None => {}
         }
     }
     Ok(unfit)
 }
 
-/// The checker also evaluates these, which the steps of a replay don't.
-fn panicking_condition<M: Model>(course: &Course<M>, thread: &Thread<M>) -> Option<BreachKind> {
-    let (env, state) = (&*course.follower.env, thread.last());
-    let old = thread
-        .taken()
-        .nth_back(1)
-        .map_or(&thread.initial, |(_, old)| old);
-    M::INFO
-        .properties
-        .iter()
-        .enumerate()
-        .find_map(|(index, property)| {
-            let tested = guard(|| match property.kind {
-                PropertyKind::Reachable | PropertyKind::Constraint => {
-                    M::test(env, index, state, state);
-                }
-                PropertyKind::StepConstraint if !same(old, state) => {
-                    M::test(env, index, old, state);
-                }
-                _ => {}
-            });
-            match tested {
-                Err(Fault::Panic(panic)) => Some(BreachKind::PropertyPanic(index, panic)),
-                _ => None,
-            }
-        })
+/// The checker also runs the next steps, the constraints and the `reachable`s, as a replay doesn't.
+fn panic_at_end(machine: &Machine, trace: &Trace) -> Result<Option<Violation>, Stop> {
+    if let Err(violation) = machine.enabled(trace.last(), Bounds::Constraints)? {
+        return Ok(Some(violation));
+    }
+    let conditions = [
+        &machine.selection.reachables[..],
+        &machine.selection.constraints,
+    ]
+    .concat();
+    machine.first_panic(&conditions, trace.before_last(), trace.last())
 }
 
 /// Judges the temporal property of this name, or each of them for an `assertion`. The behaviour
 /// may repeat for ever from the state at the index `start`.
-fn temporal<M: Model>(
-    course: &Course<M>,
-    thread: &Thread<M>,
+fn temporal(
+    machine: &Machine,
+    trace: &Trace,
     name: &str,
     start: Option<usize>,
-) -> Result<Option<Cause<M>>, Halt> {
-    let is_meant = |(_, property): &(usize, &PropertyInfo)| {
-        property.kind == PropertyKind::Temporal && [property.name, "assertion"].contains(&name)
-    };
-    let (steps, mut states): (Vec<_>, Vec<_>) = thread.taken().cloned().unzip();
-    states.insert(0, thread.initial.clone());
-    let (env, mut is_unjudged) = (&*course.follower.env, false);
-    for (index, property) in M::INFO.properties.iter().enumerate().filter(is_meant) {
-        let judged = match start {
-            Some(start) if !same_option(states.get(start), states.last()) => {
-                let why = format!("the steps don't lead back to state {}", start + 1);
-                return Ok(Some(Cause::NoCycle(why)));
-            }
-            Some(start) => judge_cycle::<M>(env, index, &states, &steps, start),
-            None => judge_states::<M>(env, index, &states),
-        };
-        return Ok(Some(match (judged, start) {
-            (Some(Cycle::Panics(panic)), _) => {
-                Cause::Broken(BreachKind::PropertyPanic(index, panic))
-            }
-            (Some(Cycle::Unfair(who)), _) => {
-                Cause::NoCycle(format!("fairness obliges {who} to take a step"))
-            }
-            (Some(Cycle::Violates), Some(start)) if property.name == name => {
-                Cause::Forever(start, property.name)
-            }
-            (Some(Cycle::Violates), None) if property.name == name => {
-                Cause::Broken(BreachKind::False(index))
-            }
-            (judged, _) => {
-                is_unjudged |= judged.is_none();
-                continue;
-            }
-        }));
+) -> Result<Option<Cause>, Stop> {
+    let mut is_unjudged = false;
+    for (index, property) in machine.info.properties.iter().enumerate() {
+        if property.kind != PropertyKind::Temporal || ![property.name, ASSERTION].contains(&name) {
+            continue;
+        }
+        let judged =
+            Claims::new(machine.info, &*machine.program, &[index]).and_then(|claims| match start {
+                Some(start) => judge_cycle(machine, &claims, trace, start),
+                None => judge_states(&claims, trace),
+            });
+        match judged {
+            Ok(Some(Cause::Violated(found)))
+                if ![name, ASSERTION].contains(&found.property(machine.info)) => {}
+            Ok(Some(cause)) => return Ok(Some(cause)),
+            Ok(None) => {}
+            Err(stop @ Stop::Limit(Limit::Time(_) | Limit::Interrupted)) => return Err(stop),
+            Err(_) => is_unjudged = true,
+        }
     }
     match is_unjudged {
-        true => Err(Halt::Unjudged(name.to_owned())),
+        true => Err(Limit::Unjudged(name.to_owned()).into()),
         false => Ok(None),
     }
+}
+
+/// Unlike the checker's `liveness/verify.rs`, this must explain why a cycle no longer counts.
+fn judge_cycle(
+    machine: &Machine,
+    claims: &Claims,
+    trace: &Trace,
+    start: usize,
+) -> Result<Option<Cause>, Stop> {
+    if trace.states().nth(start) != Some(trace.last()) {
+        let why = format!("the steps don't lead back to state {}", start + 1);
+        return Ok(Some(Cause::NoCycle(why)));
+    }
+    let fairness = match machine.fairness(trace, start)? {
+        Ok(fairness) => fairness,
+        Err(who) => {
+            return Ok(Some(Cause::NoCycle(format!(
+                "fairness obliges {who} to take a step"
+            ))));
+        }
+    };
+    let mut violation = None;
+    for claim in &claims.all {
+        let Some(refuted) = machine.refute(claims, claim, trace, start)? else {
+            continue;
+        };
+        let Some(panic) = refuted.panic else {
+            let lasso = Lasso {
+                property: refuted.property,
+                start,
+                reason: refuted.reason,
+                fairness,
+            };
+            return Ok(Some(Cause::Violated(Violation::Lasso(Box::new(lasso)))));
+        };
+        let during = During::Property(claim.title.clone());
+        violation = Some(Violation::Panic { during, panic });
+    }
+    Ok(violation.map(Cause::Violated))
+}
+
+/// A finite behaviour can break only a plain condition under an `always`. If another condition
+/// panics in its last state, it can't show whether that matters, and this fails.
+fn judge_states(claims: &Claims, trace: &Trace) -> Result<Option<Cause>, Stop> {
+    for state in trace.states() {
+        if let Some(violation) = claims.judge(state.value())? {
+            return Ok(Some(Cause::Violated(violation)));
+        }
+    }
+    for atom in &claims.recorded {
+        guard(|| (claims.predicates[*atom].test)(trace.last().value()))?;
+    }
+    Ok(None)
 }

@@ -5,18 +5,31 @@ mod script;
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Debug, Formatter};
+use std::rc::Rc;
+use std::sync::Arc;
 
-use super::course::{Bounds, Course};
 use super::driver::Driver;
-use super::report::{Cause, DriveReport, Halt, Note, Source};
+use super::failure::{Cause, Failure};
+use super::report::{DriveReport, DriveSummary, Mode, Note};
 use super::run::{Run, prefer};
-use super::system::System;
+use super::system::finish;
+use super::{Pending, System};
+use crate::control::{Budget, CheckError, Limit, Limits, Stop, budget_setters};
+use crate::machine::{Bounds, Checks, Machine, Spec, State};
+use crate::matching::{Session, diagnose};
+use crate::model::info::PropertyKind::{Invariant, Reachable, Transition};
 use crate::saved::variables::{Difference, differences, variables};
 use crate::saved::{SavedMove, constants};
-use crate::{Behaviour, LogVerdict, Matcher, Model};
+use crate::{Behaviour, LogVerdict, Model};
 use script::{Script, SystemGuide};
 
-type Starts<M> = (Course<M>, Vec<<M as Model>::State>);
+/// A replay looks for a deadlock, or a panic in a `reachable`, only if it was saved for one.
+const CHECKS: Checks<'static> = Checks {
+    kinds: &[Invariant, Transition, Reachable],
+    deadlock: true,
+    refinement: false,
+    only: None,
+};
 
 /// Replays a saved behaviour with a spec's constants. [`Model::replay`] makes one.
 ///
@@ -27,19 +40,24 @@ type Starts<M> = (Course<M>, Vec<<M as Model>::State>);
 pub struct Replay<'a, M: Model> {
     spec: M,
     behaviour: &'a Behaviour,
+    limits: Limits,
 }
 
 impl<'a, M: Model> Replay<'a, M> {
     pub(crate) fn new(spec: M, behaviour: &'a Behaviour) -> Self {
-        Self { spec, behaviour }
+        Self {
+            spec,
+            behaviour,
+            limits: Limits::default(),
+        }
     }
+
+    budget_setters!(limits);
 
     /// Takes the steps in the spec. Where one has several outcomes, it follows the saved one, or
     /// all of them if none is that.
     pub fn run(self) -> DriveReport<M> {
-        let mut report = self.report(false);
-        let outcome = self.in_spec(&mut report);
-        report.settled(outcome)
+        DriveReport::new(in_spec(Spec::of(&self.spec), self.behaviour, &self.limits))
     }
 
     super::drive_methods! {
@@ -47,196 +65,206 @@ impl<'a, M: Model> Replay<'a, M> {
         /// has already taken it unasked. If it is the spec that refuses one, the verdict is incomplete.
     }
 
-    async fn conduct(self, system: &mut impl System<M>) -> DriveReport<M> {
-        let mut report = self.report(true);
-        let outcome = self.in_system(system, &mut report).await;
+    fn start<'s>(&'s self, system: &'s mut dyn System) -> Pending<'s, DriveSummary> {
+        in_system(Spec::of(&self.spec), self.behaviour, &self.limits, system)
+    }
+}
+
+pub(crate) fn in_spec(spec: Spec, behaviour: &Behaviour, limits: &Limits) -> DriveSummary {
+    let summary = summary(spec, behaviour, false);
+    finish(summary.filled_by(limits, async |summary, _| {
+        match Replayer::new(behaviour, summary)? {
+            Some(replayer) => replayer.in_spec(summary),
+            None => Ok(()),
+        }
+    }))
+}
+
+fn in_system<'a>(
+    spec: Spec,
+    behaviour: &'a Behaviour,
+    limits: &Limits,
+    system: &'a mut dyn System,
+) -> Pending<'a, DriveSummary> {
+    summary(spec, behaviour, true).filled_by(limits, async move |summary, budget| {
+        if let Some(replayer) = Replayer::new(behaviour, summary)? {
+            replayer.in_system(budget, system, summary).await?;
+        }
         // The spec may also block a step because the implementation chose another outcome earlier.
-        let is_outdated = matches!(
-            report.cause(),
-            Some(Cause::NoStart(_) | Cause::Blocked(..) | Cause::NoCycle(_))
-        ) && self.run().verdict() == LogVerdict::Rejected;
-        report.settled(if is_outdated {
-            Err(Halt::Outdated)
-        } else {
-            outcome
-        })
-    }
+        if matches!(summary.cause, Some(Cause::NoStart(_) | Cause::Blocked(..) | Cause::NoCycle(_))) {
+            let alone = in_spec(summary.spec.clone(), behaviour, &budget.limits);
+            if alone.verdict() == LogVerdict::Rejected {
+                let cause = "The spec itself refuses the behaviour, so the implementation wasn't put to the \
+                    test. Replay it with the spec and constants that it was found with.";
+                return Err(Limit::Untested(cause.to_owned()).into());
+            }
+            if let Some(limit @ (Limit::Time(_) | Limit::Interrupted)) = alone.limit() {
+                return Err(limit.clone().into());
+            }
+        }
+        Ok(())
+    })
+}
 
-    fn report(&self, has_system: bool) -> DriveReport<M> {
-        let (mut report, now) = (
-            DriveReport::new(&self.spec, Source::Replay { has_system }),
-            constants(&self.spec),
-        );
-        let note = |(name, saved): (&String, &serde_json::Value)| match now.get(name) {
-            None => Some(Note::LostConstant(name.clone())),
-            Some(now) if now == saved => None,
-            Some(now) => Some(Note::Constant(Difference {
-                name: name.clone(),
-                saved: saved.clone(),
-                now: now.clone(),
-            })),
-        };
-        report
-            .notes
-            .extend(self.behaviour.constants.iter().filter_map(note));
-        report.replayed = Some(Behaviour {
-            constants: now,
-            ..self.behaviour.clone()
-        });
-        report
-    }
+/// A summary that notes how the constants differ from the saved ones.
+fn summary(spec: Spec, behaviour: &Behaviour, has_system: bool) -> DriveSummary {
+    let now = constants(&spec.constants.to_datum());
+    let note = |(name, saved): (&String, &serde_json::Value)| match now.get(name) {
+        None => Some(Note::LostConstant(name.clone())),
+        Some(now) if now == saved => None,
+        Some(now) => Some(Note::Constant(Difference {
+            name: name.clone(),
+            saved: saved.clone(),
+            now: now.clone(),
+        })),
+    };
+    let mut summary = DriveSummary::new(spec, Mode::Replay { has_system });
+    summary
+        .notes
+        .extend(behaviour.constants.iter().filter_map(note));
+    summary.replayed = Some(Behaviour {
+        constants: now,
+        ..behaviour.clone()
+    });
+    summary
+}
 
-    /// The course, with only the initial states that agree with the saved one, unless that is the
-    /// end of the replay.
-    fn starts(&self, report: &mut DriveReport<M>) -> Result<Option<Starts<M>>, Halt> {
-        let Behaviour {
-            initial,
-            steps,
-            violates,
-            ..
-        } = self.behaviour;
-        self.behaviour
-            .is_of::<M>()
-            .map_err(|error| Halt::Unusable(error.to_string()))?;
+fn unusable(cause: impl ToString) -> Stop {
+    CheckError::UnusableBehaviour(cause.to_string()).into()
+}
+
+struct Replayer<'a> {
+    behaviour: &'a Behaviour,
+    machine: Arc<Machine>,
+    /// The initial states that agree with the saved one.
+    starts: Vec<State>,
+}
+
+impl<'a> Replayer<'a> {
+    /// There is none if no initial state agrees, which ends the replay.
+    fn new(behaviour: &'a Behaviour, summary: &mut DriveSummary) -> Result<Option<Self>, Stop> {
+        behaviour.is_of(summary.spec.info).map_err(unusable)?;
         let is_idle = |saved: &SavedMove| saved.took.as_ref().is_some_and(Vec::is_empty);
-        if steps.iter().all(is_idle) && violates.is_none() {
-            return Err(Halt::Unusable(
-                "the behaviour takes no step, so nothing was checked".to_owned(),
+        if behaviour.steps.iter().all(is_idle) && behaviour.violates.is_none() {
+            return Err(unusable(
+                "the behaviour takes no step, so nothing was checked",
             ));
         }
-        let course = Course::new(&self.spec, None, Bounds::None)?;
-        let known = variables::<M>(&course.initial[0]);
-        let sets = steps.iter().flat_map(|saved| &saved.sets).flatten();
-        let named = initial.iter().chain(sets).map(|(name, _)| name);
+        let machine = Arc::new(Machine::new(&summary.spec, &CHECKS)?);
+        let initial = machine.initial_states(Bounds::None)?;
+        summary.has_other_starts = initial.len() > 1;
+        let known = variables(&initial[0]);
+        let sets = behaviour
+            .steps
+            .iter()
+            .flat_map(|saved| &saved.sets)
+            .flatten();
+        let named = behaviour.initial.iter().chain(sets).map(|(name, _)| name);
         let lost = BTreeSet::from_iter(named.filter(|name| !known.contains_key(*name)));
-        (report.notes).extend(lost.into_iter().cloned().map(Note::LostVariable));
-        let unlike = |state: &M::State| differences::<M>(initial, state);
-        let starts = Vec::from_iter(
-            course
-                .initial
-                .iter()
-                .filter(|state| unlike(state).is_empty())
-                .cloned(),
-        );
-        let nearest = starts.is_empty().then(|| {
-            course
-                .initial
-                .iter()
-                .min_by_key(|state| unlike(state).len())
-        });
-        let Some(nearest) = nearest.flatten() else {
-            return Ok(Some((course, starts)));
-        };
-        report.tell(
-            &course,
-            Run::new(vec![nearest.clone()]).thread(0),
-            Some(Cause::NoStart(unlike(nearest))),
-        )?;
-        Ok(None)
+        (summary.notes).extend(lost.into_iter().cloned().map(Note::LostVariable));
+
+        let unlike = |state: &State| differences(&behaviour.initial, state);
+        let starts = Vec::from_iter(initial.iter().filter(|it| unlike(it).is_empty()).cloned());
+        if starts.is_empty()
+            && let Some(nearest) = initial.iter().min_by_key(|state| unlike(state).len())
+        {
+            let followed = Run::new(vec![nearest.clone()]).followed(0);
+            summary.show(&machine, followed, Some(Cause::NoStart(unlike(nearest))))?;
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            behaviour,
+            machine,
+            starts,
+        }))
     }
 
-    fn in_spec(&self, report: &mut DriveReport<M>) -> Result<(), Halt> {
-        let Some((course, starts)) = self.starts(report)? else {
-            return Ok(());
-        };
-        let (mut script, mut run) = (Script::new(self.behaviour), Run::new(starts));
-        let stumble = take_steps(&course, &mut script, &mut run);
-        report.notes.append(&mut script.notes);
-        let (position, cause) =
-            stumble?.map_or((0, None), |(position, cause)| (position, Some(cause)));
-        let thread = run.thread(position);
-        report.tally.runs = 1;
-        thread
-            .taken()
-            .for_each(|(step, _)| report.tally.taken[M::locate(step).0] += 1);
-        report.tell(&course, thread, cause)?;
-        self.conclude(report)
+    fn in_spec(&self, summary: &mut DriveSummary) -> Result<(), Stop> {
+        let mut script = Script::new(self.behaviour);
+        let mut run = Run::new(self.starts.clone());
+        let failure = take_steps(&self.machine, &mut script, &mut run);
+        summary.notes.append(&mut script.notes);
+        let failure = failure?;
+        let followed = run.followed(failure.as_ref().map_or(0, |it| it.position));
+        summary.tally.runs = 1;
+        for transition in &followed.trace.transitions {
+            summary.tally.taken[transition.step.kind()] += 1;
+        }
+        summary.show(&self.machine, followed, failure.map(|it| it.cause))?;
+        self.conclude(summary)
     }
 
     async fn in_system(
         &self,
-        system: &mut impl System<M>,
-        report: &mut DriveReport<M>,
-    ) -> Result<(), Halt> {
-        let Some((course, starts)) = self.starts(report)? else {
-            return Ok(());
-        };
-        let [start] = &starts[..] else {
-            let count = starts.len();
-            return Err(Halt::Unusable(format!(
+        budget: &Budget,
+        system: &mut dyn System,
+        summary: &mut DriveSummary,
+    ) -> Result<(), Stop> {
+        let [start] = &self.starts[..] else {
+            let count = self.starts.len();
+            return Err(unusable(format!(
                 "the behaviour fits {count} initial states, and a system is built from one"
             )));
         };
         let mut guide = SystemGuide::new(self.behaviour);
-        let mut driver = Driver::new(&course, system, None);
+        let mut driver = Driver::new(&self.machine, &self.starts, budget, system);
         let found = driver.run(start, &mut guide).await;
-        report.tally = driver.tally;
-        report.notes.append(&mut guide.script.notes);
-        match (found?, guide.whole) {
-            (Some(failure), _) => report.fail(&course, failure)?,
-            (None, whole) => {
-                report.tell(&course, whole.expect("the guide ended the run"), None)?;
-                report.tally.require_steps()?;
-            }
+        summary.tally = driver.tally;
+        summary.notes.append(&mut guide.script.notes);
+        if let Some(failed) = found? {
+            return summary.show(&self.machine, failed.followed, Some(failed.cause));
         }
-        self.conclude(report)
+        let whole = guide.whole.expect("the guide ended the run");
+        summary.show(&self.machine, whole, None)?;
+        summary.tally.require_steps()?;
+        self.conclude(summary)
     }
 
     /// A behaviour that passes must have been judged by the property that it was saved for.
-    fn conclude(&self, report: &mut DriveReport<M>) -> Result<(), Halt> {
-        let Some(property) = self
-            .behaviour
-            .violates
-            .clone()
-            .filter(|_| report.cause().is_none())
-        else {
+    fn conclude(&self, summary: &mut DriveSummary) -> Result<(), Stop> {
+        let (Some(property), None) = (self.behaviour.violates.clone(), &summary.cause) else {
             return Ok(());
         };
-        if !ending::can_judge::<M>(self.behaviour, &property) {
-            return Err(Halt::Unjudged(property));
+        if !ending::can_judge(self.machine.info, self.behaviour, &property) {
+            return Err(Limit::Unjudged(property).into());
         }
-        report.notes.push(Note::Mended(property));
+        summary.notes.push(Note::Mended(property));
         Ok(())
     }
 }
 
-/// Takes the saved steps in the spec alone. Any branch is a behaviour, so any breach counts.
-fn take_steps<M: Model>(
-    course: &Course<M>,
+/// Takes the saved steps in the spec alone. Any branch is a behaviour, so any violation counts.
+fn take_steps(
+    machine: &Arc<Machine>,
     script: &mut Script<'_>,
-    run: &mut Run<M>,
-) -> Result<Option<(usize, Cause<M>)>, Halt> {
-    let follower = &course.follower;
-    for (position, state) in run.states().into_iter().enumerate() {
-        if let Some(breach) = follower.broken_at(state)? {
-            return Ok(Some((position, Cause::Broken(breach))));
-        }
+    run: &mut Run,
+) -> Result<Option<Failure>, Stop> {
+    if let Some((position, violation)) = machine.first_unsafe(run.states())? {
+        return Ok(Some(Cause::Violated(violation).at(position)));
     }
-    while let Some(entry) = script.advance::<M>() {
+    while let Some(entry) = script.advance(machine) {
         let (asked, took) = match entry {
             Ok(entry) => entry,
-            Err(gone) => return Ok(Some((0, gone))),
+            Err(gone) => return Ok(Some(gone.at(0))),
         };
         let mapping =
-            |matcher: &Matcher<M>| took.iter().try_for_each(|step| matcher.step(step.clone()));
-        let mut branches = run.branches(|state| Ok(follower.passages(state, &mapping)?))?;
+            |session: &Rc<Session>| took.iter().try_for_each(|step| session.step(step.clone()));
+        let mut branches = run.branches(machine, &mapping)?;
         if branches.is_empty() {
-            return Ok(Some((
-                0,
-                Cause::Blocked(asked, follower.obstruction(&run.states(), &mapping)?),
-            )));
+            let why = diagnose(machine, &run.states(), &mapping)?;
+            return Ok(Some(Cause::Blocked(asked, why).at(0)));
         }
-        if !prefer(&mut branches, |branch| script.agrees::<M>(&branch.state)) {
-            script.diverge::<M>(run.len() + 2, &branches[0].state);
+        if !prefer(&mut branches, |branch| script.agrees(&branch.state)) {
+            script.diverge(run.len() + 2, &branches[0].state);
         }
-        prefer(&mut branches, |branch| branch.breach.is_some());
-        let breach = branches[0].breach.clone();
+        prefer(&mut branches, |branch| branch.violation.is_some());
+        let violation = branches[0].violation.clone();
         run.push(asked, None, branches)?;
-        if let Some(breach) = breach {
-            return Ok(Some((0, Cause::Broken(breach))));
+        if let Some(violation) = violation {
+            return Ok(Some(Cause::Violated(violation).at(0)));
         }
     }
-    ending::judge(course, script.behaviour, run)
+    ending::judge(machine, script.behaviour, run)
 }
 
 impl<M: Model> Debug for Replay<'_, M> {

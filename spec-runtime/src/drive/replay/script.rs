@@ -1,16 +1,24 @@
 //! Reading a saved behaviour a step at a time.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
 use serde_json::Value as Json;
 
 use super::ending;
-use crate::drive::course::Course;
+use crate::Behaviour;
+use crate::control::{CheckError, Stop};
 use crate::drive::driver::{Guide, Next};
-use crate::drive::report::{Cause, Halt, Note};
-use crate::drive::run::{Run, Thread};
+use crate::drive::report::Note;
+use crate::drive::run::Run;
+use crate::drive::{Cause, Followed};
+use crate::machine::{Machine, State, Step};
+use crate::matching::{Session, diagnose};
 use crate::saved::variables::{Variables, differences};
-use crate::value::Repr;
-use crate::value::comparison::same;
-use crate::{Behaviour, Matcher, Model};
+use crate::text::clipped;
+
+/// A message quotes no more than this of a saved step.
+const MAX_QUOTED_BYTES: usize = 400;
 
 pub(super) struct Script<'a> {
     pub(super) behaviour: &'a Behaviour,
@@ -21,7 +29,7 @@ pub(super) struct Script<'a> {
 }
 
 /// A step that was asked for, and those that were taken for it.
-type Entry<M> = (<M as Model>::Step, Vec<<M as Model>::Step>);
+type Entry = (Step, Vec<Step>);
 
 impl<'a> Script<'a> {
     pub(super) fn new(behaviour: &'a Behaviour) -> Self {
@@ -33,7 +41,7 @@ impl<'a> Script<'a> {
         }
     }
 
-    pub(super) fn advance<M: Model>(&mut self) -> Option<Result<Entry<M>, Cause<M>>> {
+    pub(super) fn advance(&mut self, machine: &Machine) -> Option<Result<Entry, Cause>> {
         let saved = self.behaviour.steps.get(self.read)?;
         self.read += 1;
         match &saved.sets {
@@ -41,7 +49,17 @@ impl<'a> Script<'a> {
             None => self.expected.clear(),
         }
         let read = |json: &Json| {
-            M::Step::from_json(json).map_err(|cause| Cause::Gone(json.to_string(), cause))
+            machine.program.read_step(json).map_err(|cause| {
+                let [step, cause] = [
+                    clipped(json, MAX_QUOTED_BYTES),
+                    clipped(cause, MAX_QUOTED_BYTES),
+                ];
+                let cause = format!(
+                    "step {}, {step}, is no longer a step: {cause}",
+                    self.read + 1
+                );
+                Cause::Gone(CheckError::UnusableBehaviour(cause))
+            })
         };
         let took = saved
             .took
@@ -53,14 +71,14 @@ impl<'a> Script<'a> {
         )
     }
 
-    pub(super) fn agrees<M: Model>(&self, state: &M::State) -> bool {
-        self.expected.is_empty() || differences::<M>(&self.expected, state).is_empty()
+    pub(super) fn agrees(&self, state: &State) -> bool {
+        self.expected.is_empty() || differences(&self.expected, state).is_empty()
     }
 
     /// Notes how the state of this number differs from the saved one. The variables in which it does
     /// say nothing about later outcomes, until they are set again.
-    pub(super) fn diverge<M: Model>(&mut self, number: usize, state: &M::State) {
-        for difference in differences::<M>(&self.expected, state) {
+    pub(super) fn diverge(&mut self, number: usize, state: &State) {
+        for difference in differences(&self.expected, state) {
             self.expected.remove(&difference.name);
             self.notes.push(Note::State(number, difference));
         }
@@ -68,17 +86,17 @@ impl<'a> Script<'a> {
 }
 
 /// Asks an implementation for the saved steps.
-pub(super) struct SystemGuide<'a, M: Model> {
+pub(super) struct SystemGuide<'a> {
     pub(super) script: Script<'a>,
     /// The steps that it took beside those that were saved for what it was asked.
-    unasked: Vec<M::Step>,
+    unasked: Vec<Step>,
     /// Those that were saved for the last request.
-    due: Vec<M::Step>,
+    due: Vec<Step>,
     /// The run, once it has come to the end.
-    pub(super) whole: Option<Thread<M>>,
+    pub(super) whole: Option<Followed>,
 }
 
-impl<'a, M: Model> SystemGuide<'a, M> {
+impl<'a> SystemGuide<'a> {
     pub(super) fn new(behaviour: &'a Behaviour) -> Self {
         Self {
             script: Script::new(behaviour),
@@ -90,50 +108,42 @@ impl<'a, M: Model> SystemGuide<'a, M> {
 }
 
 /// Removes one such step, and says whether there was one.
-fn strike<S: Repr>(steps: &mut Vec<S>, step: &S) -> bool {
-    let position = steps.iter().position(|other| same(other, step));
+fn strike(steps: &mut Vec<Step>, step: &Step) -> bool {
+    let position = steps.iter().position(|other| other == step);
     position.map(|position| steps.remove(position)).is_some()
 }
 
-impl<M: Model> Guide<M> for SystemGuide<'_, M> {
-    fn next(&mut self, course: &Course<M>, run: &Run<M>) -> Result<Next<M>, Halt> {
+impl Guide for SystemGuide<'_> {
+    fn next(&mut self, machine: &Arc<Machine>, run: &Run) -> Result<Next, Stop> {
         if let Some(branch) = run.last_branches().first() {
             let others = branch.steps().filter(|step| !strike(&mut self.due, step));
             self.unasked.extend(others.cloned());
         }
         // An implementation that is ahead of the script is in none of its states.
-        if self.unasked.is_empty()
-            && !run
-                .states()
-                .iter()
-                .any(|state| self.script.agrees::<M>(state))
-        {
-            self.script.diverge::<M>(run.len() + 1, run.states()[0]);
+        if self.unasked.is_empty() && !run.states().iter().any(|state| self.script.agrees(state)) {
+            self.script.diverge(run.len() + 1, run.states()[0]);
         }
-        while let Some(entry) = self.script.advance::<M>() {
+        while let Some(entry) = self.script.advance(machine) {
             let (step, took) = match entry {
                 Ok(entry) => entry,
-                Err(gone) => return Ok(Next::Fail(0, gone)),
+                Err(gone) => return Ok(Next::Fail(gone.at(0))),
             };
-            let mapping = |matcher: &Matcher<M>| matcher.step(step.clone());
-            if !run
-                .branches(|state| Ok(course.follower.passages(state, &mapping)?))?
-                .is_empty()
-            {
+            let mapping = |session: &Rc<Session>| session.step(step.clone());
+            if !run.branches(machine, &mapping)?.is_empty() {
                 self.due = took;
-                if self.due.iter().any(|due| same(due, &step)) {
+                if self.due.contains(&step) {
                     return Ok(Next::Insist(step));
                 }
                 self.due.push(step.clone());
                 return Ok(Next::Ask(step));
             }
             if !strike(&mut self.unasked, &step) {
-                let why = course.follower.obstruction(&run.states(), &mapping)?;
-                return Ok(Next::Fail(0, Cause::Blocked(step, why)));
+                let why = diagnose(machine, &run.states(), &mapping)?;
+                return Ok(Next::Fail(Cause::Blocked(step, why).at(0)));
             }
         }
-        self.whole = Some(run.thread(0));
-        let failure = ending::judge(course, self.script.behaviour, run)?;
-        Ok(failure.map_or(Next::End, |(position, cause)| Next::Fail(position, cause)))
+        self.whole = Some(run.followed(0));
+        let failure = ending::judge(machine, self.script.behaviour, run)?;
+        Ok(failure.map_or(Next::End, Next::Fail))
     }
 }

@@ -5,8 +5,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::graph::Graph;
-use crate::Model;
+use crate::machine::graph::Graph;
 
 /// How many states to look through for an untried edge before starting again.
 const NEARBY: usize = 2_000;
@@ -14,8 +13,8 @@ const NEARBY: usize = 2_000;
 /// How often to set out for a state in vain, since an implementation may choose at random.
 const MAX_MISSES: u8 = 20;
 
-pub(super) struct Planner<'a, M: Model> {
-    graph: &'a Graph<M>,
+pub(super) struct Planner<'a> {
+    graph: &'a Graph,
     nodes: Vec<Node>,
     /// For each edge that was tried, where it last led.
     led_to: Vec<Option<usize>>,
@@ -40,17 +39,17 @@ struct Node {
     is_spent: bool,
 }
 
-impl<'a, M: Model> Planner<'a, M> {
-    pub(super) fn new(graph: &'a Graph<M>) -> Self {
+impl<'a> Planner<'a> {
+    pub(super) fn new(graph: &'a Graph) -> Self {
         let mut nodes = vec![Node::default(); graph.states()];
-        nodes[..graph.initial]
+        nodes[..graph.initial.len()]
             .iter_mut()
             .for_each(|node| node.depth = Some(0));
         Self {
             graph,
             nodes,
             led_to: vec![None; graph.edges.len()],
-            agenda: (0..graph.initial).collect(),
+            agenda: (0..graph.initial.len()).collect(),
             route: Vec::new(),
             goal: 0,
         }

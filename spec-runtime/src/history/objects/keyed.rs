@@ -28,7 +28,7 @@ impl<K, T> MultiRegister<K, T> {
 pub enum Access<K, T> {
     /// Reads a register.
     Read(K),
-    /// Writes one.
+    /// Writes a value to a register.
     Write(K, T),
 }
 
@@ -48,7 +48,8 @@ impl<K: Value, T: Value> Object for MultiRegister<K, T> {
         ret: Option<&Vec<T>>,
         next: &mut Vec<Self::State>,
     ) {
-        let (mut values, mut read) = (values.clone(), Vec::new());
+        let mut values = values.clone();
+        let mut read = Vec::new();
         for access in op {
             match access {
                 Access::Read(key) => read.push(values.get(key).unwrap_or(&self.0).clone()),
@@ -72,9 +73,10 @@ impl<K: Value, T: Value> Object for MultiRegister<K, T> {
     }
 
     fn touches(&self, op: &Self::Op, ret: Option<&Vec<T>>) -> Vec<Touch> {
-        let (mut read, mut written) = (ret.into_iter().flatten(), BTreeSet::new());
+        let mut read = ret.into_iter().flatten();
+        let mut written = BTreeSet::new();
         let touch = |access: &Access<K, T>| match access {
-            // What a transaction reads of its own writes needs no other writer.
+            // A transaction's read of its own write needs no other writer.
             Access::Read(key) => {
                 let value = read.next().filter(|_| !written.contains(key))?;
                 Some(Use::Reads.of(value).at(key))
@@ -105,9 +107,9 @@ impl<T> SetObject<T> {
 pub enum SetOp<T> {
     /// Adds an element, and may return whether it was new.
     Add(T),
-    /// Removes one, and may return whether it was there.
+    /// Removes an element, and may return whether it was there.
     Remove(T),
-    /// Returns whether it is there.
+    /// Returns whether an element is there.
     Contains(T),
     /// Returns all elements.
     Read,

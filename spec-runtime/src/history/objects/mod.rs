@@ -16,13 +16,7 @@ pub use starting_at::StartingAt;
 pub(crate) use strings::Strings;
 pub use strings::{Kv, KvOp};
 
-use crate::Value;
-
-pub(super) fn encoded(value: &impl Value) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    value.encode(&mut bytes);
-    bytes
-}
+use crate::value::codec::encoded;
 
 /// Whether an operation whose result is `actual` may have returned `ret`.
 fn fits<T: PartialEq>(ret: Option<&Option<T>>, actual: Option<&T>) -> bool {

@@ -25,7 +25,7 @@ pub enum RegisterOp<T> {
     Read,
     /// Stores a value.
     Write(T),
-    /// Finds the first value, and stores the second. One that found another is a failed operation.
+    /// Replaces the first value with the second. Record a CAS that found another value as failed.
     Cas(T, T),
 }
 
@@ -114,9 +114,9 @@ pub struct Mutex;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Value)]
 #[non_exhaustive]
 pub enum MutexOp {
-    /// Needs it free.
+    /// Takes the lock, which must be free.
     Acquire,
-    /// Needs it held, by anyone.
+    /// Frees the lock, which any client may be holding.
     Release,
 }
 

@@ -1,4 +1,4 @@
-//! Any object, from another state than its own first.
+//! Any object, with another initial state.
 
 use crate::Limit;
 use crate::history::Object;

@@ -20,9 +20,9 @@ pub struct Kv;
 pub enum KvOp {
     /// Returns the key's string.
     Get(String),
-    /// Replaces it.
+    /// Replaces the key's string.
     Put(String, String),
-    /// Adds to its end.
+    /// Adds to the end of the key's string.
     Append(String, String),
 }
 

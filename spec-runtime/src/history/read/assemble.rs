@@ -43,23 +43,14 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
     }
 
     fn try_add(&mut self, line: usize, fields: Fields) -> Result<(), String> {
-        let Fields {
-            process,
-            kind,
-            f,
-            key,
-            value,
-            start,
-            end,
-            result,
-        } = fields;
+        let Fields { process, kind, .. } = fields;
         // The first record decides, so that `start` may be an extra field of calls and completions.
         let is_interval = match self.lines.is_empty() {
-            true => !start.is_nil() && kind.text() != Some("invoke"),
+            true => !fields.start.is_nil() && kind.text() != Some("invoke"),
             false => !self.intervals.is_empty(),
         };
         let client = process.form().ok().and_then(Form::whole::<usize>);
-        // Jepsen numbers its clients. Any other process, as the nemesis does, only leaves notes.
+        // Jepsen numbers its clients. Any other process, such as the nemesis, only leaves notes.
         let is_note = kind.text() == Some("info") && !is_interval && !process.is_nil();
         if process.text() == Some("nemesis") || (client.is_none() && is_note) {
             return Ok(());
@@ -67,16 +58,18 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
         self.records += 1;
         let client =
             client.ok_or_else(|| process.wrong("process", "a whole number from 0, or nemesis"))?;
-        let Field::Is(Form::Text(f)) = f else {
-            return Err(f.wrong("f", "an operation's name"));
+        let Field::Is(Form::Text(f)) = fields.f else {
+            return Err(fields.f.wrong("f", "an operation's name"));
         };
-        let key = match key.form() {
+        let key = match fields.key.form() {
             Ok(key) => key.clone(),
             Err(cause) => return Err(format!("the key of `{f}` is wrong: {cause}")),
         };
+        let value = fields.value;
         let record = Record { f, key, value };
         if is_interval {
-            let interval = self.interval(client, &kind, [&start, &end], record, result)?;
+            let times = [&fields.start, &fields.end];
+            let interval = self.interval(client, &kind, times, record, fields.result)?;
             self.intervals.push(interval);
             self.lines.push((line, line));
             return Ok(());
@@ -84,7 +77,7 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
         match kind.text() {
             Some("invoke") => self.call(line, client, record),
             Some(kind @ ("ok" | "fail" | "info")) => {
-                self.complete(line, client, kind, record.with_result(result))
+                self.complete(line, client, kind, record.with_result(fields.result))
             }
             _ => Err(kind.wrong("type", "invoke, ok, fail or info")),
         }
@@ -148,7 +141,8 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
         record: Record,
         result: Field,
     ) -> Result<Interval<Op, Ret, Number>, String> {
-        let (op, from) = ((self.op)(&record)?, time("start", start)?);
+        let op = (self.op)(&record)?;
+        let from = time("start", start)?;
         if !end.is_nil()
             && let to = time("end", end)?
             && to < from
@@ -177,16 +171,11 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
     }
 
     pub(super) fn finish(self, name: &str) -> Result<History<Op, Ret>, Fault> {
-        let Self {
-            mut history,
-            intervals,
-            mut lines,
-            records,
-            ..
-        } = self;
-        if !intervals.is_empty() {
+        let mut history = self.history;
+        let mut lines = self.lines;
+        if !self.intervals.is_empty() {
             let origins;
-            (history, origins) = arrange(intervals).map_err(|error| match error {
+            (history, origins) = arrange(self.intervals).map_err(|error| match error {
                 IntervalError::Overlap(index, other) => {
                     let message = format!(
                         "the operation starts before its process's on line {} has ended",
@@ -200,7 +189,7 @@ impl<'a, Op, Ret> Assembler<'a, Op, Ret> {
         }
         history.source = Some(Source {
             file: name.to_owned(),
-            records,
+            records: self.records,
             lines,
         });
         Ok(history)

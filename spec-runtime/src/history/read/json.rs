@@ -32,7 +32,7 @@ pub(super) fn read_array(
             true => parse(record.get()),
             false => Err("expected an object with `process`, `type`, `f` and `value`".to_owned()),
         };
-        // The whole array is often on one line.
+        // The whole array is often on one line, so an error also gives the record's number.
         fields
             .map_err(|message| (line, message))
             .and_then(|fields| add(line, fields))
@@ -49,7 +49,8 @@ impl Form {
 
 /// Collections are taken apart as raw text, since `serde_json` would round their numbers.
 fn form(json: &RawValue, depth: usize) -> Result<Form, String> {
-    let (text, inner) = (json.get(), |item| form(item, deeper(depth)?));
+    let text = json.get();
+    let inner = |item| form(item, deeper(depth)?);
     Ok(match text.as_bytes().first() {
         Some(b'n') => Form::Nil,
         Some(b't' | b'f') => Form::Bool(text == "true"),
@@ -71,7 +72,7 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
     serde_json::from_str(text).map_err(|error| cause(&error))
 }
 
-/// The parser counts lines from the start of what it is given, so its own place would mislead.
+/// The parser's message without its position, which counts from the start of a fragment.
 fn cause(error: &serde_json::Error) -> String {
     let place = format!(" at line {} column {}", error.line(), error.column());
     error.to_string().trim_end_matches(&place).to_owned()

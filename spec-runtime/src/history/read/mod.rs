@@ -18,11 +18,10 @@ pub(crate) use record::Field;
 pub use record::Record;
 
 use super::History;
-use crate::log::Place;
 use crate::{Log, LogCause, LogError};
 use assemble::Assembler;
 
-/// A line, and what is wrong with it.
+/// A line number, and what is wrong on that line.
 type Fault = (usize, String);
 
 impl<Op, Ret> History<Op, Ret> {
@@ -48,14 +47,15 @@ impl<Op, Ret> History<Op, Ret> {
     ///
     /// # Errors
     ///
-    /// If the file can't be read, a record is malformed or out of turn, or `op` or `ret` refuses one.
+    /// If the file can't be read, a record is malformed or out of turn, or `op` or `ret` fails.
     pub fn read(
         path: impl AsRef<Path>,
         op: impl Fn(&Record) -> Result<Op, String>,
         ret: impl Fn(&Op, &Record) -> Result<Ret, String>,
     ) -> Result<Self, LogError> {
         let name = path.as_ref().to_string_lossy();
-        let file = File::open(&path).map_err(|cause| error(&name, None, LogCause::Io(cause)))?;
+        let unreadable = |cause| LogError::in_file(&name, None, LogCause::Io(cause));
+        let file = File::open(&path).map_err(unreadable)?;
         Self::from_reader(&name, file, op, ret)
     }
 
@@ -66,11 +66,12 @@ impl<Op, Ret> History<Op, Ret> {
         op: impl Fn(&Record) -> Result<Op, String>,
         ret: impl Fn(&Op, &Record) -> Result<Ret, String>,
     ) -> Result<Self, LogError> {
-        let invalid = |(line, message): Fault| error(name, Some(line), LogCause::Invalid(message));
+        let error = |line, cause| LogError::in_file(name, line, cause);
+        let invalid = |(line, message): Fault| error(Some(line), LogCause::Invalid(message));
         let mut bytes = Vec::new();
         reader
             .read_to_end(&mut bytes)
-            .map_err(|cause| error(name, None, LogCause::Io(cause)))?;
+            .map_err(|cause| error(None, LogCause::Io(cause)))?;
         let text = str::from_utf8(&bytes).map_err(|cause| {
             let line = 1 + newlines(&bytes[..cause.valid_up_to()]);
             invalid((line, "the file isn't UTF-8".to_owned()))
@@ -100,27 +101,15 @@ impl<Op, Ret> History<Op, Ret> {
             _ => jepsen::read(text, |line, fields| assembler.add(line, fields)).map_err(invalid)?,
             #[cfg(not(feature = "edn"))]
             _ => {
-                return Err(invalid((
-                    1,
-                    "this isn't JSON, and other formats need the `edn` feature".to_owned(),
-                )));
+                let message = "this isn't JSON, and other formats need the `edn` feature";
+                return Err(invalid((1, message.to_owned())));
             }
         }
         assembler.finish(name).map_err(invalid)
     }
 }
 
-fn error(name: &str, line: Option<usize>, cause: LogCause) -> LogError {
-    LogError::new(
-        Place {
-            file: Some(name.into()),
-            line,
-        },
-        cause,
-    )
-}
-
-/// Finds the lines of the parts of a text, which are asked for in their order.
+/// Finds the line numbers of slices of a text. The slices must be asked for in order.
 struct Lines<'a> {
     rest: &'a str,
     line: usize,

@@ -17,7 +17,7 @@ pub(crate) struct Number {
 }
 
 impl Number {
-    /// Reads a sign, digits, a fraction and an exponent, of which only the digits must be there.
+    /// Parses a sign, digits, a fraction and an exponent. Only the digits are required.
     pub(super) fn parse(text: &str) -> Option<Self> {
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
         let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));

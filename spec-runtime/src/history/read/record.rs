@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::Form;
 
-/// The fields that mean something.
+/// The fields of a record that a check uses.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(
     default,
@@ -31,7 +31,7 @@ pub(crate) enum Field {
     #[default]
     Missing,
     Is(Form),
-    /// It holds something that can't be compared, which is an error only if the field is used.
+    /// The value can't be compared, for this reason. That is an error only if the field is used.
     Unusable(String),
 }
 
@@ -57,7 +57,7 @@ impl Field {
         self.form().ok()?.text()
     }
 
-    /// What to say if the field, which has this name, isn't what is expected.
+    /// The error message for a field called `name` that doesn't hold what is `expected`.
     pub(super) fn wrong(&self, name: &str, expected: &str) -> String {
         match self.form() {
             Ok(Form::Nil) => format!("`{name}` is missing; expected {expected}"),
@@ -114,7 +114,7 @@ impl Record {
         self.parse("key", &self.key)
     }
 
-    /// The value, exactly.
+    /// The record's value, with no rounding.
     pub(crate) fn form(&self) -> Result<&Form, String> {
         self.value
             .form()

@@ -12,40 +12,38 @@ use super::tables::NONE;
 #[derive(Debug)]
 pub struct TextRole<'a> {
     pub(crate) key: &'a str,
-    /// What it writes or read.
+    /// The text that the operation wrote or read.
     pub(crate) text: Option<&'a str>,
     pub(crate) is_append: bool,
 }
 
-/// What the reads tell of a write, or of the initial state.
+/// What the reads reveal about a write, or about the initial state.
 #[derive(Clone, Copy)]
 struct Write {
-    /// The first return of a read that has it.
+    /// The earliest return of a read that includes this write.
     seen_by: usize,
-    /// The last call of a read that ends with it.
+    /// The latest call of a read that ends with this write.
     current_until: usize,
-    /// The append that directly follows it, or `NONE`.
+    /// The append that directly follows this write, or `NONE`.
     next: u32,
     is_a_next: bool,
 }
 
-pub(super) struct Guide {
-    /// By operation, and last the initial state.
+pub(super) struct AppendGuide {
+    /// One entry for each operation, and then one for the initial state.
     writes: Vec<Write>,
 }
 
-impl Guide {
-    /// The guide, and the operations as it would have them: an indeterminate write is due by the
-    /// first read that has it, or else left out. `None` if a read can't be split into writes.
+impl AppendGuide {
+    /// Builds the guide, and adjusts the shapes: an indeterminate write is due by the first read
+    /// that includes it, or else is left out. `None` if a read can't be split into writes.
     pub(super) fn new(shapes: &[Shape], roles: &[TextRole<'_>]) -> Option<(Self, Vec<Shape>)> {
-        /// More would make splitting a read into pieces slow.
+        /// More distinct lengths would make splitting a read into pieces slow.
         const MAX_LENGTHS: usize = 32;
-        let (mut pieces, mut lengths) = (HashMap::<_, Vec<usize>>::new(), BTreeSet::new());
-        for (op, role) in roles
-            .iter()
-            .enumerate()
-            .filter(|(op, _)| !shapes[*op].read_only)
-        {
+        let mut pieces = HashMap::<_, Vec<usize>>::new();
+        let mut lengths = BTreeSet::new();
+        let is_write = |op: usize| !shapes[op].read_only;
+        for (op, role) in roles.iter().enumerate().filter(|(op, _)| is_write(*op)) {
             let piece = role
                 .text
                 .filter(|text| !text.is_empty() && role.key == roles[0].key)?;
@@ -62,11 +60,7 @@ impl Guide {
             is_a_next: false,
         };
         let mut writes = vec![unseen; shapes.len() + 1];
-        for (shape, role) in shapes
-            .iter()
-            .zip(roles)
-            .filter(|(shape, _)| shape.read_only)
-        {
+        for (shape, role) in shapes.iter().zip(roles).filter(|(it, _)| it.read_only) {
             let Some(mut rest) = role.text else { continue };
             let mut last = shapes.len();
             // Of the writes of one piece, the last to be called in time is the likeliest.
@@ -79,7 +73,7 @@ impl Guide {
                 })
             };
             while !rest.is_empty() {
-                // Most reads repeat what an earlier one told.
+                // Most reads repeat a sequence of appends that an earlier read revealed.
                 let known = writes[last].next as usize;
                 let fits = roles
                     .get(known)
@@ -103,11 +97,8 @@ impl Guide {
         }
 
         let mut shapes = shapes.to_vec();
-        for (shape, write) in shapes
-            .iter_mut()
-            .zip(&writes)
-            .filter(|(shape, _)| shape.end == NEVER)
-        {
+        let all = shapes.iter_mut().zip(&writes);
+        for (shape, write) in all.filter(|(shape, _)| shape.end == NEVER) {
             match write.seen_by {
                 end if end != NEVER && end > shape.call => shape.end = end,
                 _ => shape.read_only = true,
@@ -116,8 +107,8 @@ impl Guide {
         Some((Self { writes }, shapes))
     }
 
-    /// After the write `last`, waits for the reads that end with it, and keeps to the append that
-    /// follows it. Otherwise a write that nobody sees goes first, as it does no harm here.
+    /// After the write `last`, waits for the reads that end with it, and then allows only the
+    /// append that follows it. Otherwise a write that nobody sees goes first, as it is harmless.
     pub(super) fn narrow(
         &self,
         now: usize,

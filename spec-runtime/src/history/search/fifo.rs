@@ -13,8 +13,8 @@ use super::plan::{NEVER, Shape};
 pub enum Role {
     Put(Vec<u8>),
     Take(Vec<u8>),
-    /// Dequeues an element that the queue started with. Those are ahead of all others, so what the
-    /// monitor proves of the others holds whatever becomes of them.
+    /// Dequeues an element that the queue started with. Initial elements are ahead of all others,
+    /// so what the monitor proves of the others holds whatever happens to the initial elements.
     TakeInitial,
     FindEmpty,
     /// An indeterminate dequeue.
@@ -24,26 +24,26 @@ pub enum Role {
 /// The operations on one element.
 struct Element {
     put: usize,
-    /// The dequeues that returned it, by their return.
+    /// The dequeues that returned the element, sorted by the time of their return.
     takes: Vec<usize>,
 }
 
 pub(super) struct Fifo<'a> {
     shapes: &'a [Shape],
     elements: Vec<Element>,
-    /// Dequeues of what was never enqueued.
-    strays: Vec<usize>,
+    /// The dequeues that returned an element which was never enqueued.
+    never_enqueued: Vec<usize>,
     empties: Vec<usize>,
     first_maybe_take: usize,
 }
 
 impl<'a> Fifo<'a> {
-    /// `None` if an element is enqueued twice.
+    /// Returns `None` if an element is enqueued twice.
     pub(super) fn new(shapes: &'a [Shape], roles: &[Role]) -> Option<Self> {
         let mut fifo = Self {
             shapes,
             elements: Vec::new(),
-            strays: Vec::new(),
+            never_enqueued: Vec::new(),
             empties: Vec::new(),
             first_maybe_take: NEVER,
         };
@@ -64,7 +64,7 @@ impl<'a> Fifo<'a> {
                 Role::Put(_) | Role::TakeInitial => {}
                 Role::Take(value) => match numbers.get(value) {
                     Some(number) => fifo.elements[*number].takes.push(op),
-                    None => fifo.strays.push(op),
+                    None => fifo.never_enqueued.push(op),
                 },
                 Role::FindEmpty => fifo.empties.push(op),
                 Role::MaybeTake => {
@@ -78,33 +78,28 @@ impl<'a> Fifo<'a> {
         Some(fifo)
     }
 
-    /// The first dequeue of which it is plain that no order explains it and all earlier returns.
+    /// Finds the first dequeue that plainly no order can explain together with all earlier returns.
     pub(super) fn refute(&self) -> Option<usize> {
         let shapes = self.shapes;
         // An element is surely in the queue from its enqueue's return until the first call that
         // could remove it.
         let stay = |element: &Element| {
             let calls = element.takes.iter().map(|op| shapes[*op].call);
-            (
-                shapes[element.put].end,
-                calls.fold(self.first_maybe_take, usize::min),
-            )
+            let first_take = calls.fold(self.first_maybe_take, usize::min);
+            (shapes[element.put].end, first_take)
         };
-        let mut stays: Vec<_> = self
-            .elements
-            .iter()
-            .map(stay)
-            .filter(|(from, to)| from < to)
-            .collect();
+        let stays = self.elements.iter().map(stay);
+        let mut stays = Vec::from_iter(stays.filter(|(from, to)| from < to));
         stays.sort_unstable();
-        // Each stay's end becomes the latest so far. Those that overlap form a spell.
-        let (mut spells, mut latest) = (Vec::<(usize, usize)>::new(), 0);
+        // Each stay's end becomes the latest end so far. Overlapping stays merge into one period.
+        let mut periods = Vec::<(usize, usize)>::new();
+        let mut latest = 0;
         for (from, to) in &mut stays {
             latest = latest.max(*to);
             *to = latest;
-            match spells.last_mut() {
-                Some(spell) if *from < spell.1 => spell.1 = latest,
-                _ => spells.push((*from, latest)),
+            match periods.last_mut() {
+                Some(period) if *from < period.1 => period.1 = latest,
+                _ => periods.push((*from, latest)),
             }
         }
         let spans = |list: &[(usize, usize)], from: usize, to: usize| {
@@ -112,15 +107,12 @@ impl<'a> Fifo<'a> {
             list[..begun].last().is_some_and(|(_, end)| *end > to)
         };
 
-        let mut refuted = self.strays.clone();
-        // The queue is never empty during a spell.
-        refuted.extend(
-            self.empties
-                .iter()
-                .filter(|op| spans(&spells, shapes[**op].call, shapes[**op].end)),
-        );
+        let mut refuted = self.never_enqueued.clone();
+        // A dequeue can't find the queue empty within such a period.
+        let is_within = |op: &&usize| spans(&periods, shapes[**op].call, shapes[**op].end);
+        refuted.extend(self.empties.iter().filter(is_within));
         for Element { put, takes } in &self.elements {
-            // It comes out once, not before it goes in, and not while an older one is still there.
+            // An element leaves once, not before it enters, and not while an older element remains.
             let called = shapes[*put].call;
             refuted.extend(takes.get(1));
             refuted.extend(
@@ -132,9 +124,9 @@ impl<'a> Fifo<'a> {
         refuted.into_iter().min_by_key(|op| shapes[*op].end)
     }
 
-    /// A guide to an order for the returns before that of `refuted`, and the operations as it
-    /// would have them: an indeterminate enqueue is due by its element's dequeue, or else left out.
-    pub(super) fn guide(&self, refuted: Option<usize>) -> (Guide, Vec<Shape>) {
+    /// Builds a guide for the returns before `refuted` returns, and adjusts the shapes: an
+    /// indeterminate enqueue is due by its element's dequeue, or else is left out.
+    pub(super) fn guide(&self, refuted: Option<usize>) -> (FifoGuide, Vec<Shape>) {
         let horizon = refuted.map_or(NEVER, |op| self.shapes[op].end);
         let mut shapes = self.shapes.to_vec();
         let mut exits = vec![Exit::NotAnEnqueue; shapes.len()];
@@ -164,7 +156,7 @@ impl<'a> Fifo<'a> {
             least = least.min(*end);
             *end = least;
         }
-        (Guide { exits, earliest }, shapes)
+        (FifoGuide { exits, earliest }, shapes)
     }
 }
 
@@ -176,15 +168,15 @@ enum Exit {
     Unseen,
 }
 
-pub(super) struct Guide {
+pub(super) struct FifoGuide {
     exits: Vec<Exit>,
-    /// For each enqueue's call, the time by which it or a later one has been dequeued.
+    /// Each dequeued element's enqueue call, and the first time that it or a later element is out.
     earliest: Vec<(usize, usize)>,
 }
 
-impl Guide {
-    /// Holds an enqueue back while one whose element leaves before its own is still to come. The
-    /// rest go in the order that keeps the queue shortest, for the dequeues that find it empty.
+impl FifoGuide {
+    /// Holds an enqueue back while another is still to come whose element leaves earlier. The rest
+    /// go in the order that keeps the queue shortest, which helps the dequeues that find it empty.
     pub(super) fn narrow(&self, now: usize, ready: &mut Vec<u32>) {
         let exit = |op: &u32| self.exits[*op as usize];
         let called = self.earliest.partition_point(|(call, _)| *call < now);

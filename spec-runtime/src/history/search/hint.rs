@@ -2,11 +2,11 @@
 
 use super::{Role, TextRole};
 
-/// An operation, as such a search sees it.
+/// An operation, as a specialised search sees it.
 pub enum Hint<'a> {
     /// The object is a FIFO queue.
     Fifo(Role),
-    /// The object is strings, and a read is given without the initial one.
+    /// The object holds strings. A read's text is given without the initial string.
     Text(TextRole<'a>),
 }
 

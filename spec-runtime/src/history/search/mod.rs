@@ -3,8 +3,8 @@
 //! No one search is best for both verdicts, so several take turns. Each may conclude only what its
 //! [`Style`] can prove.
 
+mod allowance;
 mod appends;
-mod budget;
 mod fifo;
 mod hint;
 mod plan;
@@ -16,8 +16,8 @@ mod walk;
 
 use std::collections::HashMap;
 
+pub(crate) use allowance::Allowance;
 pub use appends::TextRole;
-pub(crate) use budget::Budget;
 pub use fifo::Role;
 pub use hint::Hint;
 
@@ -40,12 +40,12 @@ pub(crate) enum Condition {
 /// A call with its result.
 type Class<'a, O> = (&'a <O as Object>::Op, Option<&'a <O as Object>::Ret>);
 
-/// Operations are known by their index in the history.
-pub(super) enum Outcome<S> {
+/// The result of a search. An operation is identified by its index in the history.
+pub(super) enum Decision<S> {
     Accepted(Vec<usize>),
     Rejected(Stuck<S>),
     Stopped(Limit),
-    /// It did the work that it was given.
+    /// The search used up its work without reaching a verdict.
     Undecided,
 }
 
@@ -57,21 +57,21 @@ pub(super) struct Stuck<S> {
     pub(super) is_longest: bool,
 }
 
-/// Which searches take part. Tests run each alone.
+/// Which strategies take part. Tests run each strategy alone.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entrants {
+pub(super) struct Strategies {
     pub(super) monitor: bool,
     pub(super) deepest: bool,
     pub(super) relaxed: bool,
-    pub(super) thrifty: bool,
+    pub(super) fewest_indeterminate: bool,
 }
 
-impl Entrants {
+impl Strategies {
     pub(super) const ALL: Self = Self {
         monitor: true,
         deepest: true,
         relaxed: true,
-        thrifty: true,
+        fewest_indeterminate: true,
     };
 }
 
@@ -79,7 +79,7 @@ pub(super) struct Search<'a, O: Object> {
     pub(super) history: &'a History<O::Op, O::Ret>,
     pub(super) object: &'a O,
     pub(super) condition: Condition,
-    pub(super) entrants: Entrants,
+    pub(super) strategies: Strategies,
 }
 
 impl<'a, O: Object> Search<'a, O> {
@@ -91,37 +91,38 @@ impl<'a, O: Object> Search<'a, O> {
             .collect()
     }
 
-    /// Decides on `ops`, which are in ascending order, and takes what that cost from `work`.
+    /// Decides on `ops`, which are in ascending order, and subtracts the cost from `work`.
     pub(super) fn decide(
         &self,
         ops: &[usize],
-        budget: Budget,
+        allowance: Allowance<'_>,
         work: &mut u64,
-    ) -> Outcome<O::State> {
-        self.try_to_decide(ops, budget, work)
-            .unwrap_or_else(Outcome::Stopped)
+    ) -> Decision<O::State> {
+        self.try_to_decide(ops, allowance, work)
+            .unwrap_or_else(Decision::Stopped)
     }
 
     fn try_to_decide(
         &self,
         ops: &[usize],
-        budget: Budget,
+        allowance: Allowance<'_>,
         work: &mut u64,
-    ) -> Result<Outcome<O::State>, Limit> {
-        /// Covers the tables that are as long as the history.
+    ) -> Result<Decision<O::State>, Limit> {
+        /// This estimate covers the tables that have an entry for each operation.
         const BYTES_PER_OPERATION: usize = 64;
-        budget.check(ops.len() * BYTES_PER_OPERATION)?;
-        let budget = budget.less(ops.len() * BYTES_PER_OPERATION);
+        allowance.check(ops.len() * BYTES_PER_OPERATION)?;
+        let allowance = allowance.less(ops.len() * BYTES_PER_OPERATION);
         *work = work.saturating_sub(16 + 8 * ops.len() as u64);
-        let (shapes, classes) = self.describe(ops, budget)?;
-        let (entrants, is_linear) = (self.entrants, self.condition == Condition::Linearizable);
+        let (shapes, classes) = self.describe(ops, allowance)?;
+        let strategies = self.strategies;
+        let is_linear = self.condition == Condition::Linearizable;
 
         let initial = self.object.initial();
         let hint = |shape: &Shape| {
             let (op, ret) = classes[shape.class as usize];
             self.object
                 .hint(&initial, op, ret)
-                .filter(|_| entrants.monitor)
+                .filter(|_| strategies.monitor)
         };
         let roles = shapes.iter().map(|shape| hint(shape)?.fifo());
         let fifo = roles
@@ -134,7 +135,7 @@ impl<'a, O: Object> Search<'a, O> {
             .or_else(|| {
                 let roles = shapes.iter().map(|shape| hint(shape)?.text());
                 let (guide, shapes) =
-                    appends::Guide::new(&shapes, &roles.collect::<Option<Vec<_>>>()?)?;
+                    appends::AppendGuide::new(&shapes, &roles.collect::<Option<Vec<_>>>()?)?;
                 Some((Guide::Appends(guide), shapes))
             });
         // A linearization keeps each client's order too, and is much easier to find.
@@ -142,28 +143,29 @@ impl<'a, O: Object> Search<'a, O> {
             Some((guide, shapes)) => (Some(guide), Some(shapes)),
             None => (
                 None,
-                (!is_linear && entrants.monitor).then(|| shapes.clone()),
+                (!is_linear && strategies.monitor).then(|| shapes.clone()),
             ),
         };
         let shortcut = shortcut
-            .map(|shapes| Plan::new(shapes, Condition::Linearizable, budget))
+            .map(|shapes| Plan::new(shapes, Condition::Linearizable, allowance))
             .transpose()?;
-        let budget = budget.less(shortcut.as_ref().map_or(0, Plan::bytes));
-        let plan = Plan::new(shapes, self.condition, budget)?;
-        let budget = budget.less(plan.bytes());
+        let allowance = allowance.less(shortcut.as_ref().map_or(0, Plan::bytes));
+        let plan = Plan::new(shapes, self.condition, allowance)?;
+        let allowance = allowance.less(plan.bytes());
 
-        let has_spares = !plan.spares.is_empty();
+        let has_indeterminate = !plan.indeterminate.is_empty();
         let walks = [
             shortcut
                 .as_ref()
                 .map(|plan| (plan, guide.as_ref().map_or(Style::Deepest, Style::Guided))),
-            entrants.deepest.then_some((&plan, Style::Deepest)),
-            (entrants.relaxed && has_spares && is_linear).then_some((&plan, Style::Relaxed)),
-            (entrants.thrifty && (has_spares || !entrants.deepest))
-                .then_some((&plan, Style::Thrifty)),
+            strategies.deepest.then_some((&plan, Style::Deepest)),
+            (strategies.relaxed && has_indeterminate && is_linear)
+                .then_some((&plan, Style::Relaxed)),
+            (strategies.fewest_indeterminate && (has_indeterminate || !strategies.deepest))
+                .then_some((&plan, Style::FewestIndeterminate)),
         ];
         let start =
-            |(plan, style)| Walk::new(plan, style, States::new(self.object, &classes, budget));
+            |(plan, style)| Walk::new(plan, style, States::new(self.object, &classes, allowance));
         let race = Race {
             plan: &plan,
             ops,
@@ -171,20 +173,21 @@ impl<'a, O: Object> Search<'a, O> {
             refuted: refuted.filter(|_| is_linear).map(|op| op as u32),
             best: (0, Vec::new(), initial),
         };
-        race.run(budget, work)
+        race.run(allowance, work)
     }
 
     fn describe(
         &self,
         ops: &[usize],
-        budget: Budget,
+        allowance: Allowance<'_>,
     ) -> Result<(Vec<Shape>, Vec<Class<'a, O>>), Limit> {
         let (mut shapes, mut classes) = (Vec::with_capacity(ops.len()), Vec::new());
-        let (mut interner, mut bytes, mut latest) =
-            (Interner::default(), Vec::new(), HashMap::new());
+        let mut interner = Interner::default();
+        let mut bytes = Vec::new();
+        let mut latest = HashMap::new();
         for (index, op) in (0..).zip(ops) {
             if index % 256 == 255 {
-                budget.check(interner.bytes())?;
+                allowance.check(interner.bytes())?;
             }
             let operation = &self.history.operations[*op];
             let (op, ret) = (&operation.op, operation.ret());

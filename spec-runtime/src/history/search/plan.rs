@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::tables::{NONE, vec_bytes};
-use super::{Budget, Condition};
+use super::{Allowance, Condition};
 use crate::Limit;
 
 /// The end of an indeterminate operation.
@@ -15,18 +15,18 @@ pub(super) struct Shape {
     pub(super) client: usize,
     pub(super) call: usize,
     pub(super) end: usize,
-    /// Equal for operations that are the same call with the same result.
+    /// Operations with the same call and the same result have the same class.
     pub(super) class: u32,
     pub(super) read_only: bool,
-    /// The last operation of its client that returned before it, or `NONE`.
+    /// The same client's last operation that returned before this operation, or `NONE`.
     pub(super) after: u32,
 }
 
 /// Which of the operations that returned are done.
 ///
-/// For linearizability: the first `position` to return, and those with a bit in `words` among the
-/// ones that are open just then. So its size follows the concurrency, not the history's length.
-/// For sequential consistency: `position` in all, and `words` has each client's count.
+/// For linearizability, the done operations are the first `position` to return, and the open ones
+/// that have a bit in `words`. So a cut's size follows the concurrency, not the history's length.
+/// For sequential consistency, `position` is the total and `words` has each client's count.
 #[derive(Clone)]
 pub(super) struct Cut {
     pub(super) position: u32,
@@ -35,14 +35,14 @@ pub(super) struct Cut {
 
 pub(super) struct Plan {
     pub(super) condition: Condition,
-    /// In the order of their calls.
+    /// The operations, in the order of their calls.
     pub(super) shapes: Vec<Shape>,
-    /// The operations that returned, in that order.
+    /// The operations that returned, in the order of their returns.
     pub(super) returns: Vec<u32>,
-    /// The indeterminate operations, in lists of identical ones, each with a number of its own.
+    /// The indeterminate operations, grouped by class. Each has its number in a set of spent ones.
     ///
-    /// Those that are read-only are left out: an order stays legal without one, and need not have it.
-    pub(super) spares: Vec<Vec<(u32, usize)>>,
+    /// Read-only operations are left out, since an order stays legal without them.
+    pub(super) indeterminate: Vec<Vec<(u32, usize)>>,
     /// Whether equal timestamps make two operations of one client overlap.
     pub(super) has_ties: bool,
     pub(super) width: usize,
@@ -50,7 +50,7 @@ pub(super) struct Plan {
     slots: Vec<u32>,
     /// Each operation's index among all returns, or among its client's.
     ranks: Vec<u32>,
-    /// End to end and by return: the operations open at each return, or those of each client.
+    /// Concatenated lists, sorted by return: the operations open at each return, or each client's.
     lists: Vec<u32>,
     starts: Vec<usize>,
 }
@@ -65,20 +65,20 @@ impl Plan {
     pub(super) fn new(
         shapes: Vec<Shape>,
         condition: Condition,
-        budget: Budget,
+        allowance: Allowance<'_>,
     ) -> Result<Self, Limit> {
         let mut returns = Vec::with_capacity(shapes.len());
-        let mut spares = BTreeMap::<u32, Vec<_>>::new();
-        let mut spare_count = 0;
+        let mut indeterminate = BTreeMap::<u32, Vec<_>>::new();
+        let mut indeterminate_count = 0;
         for (op, shape) in (0..).zip(&shapes) {
             if shape.end != NEVER {
                 returns.push(op);
             } else if !shape.read_only {
-                spares
+                indeterminate
                     .entry(shape.class)
                     .or_default()
-                    .push((op, spare_count));
-                spare_count += 1;
+                    .push((op, indeterminate_count));
+                indeterminate_count += 1;
             }
         }
         returns.sort_by_key(|op| shapes[*op as usize].end);
@@ -86,7 +86,7 @@ impl Plan {
             condition,
             returns,
             // The latest call is the likeliest to have taken effect just now.
-            spares: spares.into_values().rev().collect(),
+            indeterminate: indeterminate.into_values().rev().collect(),
             has_ties: has_ties(&shapes),
             width: 0,
             slots: vec![0; shapes.len()],
@@ -96,17 +96,20 @@ impl Plan {
             shapes,
         };
         match condition {
-            Condition::Linearizable => plan.list_open_operations(budget)?,
+            Condition::Linearizable => plan.list_open_operations(allowance)?,
             Condition::Sequential => plan.list_clients(),
         }
         Ok(plan)
     }
 
-    fn list_open_operations(&mut self, budget: Budget) -> Result<(), Limit> {
+    fn list_open_operations(&mut self, allowance: Allowance<'_>) -> Result<(), Limit> {
         for (rank, op) in (0..).zip(&self.returns) {
             self.ranks[*op as usize] = rank;
         }
-        let (mut open, mut free, mut slots, mut called) = (Vec::new(), Vec::new(), 0, 0);
+        let mut open = Vec::new();
+        let mut free = Vec::new();
+        let mut slots = 0;
+        let mut called = 0;
         for (position, &returning) in self.returns.iter().enumerate() {
             let now = self.shapes[returning as usize].end;
             while let Some(shape) = self.shapes.get(called).filter(|shape| shape.call < now) {
@@ -119,7 +122,7 @@ impl Plan {
             }
             open.sort_by_key(|op| self.ranks[*op as usize]);
             if position % 256 == 0 || open.len() > 256 {
-                budget.check(self.bytes())?;
+                allowance.check(self.bytes())?;
             }
             self.lists.extend(&open);
             self.starts.push(self.lists.len());
@@ -131,13 +134,10 @@ impl Plan {
     }
 
     fn list_clients(&mut self) {
-        let (mut numbers, mut clients) = (HashMap::new(), Vec::<Vec<u32>>::new());
-        for (op, shape) in self
-            .shapes
-            .iter()
-            .enumerate()
-            .filter(|(_, shape)| shape.end != NEVER)
-        {
+        let mut numbers = HashMap::new();
+        let mut clients = Vec::<Vec<u32>>::new();
+        let shapes = self.shapes.iter().enumerate();
+        for (op, shape) in shapes.filter(|(_, shape)| shape.end != NEVER) {
             let number = *numbers.entry(shape.client).or_insert(clients.len());
             clients.resize(clients.len().max(number + 1), Vec::new());
             self.slots[op] = number as u32;
@@ -180,7 +180,7 @@ impl Plan {
         cut.words[word] & bit != 0
     }
 
-    /// Whether what its client did before `op`, which has been called, is done.
+    /// Whether the client's operation before `op` is done. `op` must have been called.
     #[inline]
     fn is_its_turn(&self, cut: &Cut, op: u32) -> bool {
         let after = self.shape(op).after;
@@ -196,7 +196,7 @@ impl Plan {
         }
     }
 
-    /// The operations that returned and may come next, the first to return first.
+    /// Lists the operations that returned and may come next, sorted by the time of their return.
     #[inline]
     pub(super) fn ready(&self, cut: &Cut, ready: &mut Vec<u32>) {
         ready.clear();
@@ -217,7 +217,7 @@ impl Plan {
         }
     }
 
-    /// Whether an indeterminate operation may come next. Once so, it stays so.
+    /// Whether an indeterminate operation may come next. Once available, it stays available.
     pub(super) fn is_available(&self, cut: &Cut, op: u32) -> bool {
         (self.condition == Condition::Sequential || self.shape(op).call < self.time(cut.position))
             && self.is_its_turn(cut, op)

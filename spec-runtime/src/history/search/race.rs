@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::plan::Plan;
 use super::walk::{Progress, Style, Walk};
-use super::{Budget, Outcome, Stuck};
+use super::{Allowance, Decision, Stuck};
 use crate::Limit;
 use crate::history::Object;
 
@@ -13,19 +13,19 @@ pub(super) struct Race<'a, O: Object> {
     /// The index in the history of each of the plan's operations.
     pub(super) ops: &'a [usize],
     pub(super) walks: VecDeque<Walk<'a, O>>,
-    /// An operation whose return no order explains together with all earlier ones. With it the
-    /// verdict is known, and the race goes on only to find how far an order gets.
+    /// An operation whose return no order explains together with all earlier returns. Once it is
+    /// set, the verdict is known, and the race goes on only to find how far an order gets.
     pub(super) refuted: Option<u32>,
-    /// The time that a walk which has left the race got to, with its order and state.
+    /// The furthest time that any retired walk reached, with that walk's order and state.
     pub(super) best: (usize, Vec<u32>, O::State),
 }
 
-impl<O: Object> Race<'_, O> {
+impl<'a, O: Object> Race<'a, O> {
     pub(super) fn run(
         mut self,
-        budget: Budget,
+        allowance: Allowance<'a>,
         work: &mut u64,
-    ) -> Result<Outcome<O::State>, Limit> {
+    ) -> Result<Decision<O::State>, Limit> {
         let turn = 2_000 + 50 * self.ops.len() as u64;
         let mut work_to_locate = 10_000_000 + 100 * turn;
         let mut limit = None;
@@ -42,7 +42,7 @@ impl<O: Object> Race<'_, O> {
                 .partition_point(|op| walk.plan.shape(*op).end < horizon);
             let others = self.walks.iter().map(Walk::bytes).sum();
             let before = walk.work();
-            let progress = walk.run(turn.min(*work), goal as u32, budget.less(others));
+            let progress = walk.run(turn.min(*work), goal as u32, allowance.less(others));
             let done = walk.work() - before;
             *work = work.saturating_sub(done);
             if self.refuted.is_some() {
@@ -66,10 +66,10 @@ impl<O: Object> Race<'_, O> {
                     };
                     return Ok(match culprit {
                         Some(culprit) => self.rejected(culprit, &order, state, true),
-                        None => Outcome::Accepted(self.in_history(&order)),
+                        None => Decision::Accepted(self.in_history(&order)),
                     });
                 }
-                // The others may get by with the memory that this one frees.
+                // The other walks may get by with the memory that this walk frees.
                 (Err(hit), _) => {
                     limit = Some(hit);
                     self.retire(walk)?;
@@ -80,7 +80,7 @@ impl<O: Object> Race<'_, O> {
         let Some(culprit) = self.refuted else {
             return limit
                 .filter(|_| self.walks.is_empty())
-                .map_or(Ok(Outcome::Undecided), Err);
+                .map_or(Ok(Decision::Undecided), Err);
         };
         while let Some(walk) = self.walks.pop_front() {
             self.retire(walk)?;
@@ -103,9 +103,10 @@ impl<O: Object> Race<'_, O> {
         order: &[u32],
         state: O::State,
         is_longest: bool,
-    ) -> Outcome<O::State> {
-        let (culprit, order) = (self.ops[culprit as usize], self.in_history(order));
-        Outcome::Rejected(Stuck {
+    ) -> Decision<O::State> {
+        let culprit = self.ops[culprit as usize];
+        let order = self.in_history(order);
+        Decision::Rejected(Stuck {
             culprit,
             order,
             state,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::tables::{Interner, WordMap, map_bytes, vec_bytes};
-use super::{Budget, Class};
+use super::{Allowance, Class};
 use crate::Limit;
 use crate::history::Object;
 use crate::value::Repr;
@@ -12,14 +12,14 @@ pub(super) struct States<'a, O: Object> {
     object: &'a O,
     classes: &'a [Class<'a, O>],
     interner: Interner,
-    /// From a state and a class to a range of `targets`.
+    /// Maps a state and a class to a range of `targets`.
     steps: WordMap<(u32, u32)>,
     pub(super) targets: Vec<u32>,
-    /// The state that was last stepped from, which is likely to be the next too.
+    /// The state that was last stepped from, decoded. The next step is likely to start there too.
     loaded: (u32, O::State),
     next: Vec<O::State>,
     encoding: Vec<u8>,
-    pub(super) budget: Budget,
+    pub(super) allowance: Allowance<'a>,
     /// Roughly, how many steps were looked up.
     pub(super) work: u64,
 }
@@ -27,9 +27,14 @@ pub(super) struct States<'a, O: Object> {
 impl<'a, O: Object> States<'a, O> {
     pub(super) const INITIAL: u32 = 0;
 
-    pub(super) fn new(object: &'a O, classes: &'a [Class<'a, O>], budget: Budget) -> Self {
-        let (initial, mut encoding, mut interner) =
-            (object.initial(), Vec::new(), Interner::default());
+    pub(super) fn new(
+        object: &'a O,
+        classes: &'a [Class<'a, O>],
+        allowance: Allowance<'a>,
+    ) -> Self {
+        let initial = object.initial();
+        let mut encoding = Vec::new();
+        let mut interner = Interner::default();
         initial.encode(&mut encoding);
         interner.intern(&encoding);
         Self {
@@ -41,12 +46,12 @@ impl<'a, O: Object> States<'a, O> {
             loaded: (Self::INITIAL, initial),
             next: Vec::new(),
             encoding,
-            budget,
+            allowance,
             work: 0,
         }
     }
 
-    /// Where in `targets` the states are that an operation of this class leads to.
+    /// The range of `targets` that holds the states to which an operation of this class leads.
     #[inline]
     pub(super) fn step(&mut self, state: u32, class: u32) -> Result<Range<usize>, Limit> {
         self.work += 1;
@@ -63,7 +68,7 @@ impl<'a, O: Object> States<'a, O> {
     }
 
     fn compute(&mut self, state: u32, class: u32) -> Result<(u32, u32), Limit> {
-        self.budget.check(self.bytes())?;
+        self.allowance.check(self.bytes())?;
         if self.loaded.0 != state {
             self.loaded.0 = state;
             self.loaded.1.decode_into(&mut self.interner.get(state));

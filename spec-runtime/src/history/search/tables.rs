@@ -41,7 +41,7 @@ pub(super) fn map_bytes<V>(map: &WordMap<V>) -> usize {
     map.capacity() * (size_of::<(u64, V)>() + 1) * 8 / 7
 }
 
-/// Numbers byte strings from 0. They are compared whole, so a collision can't merge two.
+/// Numbers byte strings from 0. Strings are compared whole, so a hash collision can't merge them.
 #[derive(Default)]
 pub(super) struct Interner {
     bytes: Vec<u8>,

@@ -18,7 +18,7 @@ pub(super) struct Visited {
     pub(super) nodes: Vec<Node>,
     /// The words of each node's cut.
     words: Vec<u64>,
-    /// The latest node with each hash, and for each node the one before.
+    /// The latest node with each hash. `links` leads from each node to the previous with its hash.
     heads: WordMap<u32>,
     links: Vec<u32>,
     /// Sets of indeterminate operations, as bits without trailing zeros.
@@ -44,7 +44,7 @@ impl Visited {
         }
     }
 
-    /// Adds a configuration, unless one that is at least as good is known.
+    /// Adds a configuration, unless a known configuration is at least as good.
     ///
     /// B is as good as A if they differ only in that B has done more read-only operations, or has
     /// spent fewer indeterminate ones. Whatever completes A then completes B, once the reads that B
@@ -90,25 +90,26 @@ impl Visited {
 
     #[inline]
     pub(super) fn load(&self, id: u32, cut: &mut Cut) -> Node {
-        let (node, width) = (self.nodes[id as usize], cut.words.len());
+        let node = self.nodes[id as usize];
+        let width = cut.words.len();
         cut.position = node.position;
         cut.words
             .copy_from_slice(&self.words[id as usize * width..][..width]);
         node
     }
 
-    pub(super) fn is_spent(&self, set: u32, spare: usize) -> bool {
+    pub(super) fn is_spent(&self, set: u32, number: usize) -> bool {
         self.sets
             .get(set)
-            .get(spare / 8)
-            .is_some_and(|byte| byte >> (spare % 8) & 1 == 1)
+            .get(number / 8)
+            .is_some_and(|byte| byte >> (number % 8) & 1 == 1)
     }
 
-    pub(super) fn spending(&mut self, set: u32, spare: usize) -> u32 {
+    pub(super) fn spending(&mut self, set: u32, number: usize) -> u32 {
         self.sets.get(set).clone_into(&mut self.scratch);
         self.scratch
-            .resize(self.scratch.len().max(spare / 8 + 1), 0);
-        self.scratch[spare / 8] |= 1 << (spare % 8);
+            .resize(self.scratch.len().max(number / 8 + 1), 0);
+        self.scratch[number / 8] |= 1 << (number % 8);
         self.sets.intern(&self.scratch)
     }
 

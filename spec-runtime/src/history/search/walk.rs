@@ -6,27 +6,27 @@ use super::plan::{Cut, Plan};
 use super::states::States;
 use super::tables::{NONE, vec_bytes};
 use super::visited::{Node, Visited};
-use super::{Budget, Condition, appends, fifo};
+use super::{Allowance, Condition, appends, fifo};
 use crate::Limit;
 use crate::history::Object;
 
 #[derive(Clone, Copy)]
 pub(super) enum Style<'a> {
-    /// Depth first, which finds an order soonest.
+    /// Searches depth first, which finds an order soonest.
     Deepest,
-    /// Spends an indeterminate operation only when all that spends fewer has been tried, so that
-    /// nothing is explored and later bettered.
-    Thrifty,
-    /// Lets indeterminate operations take effect any number of times. Every real order is among
-    /// these, so a return that this can't explain has no explanation; an order proves nothing.
+    /// Spends an indeterminate operation only after trying every order that spends fewer, so that
+    /// no configuration is explored and later replaced by a better one.
+    FewestIndeterminate,
+    /// Lets indeterminate operations take effect any number of times. That includes every real
+    /// order, so a return that this can't explain has no explanation. Success proves nothing.
     Relaxed,
-    /// Tries only the orders that a guide likes. An order is real; finding none proves nothing.
+    /// Tries only the orders that a guide allows. Such an order is real; failure proves nothing.
     Guided(&'a Guide),
 }
 
 pub(super) enum Guide {
-    Fifo(fifo::Guide),
-    Appends(appends::Guide),
+    Fifo(fifo::FifoGuide),
+    Appends(appends::AppendGuide),
 }
 
 /// An order, the state after it, and the operation that is then overdue.
@@ -72,17 +72,23 @@ impl<'a, O: Object> Walk<'a, O> {
         }
     }
 
-    /// Searches for about this much more work, or until it has got to `goal`.
-    pub(super) fn run(&mut self, work: u64, goal: u32, budget: Budget) -> Result<Progress, Limit> {
+    /// Searches until about `work` more is done, or until the walk reaches the position `goal`.
+    pub(super) fn run(
+        &mut self,
+        work: u64,
+        goal: u32,
+        allowance: Allowance<'a>,
+    ) -> Result<Progress, Limit> {
         if self.visited.nodes.is_empty() {
-            self.states.budget = budget;
+            self.states.allowance = allowance;
             self.arrive(States::<O>::INITIAL, Visited::NOTHING_SPENT, NONE, NONE)?;
         }
-        let (pause, mut check) = (self.states.work.saturating_add(work), 0);
+        let pause = self.states.work.saturating_add(work);
+        let mut check = 0;
         while self.position() < goal {
             if self.states.work >= check {
-                budget.check(self.bytes())?;
-                self.states.budget = budget.less(2 * (self.bytes() - self.states.bytes()));
+                allowance.check(self.bytes())?;
+                self.states.allowance = allowance.less(2 * (self.bytes() - self.states.bytes()));
                 if self.states.work >= pause {
                     return Ok(Progress::Paused);
                 }
@@ -96,33 +102,34 @@ impl<'a, O: Object> Walk<'a, O> {
         Ok(Progress::Arrived)
     }
 
-    /// Makes a node's next move that is possible.
+    /// Makes the node's next possible move, skipping the first `tried` moves.
     fn expand(&mut self, id: u32, tried: usize) -> Result<(), Limit> {
         let plan = self.plan;
         let node = self.visited.load(id, &mut self.cut);
         plan.ready(&self.cut, &mut self.ready);
         self.states.work += 1 + (self.ready.len() + plan.width) as u64 / 4;
         if let Style::Guided(guide) = self.style {
-            let (now, is_read) = (plan.time(node.position), |op| plan.shape(op).read_only);
+            let now = plan.time(node.position);
+            let is_read = |op| plan.shape(op).read_only;
             match guide {
                 Guide::Fifo(guide) => guide.narrow(now, &mut self.ready),
                 Guide::Appends(guide) => guide.narrow(now, node.via, &mut self.ready, is_read),
             }
         }
         let ready = self.ready.len();
-        for choice in tried..ready + plan.spares.len() {
+        for choice in tried..ready + plan.indeterminate.len() {
             if choice == ready
-                && matches!(self.style, Style::Thrifty)
+                && matches!(self.style, Style::FewestIndeterminate)
                 && (tried < ready || !self.stack.is_empty())
             {
                 self.deferred.push_back((id, choice as u32));
                 break;
             }
-            let (op, spare) = match choice.checked_sub(ready) {
+            let (op, number) = match choice.checked_sub(ready) {
                 None if self.is_worth_trying(choice) => (self.ready[choice], None),
                 None => continue,
-                Some(list) => match self.spare(list, node.spent) {
-                    Some((op, spare)) => (op, Some(spare)),
+                Some(list) => match self.next_indeterminate(list, node.spent) {
+                    Some((op, number)) => (op, Some(number)),
                     None => continue,
                 },
             };
@@ -131,15 +138,15 @@ impl<'a, O: Object> Walk<'a, O> {
                 continue;
             }
             self.stack.push((id, choice as u32 + 1));
-            let spent = match spare {
-                Some(spare) if !matches!(self.style, Style::Relaxed) => {
-                    self.visited.spending(node.spent, spare)
+            let spent = match number {
+                Some(number) if !matches!(self.style, Style::Relaxed) => {
+                    self.visited.spending(node.spent, number)
                 }
                 _ => node.spent,
             };
             for target in targets.rev() {
                 self.visited.load(id, &mut self.cut);
-                if spare.is_none() {
+                if number.is_none() {
                     plan.take(&mut self.cut, op);
                 }
                 self.arrive(self.states.targets[target], spent, id, op)?;
@@ -149,11 +156,11 @@ impl<'a, O: Object> Walk<'a, O> {
         Ok(())
     }
 
-    /// A read-only operation that is still ready isn't possible here.
+    /// Whether to try a ready operation. A read-only operation that is still ready is impossible.
     ///
-    /// Of identical operations that are ready, a linearization need try only the first to return.
-    /// If an order has another first, swap the two: the states are the same, both are ready now,
-    /// and whatever must follow the one that moves back had to follow the other too.
+    /// Of identical ready operations, a linearization need try only the first to return. If an
+    /// order has another first, swap the two: the states are the same, both are ready now, and
+    /// whatever must follow the operation that moves back had to follow the other too.
     fn is_worth_trying(&self, choice: usize) -> bool {
         let plan = self.plan;
         let shape = plan.shape(self.ready[choice]);
@@ -162,13 +169,13 @@ impl<'a, O: Object> Walk<'a, O> {
         !(shape.read_only || swappable && self.ready[..choice].iter().any(is_twin))
     }
 
-    /// One of a list of identical indeterminate operations. Those that are available stay so, and
-    /// nothing waits for them, so it matters only how many are spent: the first will do.
-    fn spare(&mut self, list: usize, spent: u32) -> Option<(u32, usize)> {
+    /// Picks from a list of identical indeterminate operations. Available operations stay available
+    /// and nothing waits for them, so only the number spent matters: the first will do.
+    fn next_indeterminate(&mut self, list: usize, spent: u32) -> Option<(u32, usize)> {
         self.states.work += 1;
-        let mut spares = self.plan.spares[list].iter().copied();
-        spares.find(|(op, spare)| {
-            !self.visited.is_spent(spent, *spare) && self.plan.is_available(&self.cut, *op)
+        let mut indeterminate = self.plan.indeterminate[list].iter().copied();
+        indeterminate.find(|(op, number)| {
+            !self.visited.is_spent(spent, *number) && self.plan.is_available(&self.cut, *op)
         })
     }
 
@@ -196,12 +203,13 @@ impl<'a, O: Object> Walk<'a, O> {
 
     /// Takes every read-only operation that is ready and possible, without branching.
     ///
-    /// If an order has it later, move it here: all that must precede it is done, it changes no state
-    /// in either place, and what must follow it still does.
+    /// If an order has such a read later, it can move here: all that must precede it is done, it
+    /// changes no state in either place, and what must follow it still does.
     #[inline]
     fn take_reads(&mut self, state: u32, mut taken: impl FnMut(u32)) -> Result<(), Limit> {
         loop {
-            let (position, mut any) = (self.cut.position, false);
+            let position = self.cut.position;
+            let mut any = false;
             self.plan.ready(&self.cut, &mut self.reads);
             for &op in &self.reads {
                 let shape = self.plan.shape(op);
@@ -217,7 +225,7 @@ impl<'a, O: Object> Walk<'a, O> {
         }
     }
 
-    /// How far it has got.
+    /// The furthest position that the walk has reached.
     pub(super) fn position(&self) -> u32 {
         self.visited
             .nodes
@@ -227,7 +235,8 @@ impl<'a, O: Object> Walk<'a, O> {
 
     /// The order that got furthest.
     pub(super) fn furthest(&mut self) -> Result<Reach<O::State>, Limit> {
-        let (mut path, mut id) = (Vec::new(), self.furthest);
+        let mut path = Vec::new();
+        let mut id = self.furthest;
         while let Some(node) = self.visited.nodes.get(id as usize) {
             path.push((node.via, node.state));
             id = node.parent;

@@ -1,4 +1,4 @@
-//! The definitions, with nothing clever in them.
+//! The definitions of the two conditions, checked by brute force.
 
 use crate::history::{History, Object};
 
@@ -32,7 +32,8 @@ impl<O: Object> Oracle<'_, O> {
     }
 
     fn after(&self, states: &[O::State], op: usize) -> Vec<O::State> {
-        let (operation, mut next) = (&self.history.operations[op], Vec::new());
+        let operation = &self.history.operations[op];
+        let mut next = Vec::new();
         for state in states {
             self.object
                 .step(state, &operation.op, operation.ret(), &mut next);
@@ -42,7 +43,8 @@ impl<O: Object> Oracle<'_, O> {
 
     /// Every legal order of some of `ops` that leaves out nothing that has to come earlier.
     pub(super) fn beginnings(&self, ops: &[usize]) -> Vec<Vec<usize>> {
-        let (mut all, mut stack) = (Vec::new(), vec![(Vec::new(), vec![self.object.initial()])]);
+        let mut all = Vec::new();
+        let mut stack = vec![(Vec::new(), vec![self.object.initial()])];
         while let Some((order, states)) = stack.pop() {
             for &op in ops.iter().filter(|op| self.may_follow(ops, &order, **op)) {
                 let next = self.after(&states, op);

@@ -37,7 +37,8 @@ fn keeps_writers<O: Object, V: PartialEq + Debug>(
     read: impl Fn(&O::Op, &O::Ret) -> Vec<V>,
 ) {
     for_each_rejection(object, op, rets, |history, rejection| {
-        let (all, kept) = (history.operations(), rejection.cut_down());
+        let all = history.operations();
+        let kept = rejection.cut_down();
         let reads = |op: &usize| Some(read(all[*op].op(), all[*op].ret()?));
         for value in kept.iter().filter_map(reads).flatten() {
             let wrote =

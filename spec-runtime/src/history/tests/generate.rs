@@ -18,11 +18,9 @@ pub(super) fn history<O: Object>(
     rets: &[O::Ret],
 ) -> History<O::Op, O::Ret> {
     let mut free_at = vec![0; 1 + below(random, 4)];
-    let (tick, crashes, lies) = (
-        [1, 1, 8][below(random, 3)],
-        below(random, 4),
-        below(random, 4),
-    );
+    let tick = [1, 1, 8][below(random, 3)];
+    let crashes = below(random, 4);
+    let lies = below(random, 4);
     let mut runs = Vec::new();
     for serial in 0..length {
         let client = below(random, free_at.len());

@@ -7,45 +7,46 @@ mod generate;
 use oorandom::Rand32;
 
 use super::objects::*;
-use super::search::{Budget, Condition, Entrants, Outcome, Search};
+use super::search::{Allowance, Condition, Decision, Search, Strategies};
 use super::{History, Object};
+use crate::control::Limits;
 use brute_force::Oracle;
 use generate::below;
 
 const HISTORIES: u64 = 1_000;
 
-const NOBODY: Entrants = Entrants {
+const NOBODY: Strategies = Strategies {
     monitor: false,
     deepest: false,
     relaxed: false,
-    thrifty: false,
+    fewest_indeterminate: false,
 };
 
-/// Each with whether it must reach a verdict alone.
-const ALONE: [(Entrants, bool); 4] = [
+/// Each set of strategies, with whether it must reach a verdict alone.
+const ALONE: [(Strategies, bool); 4] = [
     (
-        Entrants {
+        Strategies {
             deepest: true,
             ..NOBODY
         },
         true,
     ),
     (
-        Entrants {
-            thrifty: true,
+        Strategies {
+            fewest_indeterminate: true,
             ..NOBODY
         },
         true,
     ),
     (
-        Entrants {
+        Strategies {
             relaxed: true,
             ..NOBODY
         },
         false,
     ),
     (
-        Entrants {
+        Strategies {
             monitor: true,
             ..NOBODY
         },
@@ -84,11 +85,11 @@ fn compare<O: Object>(history: &History<O::Op, O::Ret>, object: &O, sequential: 
     } else {
         Condition::Linearizable
     };
-    let search = |entrants| Search {
+    let search = |strategies| Search {
         history,
         object,
         condition,
-        entrants,
+        strategies,
     };
     let ops = search(NOBODY).everything();
     let beginnings = oracle.beginnings(&ops);
@@ -98,12 +99,13 @@ fn compare<O: Object>(history: &History<O::Op, O::Ret>, object: &O, sequential: 
     orders.sort();
     let returned = |order: &Vec<usize>| order.iter().filter_map(|op| oracle.end(*op)).count();
 
-    for (entrants, is_exact) in ALONE {
-        let budget = Budget::starting_now(None, 1 << 30);
+    for (strategies, is_exact) in ALONE {
+        let budget = Limits::default().start();
+        let allowance = Allowance::whole(&budget);
         let mut work = if is_exact { u64::MAX } else { 1_000 };
-        let is_right = match search(entrants).decide(&ops, budget, &mut work) {
-            Outcome::Accepted(order) => orders.contains(&order),
-            Outcome::Rejected(stuck) => {
+        let is_right = match search(strategies).decide(&ops, allowance, &mut work) {
+            Decision::Accepted(order) => orders.contains(&order),
+            Decision::Rejected(stuck) => {
                 let is_placed_right = match (stuck.is_longest, sequential) {
                     (true, false) => Some(stuck.culprit) == culprit,
                     (true, true) => {
@@ -116,10 +118,10 @@ fn compare<O: Object>(history: &History<O::Op, O::Ret>, object: &O, sequential: 
                 };
                 orders.is_empty() && is_placed_right && beginnings.contains(&stuck.order)
             }
-            Outcome::Undecided => !is_exact,
-            Outcome::Stopped(_) => false,
+            Decision::Undecided => !is_exact,
+            Decision::Stopped(_) => false,
         };
-        assert!(is_right, "{condition:?}, {entrants:?}: {history:?}");
+        assert!(is_right, "{condition:?}, {strategies:?}: {history:?}");
     }
 
     let checker = history.checker(object).sequential(sequential);
@@ -220,7 +222,8 @@ fn kv() {
 fn one_key_with_distinct_pieces() {
     const PIECES: [&str; 7] = ["a", "b", "c", "d", "ab", "e", "f"];
     let op = |random: &mut Rand32, serial: u8| {
-        let (key, piece) = (String::new(), PIECES[usize::from(serial)].to_owned());
+        let key = String::new();
+        let piece = PIECES[usize::from(serial)].to_owned();
         match below(random, 4) {
             0 => KvOp::Put(key, piece),
             1 => KvOp::Append(key, piece),
@@ -277,10 +280,11 @@ fn objects_that_start_in_another_state() {
     );
 }
 
-/// Longer histories than brute force can take, against the search that it vouches for.
+/// Compares the monitor with the plain search, on histories too long for brute force.
 #[test]
 fn the_queue_monitor_agrees_with_the_plain_search() {
-    let (object, rets) = (Queue::new(), options(0..16));
+    let object = Queue::new();
+    let rets = options(0..16);
     for seed in 0..3 * HISTORIES {
         let history = generate::history(
             &mut Rand32::new(seed),
@@ -289,24 +293,24 @@ fn the_queue_monitor_agrees_with_the_plain_search() {
             &distinct,
             &rets,
         );
-        let culprit = |entrants| {
+        let culprit = |strategies| {
             let search = Search {
                 history: &history,
                 object: &object,
                 condition: Condition::Linearizable,
-                entrants,
+                strategies,
             };
             match search.decide(
                 &search.everything(),
-                Budget::starting_now(None, 1 << 30),
+                Allowance::whole(&Limits::default().start()),
                 &mut { u64::MAX },
             ) {
-                Outcome::Rejected(stuck) => Some(stuck.culprit),
-                Outcome::Accepted(_) => None,
+                Decision::Rejected(stuck) => Some(stuck.culprit),
+                Decision::Accepted(_) => None,
                 _ => panic!("no verdict"),
             }
         };
-        assert_eq!(culprit(Entrants::ALL), culprit(ALONE[0].0), "{history:?}");
+        assert_eq!(culprit(Strategies::ALL), culprit(ALONE[0].0), "{history:?}");
     }
 }
 

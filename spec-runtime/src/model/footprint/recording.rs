@@ -50,6 +50,17 @@ pub fn read_everything() {
     note_read(&Slot::EVERYTHING);
 }
 
+/// Counts accesses that were made earlier towards any recording under way.
+pub(crate) fn note(footprint: &Footprint) {
+    innermost(|recording| recording.footprint.add(footprint));
+}
+
+/// Whether a recording is under way on this thread.
+#[inline]
+pub(crate) fn is_recording() -> bool {
+    RECORDINGS.with_borrow(|recordings| !recordings.is_empty())
+}
+
 /// Ends its recording when it is finished, or when a panic drops it.
 struct Session {
     keeps_writes: bool,

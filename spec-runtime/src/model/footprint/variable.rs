@@ -105,3 +105,10 @@ impl Name {
         }
     }
 }
+
+/// Shows a key to `note`, and passes it on.
+#[inline(always)]
+pub fn noted<Q>(key: Q, note: impl FnOnce(&Q)) -> Q {
+    note(&key);
+    key
+}

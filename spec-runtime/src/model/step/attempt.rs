@@ -24,24 +24,24 @@ pub(crate) enum Select<'a, M: Model> {
 }
 
 /// One path of one step.
-pub(crate) struct Attempt<M: Model> {
-    pub(crate) step: M::Step,
+pub(crate) struct Attempt<Step, State> {
+    pub(crate) step: Step,
     /// The step's kind and instance. The instance is meaningful only if all instances were tried.
     pub(crate) origin: Origin,
     /// The path's choices, which are noted only when explaining.
     pub(crate) choices: Vec<Chosen>,
-    pub(crate) outcome: Outcome<M>,
+    pub(crate) outcome: Outcome<State>,
     /// If the attempt is traced, what the path read and wrote. The reads include those of its
     /// process's `pc` and of its arguments' choices.
     pub(crate) footprint: Option<Footprint>,
 }
 
-pub(crate) enum Outcome<M: Model> {
+pub(crate) enum Outcome<State> {
     /// The successor, which may equal the old state.
-    Reached(M::State),
+    Reached(State),
     /// Why the path doesn't happen, and the variables as they were then. Such a path is reported
     /// only when explaining.
-    Refused(Refusal, M::State),
+    Refused(Refusal, State),
     /// The path panicked or hit a limit. After a panic, the step's other paths are still tried.
     Failed(Fault),
 }
@@ -79,25 +79,15 @@ pub(crate) enum Refusal {
 /// An error is a fault outside any one path: in an action's choices, `Select::Where` or `observer`.
 /// Under `Select::Where`, the other actions are still tried after a panic, and the first panic is
 /// returned.
-#[inline]
-pub(crate) fn attempt<M: Model>(
+///
+/// If `T` is traced, each [`Attempt`] has its footprint. Any recording under way then gets all that
+/// was touched, also by the paths and choices that `observer` isn't told of.
+pub(crate) fn attempt<M: Model, T: Tracer>(
     env: &M::Env,
     old: &M::State,
     select: Select<'_, M>,
     explain: bool,
-    observer: &mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
-) -> Result<(), Fault> {
-    attempt_with::<M, Untraced>(env, old, select, explain, observer)
-}
-
-/// As [`attempt`]. If `T` is traced, each [`Attempt`] has its footprint. Any recording under way
-/// then gets all that was touched, also by the paths and choices that `observer` isn't told of.
-pub(crate) fn attempt_with<M: Model, T: Tracer>(
-    env: &M::Env,
-    old: &M::State,
-    select: Select<'_, M>,
-    explain: bool,
-    observer: &mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
+    observer: &mut dyn FnMut(Attempt<M::Step, M::State>) -> ControlFlow<()>,
 ) -> Result<(), Fault> {
     let mut stepper = Detailed::<M, T>::new(old, observer);
     stepper.is_explaining = explain;
@@ -167,7 +157,7 @@ pub fn enabled<M: Model, T: Tracer>(
     me: Option<&dyn Any>,
 ) -> bool {
     let mut found = false;
-    let mut observer = |attempt: Attempt<M>| {
+    let mut observer = |attempt: Attempt<M::Step, M::State>| {
         if let Outcome::Failed(fault) = attempt.outcome {
             raise(fault);
         }
@@ -175,7 +165,7 @@ pub fn enabled<M: Model, T: Tracer>(
         ControlFlow::Break(())
     };
     let select = Select::Kinds(kinds, me);
-    let run = || attempt_with::<M, T>(env, state, select, false, &mut observer);
+    let run = || attempt::<M, T>(env, state, select, false, &mut observer);
     let tried = if T::IS_ON { record_reads(run) } else { run() };
     tried.unwrap_or_else(|fault| raise(fault));
     found

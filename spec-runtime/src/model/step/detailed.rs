@@ -95,7 +95,7 @@ pub(super) struct Detailed<'a, M: Model, T> {
     old: &'a M::State,
     /// The scratch state, which equals `old` between paths.
     state: M::State,
-    observer: &'a mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
+    observer: &'a mut dyn FnMut(Attempt<M::Step, M::State>) -> ControlFlow<()>,
     pub(super) is_explaining: bool,
     pub(super) focus: Focus<'a, M>,
     pub(super) filter: Option<&'a StepFilter<'a, M>>,
@@ -188,7 +188,7 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
     /// A stepper that tries every step from `old`, and explains nothing.
     pub(super) fn new(
         old: &'a M::State,
-        observer: &'a mut dyn FnMut(Attempt<M>) -> ControlFlow<()>,
+        observer: &'a mut dyn FnMut(Attempt<M::Step, M::State>) -> ControlFlow<()>,
     ) -> Self {
         Self {
             old,
@@ -279,7 +279,7 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
         step: &M::Step,
         origin: Origin,
         choices: Vec<Chosen>,
-        outcome: Outcome<M>,
+        outcome: Outcome<M::State>,
         of_body: Option<Footprint>,
     ) {
         if self.focus.kinds.is_empty() {

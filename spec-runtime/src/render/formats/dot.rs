@@ -1,15 +1,21 @@
 //! State graphs and the trees of rejected logs, in Graphviz's DOT language.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Debug, Display, Formatter, Write};
+use std::ops::ControlFlow;
 
-use crate::drive::{Flaw, StateGraph};
-use crate::model::info::SpecInfo;
-use crate::render::{Titled, validation};
+use crate::control::{Limit, Limits, Stop};
+use crate::machine::graph::{Edge, Graph};
+use crate::machine::{Checks, DEADLOCK, Machine, Spec, Violation};
+use crate::render::obstacles::write_obstacles;
+use crate::render::{counterexample, title};
 use crate::text::{Counted, Excerpt, Plain};
-use crate::validate::report::{BreachKind, Obstacle};
-use crate::validate::tree::{Content, Tree};
-use crate::value::datum::Datum;
-use crate::{LogReport, LogVerdict};
+use crate::validate::Requests;
+use crate::validate::tree::{Content, TooManyArrows, Tree};
+use crate::{Log, LogReport, LogVerdict, Model, Validator};
+
+/// A larger graph is too slow to lay out, and too much to read.
+const MAX_STATES: usize = 1_000;
+const MAX_TRANSITIONS: usize = 5_000;
 
 /// A label is wrapped at this many characters, and cut off after this many lines.
 const LABEL_SIZE: (usize, usize) = (100, 40);
@@ -41,37 +47,101 @@ pub enum DotError {
     Unexplorable(String),
 }
 
-impl Display for StateGraph {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let title = format!(
-            "{}: {}, {}",
-            Excerpt(&Titled(self.spec, &self.constants).to_string()),
-            Counted(self.states.len() as u64, "state"),
-            Counted(self.edges.len() as u64, "transition")
-        );
-        open(f, &title)?;
-        for (number, state) in self.states.iter().enumerate() {
-            let (heading, colours) = match &state.flaw {
-                Some(Flaw::Breach(kind)) => (format!("{}\n", Breach(self.spec, kind)), WRONG),
-                Some(Flaw::Deadlock) => ("deadlock\n".to_owned(), STUCK),
+/// Every state and transition of a spec, within its constraints.
+pub(crate) fn state_graph(spec: &Spec) -> Result<String, DotError> {
+    let too_large = |limit, counted| DotError::TooLarge { limit, counted };
+    let mut nodes = Vec::new();
+    match explore(spec, &mut nodes) {
+        Ok(graph) if nodes.len() <= MAX_STATES => {
+            let mut dot = String::new();
+            write_graph(&mut dot, spec, &graph, &nodes).expect("a `String` takes any text");
+            Ok(dot)
+        }
+        Ok(_) | Err(Stop::Limit(Limit::InitialStates(_))) => Err(too_large(MAX_STATES, "state")),
+        Err(Stop::Limit(Limit::Transitions(_))) => Err(too_large(MAX_TRANSITIONS, "transition")),
+        Err(stop) => Err(DotError::Unexplorable(stop.to_string())),
+    }
+}
+
+/// A state's label and colours.
+type StateNode = (String, &'static str);
+
+fn explore(spec: &Spec, nodes: &mut Vec<StateNode>) -> Result<Graph, Stop> {
+    // The limit on transitions is reached soon enough.
+    let budget = Limits {
+        state_growth: usize::MAX,
+        ..Limits::default()
+    }
+    .start();
+    let checks = Checks {
+        deadlock: true,
+        ..Checks::of_behaviour(None)
+    };
+    budget.enter(|| {
+        let machine = Machine::new(spec, &checks)?;
+        let most = MAX_TRANSITIONS as u64;
+        Graph::explore(&machine, &budget, most, &mut |state, onward| {
+            let broken = machine.judge_safety(None, state)?;
+            let (heading, colours) = match broken.as_ref().or(onward.err()) {
                 None => (String::new(), PLAIN),
+                Some(Violation::Deadlock(_)) => (format!("{DEADLOCK}\n"), STUCK),
+                Some(violation) => (counterexample::summary(spec.info, violation) + "\n", WRONG),
             };
-            let label = heading + &assignments(&state.variables);
-            let border = if state.is_initial { START } else { PLAIN };
-            node(f, number, &label, &[border, colours].concat())?;
+            nodes.push((heading + &lines(state.parts()), colours));
+            Ok(ControlFlow::Continue(()))
+        })
+    })
+}
+
+fn write_graph(f: &mut dyn Write, spec: &Spec, graph: &Graph, nodes: &[StateNode]) -> fmt::Result {
+    let states = Counted(nodes.len() as u64, "state");
+    let transitions = Counted(graph.edges.len() as u64, "transition");
+    open(
+        f,
+        &format!("{}: {states}, {transitions}", Excerpt(&title(spec))),
+    )?;
+    for (number, (label, colours)) in nodes.iter().enumerate() {
+        let is_initial = number < graph.initial.len();
+        let border = if is_initial { START } else { PLAIN };
+        node(f, number, label, &[border, colours].concat())?;
+    }
+    for from in 0..nodes.len() {
+        for Edge { step, target } in &graph.edges[graph.leaving(from)] {
+            let label = Excerpt(&step.to_string()).to_string();
+            edge(f, (from, *target), &label, PLAIN)?;
         }
-        for (from, to, step) in &self.edges {
-            edge(f, (*from, *to), &Excerpt(step).to_string(), PLAIN)?;
-        }
-        writeln!(f, "}}")
+    }
+    writeln!(f, "}}")
+}
+
+impl<M: Model, E> Validator<'_, M, E> {
+    /// Validates a log, and gives what was tried before it was rejected, in Graphviz's DOT
+    /// language. It covers as many of the last 50 events as fit in 1,000 arrows.
+    ///
+    /// # Errors
+    ///
+    /// If the log isn't rejected, or the rejected event alone needs more arrows.
+    pub fn to_dot(&self, log: &Log<E>) -> Result<String, DotError>
+    where
+        E: Debug,
+    {
+        let requests = Requests {
+            tree: true,
+            ..Requests::of_program()
+        };
+        self.run_with(log, &requests).dot()
     }
 }
 
 impl LogReport {
     /// The tree, for a report of a run that was asked for one.
     pub(crate) fn dot(&self) -> Result<String, DotError> {
-        match &self.tree {
-            Some(tree) => tree.as_ref().map(Tree::to_string).map_err(Clone::clone),
+        match self.tree {
+            Some(Ok(ref tree)) => Ok(tree.to_string()),
+            Some(Err(TooManyArrows(limit))) => Err(DotError::TooLarge {
+                limit,
+                counted: "arrow",
+            }),
             None => Err(DotError::NotRejected(self.verdict())),
         }
     }
@@ -87,17 +157,18 @@ impl Display for Tree {
         open(f, &title)?;
         for (number, content) in self.nodes.iter().enumerate() {
             let (label, style) = match content {
-                Content::Root(variables) => (assignments(variables), START),
+                Content::Root(variables) => (lines(variables), START),
                 Content::Changes(changes) if changes.is_empty() => ("no change".to_owned(), PLAIN),
                 Content::Changes(changes) => (lines(changes), PLAIN),
                 Content::DeadEnd {
                     event,
                     obstacles,
                     is_furthest,
-                } => (
-                    format!("{}\n{}", Excerpt(event), Obstacles(self.spec, obstacles)),
-                    if *is_furthest { WRONG } else { STUCK },
-                ),
+                } => {
+                    let mut label = format!("{}\n", Excerpt(event));
+                    write_obstacles(&mut label, self.spec, obstacles)?;
+                    (label, if *is_furthest { WRONG } else { STUCK })
+                }
             };
             node(f, number, &label, style)?;
         }
@@ -115,32 +186,12 @@ impl Display for Tree {
     }
 }
 
-struct Breach<'a>(&'a SpecInfo, &'a BreachKind);
-
-impl Display for Breach<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        validation::breach(f, self.0, self.1)
-    }
-}
-
-struct Obstacles<'a>(&'a SpecInfo, &'a [Obstacle]);
-
-impl Display for Obstacles<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        validation::obstacles(f, self.0, self.1)
-    }
-}
-
-fn assignments(variables: &[(String, Datum)]) -> String {
-    lines((variables.iter()).map(|(name, value)| format!("{name} = {value}")))
-}
-
 fn lines(items: impl IntoIterator<Item: ToString>) -> String {
     let line = |item: String| format!("{}\n", Excerpt(&item));
     (items.into_iter().map(|item| line(item.to_string()))).collect()
 }
 
-fn open(f: &mut Formatter<'_>, title: &str) -> fmt::Result {
+fn open(f: &mut dyn Write, title: &str) -> fmt::Result {
     let font = "fontname=monospace, fontsize=10";
     writeln!(f, "digraph spec {{")?;
     let title = Label(title);
@@ -150,11 +201,11 @@ fn open(f: &mut Formatter<'_>, title: &str) -> fmt::Result {
     writeln!(f, "  edge [{font}];")
 }
 
-fn node(f: &mut Formatter<'_>, number: usize, label: &str, style: &str) -> fmt::Result {
+fn node(f: &mut dyn Write, number: usize, label: &str, style: &str) -> fmt::Result {
     writeln!(f, "  {number} [label={}{style}];", Label(label))
 }
 
-fn edge(f: &mut Formatter<'_>, ends: (usize, usize), label: &str, style: &str) -> fmt::Result {
+fn edge(f: &mut dyn Write, ends: (usize, usize), label: &str, style: &str) -> fmt::Result {
     let (from, to) = ends;
     writeln!(f, "  {from} -> {to} [label={}{style}];", Label(label))
 }

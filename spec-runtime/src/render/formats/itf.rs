@@ -2,11 +2,11 @@
 
 use serde_json::{Map as Object, Value as Json, json};
 
-use crate::drive::report::Cause;
-use crate::model::info::SpecInfo;
-use crate::render::Titled;
-use crate::story::step_name;
-use crate::value::Repr;
+use crate::drive::Cause;
+use crate::drive::report::DriveSummary;
+use crate::explore::CheckSummary;
+use crate::machine::{Spec, Trace, Violation};
+use crate::render::title;
 use crate::value::datum::{Datum, variant_of};
 use crate::{CheckReport, DriveReport, Model};
 
@@ -14,10 +14,7 @@ impl<M: Model> CheckReport<M> {
     /// The counterexample in the Informal Trace Format, if there is one. The `itf` crate reads it.
     /// Apalache refuses it for lack of `varTypes`, and Quint reads no traces.
     pub fn to_itf(&self) -> Option<String> {
-        let found = self.counterexample()?;
-        let (initial, later) = found.states().split_first()?;
-        let trace = Trace::new::<M>(initial, found.steps().iter().zip(later));
-        Some(trace.text(&self.summary.constants, found.cycle_start()))
+        self.summary.to_itf()
     }
 }
 
@@ -25,61 +22,55 @@ impl<M: Model> DriveReport<M> {
     /// The failing or replayed behaviour, as far as the spec could follow it, in the format of
     /// [`CheckReport::to_itf`].
     pub fn to_itf(&self) -> Option<String> {
-        let thread = &self.account.as_ref()?.thread;
-        let cycle_start = match self.cause() {
-            Some(Cause::Forever(start, _)) => Some(*start),
-            _ => None,
-        };
-        let steps = thread.taken().map(|(step, state)| (step, state));
-        Some(Trace::new::<M>(&thread.initial, steps).text(&self.spec.datum(), cycle_start))
+        self.summary.to_itf()
     }
 }
 
-struct Trace {
-    info: &'static SpecInfo,
-    /// Each state, after the name of the step that led to it.
-    states: Vec<(Option<String>, Datum)>,
+impl CheckSummary {
+    pub(crate) fn to_itf(&self) -> Option<String> {
+        let refutation = self.refutation.as_ref()?;
+        Some(text(
+            &self.spec,
+            &refutation.trace,
+            Some(&refutation.violation),
+        ))
+    }
 }
 
-impl Trace {
-    fn new<'a, M: Model>(
-        initial: &M::State,
-        steps: impl Iterator<Item = (&'a M::Step, &'a M::State)>,
-    ) -> Self {
-        let mut states = vec![(None, initial.datum())];
-        states.extend(steps.map(|(step, state)| (Some(step_name::<M>(step)), state.datum())));
-        Self {
-            info: M::INFO,
-            states,
-        }
+impl DriveSummary {
+    pub(crate) fn to_itf(&self) -> Option<String> {
+        let violation = self.cause.as_ref().and_then(Cause::violation);
+        Some(text(&self.spec, &self.followed.as_ref()?.trace, violation))
     }
+}
 
-    fn text(&self, constants: &Datum, cycle_start: Option<usize>) -> String {
-        let state = |(index, (step, state)): (usize, &(Option<String>, Datum))| {
-            let (mut object, mut meta) = (record(state.fields()), json!({ "index": index }));
-            match step {
-                Some(step) => meta["action"] = json!(step),
-                None => object.extend(record(constants.fields())),
-            }
-            object.insert("#meta".to_owned(), meta);
-            Json::Object(object)
-        };
-        let names = |datum: &Datum| Json::from_iter(datum.fields().iter().map(|(name, _)| *name));
-        let mut trace = json!({
-            "#meta": {
-                "format": "ITF",
-                "source": self.info.file,
-                "description": format!("A behaviour of {}", Titled(self.info, constants)),
-            },
-            "params": names(constants),
-            "vars": names(&self.states[0].1),
-            "states": Json::from_iter(self.states.iter().enumerate().map(state)),
-        });
-        if let Some(start) = cycle_start {
-            trace["loop"] = json!(start);
+fn text(spec: &Spec, trace: &Trace, violation: Option<&Violation>) -> String {
+    let constants = spec.constants.to_datum();
+    let states = trace.states().enumerate().map(|(index, state)| {
+        let mut object = record(state.datum().fields());
+        let mut meta = json!({ "index": index });
+        match index.checked_sub(1) {
+            Some(before) => meta["action"] = json!(trace.transitions[before].step.to_string()),
+            None => object.extend(record(constants.fields())),
         }
-        format!("{trace:#}\n")
+        object.insert("#meta".to_owned(), meta);
+        Json::Object(object)
+    });
+    let names = |datum: &Datum| Json::from_iter(datum.fields().iter().map(|(name, _)| *name));
+    let mut object = json!({
+        "#meta": {
+            "format": "ITF",
+            "source": spec.info.file,
+            "description": format!("A behaviour of {}", title(spec)),
+        },
+        "params": names(&constants),
+        "vars": names(&trace.initial.datum()),
+        "states": Json::from_iter(states),
+    });
+    if let Some(start) = violation.and_then(Violation::cycle_start) {
+        object["loop"] = json!(start);
     }
+    format!("{object:#}\n")
 }
 
 fn expression(datum: &Datum) -> Json {

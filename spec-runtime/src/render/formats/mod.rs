@@ -5,3 +5,4 @@ mod itf;
 mod shiviz;
 
 pub use dot::DotError;
+pub(crate) use dot::state_graph;

@@ -18,7 +18,7 @@ impl<E: Debug> Log<E> {
     /// The clocks are made afresh from the log's order, so that each host's own entry starts at 1
     /// and rises by 1.
     pub fn to_shiviz(&self) -> String {
-        self.timeline().to_string()
+        self.view().timeline().to_string()
     }
 }
 

@@ -1,141 +1,124 @@
 //! The page of a model-checking run or a simulation.
 
-use super::behaviour::{self, Beat, End};
+use super::behaviour::{self, End, Item};
 use super::coverage::Coverage;
 use super::finding::Finding;
 use super::page::{Page, Property, Tone};
 use super::source::Snippet;
-use super::text::{bounded, lines};
+use super::text::{bounded, each_bounded};
 use super::walkthrough::Walkthrough;
-use crate::check::report::Summary;
-use crate::check::{Ending, Story};
-use crate::render::{Titled, check, counterexample};
-use crate::{CheckReport, Counterexample, Limit, Model, PropertyVerdict, Verdict, Warning};
+use crate::explore::CheckSummary;
+use crate::machine::{DEADLOCK, Refutation, Violation};
+use crate::model::info::SpecInfo;
+use crate::render::{counterexample, title};
+use crate::{CheckReport, Limit, Model, PropertyVerdict, Verdict};
 
 impl<M: Model> CheckReport<M> {
     /// The report as one self-contained HTML page, with a counterexample to step through, and
     /// coverage. It needs the `html` feature.
     pub fn to_html(&self) -> String {
-        let found = self.counterexample();
-        let shown = found.map(|found| (walkthrough(found), &found.story));
-        page(&self.summary, shown, self).finish()
+        self.summary.to_html()
     }
 }
 
-fn walkthrough<M: Model>(found: &Counterexample<M>) -> Walkthrough {
-    let (states, scenes) = (found.states(), &found.story.scenes);
-    let mut beats = vec![Beat::<M>::at(1, &states[0])];
-    for (index, (step, scene)) in found.steps().iter().zip(scenes).enumerate() {
-        beats.push(Beat {
-            step: Some(step),
-            scene: Some(scene),
-            ..Beat::at(index + 2, &states[index + 1])
-        });
-    }
-    let end = found.cycle_start().map_or(End::Badly, End::Cycle);
-    behaviour::walkthrough("Counterexample", &beats, end)
-}
-
-fn page(
-    summary: &Summary,
-    shown: Option<(Walkthrough, &Story)>,
-    report: &dyn std::fmt::Display,
-) -> Page {
-    let spec = summary.info;
-    let constraints = lines(|f| check::constraints(f, summary)).pop();
-    let (tone, verdict, headline) = match &summary.verdict {
-        Verdict::Holds => {
-            let extent = constraints.as_deref().unwrap_or("every state was explored");
-            (
-                Tone::Pass,
-                "holds",
-                format!("all that was checked holds; {extent}"),
-            )
-        }
-        Verdict::Violated(name) => {
-            let headline = lines(|f| check::violation(f, spec, name)).concat();
-            (Tone::Fail, "violated", headline)
-        }
-        Verdict::Incomplete(limit @ Limit::Walks(_)) => {
-            let headline = format!("{limit}; a simulation doesn't explore every state");
-            (Tone::Undecided, "incomplete", headline)
-        }
-        Verdict::Incomplete(limit) => (Tone::Undecided, "incomplete", bounded(limit)),
-        Verdict::Error(error) => (Tone::Error, "error", bounded(error)),
-    };
-    let mut page = Page::new(tone, &verdict, &Titled(spec, &summary.constants), report);
-    page.headline = headline;
-    page.source = Snippet::whole(spec);
-    if tone == Tone::Error {
-        return page;
-    }
-    page.extent = lines(|f| check::extent(f, summary)).pop();
-    page.caveats = lines(|f| check::growth(f, summary));
-    if tone == Tone::Fail {
-        // A violation ends the search early, so a step that wasn't taken by then is no news.
-        let is_news = |warning: &&Warning| !matches!(warning, Warning::NeverTaken(_));
-        let news = summary.warnings.iter().filter(is_news);
-        page.caveats
-            .extend(news.map(|it| bounded(format_args!("warning: {it}"))));
-    } else {
-        page.caveats.extend(lines(|f| check::warnings(f, summary)));
-    }
-    let properties = summary.properties.iter();
-    page.properties = properties.map(|it| property(*it, tone)).collect();
-    let scope = match tone {
-        Tone::Pass => "in the search",
-        _ => "before the run ended",
-    };
-    page.coverage = Coverage::if_counted(spec, &summary.taken, scope);
-    if let Verdict::Violated(name) = summary.verdict {
-        let mut finding =
-            Finding::of_property(wrong(name, shown.as_ref().map(|it| it.1)), spec, name);
-        match shown {
-            None => page.finding = Some(finding),
-            Some((mut walkthrough, story)) => {
-                finding.lines = lines(|f| counterexample::ending(f, &story.ending));
-                if let Ending::Panic { panic, .. } = &story.ending
-                    && let Some((_, line)) = panic.location.as_ref().filter(|at| at.0 == spec.file)
-                {
-                    finding.source = Snippet::of_item(spec, *line);
-                }
-                walkthrough.ending = Some(finding);
-                page.walkthrough = Some(walkthrough);
+impl CheckSummary {
+    pub(crate) fn to_html(&self) -> String {
+        let spec = self.spec.info;
+        let (tone, headline) = match &self.verdict {
+            Verdict::Holds => {
+                let extent = self
+                    .constraints()
+                    .unwrap_or("every state was explored".to_owned());
+                (Tone::Pass, format!("all that was checked holds; {extent}"))
             }
+            Verdict::Violated(name) => (Tone::Fail, counterexample::violated(spec, name)),
+            Verdict::Incomplete(limit @ Limit::Walks(_)) => (
+                Tone::Undecided,
+                format!("{limit}; a simulation doesn't explore every state"),
+            ),
+            Verdict::Incomplete(limit) => (Tone::Undecided, limit.to_string()),
+            Verdict::Error(error) => (Tone::Error, error.to_string()),
+        };
+        let mut page = Page::new(tone, &self.verdict_word(), &title(&self.spec), self);
+        page.headline = bounded(headline);
+        page.source = Snippet::whole(spec);
+        let warnings = self.warning_lines(&self.notable_warnings());
+        page.caveats = each_bounded(
+            self.causes()
+                .into_iter()
+                .chain(warnings)
+                .chain(self.sample()),
+        );
+        if tone == Tone::Error {
+            return page.finish();
         }
+        page.extent = Some(self.extent());
+        page.properties = Vec::from_iter(self.properties.iter().map(|it| property(*it, tone)));
+        let scope = match tone {
+            Tone::Pass => "in the search",
+            _ => "before the run ended",
+        };
+        page.coverage = Coverage::if_counted(spec, &self.taken, scope);
+        match (&self.refutation, &self.verdict) {
+            (Some(refutation), _) => page.walkthrough = Some(walkthrough(spec, refutation)),
+            (None, Verdict::Violated(name)) => {
+                page.finding = Some(Finding::of_property(
+                    format!("{name} holds in no state"),
+                    spec,
+                    name,
+                ));
+            }
+            _ => {}
+        }
+        page.finish()
     }
-    page
 }
 
-fn wrong(property: &str, story: Option<&Story>) -> String {
-    let Some(story) = story else {
-        return format!("{property} holds in no state");
+pub(super) fn walkthrough(
+    spec: &SpecInfo,
+    Refutation { trace, violation }: &Refutation,
+) -> Walkthrough {
+    let steps = (2..)
+        .zip(trace.rows())
+        .map(|(number, row)| Item::taken(number, row));
+    let items = Vec::from_iter([Item::at(1, &trace.initial)].into_iter().chain(steps));
+    let (name, last) = (violation.property(spec), items.len());
+    let wrong = match violation {
+        Violation::Property { .. } => format!("{name} is broken at state {last}"),
+        Violation::Deadlock(_) => format!("Deadlock in state {last}"),
+        Violation::Panic { .. } => format!("A panic in state {last}"),
+        Violation::Unrefined { state, .. } => {
+            format!("State {last} doesn't refine {}", state.info.name)
+        }
+        Violation::Lasso(_) => format!("This goes on for ever, and breaks {name}"),
     };
-    let last = story.scenes.len() + 1;
-    match story.ending {
-        Ending::Property | Ending::Claim(_) => format!("{property} is broken at state {last}"),
-        Ending::Deadlock(_) => format!("Deadlock in state {last}"),
-        Ending::Panic { .. } => format!("A panic in state {last}"),
-        Ending::Unrefined { spec, .. } => format!("State {last} doesn't refine {spec}"),
-        Ending::Forever(_) => format!("This goes on for ever, and breaks {property}"),
+    let mut finding = Finding::of_property(wrong, spec, name);
+    finding.add_lines(counterexample::explanation(violation));
+    if let Violation::Panic { panic, .. } = violation
+        && let Some((_, line)) = panic.location.as_ref().filter(|at| at.0 == spec.file)
+    {
+        finding.source = Snippet::of_item(spec, *line);
+    }
+    let end = violation.cycle_start().map_or(End::Badly, End::Cycle);
+    Walkthrough {
+        ending: Some(finding),
+        ..behaviour::walkthrough("Counterexample", &items, end)
     }
 }
 
 fn property((name, verdict): (&'static str, PropertyVerdict), run: Tone) -> Property {
-    let (verdict, tone) = match verdict {
-        PropertyVerdict::Holds if run == Tone::Pass => ("holds", Tone::Pass),
-        PropertyVerdict::Holds => ("holds", Tone::Neutral),
-        PropertyVerdict::Violated => ("violated", Tone::Fail),
-        PropertyVerdict::Incomplete => ("undecided", Tone::Undecided),
-        PropertyVerdict::NotChecked => ("not checked", Tone::Neutral),
-    };
-    let name = match name {
-        "deadlock" => "no deadlock",
-        name => name,
-    };
     Property {
-        name,
-        verdict,
-        tone,
+        name: if name == DEADLOCK {
+            "no deadlock"
+        } else {
+            name
+        },
+        verdict: verdict.word(),
+        tone: match verdict {
+            PropertyVerdict::Holds if run == Tone::Pass => Tone::Pass,
+            PropertyVerdict::Violated => Tone::Fail,
+            PropertyVerdict::Incomplete => Tone::Undecided,
+            PropertyVerdict::Holds | PropertyVerdict::NotChecked => Tone::Neutral,
+        },
     }
 }

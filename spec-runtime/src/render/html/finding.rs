@@ -5,20 +5,21 @@ use askama::Template;
 use super::source::Snippet;
 use super::text::{Prose, bounded};
 use super::tree::Tree;
+use crate::matching::{self, Condition};
 use crate::model::info::SpecInfo;
-use crate::render::validation;
-use crate::text::Commas;
-use crate::validate::report::{self, Condition};
+use crate::render::counterexample::Line;
+use crate::render::obstacles;
+use crate::render::trace::with_choices;
 
 const MAX_OBSTACLES: usize = 40;
+const MAX_LINES: usize = 100;
 
 #[derive(Default, Template)]
 #[template(path = "finding.html")]
 pub(super) struct Finding {
     title: String,
     pub(super) source: Option<Snippet>,
-    /// As the text report writes them: the indented ones are items of a list.
-    pub(super) lines: Vec<String>,
+    lines: Vec<Line>,
     /// Each with its name.
     pub(super) facts: Vec<(&'static str, String)>,
     obstacles: Vec<Obstacle>,
@@ -54,7 +55,16 @@ impl Finding {
         }
     }
 
-    pub(super) fn set_obstacles(&mut self, spec: &SpecInfo, all: &[report::Obstacle]) {
+    pub(super) fn add_lines(&mut self, lines: impl IntoIterator<Item = Line>) {
+        let bound = |line: Line| Line {
+            text: bounded(line.text),
+            ..line
+        };
+        self.lines
+            .extend(lines.into_iter().take(MAX_LINES).map(bound));
+    }
+
+    pub(super) fn set_obstacles(&mut self, spec: &SpecInfo, all: &[matching::Obstacle]) {
         let shown = all.iter().take(MAX_OBSTACLES);
         self.obstacles = shown.map(|one| Obstacle::new(spec, one)).collect();
         self.more_obstacles = all.len() - self.obstacles.len();
@@ -62,16 +72,17 @@ impl Finding {
 }
 
 impl Obstacle {
-    fn new(spec: &SpecInfo, obstacle: &report::Obstacle) -> Self {
+    fn new(spec: &SpecInfo, obstacle: &matching::Obstacle) -> Self {
         let source = match obstacle.condition {
             Condition::Await(line, _)
             | Condition::NoChoice(line, _)
             | Condition::NotOffered(line, _) => Snippet::of_item(spec, line),
             _ => None,
         };
-        let has_more_to_say = |it: &&report::Candidate| it.step.is_some() || !it.values.is_empty();
+        let has_more_to_say =
+            |it: &&matching::Candidate| it.step.is_some() || !it.values.is_empty();
         Self {
-            condition: validation::condition(spec, &obstacle.condition),
+            condition: obstacles::condition(spec, &obstacle.condition),
             source,
             candidates: obstacle
                 .examples
@@ -85,14 +96,11 @@ impl Obstacle {
 }
 
 impl Candidate {
-    fn new(candidate: &report::Candidate) -> Self {
+    fn new(candidate: &matching::Candidate) -> Self {
         let step = candidate.step.as_deref().unwrap_or("before any step");
         let values = candidate.values.iter();
         Self {
-            step: match candidate.choices.as_slice() {
-                [] => bounded(step),
-                choices => bounded(format_args!("{step} [{}]", Commas(choices))),
-            },
+            step: bounded(with_choices(step, &candidate.choices)),
             values: values.map(|(name, it)| (*name, bounded(it))).collect(),
         }
     }

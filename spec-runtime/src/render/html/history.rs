@@ -25,11 +25,7 @@ impl HistoryReport {
         let name = self.file.as_deref().unwrap_or("the history");
         let mut page = Page::new(tone, &self.verdict, &name, self);
         page.headline = headline;
-        let operations = Counted(self.operations as u64, "operation");
-        page.extent = Some(match self.keys {
-            0 | 1 => operations.to_string(),
-            keys => format!("{operations} on {}", Counted(keys as u64, "key")),
-        });
+        page.extent = Some(self.extent());
         let warnings = self.warnings().iter();
         page.caveats.extend(warnings.map(ToString::to_string));
         page.walkthrough = (!self.window.operations.is_empty()).then(|| walkthrough(self));
@@ -100,20 +96,13 @@ fn cut_down(rejection: &Rejection) -> String {
 
 fn caption(report: &HistoryReport) -> String {
     let order = match (&report.rejection, &report.witness) {
-        (Some(rejection), _) => longest(rejection),
+        (Some(rejection), _) => rejection.best_order(),
         (None, Some(_)) => "a valid order",
         (None, None) => return "No order was found or ruled out.".to_owned(),
     };
     match report.is_sequential {
         true => format!("Numbers give {order}, which needn't follow real time."),
         false => format!("Numbers give {order}, and dots its linearization points."),
-    }
-}
-
-fn longest(rejection: &Rejection) -> &'static str {
-    match rejection.is_longest {
-        true => "the longest order that works",
-        false => "the longest order found before giving up",
     }
 }
 
@@ -135,12 +124,6 @@ fn remarks(report: &HistoryReport) -> Vec<String> {
 }
 
 fn frame(report: &HistoryReport, entry: &Entry) -> Frame {
-    let place = match entry.lines {
-        Some((call, end)) if call != end => format!("lines {call}-{end}"),
-        Some((line, _)) if entry.shares_line => format!("line {line}, operation #{}", entry.index),
-        Some((line, _)) => format!("line {line}"),
-        None => format!("operation #{}", entry.index),
-    };
     let mut facts = vec![match &entry.end {
         Some((_, ret)) => ("returned", bounded(ret)),
         None => (
@@ -155,7 +138,7 @@ fn frame(report: &HistoryReport, entry: &Entry) -> Frame {
     facts.extend(turn.map(|turn| ("in the order", Count(turn.position as u64 + 1).to_string())));
     let rejection = report.rejection.as_ref();
     Frame {
-        label: format!("Client {}, {place}", entry.client),
+        label: format!("Client {}, {}", entry.client, entry.place("operation ")),
         title: bounded(&entry.op),
         facts,
         finding: rejection
@@ -169,7 +152,7 @@ fn finding(rejection: &Rejection) -> Finding {
     let mut finding = Finding::new("This operation fits nowhere");
     let length = Counted(rejection.order.len() as u64, "operation");
     finding.facts = vec![
-        (longest(rejection), format!("has {length}")),
+        (rejection.best_order(), format!("has {length}")),
         ("the state after it", bounded(&rejection.state)),
     ];
     let other = rejection.other_start.as_ref();

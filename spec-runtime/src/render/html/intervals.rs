@@ -70,7 +70,7 @@ impl Item<'_> {
     fn label(&self) -> String {
         let op = clipped(&self.entry.op, MAX_LABEL_BYTES);
         match &self.entry.end {
-            Some((_, ret)) if ret == "()" => op,
+            Some(_) if self.entry.returns_nothing() => op,
             Some((_, ret)) => format!("{op} → {}", clipped(ret, MAX_LABEL_BYTES)),
             None => format!("{op} → ?"),
         }

@@ -5,14 +5,14 @@ use super::finding::Finding;
 use super::page::{Page, Tone};
 use super::source::Snippet;
 use super::space_time::Diagram;
-use super::text::{bounded, lines};
+use super::text::{bounded, each_bounded};
 use super::tree::Tree;
 use super::walkthrough::{Frame, Picture, Walkthrough};
-use crate::LogReport;
 use crate::log::window::Event;
-use crate::render::validation;
+use crate::render::counterexample::{self, Line};
 use crate::text::{Commas, Count, Counted};
-use crate::validate::report::{BreachKind, Conclusion, Rejection};
+use crate::validate::report::Conclusion;
+use crate::{LogReport, LogVerdict};
 
 impl LogReport {
     /// The report as one self-contained HTML page, with a space-time diagram of the events round
@@ -24,15 +24,11 @@ impl LogReport {
             false => verdict.into(),
         };
         let mut page = Page::new(tone, &verdict, &self.spec.name, self);
-        let mut said = lines(|f| self.conclusion(f, &self.conclusion)).into_iter();
-        page.headline = said.next().unwrap_or_default();
-        if let Conclusion::Incomplete(..) = self.conclusion {
-            page.caveats.extend(said.next());
-        }
-        page.caveats.extend(lines(|f| self.caveats(f)));
+        page.headline = bounded(self.headline());
+        page.caveats = each_bounded([self.causes(), self.caveats()].concat());
         page.walkthrough = (!self.window.events.is_empty()).then(|| walkthrough(self));
         if self.window.focus.is_none() {
-            page.finding = finding(self, &self.conclusion);
+            page.finding = finding(self);
             if let Some(finding) = &mut page.finding {
                 finding.state = state(self);
             }
@@ -47,7 +43,7 @@ impl LogReport {
 
 fn walkthrough(report: &LogReport) -> Walkthrough {
     let window = &report.window;
-    let diagram = Diagram::new(window, mark(&report.conclusion));
+    let diagram = Diagram::new(window, mark(report));
     let mut remarks = Vec::new();
     if window.events.len() < report.events {
         let [first, last, all] = [
@@ -77,12 +73,12 @@ fn walkthrough(report: &LogReport) -> Walkthrough {
 }
 
 /// What the diagram says of the event at fault.
-fn mark(conclusion: &Conclusion) -> &'static str {
-    match conclusion {
-        Conclusion::Rejected(_) => "diverges",
-        Conclusion::Violated(_) => "violates",
-        Conclusion::Incomplete(..) => "got this far",
-        Conclusion::Error(..) | Conclusion::Accepted(_) => "error",
+fn mark(report: &LogReport) -> &'static str {
+    match report.verdict() {
+        LogVerdict::Rejected => "diverges",
+        LogVerdict::Violated => "violates",
+        LogVerdict::Incomplete => "got this far",
+        LogVerdict::Error | LogVerdict::Accepted => "error",
     }
 }
 
@@ -98,25 +94,25 @@ fn frame(report: &LogReport, index: usize, event: &Event) -> Frame {
     }
     let is_at_fault = report.window.focus == Some(index);
     let setting = report.conclusion.setting();
-    let steps = setting
+    let rows = setting
         .iter()
-        .flat_map(|it| it.steps.iter().zip(&it.indices.1));
-    for ((_, scene), _) in steps.filter(|(_, event)| **event == index) {
-        frame.facts.push(("step", bounded(&scene.name)));
-        if !scene.choices.is_empty() {
-            frame.facts.push(("chose", bounded(Commas(&scene.choices))));
+        .flat_map(|it| it.rows().into_iter().zip(&it.events));
+    for (row, _) in rows.filter(|(_, (event, _))| *event == index) {
+        frame.facts.push(("step", bounded(row.step)));
+        if !row.choices.is_empty() {
+            frame.facts.push(("chose", bounded(Commas(row.choices))));
         }
-        if !scene.changes.is_empty() {
+        if row.old != row.new {
             frame
                 .facts
-                .push(("changes", bounded(Commas(&scene.changes))));
+                .push(("changes", bounded(Commas(&row.changes()))));
         }
         if !is_at_fault {
-            frame.source = Snippet::of_step(report.spec, scene.line);
+            frame.source = Snippet::of_step(report.spec, row.step.info().line);
         }
     }
     if is_at_fault {
-        frame.finding = finding(report, &report.conclusion);
+        frame.finding = finding(report);
         frame.state = state(report);
     }
     frame
@@ -126,37 +122,28 @@ fn state(report: &LogReport) -> Option<Tree> {
     Tree::alone(&report.conclusion.setting()?.variables)
 }
 
-fn finding(report: &LogReport, conclusion: &Conclusion) -> Option<Finding> {
+fn finding(report: &LogReport) -> Option<Finding> {
     let spec = report.spec;
-    let breach = |kind: &BreachKind| lines(|f| validation::breach(f, spec, kind)).concat();
-    match conclusion {
-        Conclusion::Accepted(_) | Conclusion::Error(..) => None,
-        Conclusion::Violated(violation) => {
-            let name = violation.kind.property(spec);
-            Some(Finding::of_property(breach(&violation.kind), spec, name))
+    let (mut finding, earlier) = match &report.conclusion {
+        Conclusion::Accepted(_) | Conclusion::Unreached(_) => return None,
+        Conclusion::Violated(_, violation) => {
+            let title = bounded(counterexample::summary(spec, violation));
+            (
+                Finding::of_property(title, spec, violation.property(spec)),
+                None,
+            )
         }
         Conclusion::Rejected(rejection) => {
-            let mut finding = Finding::new(tried(rejection));
+            let mut finding = match rejection.obstacles.is_empty() {
+                true => Finding::new("No candidate was found"),
+                false => Finding::new(rejection.heading()),
+            };
             finding.set_obstacles(spec, &rejection.obstacles);
-            let earlier = rejection.earlier.iter();
-            let told = |(place, kind): &(_, _)| format!("On the way, at {place}, {}", breach(kind));
-            finding.lines = earlier.map(told).collect();
-            Some(finding)
+            (finding, report.earlier(rejection))
         }
-        Conclusion::Incomplete(_, so_far) => {
-            let mut finding = finding(report, so_far)?;
-            let doubt = "The search hit a limit, so it may have missed a way past this.";
-            finding.lines.insert(0, doubt.to_owned());
-            Some(finding)
-        }
-    }
-}
-
-fn tried(rejection: &Rejection) -> String {
-    match rejection.tries {
-        _ if rejection.obstacles.is_empty() => "No candidate was found".to_owned(),
-        (1, _) => "What failed".to_owned(),
-        (all, shown) if all == shown => format!("What failed, in {all} possible states"),
-        (all, shown) => format!("What failed, in the first {shown} of {all} possible states"),
-    }
+    };
+    let doubt = "The search hit a limit, so it may have missed a way past this.";
+    let doubt = report.limit().map(|_| doubt.to_owned());
+    finding.add_lines(doubt.into_iter().chain(earlier).map(Line::sentence));
+    Some(finding)
 }

@@ -1,6 +1,6 @@
 //! Text of any length and content, made fit for a page.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::Display;
 
 use askama::Template;
 
@@ -33,19 +33,8 @@ pub(super) fn bounded(text: impl Display) -> String {
     clipped(text, MAX_BYTES)
 }
 
-/// The lines that a part of the text report writes, without the blank ones.
-pub(super) fn lines(write: impl Fn(&mut Formatter<'_>) -> fmt::Result) -> Vec<String> {
-    struct Part<F>(F);
-
-    impl<F: Fn(&mut Formatter<'_>) -> fmt::Result> Display for Part<F> {
-        fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-            self.0(f)
-        }
-    }
-
-    let text = clipped(Part(write), 25 * MAX_BYTES);
-    let lines = text.lines().filter(|line| !line.trim().is_empty());
-    lines.map(bounded).collect()
+pub(super) fn each_bounded(texts: impl IntoIterator<Item = String>) -> Vec<String> {
+    texts.into_iter().map(bounded).collect()
 }
 
 /// Spells out the characters that can't be seen, or that reorder those round them, as `\u{202e}`.

@@ -3,10 +3,8 @@
 use std::ops::AddAssign;
 
 use oorandom::Rand32;
-use spec_runtime::__private::footprint::{
-    Footprint, TracedPath, from_datum, initial_states, paths, property, record,
-};
-use spec_runtime::__private::{Datum, PropertyKind, SpecInfo, env};
+use spec_runtime::__private::footprint::{Footprint, Probe, TracedPath, from_datum, record};
+use spec_runtime::__private::{Datum, PropertyKind, SpecInfo};
 use spec_runtime::Model;
 
 use super::slots;
@@ -43,7 +41,7 @@ pub fn examine<M: Model>(case: &str, spec: &M, rounds: usize) -> Tally {
     let seed = (case.bytes()).fold(0, |seed: u64, byte| seed.rotate_left(7) ^ u64::from(byte));
     let mut trials = Trials::<M> {
         case,
-        env: env(spec),
+        probe: Probe::new(spec),
         states: Vec::new(),
         mutator: Mutator {
             spec: M::INFO,
@@ -104,7 +102,7 @@ impl Mutator {
 
 struct Trials<'a, M: Model> {
     case: &'a str,
-    env: M::Env,
+    probe: Probe<M>,
     states: Vec<M::State>,
     mutator: Mutator,
 }
@@ -112,13 +110,13 @@ struct Trials<'a, M: Model> {
 impl<M: Model> Trials<'_, M> {
     /// Collects states by random walks, which start again where they can't go on.
     fn walk(&mut self) {
-        let initial = initial_states::<M>(&self.env, 100);
+        let initial = self.probe.initial_states(100);
         let mut next = None;
         while self.states.len() < STATES {
             let Some(state) = next.or_else(|| self.mutator.pick(&initial).cloned()) else {
                 return;
             };
-            let all = paths::<M>(&self.env, &state, None).unwrap_or_default();
+            let all = self.probe.paths(&state, None).unwrap_or_default();
             let successors = Vec::from_iter(all.into_iter().filter_map(|path| path.outcome.ok()));
             next = self.mutator.pick(&successors).cloned();
             self.mutator.donors.push(slots::tree(&state));
@@ -133,7 +131,7 @@ impl<M: Model> Trials<'_, M> {
 
     fn try_a_step(&mut self) -> Option<()> {
         let state = self.mutator.pick(&self.states)?.clone();
-        let all = paths::<M>(&self.env, &state, None).ok()?;
+        let all = self.probe.paths(&state, None).ok()?;
         // Most paths of most specs block, so half of the trials look for one that doesn't.
         let may_block = self.mutator.flip();
         let wanted = Vec::from_iter(all.iter().filter(|it| may_block || it.outcome.is_ok()));
@@ -141,7 +139,7 @@ impl<M: Model> Trials<'_, M> {
         if self.mutator.flip() {
             return self.try_path(&state, path, None);
         }
-        let (given, footprint) = record(|| paths::<M>(&self.env, &state, Some(&path.step)));
+        let (given, footprint) = record(|| self.probe.paths(&state, Some(&path.step)));
         let given = given.unwrap();
         let one = self
             .mutator
@@ -150,7 +148,7 @@ impl<M: Model> Trials<'_, M> {
         self.try_path(&state, one, Some(&path.step));
 
         let changed = self.mutate(&state, &footprint)?;
-        let again = paths::<M>(&self.env, &changed, Some(&path.step)).unwrap();
+        let again = self.probe.paths(&changed, Some(&path.step)).unwrap();
         assert_eq!(given.len(), again.len(), "{}: {:?}", self.case, path.step);
         for (before, after) in given.iter().zip(&again) {
             self.assert_same_effect(&state, before, &changed, Some(after));
@@ -169,7 +167,7 @@ impl<M: Model> Trials<'_, M> {
         self.assert_writes_explain(state, path, path);
         let changed = self.mutate(state, &path.footprint)?;
         // The choices of some other action may panic in a state that isn't reachable.
-        let again = paths::<M>(&self.env, &changed, given).ok()?;
+        let again = self.probe.paths(&changed, given).ok()?;
         let mut namesakes =
             (again.iter()).filter(|other| other.step == path.step && other.choices == path.choices);
         let found = namesakes.find(|other| other.footprint == path.footprint);
@@ -227,12 +225,12 @@ impl<M: Model> Trials<'_, M> {
         let (index, info) = *self.mutator.pick(&testable)?;
         let old = self.mutator.pick(&self.states)?.clone();
         let state = self.mutator.pick(&self.states)?.clone();
-        let before = property::<M>(&self.env, index, &old, &state);
+        let before = self.probe.property(index, &old, &state);
         let footprint = &before.1;
         assert!(footprint.writes.is_empty(), "{}: {before:?}", self.case);
         let changed = self.mutate(&state, footprint)?;
         let changed_old = self.mutate(&old, footprint).unwrap_or(old);
-        let after = property::<M>(&self.env, index, &changed_old, &changed);
+        let after = self.probe.property(index, &changed_old, &changed);
         assert_eq!(
             before, after,
             "{}: {} in {state:?}\nand in {changed:?}",

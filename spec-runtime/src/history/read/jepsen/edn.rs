@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::Chars;
 
-use super::tokens::{Flaw, Token, Tokens, closer};
+use super::tokens::{SyntaxError, Token, Tokens, closer};
 use crate::history::read::form::{Form, deeper};
 use crate::history::read::number::Number;
 use crate::history::read::record::Field;
 
 const TWICE: &str = "a key appears twice";
 
-/// The field that has the text of this form.
+/// Parses the text of one EDN form as a field.
 pub(super) fn field(text: &str) -> Field {
     form(&mut Tokens { rest: text }, 0).into()
 }
@@ -30,7 +30,8 @@ fn form(tokens: &mut Tokens<'_>, depth: usize) -> Result<Form, String> {
             if open != "#{" {
                 return Ok(Form::List(items));
             }
-            let (count, set) = (items.len(), BTreeSet::from_iter(items));
+            let count = items.len();
+            let set = BTreeSet::from_iter(items);
             (set.len() == count)
                 .then_some(Form::Set(set))
                 .ok_or_else(|| TWICE.to_owned())
@@ -45,7 +46,7 @@ fn form(tokens: &mut Tokens<'_>, depth: usize) -> Result<Form, String> {
                 Box::new(form(tokens, deeper(depth)?)?),
             )),
         },
-        Token::Close(_) | Token::Discard => Err(Flaw::Bracket.into()),
+        Token::Close(_) | Token::Discard => Err(SyntaxError::Bracket.into()),
     }
 }
 
@@ -120,7 +121,8 @@ fn unescape(text: &str) -> Option<String> {
     if !text.contains('\\') {
         return Some(text.to_owned());
     }
-    let (mut units, mut chars) = (Vec::new(), text.chars());
+    let mut units = Vec::new();
+    let mut chars = text.chars();
     while let Some(char) = chars.next() {
         match char {
             '\\' => units.push(escape(&mut chars)?),

@@ -1,18 +1,18 @@
 //! `history.edn`: a map for each record, bare or in one vector or list.
 
 use super::edn::field;
-use super::tokens::{Flaw, Token, Tokens, closer};
+use super::tokens::{SyntaxError, Token, Tokens, closer};
 use crate::history::read::record::Fields;
 use crate::history::read::{Fault, Lines};
 
-enum Problem {
-    Syntax(Flaw),
+enum RecordError {
+    Syntax(SyntaxError),
     Record(String),
 }
 
-impl From<Flaw> for Problem {
-    fn from(flaw: Flaw) -> Self {
-        Self::Syntax(flaw)
+impl From<SyntaxError> for RecordError {
+    fn from(error: SyntaxError) -> Self {
+        Self::Syntax(error)
     }
 }
 
@@ -20,7 +20,8 @@ pub(super) fn read(
     text: &str,
     mut add: impl FnMut(usize, Fields) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
-    let (mut tokens, mut lines) = (Tokens { rest: text }, Lines::of(text));
+    let mut tokens = Tokens { rest: text };
+    let mut lines = Lines::of(text);
     let mut close = None;
     if let Ok(Token::Open(open @ ("[" | "("))) = tokens.next() {
         close = Some(closer(open));
@@ -33,7 +34,7 @@ pub(super) fn read(
         let line = lines.at(tokens.rest);
         let refuse = |message: &str| Err((line, message.to_owned()));
         match next {
-            Err(flaw) => return refuse(&format!("this isn't EDN: {flaw}")),
+            Err(error) => return refuse(&format!("this isn't EDN: {error}")),
             Ok(None) if close.is_none() || is_closed => return Ok(()),
             Ok(None) => {
                 return refuse("the history is cut off: its opening bracket is never closed");
@@ -44,20 +45,20 @@ pub(super) fn read(
             Ok(next) if next == close => is_closed = tokens.next().is_ok(),
             Ok(_) => match record(&mut tokens) {
                 Ok(fields) => add(line, fields)?,
-                Err(Problem::Record(message)) => return refuse(&message),
-                Err(Problem::Syntax(Flaw::CutOff)) => {
+                Err(RecordError::Record(message)) => return refuse(&message),
+                Err(RecordError::Syntax(SyntaxError::CutOff)) => {
                     return refuse("the record that starts here is cut off");
                 }
-                Err(Problem::Syntax(flaw)) => {
-                    return Err((lines.at(tokens.rest), format!("this isn't EDN: {flaw}")));
+                Err(RecordError::Syntax(error)) => {
+                    return Err((lines.at(tokens.rest), format!("this isn't EDN: {error}")));
                 }
             },
         }
     }
 }
 
-fn record(tokens: &mut Tokens<'_>) -> Result<Fields, Problem> {
-    let refuse = |message: &str| Err(Problem::Record(message.to_owned()));
+fn record(tokens: &mut Tokens<'_>) -> Result<Fields, RecordError> {
+    let refuse = |message: &str| Err(RecordError::Record(message.to_owned()));
     let mut first = tokens.next()?;
     // Newer versions of Jepsen print `#jepsen.history.Op{..}`.
     if let Token::Tag(_) = first {
@@ -66,7 +67,8 @@ fn record(tokens: &mut Tokens<'_>) -> Result<Fields, Problem> {
     if first != Token::Open("{") {
         return refuse("expected a map such as {:process 0, :type :invoke, :f :read, :value nil}");
     }
-    let (mut fields, mut may_go_on) = (Fields::default(), false);
+    let mut fields = Fields::default();
+    let mut may_go_on = false;
     while !tokens.closes('}')? {
         let key = tokens.form()?;
         // Clojure doesn't quote the spaces of a keyword that was made of an error's message.

@@ -1,8 +1,8 @@
 //! `history.txt` and `jepsen.log`: lines of `PROCESS TYPE F VALUE`, perhaps followed by an error.
 //!
-//! In a log, a logger's prefix comes before each, and other output stands between them. In both,
-//! an error is printed raw, and may run over several lines. To skip a damaged operation with such
-//! text could change the verdict, so a line with a trace of one is always refused.
+//! In a log, a logger's prefix comes before each record, and other output stands between records.
+//! In both formats, an error is printed raw and may run over several lines. Skipping a damaged
+//! operation along with such text could change the verdict, so a line like an operation is refused.
 
 use super::edn::field;
 use super::tokens::{Tokens, is_blank};
@@ -23,7 +23,8 @@ pub(super) fn read(
         .lines()
         .filter_map(message)
         .any(|it| head(it).is_some() || has_operation(it));
-    let (mut is_in_error, mut has_begun) = (false, false);
+    let mut is_in_error = false;
+    let mut has_begun = false;
     for (line, content) in (1..).zip(text.lines()) {
         let refuse = |cause: &str| {
             let example = "INFO  jepsen.util - 0 :invoke :read nil";
@@ -97,10 +98,10 @@ fn record(mut fields: Fields, mut tokens: Tokens<'_>) -> Result<(Fields, bool), 
         fields.process.text().is_none() && matches!(fields.kind.text(), Some("invoke" | "ok"));
     match tokens.form() {
         Ok(value) => fields.value = field(value),
-        Err(flaw) if is_used => return Err(flaw.into()),
+        Err(error) if is_used => return Err(error.into()),
         // An exception is printed over several lines.
-        Err(flaw) => {
-            fields.value = Field::Unusable(flaw.into());
+        Err(error) => {
+            fields.value = Field::Unusable(error.into());
             return Ok((fields, true));
         }
     }

@@ -19,16 +19,16 @@ pub(super) enum Token<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Flaw {
+pub(super) enum SyntaxError {
     #[error("it ends too soon")]
     CutOff,
     #[error("a bracket doesn't match")]
     Bracket,
 }
 
-impl From<Flaw> for String {
-    fn from(flaw: Flaw) -> Self {
-        flaw.to_string()
+impl From<SyntaxError> for String {
+    fn from(error: SyntaxError) -> Self {
+        error.to_string()
     }
 }
 
@@ -51,7 +51,7 @@ pub(super) fn is_blank(char: char) -> bool {
 
 impl<'a> Tokens<'a> {
     /// The first character of the next form or closing bracket, if there is one.
-    pub(super) fn peek(&mut self) -> Result<Option<char>, Flaw> {
+    pub(super) fn peek(&mut self) -> Result<Option<char>, SyntaxError> {
         loop {
             self.skip_blanks();
             if !self.rest.starts_with("#_") {
@@ -62,15 +62,15 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// Passes this closing bracket, if it comes next.
-    pub(super) fn closes(&mut self, closer: char) -> Result<bool, Flaw> {
-        let is_next = self.peek()?.ok_or(Flaw::CutOff)? == closer;
+    /// Skips this closing bracket if it comes next, and says whether it did.
+    pub(super) fn closes(&mut self, closer: char) -> Result<bool, SyntaxError> {
+        let is_next = self.peek()?.ok_or(SyntaxError::CutOff)? == closer;
         self.take(usize::from(is_next));
         Ok(is_next)
     }
 
     /// The text of the next form.
-    pub(super) fn form(&mut self) -> Result<&'a str, Flaw> {
+    pub(super) fn form(&mut self) -> Result<&'a str, SyntaxError> {
         self.peek()?;
         let start = self.rest;
         self.skip_form()?;
@@ -78,18 +78,21 @@ impl<'a> Tokens<'a> {
     }
 
     /// The next token that isn't struck out.
-    pub(super) fn next(&mut self) -> Result<Token<'a>, Flaw> {
+    pub(super) fn next(&mut self) -> Result<Token<'a>, SyntaxError> {
         self.peek()?;
         self.token()
     }
 
     /// This doesn't recurse, so an ignored value may nest to any depth.
-    fn skip_form(&mut self) -> Result<(), Flaw> {
-        let (mut closers, mut forms) = (Vec::new(), 1_usize);
+    fn skip_form(&mut self) -> Result<(), SyntaxError> {
+        let mut closers = Vec::new();
+        let mut forms = 1_usize;
         while forms > 0 {
             match self.token()? {
                 Token::Open(open) => closers.push(closer(open)),
-                Token::Close(close) if closers.pop() != Some(close) => return Err(Flaw::Bracket),
+                Token::Close(close) if closers.pop() != Some(close) => {
+                    return Err(SyntaxError::Bracket);
+                }
                 _ if !closers.is_empty() => {}
                 Token::Tag(_) => {}
                 Token::Discard => forms += 1,
@@ -99,10 +102,10 @@ impl<'a> Tokens<'a> {
         Ok(())
     }
 
-    fn token(&mut self) -> Result<Token<'a>, Flaw> {
+    fn token(&mut self) -> Result<Token<'a>, SyntaxError> {
         self.skip_blanks();
         Ok(match self.rest.as_bytes() {
-            [] | [b'\\'] => return Err(Flaw::CutOff),
+            [] | [b'\\'] => return Err(SyntaxError::CutOff),
             [b'(' | b'[' | b'{', ..] => Token::Open(self.take(1)),
             [b'#', b'{', ..] => Token::Open(self.take(2)),
             [close @ (b')' | b']' | b'}'), ..] => {
@@ -158,9 +161,9 @@ impl<'a> Tokens<'a> {
             .map_or(self.rest.len(), |length| from + length)
     }
 
-    fn end_of_string(&self, mut at: usize) -> Result<usize, Flaw> {
+    fn end_of_string(&self, mut at: usize) -> Result<usize, SyntaxError> {
         loop {
-            match self.rest.as_bytes().get(at).ok_or(Flaw::CutOff)? {
+            match self.rest.as_bytes().get(at).ok_or(SyntaxError::CutOff)? {
                 b'"' => return Ok(at + 1),
                 b'\\' => at += 2,
                 _ => at += 1,
@@ -168,20 +171,21 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// Before version 1.7, Clojure printed an object as `#<Class text>`. Its text isn't escaped, so
-    /// it is held to one line, where it can't swallow the next record.
-    fn end_of_old_object(&self) -> Result<usize, Flaw> {
-        let (bytes, mut depth) = (self.rest.as_bytes(), 0);
+    /// Before version 1.7, Clojure printed an object as `#<Class text>`. That text isn't escaped,
+    /// so the object must end on its own line, lest it swallow the next record.
+    fn end_of_old_object(&self) -> Result<usize, SyntaxError> {
+        let bytes = self.rest.as_bytes();
+        let mut depth = 0;
         for at in 1..bytes.len() {
             match bytes[at] {
                 b'<' => depth += 1,
                 b'>' if bytes[at - 1] == b'-' => {}
                 b'>' if depth == 1 => return Ok(at + 1),
                 b'>' => depth -= 1,
-                b'\n' => return Err(Flaw::Bracket),
+                b'\n' => return Err(SyntaxError::Bracket),
                 _ => {}
             }
         }
-        Err(Flaw::CutOff)
+        Err(SyntaxError::CutOff)
     }
 }

@@ -2,11 +2,15 @@
 
 use askama::Template;
 
-use super::{Process, Unpacked};
-use crate::model::info::SpecInfo;
+use super::Item;
+use crate::machine::{Change, Instance, Step};
 use crate::render::html::lanes::Lanes;
+use crate::render::trace::Changes;
 use crate::text::{Commas, Counted, clipped};
 use crate::value::datum::Datum;
+
+/// The actions that belong to no process have a lane too.
+type Lane = Option<Instance>;
 
 /// With more processes than this, those that take no step get no lane.
 const MAX_IDLE_LANES: usize = 6;
@@ -37,19 +41,19 @@ struct Row {
 }
 
 impl Table {
-    pub(super) fn new(spec: &SpecInfo, shown: &[Unpacked<'_>], processes: &[Process]) -> Self {
-        let latest_first = shown.iter().rev().filter_map(|it| it.step.as_ref());
-        let idle = processes
-            .iter()
-            .filter(|_| processes.len() <= MAX_IDLE_LANES);
-        let lanes = Lanes::new(latest_first.map(|(_, _, process)| process).chain(idle));
-        let mut rows: Vec<_> = shown.iter().map(|it| row(spec, &lanes, it)).collect();
+    /// A table of the items at the indices that are `shown`.
+    pub(super) fn new(items: &[Item<'_>], shown: &[usize]) -> Self {
+        let latest_first = shown.iter().rev().filter_map(|index| items[*index].step);
+        let processes = Some(items[0].state.instances()).filter(|all| all.len() <= MAX_IDLE_LANES);
+        let idle = processes.into_iter().flatten().map(Some);
+        let lanes = Lanes::new(latest_first.map(Step::instance).chain(idle));
+        let mut rows = Vec::from_iter(shown.iter().map(|index| row(&lanes, &items[*index])));
         for (pair, row) in shown.windows(2).zip(&mut rows[1..]) {
-            let skipped = (pair[1].index - pair[0].index - 1) as u64;
+            let skipped = (pair[1] - pair[0] - 1) as u64;
             row.gap = (skipped > 0).then(|| format!("{} not shown", Counted(skipped, "step")));
         }
         Self {
-            lanes: lanes.names(|process| lane_title(spec, process)),
+            lanes: lanes.names(lane_title),
             rows,
             closing: None,
         }
@@ -76,25 +80,21 @@ impl Table {
     }
 }
 
-/// `server[Server(0)]` says its kind twice, and would make the lane twice as wide.
-fn lane_title(spec: &SpecInfo, process: &Process) -> String {
-    match process {
-        (Some(part), Some(Datum::Id(_, index))) => format!("{}[{index}]", spec.parts[*part]),
-        _ => lane_name(spec, process),
+fn lane_title(lane: &Lane) -> String {
+    let Some(Instance { process, id, .. }) = lane else {
+        return "actions".to_owned();
+    };
+    match id {
+        None => (*process).to_owned(),
+        // `server[Server(0)]` says its kind twice, and would make the lane twice as wide.
+        Some(Datum::Id(_, index)) => format!("{process}[{index}]"),
+        Some(id) => format!("{process}[{}]", clipped(id, 60)),
     }
 }
 
-fn lane_name(spec: &SpecInfo, process: &Process) -> String {
-    match process {
-        (None, _) => "actions".to_owned(),
-        (Some(part), None) => spec.parts[*part].to_owned(),
-        (Some(part), Some(id)) => format!("{}[{}]", spec.parts[*part], clipped(id, 60)),
-    }
-}
-
-fn row(spec: &SpecInfo, lanes: &Lanes<&Process>, beat: &Unpacked<'_>) -> Row {
+fn row(lanes: &Lanes<Lane>, item: &Item<'_>) -> Row {
     let mut row = Row {
-        number: beat.number,
+        number: item.number,
         lane: None,
         label: "",
         given: String::new(),
@@ -104,43 +104,31 @@ fn row(spec: &SpecInfo, lanes: &Lanes<&Process>, beat: &Unpacked<'_>) -> Row {
         gap: None,
         cycle: None,
     };
-    let Some((kind, name, process)) = &beat.step else {
+    let Some(step) = item.step else {
         return row;
     };
-    (row.lane, row.label) = (Some(lanes.of(&process)), spec.steps[*kind].name);
-    // The lane says whose step it is, so the text beside it needn't.
-    let own = match process {
-        (None, _) => String::new(),
-        _ => format!("{}.", lane_name(spec, process)),
-    };
-    let arguments = name
-        .strip_prefix(&format!("{own}{}", row.label))
-        .unwrap_or(name);
-    row.given = match beat.scene.map_or(&[][..], |scene| &scene.choices) {
+    let lane = step.instance();
+    row.lane = Some(lanes.of(&lane));
+    row.label = step.info().name;
+    let arguments = step.arguments();
+    row.given = match item.row.map_or(&[][..], |taken| taken.choices) {
         [] => clipped(arguments, MAX_SUMMARY_BYTES / 4),
-        choices => {
-            let choices = Commas(choices);
-            clipped(
-                format_args!("{arguments}[{choices}]"),
-                MAX_SUMMARY_BYTES / 4,
-            )
-        }
+        choices => clipped(
+            format_args!("{arguments}[{}]", Commas(choices)),
+            MAX_SUMMARY_BYTES / 4,
+        ),
     };
-    if !lanes.has_own(&process) {
-        row.given = format!("{} {}", lane_title(spec, process), row.given);
+    if !lanes.has_own(&lane) {
+        row.given = format!("{} {}", lane_title(&lane), row.given);
     }
-    row.summary = match beat.scene.map(|scene| scene.changes.as_slice()) {
-        None => "asked for".to_owned(),
-        Some([]) => "no change".to_owned(),
-        Some(changes) => {
-            let brief = |change| {
-                let text = clipped(change, MAX_SUMMARY_BYTES);
-                text.strip_prefix(&own).unwrap_or(&text).to_owned()
-            };
-            // No change is shorter than a byte, so those after these would be clipped anyway.
-            let first: Vec<_> = changes.iter().take(MAX_SUMMARY_BYTES).map(brief).collect();
-            clipped(Commas(&first), MAX_SUMMARY_BYTES)
-        }
-    };
+    row.summary = item.row.map_or("asked for".to_owned(), |taken| {
+        // The lane says whose variables they are, so the text beside it needn't.
+        let brief = |change| Change {
+            instance: None,
+            ..change
+        };
+        let changes = Vec::from_iter(taken.changes().into_iter().map(brief));
+        clipped(Changes(&changes), MAX_SUMMARY_BYTES)
+    });
     row
 }

@@ -1,0 +1,52 @@
+//! The ways in which a command can be wrong.
+
+use super::files::FileError;
+use crate::{BehaviourError, DotError};
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum UsageError {
+    #[error("no spec is named {name:?}; {}", expected(.known))]
+    UnknownSpec {
+        name: String,
+        known: Vec<&'static str>,
+    },
+    #[error("no spec named {name:?} has a mapping for logs; {}", expected(.known))]
+    NoValidator {
+        name: String,
+        known: Vec<&'static str>,
+    },
+    #[error("the program registers {0:?} twice; give each spec and each validator its own name")]
+    RegisteredTwice(&'static str),
+    #[error(transparent)]
+    Behaviour(#[from] BehaviourError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("--dot: {0}; set smaller constants")]
+    Graph(#[from] DotError),
+    #[error(transparent)]
+    Hosts(#[from] super::scale::HostsError),
+    #[error("standard input can be read only once, but - is given more often")]
+    StdinTwice,
+    #[error("--set {0:?} has no `=`; write --set NAME=VALUE")]
+    MalformedSetting(String),
+    #[error("the spec has no constant named {name:?}; {}", expected(.known))]
+    UnknownConstant {
+        name: String,
+        known: Vec<&'static str>,
+    },
+    #[error("--set {name}: {value:?} isn't a value of type {type_name}: {cause}")]
+    BadValue {
+        name: &'static str,
+        type_name: &'static str,
+        value: String,
+        cause: String,
+    },
+}
+
+fn expected(known: &[&str]) -> String {
+    if known.is_empty() {
+        "there are none".to_owned()
+    } else {
+        format!("expected one of {}", known.join(", "))
+    }
+}

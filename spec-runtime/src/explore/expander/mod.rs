@@ -1,0 +1,134 @@
+//! One thread's way from a state's bytes to its successors' bytes.
+
+mod again;
+mod encoder;
+mod kernel;
+
+pub(crate) use kernel::{NewKernel, new_kernel};
+
+use super::Exploration;
+use super::audit::Schedule;
+use super::liveness::Recorder;
+use crate::control::{Stop, thread_count};
+use crate::guard::branches::listen_for_all;
+use crate::guard::fault::{Fault, guard};
+use crate::machine::State;
+use crate::search::{Batch, Broken, Emit, Expand, Finding, Tally};
+use encoder::Encoder;
+use kernel::Kernel;
+
+/// Aligned so that no two share a cache line.
+#[repr(align(128))]
+pub(crate) struct Expander<'a> {
+    kernel: Box<dyn Kernel>,
+    encoder: Encoder<'a>,
+    audits: Option<Schedule>,
+}
+
+impl<'a> Expander<'a> {
+    /// One that audits nothing.
+    pub(crate) fn new(exploration: &'a Exploration<'a>) -> Self {
+        Self {
+            kernel: (exploration.kernel)(exploration),
+            encoder: Encoder::new(exploration),
+            audits: None,
+        }
+    }
+
+    /// One for each of `threads`, each of which audits some of its states, or all if `is_full`.
+    pub(crate) fn audited(
+        exploration: &'a Exploration<'a>,
+        threads: usize,
+        is_full: bool,
+    ) -> Vec<Self> {
+        let new = |_| Self {
+            audits: Some(Schedule::new(is_full, exploration.symmetry.is_some())),
+            ..Self::new(exploration)
+        };
+        (0..thread_count(threads)).map(new).collect()
+    }
+
+    pub(crate) fn each(expanders: &mut [Self]) -> Vec<&mut dyn Expand> {
+        expanders
+            .iter_mut()
+            .map(|it| it as &mut dyn Expand)
+            .collect()
+    }
+
+    pub(crate) fn exploration(&self) -> &'a Exploration<'a> {
+        self.encoder.exploration
+    }
+
+    pub(super) fn recorder(&self) -> Option<&Recorder> {
+        self.encoder.recorder.as_ref()
+    }
+
+    pub(super) fn drop_recorder(&mut self) {
+        self.encoder.recorder = None;
+    }
+
+    /// The bytes that the search keeps for this state.
+    pub(crate) fn encode(&mut self, state: &State) -> Vec<u8> {
+        self.encoder.encode(state.value())
+    }
+
+    pub(crate) fn decode(&mut self, bytes: &[u8]) -> State {
+        self.kernel.decode(bytes)
+    }
+
+    #[inline(always)]
+    fn expand_once(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Stop> {
+        let recorded = self.encoder.recorder.as_ref().map_or(0, Recorder::len);
+        let successors = batch.len();
+        let expanded = guard(|| self.kernel.expand(state, &mut self.encoder, batch));
+        let expanded = expanded.or_else(|fault| {
+            self.kernel.recover();
+            batch.abandon();
+            // With only some of its steps, the state would seem free to stutter.
+            if let Some(recorder) = &mut self.encoder.recorder {
+                recorder.truncate(recorded);
+            }
+            if let Fault::Panic(_) = fault {
+                return Ok(Some(Finding::here(Broken::Assertion)));
+            }
+            // A step that caught the fault itself may have gone on to a false successor.
+            batch.truncate(successors);
+            Err(fault)
+        });
+        self.encoder.or_error(expanded)
+    }
+}
+
+impl Expand for Expander<'_> {
+    fn start(&mut self, emit: &mut Emit<'_>) -> Result<Option<Broken>, Stop> {
+        self.encoder.start(emit)
+    }
+
+    fn move_to_thread(&mut self) {
+        listen_for_all();
+        self.kernel = (self.exploration().kernel)(self.exploration());
+        self.encoder.tally = self.encoder.tally.clone();
+    }
+
+    fn expand(&mut self, state: &[u8], batch: &mut Batch) -> Result<Option<Finding>, Stop> {
+        let first = batch.len();
+        let finding = self.expand_once(state, batch)?;
+        let scrutiny = self.audits.as_mut().and_then(Schedule::next);
+        // A violation is replayed, which is audit enough.
+        if let (Some(scrutiny), None) = (scrutiny, finding) {
+            let expected = self.expansion(false, batch, first);
+            self.audit(state, &expected, scrutiny)?;
+            self.audits.iter().for_each(Schedule::forget_audit);
+            self.encoder.tally.audited += 1;
+        }
+        Ok(finding)
+    }
+
+    fn memory(&self) -> usize {
+        self.encoder.recorder.as_ref().map_or(0, Recorder::size)
+    }
+
+    fn tally(&mut self) -> &mut Tally {
+        &mut self.encoder.tally
+    }
+}

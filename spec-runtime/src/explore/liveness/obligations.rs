@@ -1,0 +1,105 @@
+//! What only the graph of states can decide: temporal claims, and a refinement's fairness.
+
+use crate::explore::refinement::Refinement;
+use crate::machine::fairness::{Condition, conditions};
+use crate::machine::{Machine, REFINEMENT, State};
+use crate::model::formula::Formula;
+
+/// The first atoms are the predicates of the machine's claims. Then each abstract fairness
+/// condition has an atom that says whether it is enabled. Last, each predicate has an atom that
+/// says whether it panicked.
+pub(crate) struct Obligations {
+    /// The obligations of one property are adjacent.
+    pub(super) all: Vec<Obligation>,
+    /// How many atoms the claims have.
+    pub(super) predicates: usize,
+    /// How many abstract fairness conditions there are. An edge has a *mark* for each it takes.
+    pub(super) marks: usize,
+    /// The spec's own fairness.
+    pub(super) conditions: Vec<Condition>,
+}
+
+pub(super) struct Obligation {
+    pub(super) property: &'static str,
+    pub(super) formula: Formula<usize>,
+    pub(super) subject: Subject,
+}
+
+pub(super) enum Subject {
+    /// The machine's claim at this index.
+    Claim(usize),
+    /// A refinement's fairness condition. The formula applies if a behaviour stops taking it.
+    AbstractFairness {
+        refinement: usize,
+        condition: usize,
+        mark: usize,
+    },
+}
+
+impl Obligation {
+    pub(super) fn forbidden_mark(&self) -> Option<usize> {
+        match self.subject {
+            Subject::Claim(_) => None,
+            Subject::AbstractFairness { mark, .. } => Some(mark),
+        }
+    }
+}
+
+impl Obligations {
+    pub(in crate::explore) fn new(
+        machine: &Machine,
+        example: &State,
+        refinements: &[Refinement<'_>],
+    ) -> Self {
+        let claims = machine.claims.all.iter().enumerate();
+        let claims = claims.filter(|(_, claim)| !claim.is_invariant);
+        let mut all = Vec::from_iter(claims.map(|(index, claim)| Obligation {
+            property: machine.info.properties[claim.property].name,
+            formula: claim.formula.clone(),
+            subject: Subject::Claim(index),
+        }));
+        let predicates = machine.claims.predicates.len();
+        let mut marks = 0;
+        for (refinement, abstraction) in refinements.iter().enumerate() {
+            for (condition, declared) in abstraction.conditions.iter().enumerate() {
+                let disabled = Formula::Atom(predicates + marks).negated();
+                all.push(Obligation {
+                    property: REFINEMENT,
+                    formula: match declared.strong {
+                        true => disabled.always().eventually(),
+                        false => disabled.eventually().always(),
+                    },
+                    subject: Subject::AbstractFairness {
+                        refinement,
+                        condition,
+                        mark: marks,
+                    },
+                });
+                marks += 1;
+            }
+        }
+        let conditions = match all.is_empty() {
+            true => Vec::new(),
+            false => conditions(example),
+        };
+        Self {
+            all,
+            predicates,
+            marks,
+            conditions,
+        }
+    }
+
+    pub(crate) fn needs_graph(&self) -> bool {
+        !self.all.is_empty()
+    }
+
+    pub(crate) fn has_abstract_fairness(&self) -> bool {
+        self.marks > 0
+    }
+
+    /// The atom that says whether this predicate panicked.
+    pub(super) fn panic_atom(&self, predicate: usize) -> usize {
+        self.predicates + self.marks + predicate
+    }
+}

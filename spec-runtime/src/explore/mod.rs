@@ -1,0 +1,134 @@
+//! A machine's states as a search's bytes, and what the search finds as a report. Model checking
+//! and simulation both stand on this.
+
+pub(crate) mod audit;
+mod counterexample;
+mod expander;
+pub(crate) mod growth;
+pub(crate) mod liveness;
+mod options;
+mod refinement;
+pub(crate) mod report;
+pub(crate) mod retrace;
+mod symmetry;
+
+pub(crate) use audit::{audit_initial_states, surely_audited};
+pub use counterexample::Counterexample;
+pub(crate) use expander::{Expander, NewKernel, new_kernel};
+pub(crate) use options::{Options, option_setters};
+pub(crate) use refinement::Abstraction;
+pub(crate) use report::CheckSummary;
+pub use report::{CheckReport, PropertyVerdict, Verdict};
+pub(crate) use symmetry::{NewRenamer, new_renamer};
+
+use crate::control::Stop;
+use crate::machine::{AnyValue, Checks, Machine, REFINEMENT, Spec, State};
+use crate::model::info::PropertyKind;
+use crate::search::{Broken, Identities, Tally};
+use liveness::Obligations;
+use refinement::Refinement;
+
+/// Appends the encoding of a state's view.
+pub(crate) type View<'a> = dyn Fn(&dyn AnyValue, &mut Vec<u8>) + Sync + 'a;
+
+/// A spec as a user asked for it to be explored.
+pub(crate) struct Subject<'a> {
+    pub(crate) spec: Spec,
+    pub(crate) kernel: NewKernel,
+    pub(crate) options: Options,
+    pub(crate) abstractions: Vec<Abstraction<'a>>,
+    /// These three say which states count as one.
+    pub(crate) symmetry: Option<NewRenamer>,
+    pub(crate) view: Option<Box<View<'a>>>,
+    pub(crate) exact: bool,
+}
+
+impl Subject<'_> {
+    pub(crate) fn new(spec: Spec, kernel: NewKernel) -> Self {
+        Self {
+            spec,
+            kernel,
+            options: Options::default(),
+            abstractions: Vec::new(),
+            symmetry: None,
+            view: None,
+            exact: false,
+        }
+    }
+}
+
+/// What the threads of one run share.
+pub(crate) struct Exploration<'a> {
+    pub(crate) machine: Machine,
+    /// Any initial state, for its process ids.
+    example: State,
+    kernel: NewKernel,
+    symmetry: Option<NewRenamer>,
+    view: Option<&'a View<'a>>,
+    pub(crate) identities: Identities,
+    pub(crate) refinements: Vec<Refinement<'a>>,
+    pub(crate) obligations: Obligations,
+}
+
+impl<'a> Exploration<'a> {
+    /// `kinds` are those of the properties that the engine can check.
+    pub(crate) fn new(
+        subject: &'a Subject<'a>,
+        kinds: &'static [PropertyKind],
+    ) -> Result<Self, Stop> {
+        let checks = Checks {
+            kinds,
+            deadlock: subject.options.deadlock,
+            refinement: !subject.abstractions.is_empty(),
+            only: subject.options.only.as_deref(),
+        };
+        let machine = Machine::new(&subject.spec, &checks)?;
+        let example = machine.example()?;
+        let refinements = subject.abstractions.iter().map(Refinement::new);
+        let refinements = refinements.collect::<Result<Vec<_>, _>>()?;
+        Ok(Self {
+            obligations: Obligations::new(&machine, &example, &refinements),
+            machine,
+            example,
+            kernel: subject.kernel,
+            symmetry: subject.symmetry,
+            view: subject.view.as_deref(),
+            identities: Identities::new(subject.exact),
+            refinements,
+        })
+    }
+
+    /// The names of what is checked of whole behaviours.
+    pub(crate) fn temporal_names(&self) -> impl Iterator<Item = &'static str> {
+        let properties = self.machine.selection.temporal.iter();
+        let names = properties.map(|property| self.machine.info.properties[*property].name);
+        names.chain(
+            self.obligations
+                .has_abstract_fairness()
+                .then_some(REFINEMENT),
+        )
+    }
+
+    /// The tally of a run that has explored nothing.
+    pub(crate) fn empty_tally(&self) -> Tally {
+        Tally::new(
+            self.machine.info.steps.len(),
+            &self.machine.selection.reachables,
+        )
+    }
+
+    /// What is wrong with coming to `state` by a step that changes `old`, or else with starting in
+    /// it. It may panic.
+    fn broken_on_entering(
+        &self,
+        old: Option<&dyn AnyValue>,
+        state: &dyn AnyValue,
+    ) -> Option<Broken> {
+        let transitions = old.map_or(&[][..], |_| &self.machine.selection.transitions);
+        if let Some(index) = self.machine.first_false(transitions, old, state) {
+            return Some(Broken::Property(index));
+        }
+        let mut refinements = self.refinements.iter();
+        (refinements.position(|refinement| !refinement.allows(old, state))).map(Broken::Refinement)
+    }
+}

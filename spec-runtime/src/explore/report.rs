@@ -1,0 +1,387 @@
+//! The result of a run, as data.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Counterexample, Exploration};
+use crate::control::{Budget, CheckError, Limit, Limits, Stop, Usage, Warning, warning};
+use crate::machine::{DEADLOCK, During, REFINEMENT, Refutation, Spec, Violation};
+use crate::search::Tally;
+use crate::{Behaviour, Model};
+
+/// What a run of the checker found. It displays as a report for people.
+#[derive(Clone)]
+#[must_use = "a report does nothing until it is asserted on or read"]
+pub struct CheckReport<M: Model> {
+    pub(crate) summary: CheckSummary,
+    counterexample: Option<Counterexample<M>>,
+}
+
+/// A report without the spec's types.
+#[derive(Clone)]
+pub(crate) struct CheckSummary {
+    pub(crate) spec: Spec,
+    pub(crate) refutation: Option<Refutation>,
+    pub(crate) verdict: Verdict,
+    pub(crate) properties: Vec<(&'static str, PropertyVerdict)>,
+    pub(crate) distinct_states: u64,
+    pub(crate) depth: usize,
+    /// Whether every state was explored, and only some are sure to have been audited.
+    pub(crate) rests_on_a_sample: bool,
+    /// For each label and action, how often it was taken.
+    pub(crate) taken: Vec<u64>,
+    pub(crate) warnings: Vec<Warning>,
+    /// The variables that seem to grow without end, if a limit was reached.
+    pub(crate) growing: Vec<String>,
+    /// What the audit saw not to be deterministic, and where.
+    pub(crate) unrepeatable: Option<String>,
+    pub(crate) collision_chance: f64,
+    pub(crate) simulated: Option<Simulated>,
+    pub(crate) usage: Usage,
+    /// To work folders, and of states between processes.
+    pub(crate) bytes_written: u64,
+    pub(crate) bytes_sent: u64,
+    /// The folder in which a checkpoint is left.
+    pub(crate) checkpoint: Option<PathBuf>,
+}
+
+/// The extent of a simulation.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Simulated {
+    pub(crate) seed: u64,
+    pub(crate) walks: u64,
+    /// With repeats.
+    pub(crate) states: u64,
+}
+
+/// The outcome of a whole run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every state was explored, and everything that was asked for holds.
+    Holds,
+    /// The property of this name, or `deadlock`, `assertion` or `refinement`, is violated.
+    Violated(&'static str),
+    /// Nothing was violated before this limit was reached.
+    Incomplete(Limit),
+    /// The run says nothing about the spec's properties.
+    Error(CheckError),
+}
+
+/// The outcome for one property.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PropertyVerdict {
+    /// It holds.
+    Holds,
+    /// It is violated.
+    Violated,
+    /// The run ended before it could tell.
+    Incomplete,
+    /// It wasn't asked for, or the run never came to it.
+    NotChecked,
+}
+
+impl From<Stop> for Verdict {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Limit(limit) => Self::Incomplete(limit),
+            Stop::Error(error) => Self::Error(error),
+        }
+    }
+}
+
+impl CheckSummary {
+    /// The summary that `run` fills in, within these limits. Its error is any verdict but holds.
+    pub(crate) fn of(
+        spec: &Spec,
+        limits: &Limits,
+        run: impl FnOnce(&mut Self, &Arc<Budget>) -> Result<(), Verdict>,
+    ) -> Self {
+        let budget = limits.start();
+        let mut summary = Self::new(spec);
+        let verdict = budget.enter(|| run(&mut summary, &budget)).err();
+        match &verdict {
+            Some(Verdict::Violated(property)) => summary.set(property, PropertyVerdict::Violated),
+            Some(Verdict::Error(_)) => {
+                summary = Self::new(spec);
+                summary.unrepeatable = budget.unrepeatable.get().cloned();
+            }
+            _ => {}
+        }
+        summary.verdict = verdict.unwrap_or(Verdict::Holds);
+        summary.usage = budget.usage(matches!(summary.verdict, Verdict::Incomplete(_)));
+        summary
+    }
+
+    /// The summary of a run that explored nothing.
+    fn new(spec: &Spec) -> Self {
+        let properties = spec
+            .info
+            .properties
+            .iter()
+            .filter(|it| it.kind.is_checkable());
+        Self {
+            spec: spec.clone(),
+            refutation: None,
+            verdict: Verdict::Incomplete(Limit::Interrupted),
+            properties: Vec::from_iter(properties.map(|it| (it.name, PropertyVerdict::NotChecked))),
+            distinct_states: 0,
+            depth: 0,
+            rests_on_a_sample: false,
+            unrepeatable: None,
+            taken: vec![0; spec.info.steps.len()],
+            warnings: Vec::new(),
+            growing: Vec::new(),
+            collision_chance: 0.0,
+            simulated: None,
+            usage: Usage::default(),
+            bytes_written: 0,
+            bytes_sent: 0,
+            checkpoint: None,
+        }
+    }
+
+    pub(crate) fn set(&mut self, name: &'static str, verdict: PropertyVerdict) {
+        match self.properties.iter_mut().find(|(other, _)| *other == name) {
+            Some((_, old)) => *old = verdict,
+            None => self.properties.push((name, verdict)),
+        }
+    }
+
+    /// Keeps a counterexample, and gives the verdict that it shows.
+    pub(crate) fn refuted_by(&mut self, refutation: Refutation) -> Verdict {
+        let refutation = self.refutation.insert(refutation);
+        Verdict::Violated(refutation.violation.property(self.spec.info))
+    }
+
+    /// Gives each property its verdict after a search for safety violations, as if none was found.
+    pub(crate) fn record_safety(
+        &mut self,
+        exploration: &Exploration<'_>,
+        tally: &Tally,
+        is_complete: bool,
+    ) {
+        use PropertyVerdict::{Holds, Incomplete, NotChecked, Violated};
+        let (info, machine) = (self.spec.info, &exploration.machine);
+        let selection = &machine.selection;
+        let if_complete = |verdict| if is_complete { verdict } else { Incomplete };
+        let mut set =
+            |property: &usize, verdict| self.set(info.properties[*property].name, verdict);
+        for property in &selection.safety {
+            set(property, if_complete(Holds));
+        }
+        for property in &selection.reachables {
+            let is_unreached = tally.unreached.contains(property);
+            set(
+                property,
+                if is_unreached {
+                    if_complete(Violated)
+                } else {
+                    Holds
+                },
+            );
+        }
+        for property in &selection.temporal {
+            let is_decided = machine.claims.is_invariant(*property);
+            set(
+                property,
+                if is_decided {
+                    if_complete(Holds)
+                } else {
+                    Incomplete
+                },
+            );
+        }
+        if exploration.obligations.has_abstract_fairness() {
+            self.set(REFINEMENT, Incomplete);
+        } else if !exploration.refinements.is_empty() {
+            self.set(REFINEMENT, if_complete(Holds));
+        }
+        self.set(
+            DEADLOCK,
+            if selection.deadlock {
+                if_complete(Holds)
+            } else {
+                NotChecked
+            },
+        );
+        for (step, count) in info.steps.iter().zip(&tally.taken) {
+            if *count == 0 {
+                self.warnings
+                    .push(Warning::NeverTaken(step.full_name(info)));
+            }
+            if step.has_idle_fairness {
+                self.warnings
+                    .push(Warning::IdleFairness(step.full_name(info)));
+            }
+        }
+        self.taken.clone_from(&tally.taken);
+    }
+
+    pub(crate) fn behaviour(&self) -> Option<Behaviour> {
+        let Refutation { trace, violation } = self.refutation.as_ref()?;
+        let mut behaviour = Behaviour::starting_at(&self.spec, &trace.initial);
+        for (transition, old) in trace.transitions.iter().zip(trace.states()) {
+            behaviour.push(old, &transition.step, std::slice::from_ref(transition));
+        }
+        let property = match violation {
+            // A replay has no abstract spec, so it mustn't take a panic there for one that is gone.
+            Violation::Panic {
+                during: During::Refinement,
+                ..
+            } => REFINEMENT,
+            violation => violation.property(self.spec.info),
+        };
+        behaviour.violates = Some(property.to_owned());
+        behaviour.repeats_from = violation.cycle_start().map(|start| start + 1);
+        Some(behaviour)
+    }
+
+    pub(crate) fn deny_warnings(mut self) -> Self {
+        if self.is_clean() && !self.warnings.is_empty() {
+            self.verdict = Verdict::Incomplete(Limit::Warnings);
+        }
+        self
+    }
+
+    fn is_clean(&self) -> bool {
+        matches!(
+            self.verdict,
+            Verdict::Holds | Verdict::Incomplete(Limit::Walks(_))
+        )
+    }
+
+    /// The warnings that bear on the verdict. A violation may be what kept a step from being taken.
+    pub(crate) fn notable_warnings(&self) -> Vec<Warning> {
+        let is_violated = matches!(self.verdict, Verdict::Violated(_));
+        let is_notable =
+            |warning: &&Warning| !(is_violated && matches!(warning, Warning::NeverTaken(_)));
+        self.warnings.iter().filter(is_notable).cloned().collect()
+    }
+
+    #[track_caller]
+    fn expect(&self, holds: bool, expected: &str) {
+        assert!(holds, "expected {expected}\n\n{self}");
+        warning::print(&self.notable_warnings());
+    }
+}
+
+impl<M: Model> CheckReport<M> {
+    pub(crate) fn new(summary: CheckSummary) -> Self {
+        let counterexample = summary.refutation.as_ref().map(Counterexample::new);
+        Self {
+            summary,
+            counterexample,
+        }
+    }
+
+    /// The outcome of the whole run.
+    pub fn verdict(&self) -> &Verdict {
+        &self.summary.verdict
+    }
+
+    /// The outcome for each of the spec's properties, and for `deadlock`.
+    pub fn properties(&self) -> impl Iterator<Item = (&'static str, PropertyVerdict)> {
+        self.summary.properties.iter().copied()
+    }
+
+    /// A behaviour that shows the violation. A `reachable` without a witness has none.
+    pub fn counterexample(&self) -> Option<&Counterexample<M>> {
+        self.counterexample.as_ref()
+    }
+
+    /// The counterexample, to be saved or [replayed](Model::replay).
+    pub fn behaviour(&self) -> Option<Behaviour> {
+        self.summary.behaviour()
+    }
+
+    /// How many different states were found. A simulation doesn't count them, and gives 0.
+    pub fn distinct_states(&self) -> u64 {
+        self.summary.distinct_states
+    }
+
+    /// Whether the search was complete, and audited only a sample of its states for determinism
+    /// and symmetry. With [`Checker::full_audit`](crate::Checker::full_audit) it audits them all.
+    pub fn is_audit_sampled(&self) -> bool {
+        self.summary.rests_on_a_sample
+    }
+
+    /// How many states the shortest behaviour to the farthest state has, the initial one included.
+    pub fn depth(&self) -> usize {
+        self.summary.depth
+    }
+
+    /// Each label and action, such as `thread.read`, with how often it was taken.
+    pub fn coverage(&self) -> impl Iterator<Item = (String, u64)> {
+        self.summary.spec.info.coverage(&self.summary.taken)
+    }
+
+    /// The seed that repeats a simulation.
+    pub fn seed(&self) -> Option<u64> {
+        self.summary.simulated.map(|simulated| simulated.seed)
+    }
+
+    /// What deserves a look although it is no violation.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.summary.warnings
+    }
+
+    /// Turns a pass that has [warnings](Self::warnings) into an incomplete run, which fails
+    /// [`assert_ok`](Self::assert_ok) and [`assert_no_violation`](Self::assert_no_violation).
+    pub fn deny_warnings(self) -> Self {
+        let summary = self.summary.deny_warnings();
+        Self { summary, ..self }
+    }
+
+    /// If the run is incomplete, the limit that it reached.
+    pub fn limit(&self) -> Option<&Limit> {
+        match self.verdict() {
+            Verdict::Incomplete(limit) => Some(limit),
+            _ => None,
+        }
+    }
+
+    /// If the verdict is an error, that error.
+    pub fn error(&self) -> Option<&CheckError> {
+        match self.verdict() {
+            Verdict::Error(error) => Some(error),
+            _ => None,
+        }
+    }
+
+    /// How long the run took.
+    pub fn elapsed(&self) -> Duration {
+        self.summary.usage.elapsed
+    }
+
+    /// The chance that two states had one 64-bit fingerprint, so that one was never explored.
+    pub fn collision_chance(&self) -> f64 {
+        self.summary.collision_chance
+    }
+
+    /// Panics with the report unless the verdict is [`Verdict::Holds`].
+    #[track_caller]
+    pub fn assert_ok(&self) {
+        self.summary
+            .expect(*self.verdict() == Verdict::Holds, "the spec to hold");
+    }
+
+    /// Panics with the report unless the spec holds, or a simulation took all of its walks and
+    /// found nothing.
+    #[track_caller]
+    pub fn assert_no_violation(&self) {
+        self.summary.expect(self.summary.is_clean(), "no violation");
+    }
+
+    /// Panics with the report unless this property, or `deadlock` or `assertion`, is violated.
+    #[track_caller]
+    pub fn assert_violates(&self, property: &str) {
+        let is_violated = self
+            .properties()
+            .any(|found| found == (property, PropertyVerdict::Violated));
+        self.summary
+            .expect(is_violated, &format!("a violation of {property}"));
+    }
+}

@@ -1,0 +1,100 @@
+//! What a step changed, in the smallest parts that have a name.
+
+use super::parts::{self, Key, Part};
+use super::{Instance, State};
+use crate::value::datum::Datum;
+
+/// One difference between two states.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Change {
+    /// The process whose variable it is in.
+    pub(crate) instance: Option<Instance>,
+    /// The variable and the way into it, such as `log[2].term`.
+    pub(crate) place: String,
+    pub(crate) edit: Edit,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Edit {
+    /// The part has this value now.
+    Set(Datum),
+    /// A collection gained these elements; a sequence, at its end.
+    Added(Vec<Datum>),
+    /// A collection lost these elements.
+    Removed(Vec<Datum>),
+    /// A map lost the entry at that place.
+    Deleted,
+}
+
+pub(crate) fn changes(old: &State, new: &State) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for part in parts::of_variables(&old.variables(), &new.variables()) {
+        let Key::Variable(path) = part.key else {
+            continue;
+        };
+        let place = path.name.unwrap_or_default().to_owned();
+        edits(place, &part, &mut |place, edit| {
+            let instance = path.instance.clone();
+            changes.push(Change {
+                instance,
+                place,
+                edit,
+            });
+        });
+    }
+    changes
+}
+
+/// Gives `add` each edit within a part, with its place.
+fn edits(place: String, part: &Part<'_>, add: &mut dyn FnMut(String, Edit)) {
+    if !part.is_changed {
+        return;
+    }
+    if part.is_removed {
+        return add(place, Edit::Deleted);
+    }
+    let inner = part
+        .old
+        .and_then(|old| parts::of_value(old, part.value))
+        .unwrap_or_default();
+    let values = |is_removed: bool| {
+        let changed = inner
+            .iter()
+            .filter(|it| it.is_changed && it.is_removed == is_removed);
+        Vec::from_iter(changed.map(|it| it.value.clone()))
+    };
+    let whole = || Edit::Set(part.value.clone());
+    match (part.old, part.value) {
+        _ if inner.is_empty() => add(place, whole()),
+        (_, Datum::Tuple(..)) => add(place, whole()),
+        (_, Datum::Set(_) | Datum::Bag(_)) => {
+            for (items, edit) in [
+                (values(true), Edit::Removed as fn(_) -> _),
+                (values(false), Edit::Added),
+            ] {
+                if !items.is_empty() {
+                    add(place.clone(), edit(items));
+                }
+            }
+        }
+        (Some(Datum::Seq(old)), Datum::Seq(new)) if old.len() != new.len() => {
+            let edit = match values(true) {
+                _ if new.starts_with(old) => Edit::Added(new[old.len()..].to_vec()),
+                gone if gone.len() == 1 && values(false).is_empty() => Edit::Removed(gone),
+                _ => whole(),
+            };
+            add(place, edit);
+        }
+        _ => {
+            for part in inner.iter().filter(|part| part.is_changed) {
+                let place = match part.key {
+                    Key::Name(field) => format!("{place}.{field}"),
+                    Key::Index(index) => format!("{place}[{index}]"),
+                    Key::Entry(key) => format!("{place}[{key}]"),
+                    Key::Variable(_) | Key::Element => place.clone(),
+                };
+                edits(place, part, add);
+            }
+        }
+    }
+}

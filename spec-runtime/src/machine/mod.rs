@@ -1,0 +1,111 @@
+//! What a spec means: its initial states, its steps, and which properties apply where.
+//!
+//! A spec's types are erased here, so that the engines above are compiled once and not for each
+//! spec. Only `program` and `public` are generic.
+
+mod changes;
+mod coverage;
+mod erased;
+pub(crate) mod fairness;
+pub(crate) mod graph;
+pub(crate) mod lasso;
+pub(crate) mod parts;
+mod program;
+mod properties;
+mod public;
+mod selection;
+mod steps;
+pub(crate) mod temporal;
+mod trace;
+mod variables;
+mod violation;
+
+use std::ops::ControlFlow;
+
+pub(crate) use changes::{Change, Edit, changes};
+pub(crate) use erased::{AnyValue, State, Step};
+pub(crate) use program::{Attempt, Outcome, Program, Select, Spec, StepFilter};
+pub use public::{Blocked, PropertyValue, StateMachine};
+pub(crate) use selection::{Checks, Selection};
+pub(crate) use steps::{Bounds, Enabled};
+pub(crate) use trace::{Row, Trace, Transition};
+pub(crate) use variables::{Instance, Path, Variable};
+pub(crate) use violation::{
+    ASSERTION, DEADLOCK, During, Lasso, REFINEMENT, Refutation, Violation, reason_for, site_of,
+};
+
+use crate::control::{CheckError, Limit, Stop};
+use crate::model::info::SpecInfo;
+use temporal::Claims;
+
+/// An engine that keeps every initial state takes no more than this.
+const MAX_INITIAL_STATES: usize = 1_000_000;
+
+/// A spec whose constants are worked out, with the properties that a run holds it to.
+pub(crate) struct Machine {
+    pub(crate) spec: Spec,
+    pub(crate) info: &'static SpecInfo,
+    pub(crate) program: Box<dyn Program>,
+    pub(crate) selection: Selection,
+    /// Those of the temporal properties that are selected.
+    pub(crate) claims: Claims,
+}
+
+impl Machine {
+    pub(crate) fn new(spec: &Spec, checks: &Checks<'_>) -> Result<Self, Stop> {
+        let selection = Selection::new(spec.info, checks)?;
+        let program = spec.prepare()?;
+        Ok(Self {
+            spec: spec.clone(),
+            info: spec.info,
+            claims: Claims::new(spec.info, &*program, &selection.temporal)?,
+            program,
+            selection,
+        })
+    }
+
+    /// The first initial state that is `wanted`.
+    pub(crate) fn find_initial(
+        &self,
+        wanted: &mut dyn FnMut(&State) -> bool,
+    ) -> Result<Option<State>, Stop> {
+        let mut found = None;
+        self.program.initial_states(&mut |state| {
+            found = wanted(&state).then_some(state);
+            break_if(found.is_some())
+        })?;
+        Ok(found)
+    }
+
+    /// Any initial state, whether or not the constraints allow it.
+    pub(crate) fn example(&self) -> Result<State, Stop> {
+        Ok((self.find_initial(&mut |_| true)?).ok_or(CheckError::NoInitialState)?)
+    }
+
+    /// Each initial state once, in ascending order. There is at least one.
+    pub(crate) fn initial_states(&self, bounds: Bounds) -> Result<Vec<State>, Stop> {
+        let mut states = Vec::new();
+        self.program.initial_states(&mut |state| {
+            if bounds == Bounds::None || self.admits(None, state.value()) {
+                states.push(state);
+            }
+            break_if(states.len() > MAX_INITIAL_STATES)
+        })?;
+        if states.len() > MAX_INITIAL_STATES {
+            return Err(Limit::InitialStates(MAX_INITIAL_STATES as u64).into());
+        }
+        states.sort();
+        states.dedup();
+        match states.is_empty() {
+            true => Err(CheckError::NoInitialState.into()),
+            false => Ok(states),
+        }
+    }
+}
+
+pub(crate) fn break_if(is_done: bool) -> ControlFlow<()> {
+    match is_done {
+        true => ControlFlow::Break(()),
+        false => ControlFlow::Continue(()),
+    }
+}

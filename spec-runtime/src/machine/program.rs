@@ -1,0 +1,252 @@
+//! The one door to a spec's generated code. All that is here is compiled for each spec, so it does
+//! nothing but convert types.
+
+use std::marker::PhantomData;
+use std::ops::ControlFlow;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::{AnyValue, State, Step};
+use crate::Model;
+use crate::control::{CheckError, Stop};
+use crate::guard::fault::Fault;
+use crate::model::footprint::{Tracer, Untraced};
+use crate::model::formula::Formula;
+use crate::model::info::{Site, SpecInfo};
+use crate::model::slots::store;
+use crate::model::step::attempt;
+use crate::model::step::start::{Unprepared, initial_states, prepare};
+use crate::model::test_with;
+use crate::text::bindings;
+use crate::value::Repr;
+use crate::value::datum::Datum;
+use crate::value::symmetry::Outline;
+
+type Prepare = fn(&dyn AnyValue) -> Result<Box<dyn Program>, Unprepared>;
+
+/// A spec with its constants chosen.
+#[derive(Clone)]
+pub(crate) struct Spec {
+    pub(crate) info: &'static SpecInfo,
+    pub(crate) constants: Arc<dyn AnyValue>,
+    prepare: Prepare,
+}
+
+// The constants are never changed, so a panic can't leave them half-written.
+impl UnwindSafe for Spec {}
+impl RefUnwindSafe for Spec {}
+
+impl Spec {
+    pub(crate) fn of<M: Model>(spec: &M) -> Self {
+        Self::with_tracer::<M, Untraced>(spec)
+    }
+
+    /// With `Traced`, each [`Attempt`] has its footprint, and `footprint::record` gives that of any
+    /// steps, properties or mapping. That copy of a spec is compiled only if it is asked for here.
+    pub(crate) fn with_tracer<M: Model, T: Tracer>(spec: &M) -> Self {
+        Self {
+            info: M::INFO,
+            constants: Arc::new(spec.clone()),
+            prepare: |spec| {
+                let env = Arc::new(prepare::<M>(spec.typed())?);
+                Ok(Box::new(Typed::<M, T>(env, PhantomData)))
+            },
+        }
+    }
+
+    /// Derives the `let` constants, and checks the assumptions.
+    pub(super) fn prepare(&self) -> Result<Box<dyn Program>, Stop> {
+        (self.prepare)(&*self.constants).map_err(|unprepared| match unprepared {
+            Unprepared::Assumption(site) => Stop::Error(CheckError::Assumption {
+                condition: site.text,
+                file: self.info.file,
+                line: site.line,
+            }),
+            Unprepared::Fault(fault) => fault.into(),
+        })
+    }
+
+    /// Each constant as `name = value`.
+    pub(crate) fn settings(&self) -> Vec<String> {
+        bindings(self.constants.to_datum().fields())
+    }
+}
+
+/// Says whether a step is among those wanted.
+pub(crate) type StepFilter<'a> = dyn Fn(&dyn AnyValue) -> bool + 'a;
+
+/// Which steps to try.
+#[derive(Clone, Copy)]
+pub(crate) enum Select<'a> {
+    All,
+    /// This one, without enumerating the others.
+    Given(&'a Step),
+    Where(&'a StepFilter<'a>),
+}
+
+pub(crate) type Attempt = attempt::Attempt<Step, State>;
+pub(crate) type Outcome = attempt::Outcome<State>;
+
+type Test = dyn Fn(&dyn AnyValue) -> bool + Send + Sync;
+
+/// A condition on one state, within a temporal formula.
+pub(crate) struct Predicate {
+    pub(crate) text: &'static str,
+    pub(crate) test: Box<Test>,
+}
+
+/// A temporal property's arguments, and its formula for them.
+pub(crate) type Instantiation = (Vec<(&'static str, Datum)>, Formula<Predicate>);
+
+/// A spec's code, with its constants worked out. A method that gives no `Fault` may unwind with one.
+pub(crate) trait Program: Send + Sync {
+    /// Gives `visit` each initial state, in a fixed order, until it breaks. A state may come twice.
+    fn initial_states(&self, visit: &mut dyn FnMut(State) -> ControlFlow<()>) -> Result<(), Fault>;
+
+    /// Tells `observer` of each path of the selected steps, until it breaks. An error is a fault
+    /// outside any one path, such as in an action's choices.
+    fn attempt(
+        &self,
+        from: &State,
+        select: Select<'_>,
+        explain: bool,
+        observer: &mut dyn FnMut(Attempt) -> ControlFlow<()>,
+    ) -> Result<(), Fault>;
+
+    /// The first values that `site` offers as an argument of `step`, and whether those are all.
+    fn on_offer(&self, from: &State, step: &Step, site: &'static Site) -> (Vec<Datum>, bool);
+
+    /// The first of these properties that is false. Without `old`, the state stands for it.
+    fn first_false(
+        &self,
+        properties: &[usize],
+        old: Option<&dyn AnyValue>,
+        state: &dyn AnyValue,
+    ) -> Option<usize>;
+
+    /// A temporal property's formula, once for each combination of its arguments.
+    fn formulas(&self, property: usize) -> Vec<Instantiation>;
+
+    fn is_terminated(&self, state: &dyn AnyValue) -> bool;
+
+    /// Appends the encoding that a search keeps, which leaves out the ids of processes.
+    fn store(&self, state: &dyn AnyValue, out: &mut Vec<u8>);
+
+    /// The step that a saved behaviour holds as this JSON.
+    fn read_step(&self, json: &Json) -> Result<Step, String>;
+
+    /// Walks the constants and these steps.
+    fn outline(&self, spec: &Spec, steps: &[Step], outline: &mut Outline);
+
+    /// The spec's `Env`.
+    fn env(&self) -> &dyn AnyValue;
+}
+
+struct Typed<M: Model, T>(Arc<M::Env>, PhantomData<fn() -> T>);
+
+impl<M: Model, T: Tracer> Program for Typed<M, T> {
+    fn initial_states(&self, visit: &mut dyn FnMut(State) -> ControlFlow<()>) -> Result<(), Fault> {
+        initial_states::<M>(&self.0, &mut |state| visit(State::new::<M>(state)))
+    }
+
+    fn attempt(
+        &self,
+        from: &State,
+        select: Select<'_>,
+        explain: bool,
+        observer: &mut dyn FnMut(Attempt) -> ControlFlow<()>,
+    ) -> Result<(), Fault> {
+        let admits;
+        let (typed, given) = match select {
+            Select::All => (attempt::Select::All, None),
+            Select::Given(step) => (attempt::Select::Given(step.value().typed()), Some(step)),
+            Select::Where(filter) => {
+                admits = move |step: &M::Step| filter(step);
+                (attempt::Select::Where(&admits), None)
+            }
+        };
+        attempt::attempt::<M, T>(
+            &self.0,
+            from.value().typed(),
+            typed,
+            explain,
+            &mut |tried| {
+                observer(Attempt {
+                    step: given.cloned().unwrap_or_else(|| Step::new::<M>(tried.step)),
+                    origin: tried.origin,
+                    choices: tried.choices,
+                    footprint: tried.footprint,
+                    outcome: match tried.outcome {
+                        attempt::Outcome::Reached(state) => {
+                            Outcome::Reached(State::new::<M>(state))
+                        }
+                        attempt::Outcome::Refused(refusal, state) => {
+                            Outcome::Refused(refusal, State::new::<M>(state))
+                        }
+                        attempt::Outcome::Failed(fault) => Outcome::Failed(fault),
+                    },
+                })
+            },
+        )
+    }
+
+    fn on_offer(&self, from: &State, step: &Step, site: &'static Site) -> (Vec<Datum>, bool) {
+        attempt::on_offer::<M>(&self.0, from.value().typed(), step.value().typed(), site)
+    }
+
+    fn first_false(
+        &self,
+        properties: &[usize],
+        old: Option<&dyn AnyValue>,
+        state: &dyn AnyValue,
+    ) -> Option<usize> {
+        let state = state.typed();
+        let old = old.map_or(state, |old| old.typed());
+        let is_false = |property: &usize| !test_with::<M, T>(&self.0, *property, old, state);
+        properties.iter().copied().find(is_false)
+    }
+
+    fn formulas(&self, property: usize) -> Vec<Instantiation> {
+        let mut formulas = Vec::new();
+        if const { M::INFO.has_temporal() } {
+            let mut claims = Vec::new();
+            M::claims(&self.0, property, &mut claims);
+            for claim in claims {
+                let formula = claim.formula.map(&mut |predicate| {
+                    let env = Arc::clone(&self.0);
+                    Predicate {
+                        text: predicate.text,
+                        test: Box::new(move |state| (predicate.test)(&env, state.typed())),
+                    }
+                });
+                formulas.push((claim.arguments, formula));
+            }
+        }
+        formulas
+    }
+
+    fn is_terminated(&self, state: &dyn AnyValue) -> bool {
+        M::terminated(state.typed())
+    }
+
+    fn store(&self, state: &dyn AnyValue, out: &mut Vec<u8>) {
+        store::<M>(state.typed(), out);
+    }
+
+    fn read_step(&self, json: &Json) -> Result<Step, String> {
+        M::Step::from_json(json).map(Step::new::<M>)
+    }
+
+    fn outline(&self, spec: &Spec, steps: &[Step], outline: &mut Outline) {
+        spec.constants.typed::<M>().outline(0, outline);
+        for step in steps {
+            step.value().typed::<M::Step>().outline(0, outline);
+        }
+    }
+
+    fn env(&self) -> &dyn AnyValue {
+        &*self.0
+    }
+}

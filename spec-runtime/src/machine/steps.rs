@@ -1,0 +1,206 @@
+//! The steps from a state: those that can be taken, those that can't, and why.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use super::{
+    AnyValue, Attempt, During, Machine, Outcome, Select, State, Step, Trace, Transition, Violation,
+    break_if,
+};
+use crate::control::{CheckError, Stop, unhurried};
+use crate::guard::fault::Fault;
+use crate::model::step::attempt::Refusal;
+use crate::model::step::stepper::Origin;
+
+/// Whether the spec's constraints apply. They bound exploration, so a replay ignores them.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Bounds {
+    Constraints,
+    None,
+}
+
+/// The steps that a state enables.
+#[derive(Default)]
+pub(crate) struct Enabled {
+    /// Each has its distinct outcomes, in ascending order.
+    pub(crate) steps: BTreeMap<Step, Vec<State>>,
+    /// The outcomes that a constraint excludes.
+    pub(crate) cut_off: Vec<(Step, State)>,
+}
+
+impl Enabled {
+    pub(crate) fn has_any(&self) -> bool {
+        !(self.steps.is_empty() && self.cut_off.is_empty())
+    }
+}
+
+impl Machine {
+    /// The steps that can be taken, or else the panic of one of them or of a constraint.
+    pub(crate) fn enabled(
+        &self,
+        state: &State,
+        bounds: Bounds,
+    ) -> Result<Result<Enabled, Violation>, Stop> {
+        let mut reached = Vec::new();
+        let mut failed = None;
+        let listed = self
+            .program
+            .attempt(state, Select::All, false, &mut |tried| {
+                match tried.outcome {
+                    Outcome::Reached(target) => reached.push((tried.step, target)),
+                    Outcome::Failed(fault) => failed = Some((tried.step, fault)),
+                    Outcome::Refused(..) => {}
+                }
+                break_if(failed.is_some())
+            });
+        let mut enabled = Enabled::default();
+        for (step, target) in reached {
+            let constraints = match bounds {
+                Bounds::Constraints => self.selection.constraints.as_slice(),
+                Bounds::None => &[],
+            };
+            match self.judge(constraints, Some(state), &target)? {
+                None => enabled.steps.entry(step).or_default().push(target),
+                Some(Violation::Property { .. }) => enabled.cut_off.push((step, target)),
+                Some(panic) => return Ok(Err(panic)),
+            }
+        }
+        for targets in enabled.steps.values_mut() {
+            targets.sort();
+            targets.dedup();
+        }
+        match (failed, listed) {
+            (Some((step, fault)), _) => self.step_panic(state, step, fault).map(Err),
+            (None, Err(fault)) => Violation::of_fault(During::Choices, fault).map(Err),
+            (None, Ok(())) => Ok(Ok(enabled)),
+        }
+    }
+
+    /// Takes a step that failed again, to learn the choices with which it did.
+    fn step_panic(&self, state: &State, step: Step, fault: Fault) -> Result<Violation, Stop> {
+        let panic = fault.into_panic()?;
+        let mut choices = None;
+        self.program
+            .attempt(state, Select::Given(&step), true, &mut |tried| {
+                choices = matches!(tried.outcome, Outcome::Failed(_)).then_some(tried.choices);
+                break_if(choices.is_some())
+            })?;
+        let during = During::Step(step, choices.ok_or(CheckError::Nondeterministic)?);
+        Ok(Violation::Panic { during, panic })
+    }
+
+    /// Each path of the selected steps that is blocked, with the condition that blocks it.
+    pub(crate) fn blocked(
+        &self,
+        state: &State,
+        select: Select<'_>,
+    ) -> Result<Vec<(Step, Refusal)>, Fault> {
+        let mut blocked = Vec::new();
+        self.program.attempt(state, select, true, &mut |tried| {
+            if let Outcome::Refused(refusal, _) = tried.outcome {
+                blocked.push((tried.step, refusal));
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok(blocked)
+    }
+
+    /// Whether a state is a deadlock that the run looks for. A step that changes nothing counts as a
+    /// step, and so does one that a constraint excludes.
+    #[inline]
+    pub(crate) fn is_deadlock(&self, state: &dyn AnyValue, has_step: bool) -> bool {
+        !has_step && self.selection.deadlock && !self.program.is_terminated(state)
+    }
+
+    /// The steps that can be taken, or else the violation that keeps the state from going on: a
+    /// deadlock, or a panic.
+    pub(crate) fn onward(
+        &self,
+        state: &State,
+        bounds: Bounds,
+    ) -> Result<Result<Enabled, Violation>, Stop> {
+        match self.enabled(state, bounds)? {
+            Ok(enabled) if self.is_deadlock(state.value(), enabled.has_any()) => {
+                Ok(Err(Violation::Deadlock(self.blocked(state, Select::All)?)))
+            }
+            other => Ok(other),
+        }
+    }
+
+    /// Gives `visit` each step that changes the state, and its target, until it breaks.
+    pub(crate) fn each_move(
+        &self,
+        state: &State,
+        visit: &mut dyn FnMut(Origin, Step, State) -> ControlFlow<()>,
+    ) -> Result<(), Fault> {
+        let mut failed = None;
+        self.program.attempt(
+            state,
+            Select::All,
+            false,
+            &mut |tried| match tried.outcome {
+                Outcome::Reached(target) if target != *state => {
+                    visit(tried.origin, tried.step, target)
+                }
+                Outcome::Failed(fault) => {
+                    failed = Some(fault);
+                    ControlFlow::Break(())
+                }
+                _ => ControlFlow::Continue(()),
+            },
+        )?;
+        failed.map_or(Ok(()), Err)
+    }
+
+    /// The first path of the selected steps that is `wanted`, with its choices.
+    pub(crate) fn find_transition(
+        &self,
+        from: &State,
+        select: Select<'_>,
+        wanted: &mut dyn FnMut(Origin, &Transition) -> bool,
+    ) -> Result<Option<Transition>, Stop> {
+        let mut found = None;
+        self.program.attempt(from, select, true, &mut |tried| {
+            let Attempt {
+                step,
+                origin,
+                choices,
+                outcome,
+                ..
+            } = tried;
+            if let Outcome::Reached(target) = outcome {
+                found = Some(Transition {
+                    step,
+                    choices,
+                    target,
+                })
+                .filter(|it| wanted(origin, it));
+            }
+            break_if(found.is_some())
+        })?;
+        Ok(found)
+    }
+
+    /// Extends a trace by the first step that is `wanted`. The caller has seen the spec take such a
+    /// step, so there is none only if the spec isn't deterministic.
+    pub(crate) fn extend(
+        &self,
+        trace: &mut Trace,
+        select: Select<'_>,
+        wanted: &mut dyn FnMut(Origin, &Transition) -> bool,
+    ) -> Result<(), Stop> {
+        let found = self.find_transition(trace.last(), select, wanted)?;
+        (trace.transitions).push(found.ok_or(CheckError::Nondeterministic)?);
+        Ok(())
+    }
+
+    /// Takes a trace's steps again, to see that they do the same, and to learn their choices.
+    pub(crate) fn retake(&self, trace: &Trace) -> Result<Trace, Stop> {
+        let mut again = Trace::new(trace.initial.clone());
+        for Transition { step, target, .. } in &trace.transitions {
+            let mut is_it = |_, found: &Transition| found.target == *target;
+            unhurried(|| self.extend(&mut again, Select::Given(step), &mut is_it))?;
+        }
+        Ok(again)
+    }
+}

@@ -1,0 +1,141 @@
+//! Temporal properties with their arguments chosen, as formulas over numbered atoms.
+
+use super::program::Predicate;
+use super::{AnyValue, During, Program, Violation};
+use crate::control::{CheckError, Stop};
+use crate::guard::fault::{Fault, Panic, guard, raise};
+use crate::model::formula::Formula;
+use crate::model::info::SpecInfo;
+use crate::text;
+
+#[derive(Default)]
+pub(crate) struct Claims {
+    /// Those of one property are adjacent.
+    pub(crate) all: Vec<Claim>,
+    /// The plain conditions under an `always`, which one state can break.
+    pub(crate) invariants: Vec<Invariant>,
+    /// The conditions that the atoms stand for.
+    pub(crate) predicates: Vec<Predicate>,
+    /// The atoms of the claims that ask more than their invariants.
+    pub(crate) recorded: Vec<usize>,
+}
+
+pub(crate) struct Claim {
+    /// An index into [`SpecInfo::properties`].
+    pub(crate) property: usize,
+    /// The property's name with its arguments.
+    pub(crate) title: String,
+    pub(crate) formula: Formula<usize>,
+    /// Whether its [`Invariant`]s are all that it asks.
+    pub(crate) is_invariant: bool,
+}
+
+/// A value that an atom must have in every state.
+pub(crate) struct Invariant {
+    /// An index into [`Claims::all`].
+    claim: usize,
+    atom: usize,
+    value: bool,
+}
+
+impl Claims {
+    pub(crate) fn new(
+        info: &SpecInfo,
+        program: &dyn Program,
+        properties: &[usize],
+    ) -> Result<Self, Stop> {
+        let mut claims = Self::default();
+        for &property in properties {
+            let name = info.properties[property].name;
+            let formulas = guard(|| program.formulas(property))?;
+            // It would be true in logic, but a pass would be taken for a check.
+            if formulas.is_empty() {
+                return Err(CheckError::NoArguments(name).into());
+            }
+            for (arguments, formula) in formulas {
+                let title = format!("{name}{}", text::arguments(&arguments));
+                claims.add(property, title, formula);
+            }
+        }
+        Ok(claims)
+    }
+
+    fn add(&mut self, property: usize, title: String, formula: Formula<Predicate>) {
+        let first_atom = self.predicates.len();
+        let formula = formula.map(&mut |predicate| {
+            self.predicates.push(predicate);
+            self.predicates.len() - 1
+        });
+        let mut literals = Vec::new();
+        let is_invariant = formula.invariants(&mut literals);
+        let claim = self.all.len();
+        let invariant = |(&atom, value)| Invariant { claim, atom, value };
+        self.invariants.extend(literals.into_iter().map(invariant));
+        if !is_invariant {
+            self.recorded.extend(first_atom..self.predicates.len());
+        }
+        self.all.push(Claim {
+            property,
+            title,
+            formula,
+            is_invariant,
+        });
+    }
+
+    /// Whether single states decide this property.
+    pub(crate) fn is_invariant(&self, property: usize) -> bool {
+        let mut own = self.all.iter().filter(|claim| claim.property == property);
+        own.all(|claim| claim.is_invariant)
+    }
+
+    fn keeps(&self, invariant: &Invariant, state: &dyn AnyValue) -> bool {
+        (self.predicates[invariant.atom].test)(state) == invariant.value
+    }
+
+    /// The index of the first property that this state alone breaks. It may panic.
+    pub(super) fn broken_in(&self, state: &dyn AnyValue) -> Option<usize> {
+        let broken = self.invariants.iter().find(|it| !self.keeps(it, state))?;
+        Some(self.all[broken.claim].property)
+    }
+
+    /// What this state alone shows to be wrong.
+    pub(crate) fn judge(&self, state: &dyn AnyValue) -> Result<Option<Violation>, Stop> {
+        for invariant in &self.invariants {
+            let Claim {
+                property, title, ..
+            } = &self.all[invariant.claim];
+            match guard(|| self.keeps(invariant, state)) {
+                Ok(true) => {}
+                Ok(false) => {
+                    let text = self.predicates[invariant.atom].text;
+                    let value = !invariant.value;
+                    let reason =
+                        format!("{title} is false, since `{text}` is {value} in the last state");
+                    return Ok(Some(Violation::Property {
+                        index: *property,
+                        reason: Some(reason),
+                    }));
+                }
+                Err(fault) => {
+                    return Violation::of_fault(During::Property(title.clone()), fault).map(Some);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// An atom's value. Whether a panic matters depends on the rest of the behaviour; any other
+    /// fault unwinds.
+    pub(crate) fn value(&self, atom: usize, state: &dyn AnyValue) -> Result<bool, Panic> {
+        guard(|| (self.predicates[atom].test)(state)).map_err(|fault| match fault {
+            Fault::Panic(panic) => panic,
+            other => raise(other),
+        })
+    }
+
+    /// A formula as it would be written in a spec.
+    pub(crate) fn text(&self, formula: &Formula<usize>) -> String {
+        let text = formula.clone().map(&mut |atom| self.predicates[atom].text);
+        text.to_string()
+    }
+}

@@ -1,0 +1,87 @@
+//! A behaviour, as every report holds it.
+
+use super::{Change, State, Step, changes};
+use crate::model::step::attempt::Chosen;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Trace {
+    pub(crate) initial: State,
+    pub(crate) transitions: Vec<Transition>,
+}
+
+/// A step, and the state that it led to.
+#[derive(Clone, Debug)]
+pub(crate) struct Transition {
+    pub(crate) step: Step,
+    /// The answers at its `with`s and `either`s. They are empty until the step is retaken.
+    pub(crate) choices: Vec<Chosen>,
+    pub(crate) target: State,
+}
+
+/// A transition together with the state that it leaves.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a> {
+    pub(crate) old: &'a State,
+    pub(crate) step: &'a Step,
+    pub(crate) choices: &'a [Chosen],
+    pub(crate) new: &'a State,
+}
+
+impl Transition {
+    pub(crate) fn new(step: Step, target: State) -> Self {
+        let choices = Vec::new();
+        Self {
+            step,
+            choices,
+            target,
+        }
+    }
+
+    pub(crate) fn row<'a>(&'a self, old: &'a State) -> Row<'a> {
+        Row {
+            old,
+            step: &self.step,
+            choices: &self.choices,
+            new: &self.target,
+        }
+    }
+}
+
+impl Row<'_> {
+    pub(crate) fn changes(&self) -> Vec<Change> {
+        changes(self.old, self.new)
+    }
+}
+
+impl Trace {
+    pub(crate) fn new(initial: State) -> Self {
+        let transitions = Vec::new();
+        Self {
+            initial,
+            transitions,
+        }
+    }
+
+    /// The state after this many steps.
+    pub(crate) fn state(&self, steps: usize) -> &State {
+        (steps.checked_sub(1)).map_or(&self.initial, |index| &self.transitions[index].target)
+    }
+
+    pub(crate) fn last(&self) -> &State {
+        self.state(self.transitions.len())
+    }
+
+    /// The state that the last step leaves, if there is a step.
+    pub(crate) fn before_last(&self) -> Option<&State> {
+        Some(self.state(self.transitions.len().checked_sub(1)?))
+    }
+
+    pub(crate) fn states(&self) -> impl Iterator<Item = &State> {
+        (0..=self.transitions.len()).map(|steps| self.state(steps))
+    }
+
+    pub(crate) fn rows(&self) -> Vec<Row<'_>> {
+        let pairs = self.transitions.iter().zip(self.states());
+        Vec::from_iter(pairs.map(|(transition, old)| transition.row(old)))
+    }
+}

@@ -1,0 +1,139 @@
+//! What can be wrong with a behaviour.
+
+use super::fairness::Fairness;
+use super::{State, Step, Trace};
+use crate::control::Stop;
+use crate::guard::fault::{Fault, Panic};
+use crate::model::info::{Site, SpecInfo};
+use crate::model::step::attempt::{Chosen, Refusal};
+use crate::text::Excerpt;
+
+// The names under which a report gives the violations that are of no declared property.
+pub(crate) const ASSERTION: &str = "assertion";
+pub(crate) const DEADLOCK: &str = "deadlock";
+pub(crate) const REFINEMENT: &str = "refinement";
+
+/// What is wrong at the end of a behaviour.
+#[derive(Clone, Debug)]
+pub(crate) enum Violation {
+    /// The property at this index is false of the last state, or across the last step. For a
+    /// temporal property, the reason says which part of it is.
+    Property {
+        index: usize,
+        reason: Option<String>,
+    },
+    Panic {
+        during: During,
+        panic: Panic,
+    },
+    /// No step can be taken; these are the paths that were tried.
+    Deadlock(Vec<(Step, Refusal)>),
+    /// The last two states map to these of an abstract spec, between which that has no step. Without
+    /// `old`, the state is no initial state of it.
+    Unrefined {
+        old: Option<State>,
+        state: State,
+    },
+    Lasso(Box<Lasso>),
+}
+
+/// What was running when spec code panicked.
+#[derive(Clone, Debug)]
+pub(crate) enum During {
+    Step(Step, Vec<Chosen>),
+    /// Listing the values of an action's arguments.
+    Choices,
+    /// The property with this name and arguments.
+    Property(String),
+    /// The mapping to an abstract spec, or that spec.
+    Refinement,
+}
+
+/// How a behaviour goes on for ever, and why fairness lets it.
+#[derive(Clone, Debug)]
+pub(crate) struct Lasso {
+    pub(crate) property: &'static str,
+    /// The index of the state that the last one equals; the last one's own, if it stutters.
+    pub(crate) start: usize,
+    /// A sentence that says what is false of it.
+    pub(crate) reason: String,
+    pub(crate) fairness: Fairness,
+}
+
+/// A behaviour that has been replayed, and the violation that it shows.
+#[derive(Clone, Debug)]
+pub(crate) struct Refutation {
+    pub(crate) trace: Trace,
+    pub(crate) violation: Violation,
+}
+
+impl Violation {
+    pub(crate) fn of_fault(during: During, fault: Fault) -> Result<Self, Stop> {
+        let panic = fault.into_panic()?;
+        Ok(Self::Panic { during, panic })
+    }
+
+    /// The name of what is violated.
+    pub(crate) fn property(&self, spec: &SpecInfo) -> &'static str {
+        match self {
+            Self::Property { index, .. } => spec.properties[*index].name,
+            Self::Panic { .. } => ASSERTION,
+            Self::Deadlock(_) => DEADLOCK,
+            Self::Unrefined { .. } => REFINEMENT,
+            Self::Lasso(lasso) => lasso.property,
+        }
+    }
+
+    pub(crate) fn cycle_start(&self) -> Option<usize> {
+        match self {
+            Self::Lasso(lasso) => Some(lasso.start),
+            _ => None,
+        }
+    }
+}
+
+impl During {
+    /// Says that this panicked.
+    pub(crate) fn panicked(&self, panic: &Panic) -> String {
+        match self {
+            Self::Step(step, _) => format!("{} panicked: {panic}", Excerpt(&step.to_string())),
+            Self::Choices => format!("an action's choices panicked: {panic}"),
+            Self::Property(title) => format!("`{title}` panicked: {panic}"),
+            Self::Refinement => format!("the refinement panicked: {panic}"),
+        }
+    }
+}
+
+/// Why a path is blocked, in words that follow its step's name.
+pub(crate) fn reason_for(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::Await { site, values } => {
+            let values = values
+                .iter()
+                .map(|(text, value)| format!(", {text} = {value}"));
+            let values = String::from_iter(values);
+            format!("waits for `{}` at line {}{values}", site.text, site.line)
+        }
+        Refusal::NoChoice { site } => {
+            format!("has no choice of `{}` at line {}", site.text, site.line)
+        }
+        Refusal::NotOffered { site, value } => {
+            format!(
+                "isn't offered {value} by `{}` at line {}",
+                site.text, site.line
+            )
+        }
+        Refusal::Elsewhere { label } => format!("its process is at {label}"),
+        Refusal::NoInstance => "its process has no instance with that id".to_owned(),
+    }
+}
+
+/// The condition or choice that blocks a path, if one does.
+pub(crate) fn site_of(refusal: &Refusal) -> Option<&'static Site> {
+    match refusal {
+        Refusal::Await { site, .. }
+        | Refusal::NoChoice { site }
+        | Refusal::NotOffered { site, .. } => Some(site),
+        Refusal::Elsewhere { .. } | Refusal::NoInstance => None,
+    }
+}

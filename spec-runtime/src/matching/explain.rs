@@ -1,0 +1,79 @@
+//! Why a mapping explains nothing. Searching keeps no reasons, so the mapping is run again for them.
+
+use std::cmp::Reverse;
+use std::panic::Location;
+use std::sync::Arc;
+
+use super::obstacles::obstacles;
+use super::relevance::relevant_variables;
+use super::{Mapping, Obstacle, Point, Session, Violations, Walker};
+use crate::control::Stop;
+use crate::machine::{Machine, State, Step, Variable};
+use crate::model::step::attempt::{Chosen, Refusal};
+
+/// The most work to spend on reasons.
+const FUEL: u64 = 50_000;
+
+/// Why one run of a mapping, or one path of a step within it, went no further.
+pub(super) struct Failure {
+    pub(super) at: Point,
+    /// How many of the mapping's calls had succeeded.
+    pub(super) calls: usize,
+    pub(super) cause: Cause,
+}
+
+pub(super) enum Cause {
+    Refused {
+        step: Step,
+        choices: Vec<Chosen>,
+        refusal: Refusal,
+        state: State,
+    },
+    /// With the spec's value and the logged one, if it compared two.
+    Require(&'static Location<'static>, Option<(String, String)>),
+    NoStep(&'static Location<'static>),
+    NoValue(&'static Location<'static>),
+}
+
+/// Why nothing explains an event.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Diagnosis {
+    /// Those that the mapping got furthest to come first.
+    pub(crate) obstacles: Vec<Obstacle>,
+    /// The variables that bear on the first.
+    pub(crate) variables: Vec<Variable>,
+}
+
+impl Diagnosis {
+    /// How many of the states in which an event fails are looked at.
+    pub(crate) const MAX_POINTS: usize = 16;
+
+    /// Runs the mapping of this event from each point. It also gives the behaviour that got furthest.
+    pub(crate) fn of(
+        machine: &Arc<Machine>,
+        event: usize,
+        from: &[Point],
+        mapping: &Mapping<'_>,
+    ) -> Result<(Self, Option<Point>), Stop> {
+        let mut walker = Walker::new(machine, Violations::Follow, FUEL);
+        walker.ignore_the_clock();
+        walker.event.set(event);
+        let session = Session::new(walker, true);
+        for point in from {
+            session.run_all(point, mapping, drop);
+        }
+        if let Some(error @ Stop::Error(_)) = session.walker.notes.take().stop {
+            return Err(error);
+        }
+        let mut failures = session.take_failures();
+        failures.sort_by_key(|failure| Reverse(failure.calls));
+        let furthest = failures.first().map(|failure| &failure.at).or(from.first());
+        let diagnosis = Self {
+            obstacles: obstacles(machine, &failures, event),
+            variables: furthest.map_or_else(Vec::new, |point| {
+                relevant_variables(point, event, &failures)
+            }),
+        };
+        Ok((diagnosis, furthest.cloned()))
+    }
+}

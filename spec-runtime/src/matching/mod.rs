@@ -1,0 +1,28 @@
+//! Matching one event or observation against a spec: what a user's mapping talks to, and why it
+//! fails. Logs, driving and histories all stand on this.
+
+mod explain;
+mod follow;
+mod matcher;
+mod obstacles;
+mod point;
+mod relevance;
+mod session;
+mod trail;
+mod verdict;
+mod walker;
+
+use std::rc::Rc;
+
+pub(crate) use explain::Diagnosis;
+pub(crate) use follow::{Match, diagnose, matches, outcomes};
+pub use matcher::{Matched, Matcher, Mismatch};
+pub(crate) use obstacles::{Candidate, Condition, Obstacle};
+pub(crate) use point::{Point, Witness};
+pub(crate) use session::Session;
+pub(crate) use trail::Trail;
+pub use verdict::LogVerdict;
+pub(crate) use walker::{Violations, Walker, mapping_failure};
+
+/// A user's mapping, with its event given.
+pub(crate) type Mapping<'a> = dyn Fn(&Rc<Session>) -> Matched + 'a;

@@ -1,0 +1,185 @@
+//! A behaviour so far: its state, its last few steps, a count of the others, and the first
+//! property that it broke.
+//!
+//! A search keeps very many of these, which share their beginnings. So it is a chain, and becomes a
+//! [`Trace`] only for a report.
+
+use std::rc::Rc;
+
+use crate::machine::{State, Step, Trace, Transition, Violation};
+
+/// How many steps a report shows.
+const RECENT_STEPS: usize = 6;
+
+/// A chain is cut back to its recent steps at this length, so that a long log needs no more
+/// memory than a short one, and dropping a chain doesn't recurse far.
+const MAX_LINKS: usize = 48;
+
+/// The same, where all steps are wanted.
+pub(super) const MAX_KEPT_LINKS: usize = 1_000;
+
+#[derive(Clone)]
+pub(crate) struct Point {
+    link: Rc<Link>,
+    /// How many steps of each kind were cut off the chain, if any were.
+    earlier: Option<Rc<[u64]>>,
+    max_links: usize,
+    pub(crate) witness: Option<Rc<Witness>>,
+}
+
+struct Link {
+    state: State,
+    arrival: Option<Arrival>,
+    length: usize,
+}
+
+struct Arrival {
+    from: Rc<Link>,
+    step: Step,
+    event: usize,
+}
+
+/// A violation, and where a behaviour came to it.
+pub(crate) struct Witness {
+    pub(crate) at: Point,
+    /// `None` in an initial state.
+    pub(crate) event: Option<usize>,
+    pub(crate) violation: Violation,
+}
+
+impl Witness {
+    /// The first violation of the behaviour that this one ends.
+    pub(crate) fn earliest(self: Rc<Self>) -> Rc<Self> {
+        self.at.witness.clone().unwrap_or(self)
+    }
+}
+
+impl Point {
+    pub(crate) fn start(state: State) -> Self {
+        Self {
+            link: Rc::new(Link {
+                state,
+                arrival: None,
+                length: 0,
+            }),
+            earlier: None,
+            max_links: MAX_LINKS,
+            witness: None,
+        }
+    }
+
+    /// A start from which [`Self::all_steps`] will be wanted.
+    pub(super) fn keeping_steps(state: State) -> Self {
+        Self {
+            max_links: MAX_KEPT_LINKS,
+            ..Self::start(state)
+        }
+    }
+
+    /// All of its steps, unless some were cut off.
+    pub(super) fn all_steps(&self) -> Option<Vec<Transition>> {
+        self.earlier
+            .is_none()
+            .then(|| self.last_steps(usize::MAX).0.transitions)
+    }
+
+    /// Its last few steps, and the event that each was taken for.
+    pub(crate) fn recent(&self) -> (Trace, Vec<usize>) {
+        self.last_steps(RECENT_STEPS)
+    }
+
+    fn last_steps(&self, count: usize) -> (Trace, Vec<usize>) {
+        let mut trace = Trace::new(self.state().clone());
+        let mut events = Vec::new();
+        for arrival in self.arrivals().take(count) {
+            let target = std::mem::replace(&mut trace.initial, arrival.from.state.clone());
+            trace
+                .transitions
+                .push(Transition::new(arrival.step.clone(), target));
+            events.push(arrival.event);
+        }
+        trace.transitions.reverse();
+        events.reverse();
+        (trace, events)
+    }
+
+    /// Its last step, if that was taken for this event.
+    pub(super) fn last_step_for(&self, event: usize) -> Option<&Step> {
+        let last = self.link.arrival.as_ref()?;
+        (last.event == event).then_some(&last.step)
+    }
+
+    pub(crate) fn state(&self) -> &State {
+        &self.link.state
+    }
+
+    pub(super) fn then(&self, step: Step, event: usize, state: State) -> Self {
+        let (from, earlier) = match self.link.length {
+            length if length == self.max_links => (
+                self.link.last(RECENT_STEPS),
+                Some(self.taken_before(RECENT_STEPS).into()),
+            ),
+            _ => (Rc::clone(&self.link), self.earlier.clone()),
+        };
+        Self {
+            link: Link::after(Arrival { from, step, event }, state),
+            earlier,
+            max_links: self.max_links,
+            witness: self.witness.clone(),
+        }
+    }
+
+    /// How many steps of each kind the behaviour has.
+    pub(crate) fn taken(&self) -> Vec<u64> {
+        self.taken_before(0)
+    }
+
+    fn taken_before(&self, last: usize) -> Vec<u64> {
+        let mut counts = match &self.earlier {
+            Some(counts) => counts.to_vec(),
+            None => vec![0; self.state().info.steps.len()],
+        };
+        for arrival in self.arrivals().skip(last) {
+            counts[arrival.step.kind()] += 1;
+        }
+        counts
+    }
+
+    /// The latest comes first.
+    fn arrivals(&self) -> impl Iterator<Item = &Arrival> {
+        std::iter::successors(self.link.arrival.as_ref(), |it| it.from.arrival.as_ref())
+    }
+}
+
+impl Link {
+    fn after(arrival: Arrival, state: State) -> Rc<Self> {
+        Rc::new(Self {
+            state,
+            length: arrival.from.length + 1,
+            arrival: Some(arrival),
+        })
+    }
+
+    /// A copy of this chain's last steps.
+    fn last(&self, steps: usize) -> Rc<Self> {
+        let state = self.state.clone();
+        match &self.arrival {
+            Some(Arrival { from, step, event }) if steps > 0 => {
+                let from = from.last(steps - 1);
+                Self::after(
+                    Arrival {
+                        from,
+                        step: step.clone(),
+                        event: *event,
+                    },
+                    state,
+                )
+            }
+            _ => Rc::new(Self {
+                state,
+                arrival: None,
+                length: 0,
+            }),
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Takes a spec's steps for one search: checks properties, counts the work, and notes whatever
+//! keeps the search from being a proof.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::{Point, Witness};
+use crate::control::{Budget, CheckError, Limit, Stop, current_budget};
+use crate::guard::fault::{Fault, guard};
+use crate::machine::{
+    AnyValue, Attempt, During, Machine, Outcome, Select, State, Violation, break_if,
+};
+
+/// Hashing this much of a state counts as one unit of work, so that the fuel still bounds the
+/// time when hidden steps make the state grow.
+const BYTES_PER_UNIT: usize = 1024;
+
+/// What to do with a behaviour that breaks a property.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Violations {
+    Avoid,
+    Follow,
+}
+
+pub(crate) struct Walker {
+    pub(super) machine: Arc<Machine>,
+    budget: Option<Arc<Budget>>,
+    violations: Violations,
+    /// The event that steps are being taken for.
+    pub(crate) event: Cell<usize>,
+    /// The units of work that are left, or `None` once some was refused. Unlike the run's budget,
+    /// they give the same verdict on any machine.
+    fuel: Cell<Option<u64>>,
+    pub(crate) notes: RefCell<Notes>,
+    encoding: RefCell<Vec<u8>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// Why the run must end at once.
+    pub(crate) stop: Option<Stop>,
+    /// Why some behaviour may have been missed.
+    pub(crate) limit: Option<Limit>,
+    pub(crate) avoided_violation: bool,
+    /// A step that panicked, and so left no state to go on from.
+    pub(crate) panic: Option<Rc<Witness>>,
+}
+
+impl Walker {
+    pub(crate) fn new(machine: &Arc<Machine>, violations: Violations, fuel: u64) -> Self {
+        Self {
+            machine: Arc::clone(machine),
+            budget: current_budget(),
+            violations,
+            event: Cell::new(0),
+            fuel: Cell::new(Some(fuel)),
+            notes: RefCell::default(),
+            encoding: RefCell::default(),
+        }
+    }
+
+    /// For explaining a verdict that was reached in time.
+    pub(super) fn ignore_the_clock(&mut self) {
+        self.budget = None;
+    }
+
+    /// Counts work, and says whether there was fuel and time for it.
+    pub(crate) fn spend(&self, units: u64) -> bool {
+        self.fuel
+            .set(self.fuel.get().and_then(|fuel| fuel.checked_sub(units)));
+        if let Some(Err(limit)) = self.budget.as_ref().map(|budget| budget.check()) {
+            self.note(limit.into());
+        }
+        !self.is_spent()
+    }
+
+    pub(crate) fn is_spent(&self) -> bool {
+        self.fuel.get().is_none()
+    }
+
+    /// Running out is final, since alternatives may have been dropped for it.
+    pub(crate) fn refuel(&self, fuel: u64) {
+        self.fuel.set(self.fuel.get().map(|_| fuel));
+    }
+
+    /// A limit within one step leaves the other steps to be tried. Anything else ends the run.
+    pub(super) fn note(&self, stop: Stop) {
+        let mut notes = self.notes.borrow_mut();
+        match stop {
+            Stop::Limit(limit @ (Limit::Step(_) | Limit::Memory(_))) => {
+                notes.limit.get_or_insert(limit);
+            }
+            stop => {
+                notes.stop.get_or_insert(stop);
+                self.fuel.set(None);
+            }
+        }
+    }
+
+    /// Identifies a state together with a position in the log.
+    pub(crate) fn fingerprint(&self, position: &[usize], state: &State) -> u128 {
+        let mut bytes = self.encoding.borrow_mut();
+        bytes.clear();
+        bytes.extend(position.iter().flat_map(|index| index.to_le_bytes()));
+        state.value().append_to(&mut bytes);
+        self.spend((bytes.len() / BYTES_PER_UNIT) as u64);
+        xxh3_128(&bytes)
+    }
+
+    /// The behaviour that begins in `state`, unless it is to be avoided.
+    pub(crate) fn start(&self, state: State) -> Option<Point> {
+        self.checked(None, Point::start(state))
+    }
+
+    /// The behaviours that are one selected step longer. If there is a `refused`, it is told of the
+    /// paths that block.
+    pub(crate) fn successors(
+        &self,
+        from: &Point,
+        select: Select<'_>,
+        refused: Option<&dyn Fn(Attempt)>,
+    ) -> Vec<Point> {
+        let admits;
+        let select = match select {
+            Select::Where(filter) => {
+                admits = move |step: &dyn AnyValue| self.in_mapping(|| filter(step)) == Some(true);
+                Select::Where(&admits)
+            }
+            other => other,
+        };
+        let mut points = Vec::<Point>::new();
+        let mut observe = |attempt: Attempt| {
+            match attempt.outcome {
+                Outcome::Reached(state) => {
+                    if points.last().is_none_or(|last| *last.state() != state) {
+                        let point = from.then(attempt.step, self.event.get(), state);
+                        points.extend(self.checked(Some(from.state()), point));
+                    }
+                }
+                Outcome::Failed(fault) => {
+                    self.step_failed(from, During::Step(attempt.step, attempt.choices), fault);
+                }
+                Outcome::Refused(..) => {
+                    if let Some(tell) = refused {
+                        tell(attempt);
+                    }
+                }
+            }
+            break_if(!self.spend(1))
+        };
+        let tried =
+            (self.machine.program).attempt(from.state(), select, refused.is_some(), &mut observe);
+        match (tried, select) {
+            (Ok(()), _) => {}
+            (Err(fault), Select::Given(step)) => {
+                self.step_failed(from, During::Step(step.clone(), Vec::new()), fault);
+            }
+            (Err(fault), _) => {
+                if let Fault::Panic(panic) = &fault {
+                    let cause = format!(
+                        "some steps went untried, because {}",
+                        During::Choices.panicked(panic)
+                    );
+                    self.note(Limit::Step(cause).into());
+                }
+                self.step_failed(from, During::Choices, fault);
+            }
+        }
+        points
+    }
+
+    /// Runs the user's own code, where a panic is an error and never a mismatch.
+    pub(super) fn in_mapping<T>(&self, code: impl FnOnce() -> T) -> Option<T> {
+        guard(code)
+            .map_err(|fault| self.note(mapping_failure(fault)))
+            .ok()
+    }
+
+    fn step_failed(&self, from: &Point, during: During, fault: Fault) {
+        match Violation::of_fault(during, fault) {
+            Err(stop) => self.note(stop),
+            Ok(violation) => {
+                let (at, event) = (from.clone(), Some(self.event.get()));
+                let witness = || {
+                    Rc::new(Witness {
+                        at,
+                        event,
+                        violation,
+                    })
+                };
+                self.notes.borrow_mut().panic.get_or_insert_with(witness);
+            }
+        }
+    }
+
+    /// Tests the properties on a behaviour's newest state, and on the step to it from `old`.
+    fn checked(&self, old: Option<&State>, mut point: Point) -> Option<Point> {
+        if point.witness.is_some() {
+            return Some(point);
+        }
+        let judged = self.machine.judge_safety(old, point.state());
+        let Some(violation) = judged.map_err(|stop| self.note(stop)).ok()? else {
+            return Some(point);
+        };
+        if self.violations == Violations::Avoid {
+            self.notes.borrow_mut().avoided_violation = true;
+            return None;
+        }
+        point.witness = Some(Rc::new(Witness {
+            at: point.clone(),
+            event: old.map(|_| self.event.get()),
+            violation,
+        }));
+        Some(point)
+    }
+}
+
+/// Why a run ends if the user's own code has this fault.
+pub(crate) fn mapping_failure(fault: Fault) -> Stop {
+    match fault.into_panic() {
+        Ok(panic) => CheckError::MappingPanic(panic.to_string()).into(),
+        Err(stop) => stop,
+    }
+}

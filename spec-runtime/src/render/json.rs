@@ -1,0 +1,142 @@
+//! Reports as JSON. A field that doesn't apply is left out.
+
+use serde_json::{Value as Json, json};
+
+use crate::drive::report::{DriveSummary, Mode};
+use crate::explore::CheckSummary;
+use crate::history::{HistoryReport, Rejection};
+use crate::{CheckReport, DriveReport, LogBatch, LogReport, LogVerdict, Model, Verdict, Warning};
+
+impl<M: Model> CheckReport<M> {
+    /// The report's facts, as `check --json --coverage` prints them.
+    pub fn to_json(&self) -> Json {
+        self.summary.to_json()
+    }
+}
+
+impl CheckSummary {
+    pub(crate) fn to_json(&self) -> Json {
+        let (property, limit) = match &self.verdict {
+            Verdict::Holds => (None, None),
+            Verdict::Violated(property) => (Some(property), None),
+            Verdict::Incomplete(limit) => (None, Some(limit.to_string())),
+            Verdict::Error(error) => return json!({"verdict": "error", "error": error.to_string()}),
+        };
+        let trace = self.refutation.as_ref().map(|refutation| &refutation.trace);
+        applicable(json!({
+            "verdict": self.verdict_word(),
+            "property": property,
+            "limit": limit,
+            "distinct_states": self.simulated.is_none().then_some(self.distinct_states),
+            "audit_sampled": self.rests_on_a_sample.then_some(true),
+            "seed": self.simulated.map(|simulated| simulated.seed),
+            "depth": self.depth,
+            "checkpoint": self.checkpoint.as_ref().map(|folder| folder.to_string_lossy()),
+            "counterexample_states": trace.map(|trace| trace.transitions.len() + 1),
+            "warnings": sentences(&self.warnings),
+            "coverage": Json::from_iter(self.spec.info.coverage(&self.taken)),
+        }))
+    }
+}
+
+impl LogReport {
+    /// The report's facts, as `validate --json` prints them.
+    pub fn to_json(&self) -> Json {
+        applicable(json!({
+            "verdict": self.verdict().to_string(),
+            "file": self.file(),
+            "events": self.events(),
+            "skipped_lines": Some(self.skipped_lines()).filter(|lines| *lines > 0),
+            "line": self.line(),
+            "limit": self.limit().map(ToString::to_string),
+            "error": self.error().map(ToString::to_string),
+            "warnings": sentences(&self.warnings()),
+            "property": self.property(),
+        }))
+    }
+}
+
+impl LogBatch {
+    /// The batch's verdict and coverage, with each log's [report](LogReport::to_json) under `results`.
+    pub fn to_json(&self) -> Json {
+        let results = self.results().iter().map(|result| match result {
+            Ok(report) => report.to_json(),
+            Err(error) => json!({"verdict": "error", "error": error.to_string()}),
+        });
+        let mut object = self.coverage_json();
+        object["verdict"] = json!(self.verdict().to_string());
+        object["results"] = results.collect();
+        object
+    }
+
+    pub(crate) fn coverage_json(&self) -> Json {
+        json!({
+            "logs": self.results().len(),
+            "accepted": self.count(LogVerdict::Accepted),
+            "coverage": Json::from_iter(self.coverage()),
+            "never_taken": self.never_taken(),
+        })
+    }
+}
+
+impl<M: Model> DriveReport<M> {
+    /// The report's facts. Those of a replay are what `replay --json` prints, but for the `file`.
+    pub fn to_json(&self) -> Json {
+        self.summary.to_json()
+    }
+}
+
+impl DriveSummary {
+    pub(crate) fn to_json(&self) -> Json {
+        let states = (self.followed.as_ref()).map(|followed| followed.requests.len() + 1);
+        let mut object = json!({
+            "verdict": self.verdict().to_string(),
+            "property": self.property(),
+            "limit": self.limit().map(ToString::to_string),
+            "error": self.error().map(ToString::to_string),
+            "depth": states,
+            "counterexample_states": self.property().and(states),
+            "warnings": sentences(&self.warnings()),
+        });
+        match self.mode {
+            Mode::Replay { .. } => return applicable(object),
+            Mode::Walks { seed } => object["seed"] = json!(seed),
+            Mode::Tour {
+                covered,
+                transitions,
+            } => {
+                object["transitions"] = json!(transitions);
+                object["transitions_covered"] = json!(covered);
+            }
+        }
+        object["coverage"] = Json::from_iter(self.spec.info.coverage(&self.tally.taken));
+        applicable(object)
+    }
+}
+
+impl HistoryReport {
+    /// The report's facts, as `linearize --json` prints them.
+    pub fn to_json(&self) -> Json {
+        applicable(json!({
+            "verdict": self.verdict().to_string(),
+            "file": self.file,
+            "operations": self.operations,
+            "events": self.file.as_ref().map(|_| self.events),
+            "line": self.rejection().and_then(Rejection::line),
+            "limit": self.limit().map(ToString::to_string),
+            "seconds": self.elapsed().as_secs_f64(),
+            "warnings": sentences(self.warnings()),
+        }))
+    }
+}
+
+fn sentences(warnings: &[Warning]) -> Option<Vec<String>> {
+    (!warnings.is_empty()).then(|| warnings.iter().map(ToString::to_string).collect())
+}
+
+fn applicable(mut object: Json) -> Json {
+    if let Json::Object(fields) = &mut object {
+        fields.retain(|_, value| !value.is_null());
+    }
+    object
+}

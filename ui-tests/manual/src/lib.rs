@@ -1,0 +1,48 @@
+//! The examples of the manual, as doctests.
+
+#[cfg(test)]
+mod pages;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/language.md")]
+struct Language;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/pluscal.md")]
+struct FromPlusCal;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/tutorial.md")]
+struct Tutorial;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/checking.md")]
+struct Checking;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/logs.md")]
+struct Logs;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/histories.md")]
+struct Histories;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/driving.md")]
+struct Driving;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/large-models.md")]
+struct LargeModels;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/formats.md")]
+struct Formats;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/pages.md")]
+struct Pages;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/cli.md")]
+struct CommandLine;
