@@ -96,7 +96,7 @@ impl<M: Model> Probe<M> {
     ) -> Vec<(Option<M::State>, Footprint)> {
         let session = Session::new(Walker::new(&self.0, Violations::Follow, u64::MAX), false);
         let from = Point::start(State::new::<M>(state.clone()));
-        let mut trail = Trail::new();
+        let mut trail = Trail::default();
         let mut runs = Vec::new();
         loop {
             let (end, footprint) =

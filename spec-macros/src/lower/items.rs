@@ -210,6 +210,7 @@ impl Items<'_> {
         self.restrict(condition, Context::Assumption, Available::Constants);
         let site = Site {
             text: text(written),
+            pattern: String::new(),
             span: head(written),
         };
         Assumption { site, condition }

@@ -290,6 +290,8 @@ pub struct Capture {
 /// What a report says of a condition or choice.
 pub struct Site {
     pub text: String,
+    /// The pattern that a choice binds. It is empty for a condition.
+    pub pattern: String,
     pub span: Span,
 }
 

@@ -157,7 +157,11 @@ impl Output {
         if let Some(error) = summary.error() {
             return self.error(&format_args!("{}: {error}", summary.spec.info.name));
         }
-        if let Some(test) = arguments.as_test.then(|| summary.to_test()).flatten() {
+        if let Some(test) = arguments
+            .as_test
+            .then(|| crate::render::test_source(&summary))
+            .flatten()
+        {
             return self.print(&test, status);
         }
         if !self.json {

@@ -167,54 +167,41 @@ impl CheckSummary {
         let (info, machine) = (self.spec.info, &exploration.machine);
         let selection = &machine.selection;
         let if_complete = |verdict| if is_complete { verdict } else { Incomplete };
-        let mut set =
-            |property: &usize, verdict| self.set(info.properties[*property].name, verdict);
-        for property in &selection.safety {
-            set(property, if_complete(Holds));
-        }
-        for property in &selection.reachables {
-            let is_unreached = tally.unreached.contains(property);
-            set(
-                property,
-                if is_unreached {
-                    if_complete(Violated)
-                } else {
-                    Holds
-                },
-            );
-        }
-        for property in &selection.temporal {
+        let holds = if_complete(Holds);
+        let safety = selection.safety.iter().map(|property| (property, holds));
+        let reachables =
+            selection
+                .reachables
+                .iter()
+                .map(|property| match tally.unreached.contains(property) {
+                    true => (property, if_complete(Violated)),
+                    false => (property, Holds),
+                });
+        let temporal = selection.temporal.iter().map(|property| {
             let is_decided = machine.claims.is_invariant(*property);
-            set(
-                property,
-                if is_decided {
-                    if_complete(Holds)
-                } else {
-                    Incomplete
-                },
-            );
+            (property, if is_decided { holds } else { Incomplete })
+        });
+        for (property, verdict) in safety.chain(reachables).chain(temporal) {
+            self.set(info.properties[*property].name, verdict);
         }
         if exploration.obligations.has_abstract_fairness() {
             self.set(REFINEMENT, Incomplete);
         } else if !exploration.refinements.is_empty() {
-            self.set(REFINEMENT, if_complete(Holds));
+            self.set(REFINEMENT, holds);
         }
-        self.set(
-            DEADLOCK,
-            if selection.deadlock {
-                if_complete(Holds)
-            } else {
-                NotChecked
-            },
-        );
+        let deadlock = if selection.deadlock {
+            holds
+        } else {
+            NotChecked
+        };
+        self.set(DEADLOCK, deadlock);
         for (step, count) in info.steps.iter().zip(&tally.taken) {
+            let name = || step.full_name(info);
             if *count == 0 {
-                self.warnings
-                    .push(Warning::NeverTaken(step.full_name(info)));
+                self.warnings.push(Warning::NeverTaken(name()));
             }
             if step.has_idle_fairness {
-                self.warnings
-                    .push(Warning::IdleFairness(step.full_name(info)));
+                self.warnings.push(Warning::IdleFairness(name()));
             }
         }
         self.taken.clone_from(&tally.taken);

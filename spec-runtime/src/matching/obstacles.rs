@@ -73,28 +73,8 @@ pub(super) fn obstacles(machine: &Machine, failures: &[Failure], event: usize) -
 }
 
 fn describe(machine: &Machine, failure: &Failure, event: usize) -> (Condition, Candidate) {
-    let (condition, values) = match &failure.cause {
-        Cause::Refused {
-            step,
-            choices,
-            refusal,
-            ..
-        } => {
-            let (condition, mut values) = describe_refusal(refusal);
-            if let Refusal::NotOffered { site, .. } = refusal {
-                let (offered, is_all) = machine.program.on_offer(failure.at.state(), step, site);
-                values.push(("on offer", list(&offered, is_all)));
-            }
-            let (step, choices) = (Some(step.to_string()), choices.clone());
-            return (
-                condition,
-                Candidate {
-                    step,
-                    choices,
-                    values,
-                },
-            );
-        }
+    let (condition, mut values) = match &failure.cause {
+        Cause::Refused { refusal, .. } => describe_refusal(refusal),
         Cause::Require(at, Some((spec, logged))) => (
             Condition::Require(at),
             vec![("spec", spec.clone()), ("log", logged.clone())],
@@ -103,15 +83,32 @@ fn describe(machine: &Machine, failure: &Failure, event: usize) -> (Condition, C
         Cause::NoStep(at) => (Condition::NoStep(at), Vec::new()),
         Cause::NoValue(at) => (Condition::NoValue(at), Vec::new()),
     };
-    let candidate = Candidate {
-        step: failure
-            .at
-            .last_step_for(event)
-            .map(|step| format!("after {step}")),
-        choices: Vec::new(),
-        values,
+    let (step, choices) = match &failure.cause {
+        Cause::Refused {
+            step,
+            choices,
+            refusal,
+            ..
+        } => {
+            if let Refusal::NotOffered { site, .. } = refusal {
+                let (offered, is_all) = machine.program.on_offer(failure.at.state(), step, site);
+                values.push(("on offer", list(&offered, is_all)));
+            }
+            (Some(step.to_string()), choices.clone())
+        }
+        _ => {
+            let last = failure.at.last_step_for(event);
+            (last.map(|step| format!("after {step}")), Vec::new())
+        }
     };
-    (condition, candidate)
+    (
+        condition,
+        Candidate {
+            step,
+            choices,
+            values,
+        },
+    )
 }
 
 fn list(values: &[Datum], is_all: bool) -> String {

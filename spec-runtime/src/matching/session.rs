@@ -117,7 +117,7 @@ impl Session {
         Rc::new(Self {
             walker,
             point: RefCell::new(None),
-            trail: RefCell::new(Trail::new()),
+            trail: RefCell::new(Trail::default()),
             failed: Cell::new(false),
             calls: Cell::new(0),
             failures: explains.then(RefCell::default),
@@ -159,7 +159,7 @@ impl Session {
         mapping: &Mapping<'_>,
         mut reached: impl FnMut(Point),
     ) {
-        let mut trail = Trail::new();
+        let mut trail = Trail::default();
         while self.walker.spend(1) {
             if let Some(point) = self.run(from.clone(), &mut trail, mapping) {
                 reached(point);

@@ -11,6 +11,7 @@ use super::{Point, Walker};
 use crate::machine::{Select, Step};
 use crate::model::footprint::Footprint;
 
+#[derive(Default)]
 pub(crate) struct Trail {
     forks: Vec<Fork>,
     /// How many of `forks` this run has passed.
@@ -47,13 +48,6 @@ pub(super) enum Options {
 }
 
 impl Trail {
-    pub(crate) fn new() -> Self {
-        Self {
-            forks: Vec::new(),
-            passed: 0,
-        }
-    }
-
     /// The next fork of this run, or `None` if an earlier run made a different call here.
     pub(super) fn pass(&mut self, call: Call, open: impl FnOnce() -> Options) -> Option<&mut Fork> {
         match self.forks.get(self.passed) {

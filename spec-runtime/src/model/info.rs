@@ -113,13 +113,15 @@ impl PropertyKind {
     }
 }
 
-/// A piece of a spec's source: a condition, or the pattern of a choice.
+/// A piece of a spec's source: a condition or a choice.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Site {
     /// Its line.
     pub line: u32,
     /// Its text.
     pub text: &'static str,
+    /// The pattern that a choice binds. It is empty for a condition.
+    pub pattern: &'static str,
     /// The variables and processes that it reads, directly or through a `fn`. The running
     /// process's own variables are given by their bare names.
     pub reads: &'static [&'static str],

@@ -25,6 +25,8 @@ use std::fmt::{self, Display, Formatter, Write};
 
 pub use formats::DotError;
 pub(crate) use formats::state_graph;
+#[cfg(feature = "cli")]
+pub(crate) use test::test_source;
 
 use crate::machine::Spec;
 use crate::model::info::SpecInfo;

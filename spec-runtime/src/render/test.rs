@@ -14,17 +14,11 @@ impl<M: Model> DriveReport<M> {
     /// The [behaviour](Self::behaviour) as the source of a test, unless the verdict is incomplete
     /// or an error. The test expects this verdict, or for a faulty implementation its repair.
     pub fn to_test(&self) -> Option<String> {
-        self.summary.to_test()
+        test_source(&self.summary)
     }
 }
 
-impl DriveSummary {
-    pub(crate) fn to_test(&self) -> Option<String> {
-        source(self)
-    }
-}
-
-fn source(report: &DriveSummary) -> Option<String> {
+pub(crate) fn test_source(report: &DriveSummary) -> Option<String> {
     let behaviour = report.behaviour()?;
     let has_system = !matches!(report.mode, Mode::Replay { has_system: false });
     let accepted = "assert_accepted()".to_owned();

@@ -91,13 +91,7 @@ impl Display for Chosen {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Branch { number, line } => write!(f, "branch {number} at line {line}"),
-            Self::Value { site, value } => {
-                let pattern = site
-                    .text
-                    .split_once(" in ")
-                    .map_or(site.text, |(pattern, _)| pattern);
-                write!(f, "{pattern} = {value}")
-            }
+            Self::Value { site, value } => write!(f, "{} = {value}", site.pattern),
         }
     }
 }

@@ -11,6 +11,7 @@ const MAX_EVENTS: usize = 50;
 /// Each becomes at most one arrow.
 pub(super) const MAX_ATTEMPTS: usize = 1_000;
 
+#[derive(Default)]
 pub(super) struct Journal {
     /// By the first event that was still to be explained.
     attempts: BTreeMap<usize, Vec<Entry>>,
@@ -28,14 +29,6 @@ pub(super) struct Entry {
 }
 
 impl Journal {
-    pub(super) fn new() -> Self {
-        Self {
-            attempts: BTreeMap::new(),
-            count: 0,
-            floor: 0,
-        }
-    }
-
     pub(super) fn add(&mut self, attempt: Entry) {
         let first = attempt.from.0.first;
         if first < self.floor {

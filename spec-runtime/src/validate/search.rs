@@ -81,7 +81,7 @@ pub(super) fn search(goal: &Goal<'_>, walker: Walker, starts: &[State]) -> Resul
             points: Vec::new(),
             tries: 0,
             panic: None,
-            journal: goal.keeps_journal.then(Journal::new),
+            journal: goal.keeps_journal.then(Journal::default),
         },
         skipped_orders: false,
     };
@@ -300,7 +300,7 @@ impl Search<'_> {
             }
         }
         self.agenda
-            .push(cut, event, 0, Work::Map(point, Trail::new()));
+            .push(cut, event, 0, Work::Map(point, Trail::default()));
     }
 
     fn is_new(&mut self, cut: &Cut, point: &Point) -> bool {

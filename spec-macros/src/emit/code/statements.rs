@@ -38,7 +38,14 @@ impl Writer<'_> {
             Statement::Await(conjuncts) => conjuncts.iter().map(|it| self.conjunct(it)).collect(),
             Statement::AwaitFalse(span) => {
                 let text = "false".to_owned();
-                let site = self.site(&Site { text, span: *span }, &[]);
+                let site = self.site(
+                    &Site {
+                        text,
+                        pattern: String::new(),
+                        span: *span,
+                    },
+                    &[],
+                );
                 code!(at *span => return __rt::Err(path.block(#site));)
             }
             Statement::With(with) => self.with(with),
@@ -55,8 +62,8 @@ impl Writer<'_> {
             .map(|var| self.names.name(*var).unraw().to_string())
             .collect();
         let line = line(site.span);
-        let text = &site.text;
-        code!(&__rt::Site { line: #line, text: #text, reads: &[#(#reads),*] })
+        let Site { text, pattern, .. } = site;
+        code!(&__rt::Site { line: #line, text: #text, pattern: #pattern, reads: &[#(#reads),*] })
     }
 
     fn conjunct(self, conjunct: &Conjunct) -> TokenStream {

@@ -39,9 +39,14 @@ impl Lowerer<'_> {
 
     /// Lowers `subject in choices`, which stands at `span`.
     pub fn choice(&mut self, subject: &impl ToTokens, choices: &Expr, span: Span) -> Choice {
-        let text = format!("{} in {}", text(subject), text(choices));
+        let pattern = text(subject);
+        let text = format!("{pattern} in {}", text(choices));
         Choice {
-            site: Site { text, span },
+            site: Site {
+                text,
+                pattern,
+                span,
+            },
             choices: self.choices(choices),
         }
     }

@@ -174,6 +174,7 @@ impl Lowerer<'_> {
         };
         let site = Site {
             text: text(conjunct),
+            pattern: String::new(),
             span: head(conjunct),
         };
         Conjunct { site, test }

@@ -233,7 +233,8 @@ impl<'a> Replayer<'a> {
     }
 }
 
-/// Takes the saved steps in the spec alone. Any branch is a behaviour, so any violation counts.
+/// Takes the saved steps in the spec alone. Any branch is a behaviour, so any violation counts,
+/// whereas the `Driver` prefers the branches that have none.
 fn take_steps(
     machine: &Arc<Machine>,
     script: &mut Script<'_>,
