@@ -159,7 +159,7 @@ impl Output {
         }
         if let Some(test) = arguments
             .as_test
-            .then(|| crate::render::test_source(&summary))
+            .then(|| crate::render::test_source(summary))
             .flatten()
         {
             return self.print(&test, status);
