@@ -1,5 +1,5 @@
-//! The options of random walks. Two engines take them: one in the spec alone, and one with an
-//! implementation beside it.
+//! The options of random walks. Simulation takes the walks in the spec alone, and driving takes
+//! them with an implementation beside it.
 
 use crate::control::WalkPlan;
 use crate::drive::report::DriveSummary;
@@ -11,7 +11,7 @@ use crate::{CheckReport, Model, simulate};
 /// Configures and runs random walks. [`Model::simulator`] makes one.
 ///
 /// Walks check invariants, transitions, assertions and deadlock, and stay within the constraints.
-/// Finding nothing proves nothing, so the verdict is never [`Verdict::Holds`](crate::Verdict::Holds); use
+/// Finding nothing proves nothing, so the verdict is never [`Holds`](crate::Verdict::Holds); use
 /// [`CheckReport::assert_no_violation`].
 #[must_use = "nothing is checked until `run` is called"]
 pub struct Simulator<M: Model> {

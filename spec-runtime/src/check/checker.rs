@@ -60,8 +60,8 @@ impl<'a, M: Model> Checker<'a, M> {
         self
     }
 
-    /// Lets a temporal property hold although a constraint cut behaviours off. It then says nothing
-    /// of a behaviour that leaves the constraint, and a fair process may always do so.
+    /// Lets a temporal property hold although a constraint cut behaviours off. A pass then says
+    /// nothing of a behaviour that leaves the constraint, and a fair process may always do so.
     pub fn bounded_liveness(mut self, accept: bool) -> Self {
         self.check.bounded_liveness = accept;
         self
@@ -114,7 +114,7 @@ impl<'a, M: Model> Checker<'a, M> {
     }
 
     /// Stops before the search's own data passes this many bytes or, with a
-    /// [`work_dir`](Self::work_dir), moves it to disk. The default is half of the memory that is free.
+    /// [`work_dir`](Self::work_dir), moves it to disk. The default is half of the free memory.
     ///
     /// Without a `work_dir`, it also stops at one step that takes as much, and at least 128 MiB.
     pub fn max_memory(mut self, bytes: u64) -> Self {

@@ -135,7 +135,7 @@ impl Check<'_> {
                 summary.checkpoint = close(false);
                 let is_stuck = budget.stopped_at.get().is_some()
                     || matches!(stop, Stop::Error(_) | Stop::Limit(Limit::Step(_)));
-                // A stop with a checkpoint is a break in a long run, and no sign of an endless one.
+                // A run that leaves a checkpoint is only pausing, so don't look for endless growth.
                 if summary.checkpoint.is_none() && !is_stuck {
                     summary.growing = growth::growing(&mut Expander::new(exploration), &sample);
                 }

@@ -14,7 +14,7 @@ use crate::search::{Resources, Signature, fingerprint};
 pub(crate) struct Scale {
     pub(crate) work_dir: Option<PathBuf>,
     pub(crate) saving: Saving,
-    /// The hosts, and which of them this process is.
+    /// The hosts, and the index of this process among them.
     pub(crate) cluster: Option<(Vec<String>, usize)>,
     #[cfg(feature = "cluster")]
     pub(crate) peer_timeout: Option<std::time::Duration>,
@@ -58,7 +58,7 @@ pub(super) fn resources(
     let mut work_dir = scale.work_dir.clone();
     let mut saving = Some(scale.saving);
     if let Some((_, process)) = &scale.cluster {
-        // So that all can be given one folder, even where they share a disk.
+        // Each process has a subfolder, so that processes on one disk can be given the same folder.
         work_dir = work_dir.map(|shared| shared.join(format!("process-{process}")));
         saving = None;
     }

@@ -30,10 +30,10 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    /// The program's arguments. A mistake in them, or a request for help, ends it.
+    /// Parses the program's arguments. A mistake in them, or a request for help, ends the program.
     pub(super) fn of_program() -> Self {
         Self::try_parse().unwrap_or_else(|error| {
-            // clap quotes a wrong argument as it is, so it is given one that can't act on a terminal.
+            // clap quotes a wrong argument verbatim, so parse again with control codes escaped.
             let plain = std::env::args_os().map(|word| Plain(&word.to_string_lossy()).to_string());
             Self::try_parse_from(plain).err().unwrap_or(error).exit()
         })

@@ -1,7 +1,7 @@
 //! The files that a command writes beside its report.
 //!
-//! They are examined before the run and written after the report, and one that is left as it was
-//! gets a word on stderr.
+//! They are examined before the run and written after the report, and stderr says so if a file is
+//! left as it was.
 
 use std::cell::Cell;
 use std::fmt::Display;
@@ -68,7 +68,7 @@ enum Cause {
 struct Target<'a> {
     format: Format,
     path: &'a Path,
-    /// Whether it was written, or the user has been told why not.
+    /// Whether the file was written, or the user has been told why not.
     is_settled: Cell<bool>,
 }
 
@@ -118,7 +118,7 @@ impl<'a> Files<'a> {
         }
     }
 
-    /// Finds what can be known to go wrong before the run, and leaves every file as it was.
+    /// Checks before the run that each file can be written, and leaves every file as it was.
     pub(super) fn examine(&self) -> Result<(), FileError> {
         let mut probes = Vec::<(Format, Probe)>::new();
         for target in &self.targets {
@@ -237,12 +237,12 @@ impl Target<'_> {
 /// A file that is open for writing, to learn that it can be and which file it is.
 struct Probe {
     handle: Handle,
-    /// Where it was made, if it wasn't there before.
+    /// The file's real path, if the probe created the file.
     made: Option<PathBuf>,
 }
 
 impl Probe {
-    /// There is none of a pipe or a device: a pipe's reader would take the probe for the contents.
+    /// Skips a pipe or a device, since a pipe's reader would take the probe for the contents.
     fn open(path: &Path) -> io::Result<Option<Self>> {
         let is_new = !path.try_exists()?;
         if !(is_new || path.is_file() || path.is_dir()) {
@@ -251,7 +251,7 @@ impl Probe {
         let file = File::options().append(true).create(true).open(path)?;
         Ok(Some(Self {
             handle: Handle::from_file(file)?,
-            // The path may be a link to what was made.
+            // The path may be a symbolic link to the new file.
             made: is_new.then(|| path.canonicalize()).transpose()?,
         }))
     }

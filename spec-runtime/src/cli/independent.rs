@@ -93,8 +93,8 @@ pub(super) fn on_key<T>(
     }
 }
 
-/// Refuses the calls of a history that has several keys, since checking them as one object would
-/// let a write to one explain a read of another.
+/// Refuses a history that has several keys, since checking them as one object would let a write to
+/// one key explain a read of another.
 #[derive(Default)]
 pub(super) struct OneKey(OnceCell<Form>);
 

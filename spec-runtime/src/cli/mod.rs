@@ -124,7 +124,7 @@ impl Cli {
     ) -> Result<Status, UsageError> {
         let specs = Vec::from_iter(self.entries.iter().map(|entry| entry.name));
         let with_logs = Vec::from_iter(self.validators.iter().map(|(name, _)| *name));
-        // Taking the first would pass the second off as checked.
+        // Running only the first of two with one name would pass the second off as checked.
         if let Some(name) = repeated(&specs).or(repeated(&with_logs)) {
             return Err(UsageError::RegisteredTwice(name));
         }

@@ -42,7 +42,7 @@ fn expected(record: &Record, what: &str, found: &Form) -> String {
     record.wrong("value", format_args!("expected {what}, not {found:?}"))
 }
 
-/// The items of an array, a vector or a list. A set has no order, so it is none of those.
+/// The items of an array, a vector or a list. A set has no order, so it gives `None`.
 pub(super) fn list(form: &Form) -> Option<&[Form]> {
     match form {
         Form::List(items) => Some(items),
@@ -55,7 +55,7 @@ pub(super) fn tuple<const N: usize>(form: &Form) -> Option<&[Form; N]> {
     list(form)?.try_into().ok()
 }
 
-/// Nil is what an empty collection gives, so it can't be an element.
+/// Refuses nil as an element, since nil is what taking from an empty collection returns.
 pub(super) fn non_nil(form: &Form) -> Option<Literal> {
     (!form.is_nil()).then(|| Literal::new(form))
 }
@@ -64,8 +64,8 @@ fn element(call: &Record) -> Parsed<Literal> {
     non_nil(call.form()?).ok_or_else(|| format!("`{}` needs a value other than nil", call.f()))
 }
 
-/// The completion of an operation that has a result. With the field misspelt, every result would
-/// be nil, and what was really returned would go unchecked.
+/// Requires a completion to have a result. If the field were misspelt, every result would be nil,
+/// and what was really returned would go unchecked.
 fn answered(done: &Record) -> Parsed<&Record> {
     match done.value.is_missing() {
         true => Err(format!(
@@ -76,8 +76,8 @@ fn answered(done: &Record) -> Parsed<&Record> {
     }
 }
 
-/// For an operation that returns nothing. Any other value than its argument or a plain yes may mean
-/// that it did something else, so it can't be passed over.
+/// Checks the completion of an operation that returns nothing. Any value but its argument, nil or a
+/// plain yes may mean that the operation did something else, so it is an error.
 fn no_result<T>(done: &Record, argument: &Literal) -> Parsed<Option<T>> {
     let value = Literal::new(done.form()?);
     if value == *argument || matches!(value.0.as_str(), "null" | "true" | "\"ok\"" | "\"OK\"") {
@@ -121,7 +121,7 @@ pub(super) fn register_ret(op: &RegisterOp<Literal>, done: &Record) -> Parsed<Op
 
 type Txn = Vec<Access<Literal, Literal>>;
 
-/// The accesses, and the values beside the reads.
+/// Parses a transaction into its accesses, and the values of its reads.
 fn accesses(record: &Record) -> Parsed<(Txn, Vec<Literal>)> {
     let (mut txn, mut read) = (Vec::new(), Vec::new());
     let all = record.form()?;
@@ -276,7 +276,7 @@ pub(super) fn mutex_op(call: &Record) -> Parsed<MutexOp> {
     }
 }
 
-/// A lock's value often names its holder, so only a plain no is refused.
+/// A lock's value often names its holder, so only `false` is refused.
 pub(super) fn mutex_ret(_: &MutexOp, done: &Record) -> Parsed<()> {
     match done.form() == Ok(&Form::Bool(false)) {
         true => no_result::<()>(done, &Literal::new(&Form::Nil)).map(drop),

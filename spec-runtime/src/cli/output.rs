@@ -19,7 +19,7 @@ use crate::render::listing::Listing;
 use crate::text::Counted;
 use crate::{Limit, LogBatch, LogReport, LogVerdict, Verdict};
 
-/// Of several outcomes, the greatest is the program's.
+/// The outcome of a command. With several outcomes, the program exits with the greatest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
     Passed,
@@ -63,7 +63,7 @@ pub(super) struct Output {
 }
 
 impl Output {
-    /// The report, after its own `deny` if warnings are denied.
+    /// Applies `deny` to the report if warnings are denied.
     pub(super) fn judged<R>(self, report: R, deny: fn(R) -> R) -> R {
         match self.deny_warnings {
             true => deny(report),
@@ -71,7 +71,7 @@ impl Output {
         }
     }
 
-    /// Prints a result. A reader that has gone, as `head` does, doesn't change the status.
+    /// Prints a result. A closed pipe, as after `head`, doesn't change the status.
     fn print(self, text: &dyn Display, status: Status) -> Status {
         match terminal::write(io::stdout().lock(), text) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {

@@ -19,7 +19,7 @@ use crate::model::info::SpecInfo;
 use crate::render::state_graph;
 use crate::{Behaviour, BehaviourError, DotError, Model, simulate};
 
-/// All that needs a spec's types is behind these pointers, so the commands are compiled once.
+/// A registered spec. Code that needs its types is behind pointers, so commands compile once.
 pub(super) struct Entry {
     pub(super) name: &'static str,
     pub(super) info: &'static SpecInfo,
@@ -177,7 +177,7 @@ impl Entry {
     }
 }
 
-/// The report comes first, so that a file which can't be written doesn't cost a long run's result.
+/// Prints the report and then writes the files, so that a failed write can't lose the result.
 fn conclude(
     summary: &CheckSummary,
     arguments: &RunArguments,

@@ -36,7 +36,6 @@ pub(super) struct ScaleArguments {
     peer_timeout: Option<Duration>,
 }
 
-/// Why `--hosts` can't be used.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum HostsError {
     #[cfg(not(feature = "cluster"))]
@@ -91,7 +90,7 @@ impl ScaleArguments {
     }
 }
 
-/// Blank lines don't count, nor does anything after a `#`.
+/// Reads a file of hosts, ignoring blank lines and anything after a `#`.
 #[cfg(feature = "cluster")]
 fn read_hosts(path: &std::path::Path) -> Result<Vec<String>, HostsError> {
     use std::io::{Error, Read, read_to_string};

@@ -1,4 +1,4 @@
-//! Ctrl-C ends a run with what is known so far, and a second one ends the program.
+//! Ctrl-C ends a run with what is known so far, and a second Ctrl-C ends the program.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -14,13 +14,13 @@ use crate::Cancel;
 /// Signals closer than this count as one, since `timeout` sends each twice.
 const ECHO: Duration = Duration::from_millis(100);
 
-/// A run that `can_save` a checkpoint does so too when a scheduler ends its job.
+/// Returns a handle that Ctrl-C cancels. If the run `can_save` a checkpoint, so does SIGTERM.
 pub(super) fn cancel_on_interrupt(can_save: bool) -> Cancel {
     let cancel = Cancel::new();
     let ends_at_once = Arc::new(AtomicBool::new(false));
     let status = Status::Incomplete.code().into();
     for signal in [SIGINT].into_iter().chain(can_save.then_some(SIGTERM)) {
-        // If that fails, the signal ends the program as it did before.
+        // If registering fails, the signal keeps its default effect of ending the program.
         let _ = flag::register_conditional_shutdown(signal, status, ends_at_once.clone())
             .and_then(|_| flag::register(signal, Arc::clone(&cancel.0)));
     }

@@ -20,7 +20,7 @@ pub(super) fn style(status: Status) -> Style {
     colour.on_default().bold()
 }
 
-/// Leaves the colours out unless the stream is a terminal, as `NO_COLOR` and its like allow.
+/// Writes text, with colours only if the stream is a terminal and `NO_COLOR` and the like allow.
 pub(super) fn write(stream: impl RawStream + AsLockedWrite, text: &dyn Display) -> io::Result<()> {
     let mut stream = AutoStream::auto(stream);
     stream.write_all(text.to_string().as_bytes())?;
@@ -34,7 +34,7 @@ pub(super) fn remark(label: &str, status: Status, text: &dyn Display) {
     let _ = write(io::stderr().lock(), &line);
 }
 
-/// JSON need escape only the first 32 control characters, but a terminal acts on the others too.
+/// Escapes every control character. JSON escapes only the first 32, but a terminal acts on all.
 pub(super) fn inert_json(json: &Json) -> String {
     let escaped = |c: char| match c.is_control() {
         true => format!("\\u{:04x}", u32::from(c)),

@@ -1,4 +1,4 @@
-//! What a program can register, and the bundled one doesn't.
+//! Tests of what a program can register, but the bundled program doesn't.
 
 use std::fs;
 

@@ -35,7 +35,7 @@ pub(super) enum Reach {
     Process,
 }
 
-/// Reads files as one log, and validates that.
+/// Reads files as one log, and validates the log.
 type ReadAndValidate =
     dyn Fn(&LogReader, &[PathBuf], &ValidateFlags) -> Result<LogReport, LogError> + Sync;
 

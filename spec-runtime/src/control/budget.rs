@@ -7,23 +7,23 @@ use std::time::{Duration, Instant};
 use super::progress::Terminal;
 use super::{Cancel, Limit, Observer, Progress, memory};
 
-/// How often a watched run is looked at.
+/// How often the progress of a run is polled.
 const POLL: Duration = Duration::from_millis(100);
 
-/// An engine heeds those of these that mean something to it.
+/// The limits of a run. Each engine ignores the limits that don't apply to it.
 #[derive(Clone, Debug)]
 pub(crate) struct Limits {
     pub(crate) time: Option<Duration>,
     pub(crate) memory: Option<u64>,
-    /// Whether `memory` is where a search turns to the disk, and not where it stops.
+    /// Whether a search that reaches `memory` moves data to disk instead of stopping.
     pub(crate) may_spill: bool,
     pub(crate) states: u64,
     pub(crate) depth: usize,
-    /// How many bytes a state's encoding may gain on the initial states'.
+    /// How many bytes longer than the initial states' a state's encoding may be.
     pub(crate) state_growth: usize,
     pub(crate) step: StepLimits,
     pub(crate) cancels: Vec<Cancel>,
-    /// Without one, progress is shown on the terminal.
+    /// The progress callback. Without it, progress is shown on the terminal.
     pub(crate) observer: Option<Observer>,
 }
 
@@ -34,7 +34,7 @@ pub(crate) struct StepLimits {
     pub(crate) paths: u64,
 }
 
-/// The extent of a run of random walks.
+/// The seed, number and length of a run's random walks.
 #[derive(Clone, Copy)]
 pub(crate) struct WalkPlan {
     pub(crate) seed: u64,
@@ -67,7 +67,6 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// The budget of a run that begins now.
     pub(crate) fn start(&self) -> Arc<Budget> {
         Arc::new(Budget {
             limits: self.clone(),
@@ -85,9 +84,9 @@ pub(crate) struct Budget {
     start: Instant,
     /// The line of the step that was running when time or memory ran out.
     pub(crate) stopped_at: OnceLock<u32>,
-    /// What the audit saw not to be deterministic, and where.
+    /// The step or property that the audit found to be nondeterministic, and in which state.
     pub(crate) unrepeatable: OnceLock<String>,
-    /// What the user should hear before the end of a long run.
+    /// A message to show with the progress, without waiting for the end of a long run.
     pub(crate) notice: OnceLock<String>,
 }
 
@@ -100,7 +99,7 @@ pub(crate) struct Usage {
 }
 
 impl Budget {
-    /// A limit may stop a step without deciding the verdict, and then its line is of no interest.
+    /// Only an incomplete run reports `stopped_at`: a limit may stop a step and leave a verdict.
     pub(crate) fn usage(&self, is_incomplete: bool) -> Usage {
         Usage {
             elapsed: self.elapsed(),
@@ -124,8 +123,8 @@ impl Budget {
         }
     }
 
-    /// Fails if the run, which holds `held` bytes, may not hold `wanted`. Otherwise it gives how
-    /// many it may hold before it asks again, since finding the free memory is slow.
+    /// Fails if the run, which holds `held` bytes, may not hold `wanted`. Otherwise it returns how
+    /// many bytes the run may hold before asking again, since measuring free memory is slow.
     pub(crate) fn check_memory(&self, held: u64, wanted: u64) -> Result<u64, Limit> {
         const STRIDE: u64 = 8 << 20;
         match self.memory_limit(held) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Budget, StepLimits};
 
 thread_local! {
-    /// A copy of the budget's, since steps read it all the time.
+    /// A copy of the budget's step limits, since steps read them all the time.
     static STEP_LIMITS: Cell<StepLimits> = const { Cell::new(StepLimits::DEFAULT) };
     static BUDGET: RefCell<Option<Arc<Budget>>> = const { RefCell::new(None) };
 }
@@ -30,7 +30,7 @@ impl Context {
         code()
     }
 
-    /// Makes this the thread's context, and gives the earlier one.
+    /// Makes this the thread's context, and returns the previous context.
     fn install(self) -> Self {
         let budget = BUDGET.try_with(|budget| budget.replace(self.budget));
         Self {

@@ -13,16 +13,16 @@ pub enum Limit {
     States(u64),
     /// Some state is deeper than this.
     Depth(usize),
-    /// It took this long.
+    /// The run reached this time limit.
     Time(Duration),
-    /// It needs more bytes than this.
+    /// The run needs more bytes of memory than this.
     Memory(u64),
     /// A state grew by more bytes than this.
     StateGrowth(usize),
     /// One step had too many paths, loop turns, nested calls or members of a set, or one
     /// observation could be matched in too many ways. The text says which.
     Step(String),
-    /// It was [cancelled](crate::Cancel), as Ctrl-C does on the command line.
+    /// The run was [cancelled](crate::Cancel), as Ctrl-C does on the command line.
     Interrupted,
     /// A temporal formula has too many operators, or too many ways of combining them.
     FormulaSize,
@@ -30,9 +30,9 @@ pub enum Limit {
     Constraint,
     /// A simulation took all of this many walks.
     Walks(u64),
-    /// It would have passed, but has warnings, and `deny_warnings` was called.
+    /// The run would have passed, but has warnings, and `deny_warnings` was called.
     Warnings,
-    /// On the command line, it would have passed without anything to check.
+    /// On the command line, the run would have passed without anything to check.
     NothingChecked,
     /// A validator spent this [`budget`](crate::Validator::budget) without getting further.
     Budget(u64),
@@ -42,7 +42,7 @@ pub enum Limit {
     Transitions(u64),
     /// What an implementation was seen to do fits more states than this.
     Ambiguous(usize),
-    /// An implementation wasn't put to all of its test. The text says what is missing.
+    /// Part of an implementation's test wasn't carried out. The text says which part.
     Untested(String),
     /// A replay can't judge the property of this name, which its behaviour was saved for.
     Unjudged(String),

@@ -1,5 +1,5 @@
-//! What governs every run, whichever engine it is of: its budget, its threads, and the ways in
-//! which it can end without a verdict. Nothing here knows what a spec is.
+//! What governs a run of any engine: its budget, its threads, and the ways in which it can end
+//! without a verdict. Nothing here knows what a spec is.
 
 mod budget;
 mod cancel;

@@ -6,10 +6,10 @@ use std::thread;
 
 use super::current::Context;
 
-/// That of a main thread, so that work does no worse on another.
+/// Workers get as much stack as a main thread, so that work can run on either.
 const STACK_BYTES: usize = 8 << 20;
 
-/// More than any machine has cores for; each thread has buffers of its own.
+/// No machine has this many cores. The cap matters because each thread has its own buffers.
 const MAX_THREADS: usize = 4096;
 
 /// How many threads to use, where a choice of 0 means one for each core.
@@ -50,7 +50,7 @@ pub(crate) fn parallel_map<I, T: Send>(
     });
 }
 
-/// If a thread can't be started, the others do its share.
+/// Runs `work` on each thread. If a thread can't be started, the others do its share.
 fn on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
     thread::scope(|scope| {
         let start = |_| {

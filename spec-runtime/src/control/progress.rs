@@ -24,7 +24,7 @@ note: this check runs unoptimised. These lines in the workspace's Cargo.toml mak
 pub struct Progress {
     /// The states found so far. A simulation counts repeats.
     pub states: u64,
-    /// How many of them are still to be explored.
+    /// How many of the states found are still to be explored.
     pub queue: u64,
     /// The length of the longest behaviour so far.
     pub depth: usize,
@@ -48,7 +48,7 @@ impl Display for Progress {
 
 type Callback = dyn Fn(&Progress) + Send + Sync;
 
-/// A user's callback. The wrapper keeps the builders that hold one unwind-safe.
+/// A user's progress callback. The wrapper keeps the builders that hold it unwind-safe.
 pub(crate) struct Observer(AssertUnwindSafe<Arc<Callback>>);
 
 impl Observer {
@@ -100,7 +100,7 @@ impl Terminal {
         }
     }
 
-    /// This goes past the test harness's capture, since a slow test usually passes.
+    /// Prints past the test harness's capture, since a slow test usually passes.
     fn say(&self, text: &str) {
         let erase = if self.has_line { "\r\x1b[K" } else { "" };
         let _ = writeln!(std::io::stderr(), "{erase}{text}");

@@ -9,13 +9,13 @@ pub(crate) struct Cuts {
     width: usize,
     start: usize,
     overlaps: bool,
-    /// The sequence's length before the last stretch was tried, and before this pass over it.
+    /// The sequence's length when the last stretch was proposed, and when this pass began.
     last_length: Option<usize>,
     length_before_pass: usize,
 }
 
 impl Cuts {
-    /// For steps, of which those that undo each other must go together.
+    /// Proposes overlapping stretches, since steps that undo each other must be deleted together.
     pub(crate) fn overlapping(length: usize) -> Self {
         Self {
             overlaps: true,
@@ -23,7 +23,7 @@ impl Cuts {
         }
     }
 
-    /// For items that may be too many to try twice.
+    /// Proposes disjoint stretches, for a sequence that may be too long to try each item twice.
     pub(crate) fn disjoint(length: usize) -> Self {
         Self {
             width: length.div_ceil(2),
@@ -34,7 +34,7 @@ impl Cuts {
         }
     }
 
-    /// The next stretch to try. `length` is the sequence's now, which tells whether the last went.
+    /// The next stretch to try. The current `length` shows whether the last stretch was deleted.
     pub(crate) fn next(&mut self, length: usize) -> Option<Range<usize>> {
         if self.last_length.replace(length) == Some(length) {
             self.start += self.width.div_ceil(if self.overlaps { 2 } else { 1 });

@@ -9,7 +9,7 @@ use crate::text::Plain;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Stop {
-    /// It reached a limit.
+    /// The run reached a limit.
     #[error("{0}")]
     Limit(Limit),
     /// The spec, the mapping or the options are at fault.
@@ -47,20 +47,20 @@ pub enum CheckError {
     #[error("this run has no property named {name:?}; expected one of {}", .known.join(", "))]
     #[non_exhaustive]
     UnknownProperty {
-        /// The name.
+        /// The unknown name.
         name: String,
-        /// The names that it could have been.
+        /// The names that `only` accepts.
         known: Vec<&'static str>,
     },
     /// An `assume` is false of these constants.
     #[error("`assume {condition}` is false ({file}:{line})")]
     #[non_exhaustive]
     Assumption {
-        /// Its text.
+        /// The condition, as written.
         condition: &'static str,
-        /// Its file.
+        /// The source file of the `assume`.
         file: &'static str,
-        /// Its line.
+        /// The source line of the `assume`.
         line: u32,
     },
     /// Working out the constants or the initial states failed, for this reason.
@@ -108,16 +108,16 @@ pub enum CheckError {
     Storage {
         /// The folder or file.
         path: PathBuf,
-        /// Why, such as a full disk.
+        /// Why it can't be used, such as a full disk.
         cause: String,
     },
-    /// The checkpoint is damaged, or is that of another check. Nothing in it was changed.
+    /// The checkpoint is damaged, or belongs to another check. Nothing in it was changed.
     #[error("can't resume from {}: {cause}", .path.display())]
     #[non_exhaustive]
     Checkpoint {
         /// The file at fault.
         path: PathBuf,
-        /// What is wrong with it.
+        /// What is wrong with the file.
         cause: String,
     },
     /// A process of the cluster is missing, has failed or runs another check, as the text says.
@@ -156,7 +156,7 @@ pub enum CheckError {
     /// A tour found that the spec itself violates the property of this name.
     #[error("a tour needs a spec that holds, but {0} is violated")]
     SpecViolated(&'static str),
-    /// A step or property that a [`StateMachine`](crate::StateMachine) ran panicked, as the text says.
+    /// A step or property panicked in a [`StateMachine`](crate::StateMachine), as the text says.
     #[error("{0}")]
     Panic(String),
 }

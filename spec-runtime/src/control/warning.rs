@@ -1,4 +1,4 @@
-//! What is no failure, but may mean that less was checked than it seems.
+//! Warnings: signs that a run may have checked less than it seems.
 
 use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter};
@@ -113,7 +113,7 @@ impl Display for Warning {
     }
 }
 
-/// A line for each warning, but one for all the steps that were never taken `when`.
+/// Formats a line for each warning. Steps never taken share a line, which `when` qualifies.
 pub(crate) fn lines(warnings: &[Warning], when: &str) -> Vec<String> {
     let (mut lines, mut untaken) = (Vec::new(), Vec::new());
     for warning in warnings {

@@ -19,9 +19,9 @@ pub(super) trait Guide {
 }
 
 pub(super) enum Next {
-    /// The implementation may do something else, if the spec allows that too.
+    /// Ask for this step. The implementation may do anything else that the spec allows.
     Ask(Step),
-    /// It must take this step.
+    /// Ask for this step, and fail unless the implementation takes it.
     Insist(Step),
     End,
     Fail(Failure),
@@ -124,7 +124,7 @@ impl<'a> Driver<'a> {
         }
         let is_sound = prefer(&mut branches, |branch| branch.violation.is_none());
         if !insists {
-            // If the observation leaves open whether the step was taken, a later one may say no.
+            // If the observation leaves open whether the step was taken, keep both possibilities.
             branches.sort_by_key(|branch| !branch.takes(&step));
         } else if !prefer(&mut branches, |branch| branch.takes(&step)) && is_sound {
             let instead = branches[0].steps().cloned().collect();
@@ -143,12 +143,12 @@ impl<'a> Driver<'a> {
     }
 }
 
-/// What a run can be asked for next.
+/// The steps that the implementation can be asked for next.
 pub(super) struct Askable {
-    /// The steps that are enabled whichever state it is in, with their outcomes in the first.
-    /// Another might be one that the implementation rightly can't take.
+    /// The steps that every possible state enables, with their outcomes in the first state. The
+    /// implementation might rightly refuse any other step.
     pub(super) steps: BTreeMap<Step, Vec<State>>,
-    /// The labels and actions that have only such other steps.
+    /// The labels and actions that have enabled steps, but none that every possible state enables.
     pub(super) withheld: BTreeSet<usize>,
 }
 

@@ -24,21 +24,21 @@ pub(crate) enum Cause {
         observed: String,
         instead: Vec<Step>,
     },
-    /// The implementation panicked in this step, or else in being built.
+    /// The implementation panicked in this step or, without a step, while it was being built.
     Panic(Option<Step>, Panic),
     PanicOnDrop(Panic),
     Violated(Violation),
     /// A saved step is blocked now.
     Blocked(Step, Diagnosis),
-    /// A saved step isn't one of the spec's.
+    /// A saved step no longer exists in the spec.
     Gone(CheckError),
-    /// The saved initial state isn't one; this is how the nearest differs.
+    /// The saved start is no longer an initial state. The nearest initial state differs like this.
     NoStart(Vec<Difference>),
-    /// The saved cycle is no fair behaviour any more, for this reason.
+    /// The saved cycle is no longer a fair behaviour, for this reason.
     NoCycle(String),
 }
 
-/// Why a run fails, and the position among its possible states of the one in which it does.
+/// Why a run fails, and the position of the failing state among the run's possible states.
 pub(super) struct Failure {
     pub(super) position: usize,
     pub(super) cause: Cause,
@@ -50,7 +50,7 @@ pub(super) struct FailedRun {
 }
 
 impl Cause {
-    /// As a failure in the state at this position.
+    /// Makes this cause a failure in the possible state at this position.
     pub(super) fn at(self, position: usize) -> Failure {
         Failure {
             position,
@@ -58,7 +58,7 @@ impl Cause {
         }
     }
 
-    /// The step that was asked for, and is no part of the trace.
+    /// The step that was asked for and failed. It isn't part of the trace.
     pub(crate) fn step(&self) -> Option<&Step> {
         match self {
             Self::Unexplained { step, .. }
@@ -76,7 +76,7 @@ impl Cause {
         }
     }
 
-    /// Whether two failures may well be of one fault.
+    /// Whether two failures probably come from the same bug.
     pub(super) fn is_like(&self, other: &Self, spec: &SpecInfo) -> bool {
         match (self, other) {
             (Self::Panic(_, one), Self::Panic(_, another)) => one.location == another.location,
@@ -89,7 +89,7 @@ impl Cause {
 }
 
 impl Followed {
-    /// The steps that were asked for, as far as the one that failed.
+    /// The steps that were asked for, up to and including the step that failed.
     pub(super) fn asked(&self, cause: Option<&Cause>) -> Vec<Step> {
         let asked = self.requests.iter().map(|request| &request.asked);
         asked.chain(cause.and_then(Cause::step)).cloned().collect()

@@ -35,11 +35,11 @@ pub(crate) struct DriveSummary {
     /// The run that failed, or that was replayed.
     pub(crate) followed: Option<Followed>,
     pub(crate) cause: Option<Cause>,
-    /// What the spec does for the step that failed.
+    /// The spec's outcomes for the step that failed.
     pub(crate) expected: Vec<Transition>,
-    /// Whether the spec has other initial states than that run's.
+    /// Whether the spec has more than one initial state.
     pub(crate) has_other_starts: bool,
-    /// What a replay was given, with the constants that it used.
+    /// The behaviour that a replay was given, with the constants that the replay used.
     pub(crate) replayed: Option<Behaviour>,
     /// The spec's own violation, which kept a tour from starting.
     pub(crate) spec_fault: Option<Refutation>,
@@ -47,7 +47,6 @@ pub(crate) struct DriveSummary {
     pub(crate) usage: Usage,
 }
 
-/// Where the steps came from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Mode {
     Walks { seed: u64 },
@@ -71,7 +70,7 @@ pub(crate) enum Note {
     Constant(Difference),
     LostConstant(String),
     LostVariable(String),
-    /// In the state of this number, counted from 1.
+    /// A variable differs in the state of this number, counted from 1.
     State(usize, Difference),
     /// The saved property of this name isn't broken any more.
     Mended(String),
@@ -117,7 +116,7 @@ impl DriveSummary {
         }
     }
 
-    /// This summary, once `run` has filled it in within these limits.
+    /// Calls `run` within these limits to fill in this summary, and returns the summary.
     pub(super) fn filled_by<'a>(
         mut self,
         limits: &Limits,
@@ -127,7 +126,7 @@ impl DriveSummary {
         Box::pin(async move {
             let outcome = {
                 let mut running = pin!(run(&mut self, &budget));
-                // A budget belongs to a thread, which other tasks have between polls.
+                // The budget is thread-local, and other tasks use the thread between polls.
                 poll_fn(|context| budget.enter(|| running.as_mut().poll(context))).await
             };
             self.stop = outcome.err();
@@ -136,7 +135,7 @@ impl DriveSummary {
         })
     }
 
-    /// Keeps a run for the reader, once the spec has been seen to do the same again.
+    /// Keeps a run for the report, after retaking its steps to check that they do the same.
     pub(super) fn show(
         &mut self,
         machine: &Machine,
@@ -285,7 +284,7 @@ impl<M: Model> DriveReport<M> {
         self.summary.property()
     }
 
-    /// The steps of the failing or replayed behaviour, as far as the one that failed.
+    /// The steps of the failing or replayed behaviour, up to and including the step that failed.
     pub fn steps(&self) -> Vec<M::Step> {
         self.summary.steps().iter().map(Step::typed).collect()
     }

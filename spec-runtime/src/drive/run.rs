@@ -20,12 +20,12 @@ pub(super) struct Run {
 struct Fork {
     asked: Step,
     observed: Option<String>,
-    /// Never empty, and each ends in a different state.
+    /// There is at least one branch, and each ends in a different state.
     branches: Vec<Branch>,
 }
 
 pub(super) struct Branch {
-    /// The position, among [`Run::states`], of the state that it begins in.
+    /// The position, among [`Run::states`], of the state that the branch begins in.
     from: usize,
     pub(super) transitions: Vec<Transition>,
     pub(super) state: State,
@@ -44,7 +44,7 @@ pub(crate) struct Request {
     pub(crate) asked: Step,
     /// The `Debug` form of what the implementation did.
     pub(crate) observed: Option<String>,
-    /// The positions in the trace of the steps that explain it.
+    /// The positions in the trace of the steps that explain the observation.
     pub(crate) taken: Range<usize>,
 }
 
@@ -64,7 +64,6 @@ impl Run {
         Self { starts, forks }
     }
 
-    /// How many steps have been asked for.
     pub(super) fn len(&self) -> usize {
         self.forks.len()
     }

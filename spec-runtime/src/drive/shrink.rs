@@ -12,11 +12,11 @@ use crate::machine::{Machine, State, Step};
 /// How many steps may be applied in dropping parts of runs.
 const DELETION_STEPS: u64 = 100_000;
 
-/// How many may be applied in looking for a shorter failure afresh. Dropping steps can't turn one
-/// way of failing into another, which is shorter.
+/// How many steps may be applied in searching afresh for a shorter failure. Dropping steps can't
+/// find a different, shorter way of failing.
 const SEARCH_STEPS: u64 = 5_000;
 
-/// The `shortcut` is an initial state, and steps from it that may well fail too.
+/// Shrinks a failure. `shortcut` is an initial state and steps from it that probably fail too.
 pub(super) async fn shrink(
     driver: &mut Driver<'_>,
     walker: &mut Walker,
@@ -100,13 +100,13 @@ impl Shrinker<'_, '_> {
             .is_some()
     }
 
-    /// Building a system counts as a step.
+    /// The steps asked for so far. Building a system counts as a step.
     fn work(&self) -> u64 {
         self.driver.tally.runs + self.driver.tally.asked.iter().sum::<u64>()
     }
 }
 
-/// Takes those of some steps that still can be taken.
+/// A guide that asks for a list of steps, and skips any that are no longer enabled.
 struct Script(std::vec::IntoIter<Step>);
 
 impl Guide for Script {

@@ -15,7 +15,7 @@ use crate::{Matched, Matcher, Model};
 /// A future without its type, so that what awaits it is compiled once.
 pub(crate) type Pending<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 
-/// Each of these runs the user's code, and may panic.
+/// The implementation under test. Each method runs the user's code, and may panic.
 pub(crate) trait System {
     fn start<'a>(&'a mut self, state: &'a State) -> Pending<'a, ()>;
 
@@ -30,7 +30,6 @@ pub(crate) trait Observation: Debug {
     fn explain(&self, session: &Rc<Session>) -> Matched;
 }
 
-/// A system as the user gives it.
 pub(crate) struct Closures<M, S, E, N, A, X> {
     running: Option<S>,
     new_system: N,
@@ -104,7 +103,7 @@ pub(super) async fn catching<T>(mut future: Pending<'_, T>) -> Result<T, Fault> 
     .await
 }
 
-/// The result of a future that waits for nothing.
+/// Polls a future once and returns its result. The future must not wait for anything.
 pub(crate) fn finish<T>(future: impl Future<Output = T>) -> T {
     match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(result) => result,

@@ -18,7 +18,7 @@ use crate::model::info::SpecInfo;
 use crate::text::Commas;
 use crate::value::symmetry::mix;
 
-/// Past this many, further states and steps all count as new.
+/// The most states or steps to remember. Any further ones always count as new.
 const MAX_REMEMBERED: usize = 1 << 22;
 
 pub(crate) fn walks<'a>(
@@ -66,7 +66,7 @@ impl Counts {
         }
     }
 
-    /// 1 for what is new, and ever less.
+    /// A weight that is 1 for a new key, and falls each time that the key is seen.
     fn rarity(&self, key: u64) -> f64 {
         1.0 / self.0.get(&key).map_or(1, |count| count + 1) as f64
     }
@@ -75,13 +75,13 @@ impl Counts {
 pub(super) struct Walker {
     pub(super) plan: WalkPlan,
     random: Rand64,
-    /// How often each state was come to.
+    /// How often each state was visited.
     visits: Counts,
     /// How often each step was asked for in each state.
     asked_here: Counts,
     /// How often each label or action was asked for.
     asked: Counts,
-    /// How many walks ended for want of a step that all their possible states enable.
+    /// How many walks ended because no step was enabled in all of their possible states.
     undecided: u64,
     /// The labels and actions that, at some point, only some of the possible states enabled.
     withheld: BTreeSet<usize>,
@@ -118,8 +118,8 @@ impl Walker {
         driver.run(start, self).await
     }
 
-    /// An implementation that ignores a label or action is a behaviour of the spec, and so is one
-    /// that can never be asked for it. Neither has been tested on it.
+    /// Fails if a label or action went untested because the implementation always ignored it, or
+    /// could never be asked for it. The spec allows both, so the walks alone would pass.
     fn require_each_step(&self, info: &SpecInfo, tally: &Tally) -> Result<(), Stop> {
         tally.require_steps()?;
         let unseen = |is_due: &dyn Fn(usize) -> bool| {
@@ -148,7 +148,7 @@ impl Walker {
         Ok(())
     }
 
-    /// Picks a label or action first, so that one with many arguments doesn't crowd out the rest.
+    /// Picks a label or action first, so that many arguments can't crowd out the other steps.
     fn pick(&mut self, here: u64, offers: &BTreeMap<Step, Vec<State>>) -> Option<Step> {
         let mut kinds = BTreeMap::<u64, Vec<(&Step, f64)>>::new();
         for (step, targets) in offers {

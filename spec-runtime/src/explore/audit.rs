@@ -17,14 +17,14 @@ const SAMPLE_ONE_IN_WITH_SYMMETRY: u64 = 64;
 /// Each branch of the spec has this many of its first states audited, however late they come.
 const FIRST_TIMES: u8 = 8;
 
-/// A step that picks one of two at random does the same again half of the time. So where a branch
-/// is new, or the model is tiny, one repeat isn't enough.
+/// A step that picks one of two outcomes at random repeats itself half of the time. So where a
+/// branch is new, or the model is tiny, one repeat isn't enough.
 const MOST_REPEATS: u32 = 32;
 const TINY_STATES: u64 = 256;
 const TINY_REPEATS: u32 = 8;
 const FULL_REPEATS: u32 = 4;
 
-/// A slow step is repeated once, and then no further than this.
+/// A state's repeats stop after this long, though there is always at least one.
 const PATIENCE: Duration = Duration::from_millis(250);
 
 /// The size of the largest model that has every state audited.
@@ -44,7 +44,7 @@ pub(crate) struct Scrutiny {
     pub(crate) is_close: bool,
 }
 
-/// One thread's choice of states.
+/// Decides which states one thread audits.
 pub(crate) struct Schedule {
     is_full: bool,
     first_states: u64,
@@ -103,14 +103,14 @@ impl Schedule {
         })
     }
 
-    /// The branches that an audit took say nothing about the next state.
+    /// Discards the branches that an audit took, since they say nothing about the next state.
     pub(crate) fn forget_audit(&self) {
         let is_wanted = |branch: &usize| self.times[*branch] < FIRST_TIMES;
         (take_reports().into_iter().filter(is_wanted)).for_each(listen_for);
     }
 }
 
-/// Insists that `again` gives what was `expected`, each time.
+/// Calls `again` up to `repeats` times, and fails if a result isn't the `expected` one.
 pub(crate) fn repeat<T: PartialEq>(
     repeats: u32,
     expected: &T,
@@ -140,7 +140,7 @@ pub(crate) fn audit_initial_states(machine: &Machine) -> Result<(), Stop> {
         });
         listed.map(|()| (count <= FIRST_STATES).then_some(sum))
     };
-    // The search meets a fault too, and has the better report of it.
+    // The search will meet the same fault, and report it better.
     let Ok(Some(first)) = digest() else {
         return Ok(());
     };

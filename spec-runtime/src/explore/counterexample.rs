@@ -21,13 +21,13 @@ impl<M: Model> Counterexample<M> {
         }
     }
 
-    /// Its states, from the initial one on.
+    /// The behaviour's states, from the initial state on.
     pub fn states(&self) -> &[M::State] {
         &self.states
     }
 
     /// For a temporal property, the index of the state from which the behaviour repeats for ever.
-    /// The last state equals that one; if it is that one, the behaviour stutters there.
+    /// The last state equals that state. If the index is the last, the behaviour stutters there.
     pub fn cycle_start(&self) -> Option<usize> {
         self.refutation.violation.cycle_start()
     }

@@ -15,7 +15,7 @@ use crate::value::datum::Datum;
 
 const WALKS: usize = 4;
 const WALK_STATES: usize = 4_096;
-/// A walk through large or slow states ends sooner.
+/// These limits end a walk through large or slow states early.
 const WALK_BYTES: usize = 8 << 20;
 const WALK_TIME: Duration = Duration::from_millis(500);
 /// A walk is cut into this many parts, and a few states of each are measured.
@@ -44,7 +44,7 @@ pub(crate) fn growing(expander: &mut Expander<'_>, last: &[Vec<u8>]) -> Vec<Stri
     Vec::new()
 }
 
-/// A random walk that prefers the largest states, unless it comes to an end or is too slow to tell.
+/// Takes a random walk that prefers large states. Returns `None` if it gets stuck or is too short.
 fn long_walk(expander: &mut dyn Expand, start: &[u8], random: &mut Rand64) -> Option<Vec<Vec<u8>>> {
     let began = Instant::now();
     let mut states = Vec::new();

@@ -1,5 +1,5 @@
-//! A machine's states as a search's bytes, and what the search finds as a report. Model checking
-//! and simulation both stand on this.
+//! Presents a machine's states to a search as bytes, and turns what the search finds into a report.
+//! Model checking and simulation both use this.
 
 pub(crate) mod audit;
 mod counterexample;
@@ -37,7 +37,7 @@ pub(crate) struct Subject<'a> {
     pub(crate) kernel: NewKernel,
     pub(crate) options: Options,
     pub(crate) abstractions: Vec<Abstraction<'a>>,
-    /// These three say which states count as one.
+    /// This field and the next two decide which states count as the same.
     pub(crate) symmetry: Option<NewRenamer>,
     pub(crate) view: Option<Box<View<'a>>>,
     pub(crate) exact: bool,
@@ -60,7 +60,7 @@ impl Subject<'_> {
 /// What the threads of one run share.
 pub(crate) struct Exploration<'a> {
     pub(crate) machine: Machine,
-    /// Any initial state, for its process ids.
+    /// Any initial state. It supplies the process ids.
     example: State,
     kernel: NewKernel,
     symmetry: Option<NewRenamer>,
@@ -71,7 +71,7 @@ pub(crate) struct Exploration<'a> {
 }
 
 impl<'a> Exploration<'a> {
-    /// `kinds` are those of the properties that the engine can check.
+    /// `kinds` lists the kinds of property that the engine can check.
     pub(crate) fn new(
         subject: &'a Subject<'a>,
         kinds: &'static [PropertyKind],
@@ -98,7 +98,7 @@ impl<'a> Exploration<'a> {
         })
     }
 
-    /// The names of what is checked of whole behaviours.
+    /// The names of the properties that are checked on whole behaviours.
     pub(crate) fn temporal_names(&self) -> impl Iterator<Item = &'static str> {
         let properties = self.machine.selection.temporal.iter();
         let names = properties.map(|property| self.machine.info.properties[*property].name);
@@ -117,8 +117,8 @@ impl<'a> Exploration<'a> {
         )
     }
 
-    /// What is wrong with coming to `state` by a step that changes `old`, or else with starting in
-    /// it. It may panic.
+    /// The transition property or refinement that is violated by a step from `old` to a different
+    /// `state`, or by starting in `state`. It may panic.
     fn broken_on_entering(
         &self,
         old: Option<&dyn AnyValue>,

@@ -24,7 +24,7 @@ impl Default for Options {
 /// The setters of a builder. The argument is the path of its [`Options`].
 macro_rules! option_setters {
     ($($field:ident).+) => {
-        /// How many threads to use; 0, the default, is one for each core. Verdicts, counts of states
+        /// How many threads to use; 0, the default, is one for each core. Verdicts, state counts
         /// and the length of a safety counterexample don't depend on it.
         pub fn threads(mut self, threads: usize) -> Self {
             self.$($field).+.threads = threads;

@@ -24,9 +24,9 @@ pub(crate) struct Abstraction<'a> {
 pub(crate) struct Refinement<'a> {
     machine: Machine,
     map: &'a StateMap<'a>,
-    /// The encodings of its initial states.
+    /// The encodings of the abstract spec's initial states.
     initial: BTreeSet<Vec<u8>>,
-    /// The abstract fairness, if it is an obligation.
+    /// The abstract spec's fairness conditions, if they are to be checked.
     pub(super) conditions: Vec<Condition>,
 }
 
@@ -81,7 +81,7 @@ impl<'a> Refinement<'a> {
         is_allowed
     }
 
-    /// The violation, if it doesn't [allow](Self::allows) this.
+    /// The violation, if the abstract spec doesn't [allow](Self::allows) this step or start.
     pub(super) fn judge(
         &self,
         old: Option<&dyn AnyValue>,
@@ -93,8 +93,8 @@ impl<'a> Refinement<'a> {
         })
     }
 
-    /// The abstract steps that change the state that `old` maps to; with `new`, only those that
-    /// lead to what it maps to.
+    /// The abstract steps that change the image of `old` under the mapping. With `new`, they must
+    /// also lead to the image of `new`.
     pub(super) fn moves(&self, old: &dyn AnyValue, new: Option<&dyn AnyValue>) -> Vec<Origin> {
         let old = (self.map)(old);
         let new = new.map(self.map);

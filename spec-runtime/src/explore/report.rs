@@ -34,12 +34,12 @@ pub(crate) struct CheckSummary {
     pub(crate) warnings: Vec<Warning>,
     /// The variables that seem to grow without end, if a limit was reached.
     pub(crate) growing: Vec<String>,
-    /// What the audit saw not to be deterministic, and where.
+    /// The step or property that the audit found to be nondeterministic, and in which state.
     pub(crate) unrepeatable: Option<String>,
     pub(crate) collision_chance: f64,
     pub(crate) simulated: Option<Simulated>,
     pub(crate) usage: Usage,
-    /// To work folders, and of states between processes.
+    /// The bytes written to work folders, and the bytes of states sent between processes.
     pub(crate) bytes_written: u64,
     pub(crate) bytes_sent: u64,
     /// The folder in which a checkpoint is left.
@@ -51,7 +51,7 @@ pub(crate) struct CheckSummary {
 pub(crate) struct Simulated {
     pub(crate) seed: u64,
     pub(crate) walks: u64,
-    /// With repeats.
+    /// How many states the walks visited, counting repeats.
     pub(crate) states: u64,
 }
 
@@ -73,13 +73,13 @@ pub enum Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PropertyVerdict {
-    /// It holds.
+    /// The property holds.
     Holds,
-    /// It is violated.
+    /// The property is violated.
     Violated,
-    /// The run ended before it could tell.
+    /// The run ended before the property was decided.
     Incomplete,
-    /// It wasn't asked for, or the run never came to it.
+    /// The property wasn't asked for, or the run never came to it.
     NotChecked,
 }
 
@@ -93,7 +93,7 @@ impl From<Stop> for Verdict {
 }
 
 impl CheckSummary {
-    /// The summary that `run` fills in, within these limits. Its error is any verdict but holds.
+    /// Calls `run` to fill in a summary. `run` returns any verdict but `Holds` as an error.
     pub(crate) fn of(
         spec: &Spec,
         limits: &Limits,
@@ -214,7 +214,7 @@ impl CheckSummary {
             behaviour.push(old, &transition.step, std::slice::from_ref(transition));
         }
         let property = match violation {
-            // A replay has no abstract spec, so it mustn't take a panic there for one that is gone.
+            // A replay has no abstract spec, so it would wrongly report this panic as fixed.
             Violation::Panic {
                 during: During::Refinement,
                 ..
@@ -310,7 +310,7 @@ impl<M: Model> CheckReport<M> {
         self.summary.simulated.map(|simulated| simulated.seed)
     }
 
-    /// What deserves a look although it is no violation.
+    /// Signs that the run may have checked less than it seems.
     pub fn warnings(&self) -> &[Warning] {
         &self.summary.warnings
     }

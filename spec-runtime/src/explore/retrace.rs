@@ -1,4 +1,4 @@
-//! From what a search found to a counterexample, by taking the spec's steps again in their
+//! Turns what a search found into a counterexample, by taking the spec's steps again in their
 //! detailed form. A violation that doesn't happen again is an error, and is never shown.
 
 use super::{Expander, Exploration};
@@ -39,7 +39,7 @@ fn excluded_start(exploration: &Exploration<'_>, broken: Broken) -> Result<Trace
 /// The behaviour that begins in the initial state at position `first`, and goes on to the
 /// successors at the other positions.
 fn follow(expander: &mut Expander<'_>, first: usize, positions: &[usize]) -> Result<Trace, Stop> {
-    // The search stopped evaluating each `reachable` at its witness, and one might panic later.
+    // The search stopped evaluating each `reachable` at its witness; it might panic after that.
     expander.tally().unreached.clear();
     let mut start = None;
     let mut passed = 0;
@@ -98,7 +98,7 @@ pub(crate) fn conclude(
     Ok(Refutation { trace, violation })
 }
 
-/// Keeps a violation only if it is the one that the search found.
+/// Keeps a violation only if it matches what the search found.
 fn matching(broken: Broken, found: Result<Option<Violation>, Stop>) -> Option<Violation> {
     found.ok()?.filter(|violation| match (violation, broken) {
         (Violation::Property { index, .. }, Broken::Property(expected)) => *index == expected,
@@ -144,7 +144,7 @@ fn on_entering(
     })
 }
 
-/// The violation that shows in listing a state's steps, or its abstract steps for their fairness.
+/// The violation that shows when a state's steps are listed, or its abstract steps for fairness.
 fn on_leaving(exploration: &Exploration<'_>, state: &State, broken: Broken) -> Option<Violation> {
     let onward = exploration.machine.onward(state, Bounds::None);
     matching(broken, onward.map(Result::err)).or_else(|| {

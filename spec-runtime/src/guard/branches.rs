@@ -57,7 +57,7 @@ pub(crate) fn listen_for(number: usize) {
     IS_SILENT.with(|is_silent| is_silent[number].set(false));
 }
 
-/// Forgets what earlier runs on this thread have heard.
+/// Makes every branch report again, whatever earlier runs on this thread have taken.
 pub(crate) fn listen_for_all() {
     take_reports();
     (0..MAX_BRANCHES).for_each(listen_for);

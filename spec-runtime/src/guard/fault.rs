@@ -13,9 +13,9 @@ use crate::text::Plain;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     Panic(Panic),
-    /// It may be correct, but it doesn't end soon enough to tell.
+    /// The code may be correct, but it doesn't end soon enough to tell.
     Runaway(Runaway),
-    /// Run again with the same state and choices, it did something else.
+    /// The code did something else when it was run again with the same state and choices.
     Nondeterministic,
     /// A hand-written comparison disagrees with the encoding, as the text says.
     Inconsistent(String),
@@ -61,7 +61,7 @@ pub(crate) enum Runaway {
     Budget(Limit),
 }
 
-/// A panic that has no behaviour to show is one in the constants or the initial states.
+/// A panic that gets here has no trace, so it came from the constants or the initial states.
 impl From<Fault> for Stop {
     fn from(fault: Fault) -> Self {
         match fault {
@@ -154,7 +154,7 @@ impl Display for Fault {
 
 thread_local! {
     static GUARDED: Cell<bool> = const { Cell::new(false) };
-    /// Whether a panic or a fault has begun since the outermost guard did.
+    /// Whether a panic or a fault has been thrown since the outermost guard began.
     static HAS_THROWN: Cell<bool> = const { Cell::new(false) };
     /// The fault that is on its way to a guard. The user's own `catch_unwind` may stand in between.
     static RAISED: RefCell<Option<Fault>> = const { RefCell::new(None) };
@@ -219,15 +219,15 @@ pub(crate) fn raise(fault: Fault) -> ! {
         panic!("{fault}; `panic = \"abort\"` keeps this from being a verdict");
     }
     note_throw();
-    // A panic is the user's to catch, but nothing that they do after another fault counts.
+    // The user's code may catch a panic. Any other fault is recorded, so catching it hides nothing.
     if is_guarded() && !matches!(fault, Fault::Panic(_)) {
         let _ = RAISED.try_with(|raised| raised.replace(Some(fault.clone())));
     }
     panic::resume_unwind(Box::new(fault))
 }
 
-/// Ends the step at a limit. It goes on outside a run, as a spec's methods can be called from
-/// anywhere, and in a destructor during unwinding, where unwinding again would abort.
+/// Ends the step at a limit. It does nothing outside a run, as a spec's methods can be called from
+/// anywhere, or in a destructor during unwinding, where unwinding again would abort.
 #[cold]
 pub(crate) fn stop_at(limit: Runaway) {
     if is_guarded() && !(HAS_THROWN.get() && std::thread::panicking()) {

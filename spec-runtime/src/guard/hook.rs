@@ -1,4 +1,4 @@
-//! The panic hook, which alone learns where a panic came from.
+//! The panic hook, which is the only way to learn where a panic came from.
 //!
 //! Within a guard it holds a panic's message back, since the report will show it. A message that no
 //! guard claims, as when the code handled the panic itself, is printed after all.
@@ -28,7 +28,7 @@ impl Held {
     }
 }
 
-/// Guarded code may call `exit`, and then neither its guard nor the test harness prints anything.
+/// Prints held panics, since no guard or test harness will if guarded code calls `exit`.
 impl Drop for Held {
     fn drop(&mut self) {
         if !self.0.get_mut().is_empty() && !IS_HUSHED.get() {
@@ -37,7 +37,7 @@ impl Drop for Held {
     }
 }
 
-/// Outside a guard, the earlier hook still runs.
+/// Installs the hook once. The previous hook still handles panics outside a guard.
 #[inline]
 pub(super) fn install() {
     static INSTALLED: Once = Once::new();
@@ -61,7 +61,7 @@ pub(super) fn never_print() {
     IS_HUSHED.set(true);
 }
 
-/// Keeps a panic for later, unless there will be no later.
+/// Keeps a panic for a guard to claim. Returns false if it can't, as when the process will abort.
 fn hold(info: &PanicHookInfo<'_>) -> bool {
     // `can_unwind` is unstable, so only `Debug` shows that the process is about to abort.
     if format!("{info:?}").contains("can_unwind: false") {
@@ -77,7 +77,7 @@ fn hold(info: &PanicHookInfo<'_>) -> bool {
         .is_ok()
 }
 
-/// The panic that a guard has caught. One that was resumed from another thread has no location.
+/// Takes the held panic that a guard caught. A panic resumed from another thread has no location.
 pub(super) fn claim(payload: &(dyn Any + Send)) -> Panic {
     let message = message(payload);
     let held = HELD.try_with(|held| {

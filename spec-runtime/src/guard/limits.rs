@@ -8,7 +8,7 @@ pub(crate) use crate::control::{StepLimits, limits, with_limits};
 
 const MAX_RECURSION: u64 = 1_000;
 
-/// The stack that is kept for the calls between two of a spec's functions, and for unwinding.
+/// The bytes of stack reserved for the calls between two spec functions, and for unwinding.
 const STACK_RESERVE: usize = 256 << 10;
 
 thread_local! {
@@ -22,7 +22,7 @@ thread_local! {
 pub struct Turns(Cell<u64>);
 
 impl Turns {
-    /// No turns yet.
+    /// A counter at zero.
     #[inline(always)]
     pub const fn new() -> Self {
         Self(Cell::new(0))
@@ -57,14 +57,14 @@ fn check_stack(here: usize, line: u32) {
         return STACK_FLOOR.set(0);
     };
     if STACK_FLOOR.get() == usize::MAX {
-        // A thread with a small stack keeps a share of it.
+        // A thread with a small stack reserves only a quarter of it.
         STACK_FLOOR.set(here.saturating_sub(left) + STACK_RESERVE.min(left / 4));
     } else if left < STACK_RESERVE {
         stop_at(Runaway::Stack { line });
     }
 }
 
-/// Held during a call to a recursive `fn`.
+/// Counts one level of recursion for as long as a call to a recursive `fn` lasts.
 #[derive(Debug)]
 pub struct Recursion(());
 

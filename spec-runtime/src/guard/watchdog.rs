@@ -1,4 +1,4 @@
-//! Brings a run's limits on time and memory, and its cancelling, inside a step that takes long.
+//! Enforces a run's time limit, memory limit and cancellation inside a long step.
 //!
 //! Generated code calls [`tick`] wherever it can repeat. That only compares two numbers, since
 //! reading the clock would cost more than most turns of a loop. One thread changes the shared
@@ -16,12 +16,12 @@ use crate::control::{Budget, Limit, current_budget, memory};
 
 const PERIOD: Duration = Duration::from_millis(10);
 
-/// A step isn't stopped for want of time until this many periods have passed in it. An ordinary
-/// one then always ends by itself, even if its thread was kept waiting.
+/// The time limit can't stop a step until the step has run for this many periods. So an ordinary
+/// step always ends by itself, even if its thread was kept waiting.
 const GRACE: u32 = 4;
 
-/// A step may take this much whatever the user's limit. Only the whole process's memory can be
-/// measured, and other tests in it allocate too.
+/// A step may use this much memory whatever the user's limit. Only the whole process's memory can
+/// be measured, and other tests in the process allocate too.
 const LEAST_MEMORY: u64 = 128 << 20;
 
 /// Fails if a step that has taken this many bytes must stop. Whatever the budget, it is stopped
@@ -39,15 +39,15 @@ fn check_memory(budget: &Budget, taken: u64) -> Result<(), Limit> {
 static PERIODS: AtomicU32 = AtomicU32::new(1);
 
 thread_local! {
-    /// What `PERIODS` was at this thread's last look.
+    /// The value of `PERIODS` when this thread last called `look`.
     static SEEN: Cell<u32> = const { Cell::new(0) };
-    /// How many looks the current step has had.
+    /// How many times the current step has been checked against the budget.
     static LOOKS: Cell<u32> = const { Cell::new(0) };
     /// The process's memory when the current step was first seen to take long.
     static BASELINE: Cell<u64> = const { Cell::new(0) };
 }
 
-/// What runs from here on is timed as a step of its own.
+/// Starts timing a new step.
 #[inline]
 pub(crate) fn begin_step() {
     LOOKS.set(0);

@@ -14,7 +14,7 @@ use crate::control::{Limits, budget_setters, memory};
 const ORDER_SHOWN: usize = 5;
 const CORE_SHOWN: usize = 24;
 
-/// The system is asked only once, since a spec may check a small history in every state.
+/// The default memory limit. It is found once, since a spec may check a history in every state.
 static DEFAULT_MEMORY: LazyLock<u64> = LazyLock::new(|| memory::free().min(2 << 30));
 
 /// Checks a [`History`] against an [`Object`]. [`History::checker`] makes one.

@@ -9,9 +9,9 @@ use crate::{Limit, Warning};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum HistoryVerdict {
-    /// It has one.
+    /// The history has a valid order.
     Accepted,
-    /// It has none.
+    /// The history has no valid order.
     Rejected,
     /// A limit was hit first.
     Incomplete(Limit),
@@ -28,10 +28,10 @@ pub struct HistoryReport {
     pub(crate) is_sequential: bool,
     pub(crate) file: Option<String>,
     pub(crate) operations: usize,
-    /// How many records its file has.
+    /// How many records the history's file has.
     pub(crate) events: usize,
     pub(crate) keys: usize,
-    /// Whether no operation returned, so that any object would accept it.
+    /// Whether no operation returned, so that any object would accept the history.
     pub(crate) is_vacuous: bool,
     pub(crate) elapsed: Duration,
     pub(crate) witness: Option<Vec<usize>>,
@@ -70,7 +70,7 @@ impl HistoryReport {
         self.rejection.as_ref()
     }
 
-    /// What may mean that less was checked than it seems.
+    /// Signs that less may have been checked than it seems.
     pub fn warnings(&self) -> &[Warning] {
         match self.is_vacuous {
             true => &[Warning::NothingReturned],
@@ -127,14 +127,14 @@ pub struct Rejection {
 #[derive(Clone, Debug)]
 pub(crate) struct OtherStart {
     pub(crate) json: String,
-    /// Whether the whole history is known to be accepted with it.
+    /// Whether the whole history is known to be accepted with this value.
     pub(crate) explains_all: bool,
 }
 
 impl Rejection {
-    /// The operation that can't be placed. For linearizability, no order has it and all that
-    /// returned before it. For sequential consistency, it is the first to return of those that the
-    /// longest order leaves out.
+    /// The operation that can't be placed. For linearizability, no valid order has both this
+    /// operation and all that returned before it. For sequential consistency, it is the first to
+    /// return of the operations that the longest order leaves out.
     pub fn operation(&self) -> usize {
         self.culprit.index
     }
@@ -173,7 +173,7 @@ pub(crate) struct Entry {
     pub(crate) call: usize,
     pub(crate) end: Option<(usize, String)>,
     pub(crate) lines: Option<(usize, usize)>,
-    /// Whether another call is on its line, as in a JSON array without line breaks.
+    /// Whether another call is on the same line, as in a JSON array without line breaks.
     pub(crate) shares_line: bool,
 }
 

@@ -80,11 +80,10 @@ struct LazyMachine {
     started: OnceLock<Result<Started, Limit>>,
 }
 
-/// A machine and its initial states.
 type Started = (Arc<Machine>, Vec<State>);
 
 impl LazyMachine {
-    /// Gives `reached` the states that `mapping` leads to from `state`, or else from any initial one.
+    /// Gives `reached` each state that `mapping` leads to from `state`, or from any initial state.
     fn outcomes(
         &self,
         state: Option<State>,
@@ -94,7 +93,7 @@ impl LazyMachine {
         let (machine, initial) = match self.started.get() {
             Some(started) => started,
             None => match self.start() {
-                // Another check of the same object may have more time.
+                // This failure isn't cached: another check of the object may have more time.
                 Err(limit @ (Limit::Time(_) | Limit::Interrupted)) => return Err(limit),
                 started => self.started.get_or_init(|| started),
             },

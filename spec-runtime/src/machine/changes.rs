@@ -7,7 +7,7 @@ use crate::value::datum::Datum;
 /// One difference between two states.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Change {
-    /// The process whose variable it is in.
+    /// The process instance that owns the variable, unless the variable is global.
     pub(crate) instance: Option<Instance>,
     /// The variable and the way into it, such as `log[2].term`.
     pub(crate) place: String,
@@ -18,11 +18,11 @@ pub(crate) struct Change {
 pub(crate) enum Edit {
     /// The part has this value now.
     Set(Datum),
-    /// A collection gained these elements; a sequence, at its end.
+    /// A collection gained these elements. A sequence gained them at its end.
     Added(Vec<Datum>),
     /// A collection lost these elements.
     Removed(Vec<Datum>),
-    /// A map lost the entry at that place.
+    /// A map lost the entry at the change's `place`.
     Deleted,
 }
 

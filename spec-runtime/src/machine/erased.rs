@@ -46,7 +46,7 @@ impl dyn AnyValue {
         (any.downcast_ref()).expect("a machine is given only its own spec's values")
     }
 
-    /// Its canonical encoding.
+    /// The value's canonical encoding.
     pub(crate) fn encoded(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         self.append_to(&mut bytes);
@@ -67,7 +67,7 @@ pub(crate) struct Step {
     value: Arc<dyn AnyValue>,
     spec: &'static SpecInfo,
     kind: u32,
-    /// Whether its first field is the id of a process instance.
+    /// Whether the value's first field is the id of a process instance.
     has_id: bool,
 }
 
@@ -91,7 +91,7 @@ impl Step {
         }
     }
 
-    /// Its index in [`SpecInfo::steps`].
+    /// The step's index in [`SpecInfo::steps`].
     pub(crate) fn kind(&self) -> usize {
         self.kind as usize
     }
@@ -100,19 +100,19 @@ impl Step {
         &self.spec.steps[self.kind()]
     }
 
-    /// The process that takes it, unless it is an action of the whole spec.
+    /// The process instance that takes the step, or `None` for an action of the whole spec.
     pub(crate) fn instance(&self) -> Option<Instance> {
         let id = self.has_id.then(|| self.datum().fields()[0].1.clone());
         Some(Instance::new(self.spec, self.info().part?, id))
     }
 
-    /// Such as `(yes = true)`, or nothing.
+    /// The step's arguments as text, such as `(yes = true)`. It is empty if there are none.
     pub(crate) fn arguments(&self) -> String {
         text::arguments(&self.datum().fields()[self.has_id.into()..])
     }
 }
 
-/// Such as `resource[Rm(0)].vote(yes = true)`.
+/// A step displays as `resource[Rm(0)].vote(yes = true)`.
 impl Display for Step {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let process = self.instance().map(|instance| format!("{instance}."));
@@ -125,7 +125,7 @@ impl Display for Step {
     }
 }
 
-/// Two are equal only if their encodings are, whatever a hand-written `PartialEq` says.
+/// Two values are equal only if their encodings are, whatever a hand-written `PartialEq` says.
 macro_rules! erased_value {
     ($($name:ident),+) => {$(
         impl $name {
@@ -138,7 +138,7 @@ macro_rules! erased_value {
                 self.value.to_datum()
             }
 
-            /// A copy, of the type that it really has.
+            /// Clones the value as its real type.
             pub(crate) fn typed<T: Repr>(&self) -> T {
                 self.value.typed::<T>().clone()
             }

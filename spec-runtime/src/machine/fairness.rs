@@ -1,11 +1,11 @@
-//! A spec's fairness conditions, one for each process instance that they hold of.
+//! A spec's fairness conditions, with a copy for each process instance that they apply to.
 
 use super::{State, Step};
 use crate::model::step::stepper::Origin;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Condition {
-    /// Such as `thread[0]` or `thread[0].write`.
+    /// The name in reports, such as `thread[0]` or `thread[0].write`.
     pub(crate) name: String,
     pub(crate) strong: bool,
     pub(crate) kinds: &'static [usize],
@@ -17,7 +17,7 @@ pub(crate) struct Condition {
 pub(crate) struct Fairness {
     /// Each condition's name, with why it is satisfied.
     pub(crate) reasons: Vec<(String, FairnessReason)>,
-    /// The steps that could be taken on the way round, but that no condition covers.
+    /// The steps that are enabled somewhere in the cycle, but that no condition covers.
     pub(crate) optional: Vec<Step>,
 }
 
@@ -26,7 +26,7 @@ pub(crate) struct Fairness {
 pub(crate) enum FairnessReason {
     TakenInto(usize),
     NeverEnabled,
-    /// This is enough for a weak condition.
+    /// The steps are disabled in this state, which is enough for a weak condition.
     DisabledIn(usize),
 }
 
@@ -36,8 +36,8 @@ impl Condition {
             && self.instance.is_none_or(|own| own == origin.instance)
     }
 
-    /// Why a cycle satisfies this, if it does, given what is enabled in each of its states and what
-    /// each of its steps takes. Its first state has the index `start`.
+    /// Why a cycle satisfies this condition, if it does. `enabled` has an entry for each state of
+    /// the cycle, and `taken` for each step. The cycle's first state has the index `start`.
     pub(crate) fn reason(
         &self,
         enabled: &[Vec<Origin>],
@@ -58,7 +58,7 @@ impl Condition {
     }
 }
 
-/// `example` is any state, for its process ids.
+/// Lists the spec's fairness conditions. `example` is any state, and supplies the process ids.
 pub(crate) fn conditions(example: &State) -> Vec<Condition> {
     let instances = example.instances();
     let mut conditions = Vec::new();

@@ -6,16 +6,16 @@ use std::ops::{ControlFlow, Range};
 use super::{Bounds, Enabled, Machine, Select, State, Step, Trace, Violation};
 use crate::control::{Budget, Limit, Stop};
 
-/// About what a state's entry and an edge take, beside the state's encoding.
+/// Roughly the bytes that a state's entry and an edge take, beside the state's encoding.
 const STATE_BYTES: usize = 80;
 const EDGE_BYTES: usize = size_of::<Edge>() + 32;
 
-/// States are numbered breadth first, from the initial ones.
+/// A state graph. States are numbered breadth first, from the initial states.
 pub(crate) struct Graph {
     pub(crate) initial: Vec<State>,
-    /// By a state's encoding, its number.
+    /// Maps a state's encoding to its number.
     numbers: HashMap<Vec<u8>, usize>,
-    /// For each state, where its edges end.
+    /// For each state, the index in `edges` just past its last edge.
     ends: Vec<usize>,
     pub(crate) edges: Vec<Edge>,
 }
@@ -25,7 +25,7 @@ pub(crate) struct Edge {
     pub(crate) target: usize,
 }
 
-/// Sees each state with its steps, or with the violation that leaves it none.
+/// A callback that gets each state with its enabled steps, or with its deadlock or panic.
 pub(crate) type Visit<'a> =
     dyn FnMut(&State, Result<&Enabled, &Violation>) -> Result<ControlFlow<()>, Stop> + 'a;
 
@@ -92,17 +92,16 @@ impl Graph {
         Ok(graph)
     }
 
-    /// How many states were explored.
     pub(crate) fn states(&self) -> usize {
         self.ends.len()
     }
 
-    /// A state that is outside the constraints has no number.
+    /// The state's number. A state that is outside the constraints has none.
     pub(crate) fn number(&self, state: &State) -> Option<usize> {
         self.numbers.get(&state.value().encoded()).copied()
     }
 
-    /// The positions of a state's edges.
+    /// The indices in `edges` of the edges that leave a state.
     pub(crate) fn leaving(&self, state: usize) -> Range<usize> {
         state.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[state]
     }

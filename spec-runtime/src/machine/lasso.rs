@@ -1,7 +1,7 @@
 //! Judges a behaviour that repeats for ever, straight from the definitions.
 //!
-//! The search for such behaviours uses an automaton and a graph. This shares no code with it on
-//! purpose: it is the second opinion on each counterexample that the search finds.
+//! The search for such behaviours uses an automaton and a graph. This module shares no code with
+//! the search on purpose: it is the second opinion on each counterexample that the search finds.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -17,11 +17,11 @@ use crate::model::formula::Formula;
 pub(crate) struct Refuted {
     pub(crate) property: &'static str,
     pub(crate) reason: String,
-    /// The panic of a condition that the claim depends on, unless it is false whatever that gives.
+    /// The panic of a condition that decides the claim. `None` if the claim is false regardless.
     pub(crate) panic: Option<Panic>,
 }
 
-/// The states of a trace whose last state is that at `start` again, without that repeat.
+/// The states of a trace that cycles back to the state at `start`, without the repeated last state.
 pub(crate) fn distinct_states(trace: &Trace, start: usize) -> Vec<&State> {
     let count = trace.transitions.len().max(start + 1);
     trace.states().take(count).collect()
@@ -112,7 +112,7 @@ impl Machine {
 enum Judgement {
     Holds,
     False,
-    /// It holds or not by what this atom would have given in the state at this index.
+    /// The result depends on this atom, which panicked in the state at this index.
     Depends {
         atom: usize,
         state: usize,
@@ -137,7 +137,7 @@ fn judge(claims: &Claims, formula: &Formula<usize>, states: &[&State], start: us
             })
         })));
     }
-    // Whether it holds if just the first few panics get the benefit of the doubt.
+    // Whether the formula holds if only the first `count` panics are read in its favour.
     let holds_excusing = |count: usize| {
         let value = |atom: usize, row: &Vec<Result<bool, usize>>, helpful: bool| {
             row[atom].unwrap_or_else(|number| (number < count) == helpful)
@@ -169,7 +169,7 @@ fn truth<S>(
     let pairs = |a: Vec<bool>, b: Vec<bool>, join: fn(bool, bool) -> bool| -> Vec<bool> {
         a.into_iter().zip(b).map(|(a, b)| join(a, b)).collect()
     };
-    // Whether `value` is met from each state on.
+    // For each state, whether `value` occurs there or later.
     let meets = |truths: Vec<bool>, value: bool| -> Vec<bool> {
         let last = truths.iter().rposition(|truth| *truth == value);
         (0..truths.len())

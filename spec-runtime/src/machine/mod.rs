@@ -38,16 +38,16 @@ use crate::control::{CheckError, Limit, Stop};
 use crate::model::info::SpecInfo;
 use temporal::Claims;
 
-/// An engine that keeps every initial state takes no more than this.
+/// An engine that keeps every initial state accepts no more than this many.
 const MAX_INITIAL_STATES: usize = 1_000_000;
 
-/// A spec whose constants are worked out, with the properties that a run holds it to.
+/// A spec whose constants are worked out, with the properties that a run checks.
 pub(crate) struct Machine {
     pub(crate) spec: Spec,
     pub(crate) info: &'static SpecInfo,
     pub(crate) program: Box<dyn Program>,
     pub(crate) selection: Selection,
-    /// Those of the temporal properties that are selected.
+    /// The claims of the selected temporal properties.
     pub(crate) claims: Claims,
 }
 

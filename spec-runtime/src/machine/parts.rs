@@ -7,7 +7,7 @@ use crate::value::datum::Datum;
 
 pub(crate) struct Part<'a> {
     pub(crate) key: Key<'a>,
-    /// `None` if it was added or removed.
+    /// The value before the step, or `None` if the part was added or removed.
     pub(crate) old: Option<&'a Datum>,
     pub(crate) value: &'a Datum,
     pub(crate) is_changed: bool,
@@ -20,7 +20,7 @@ pub(crate) enum Key<'a> {
     Name(&'a str),
     Index(usize),
     Entry(&'a Datum),
-    /// Of a set or bag.
+    /// The part is an element of a set or bag.
     Element,
 }
 
@@ -47,7 +47,7 @@ pub(crate) fn of_variables<'a>(old: &'a [Variable], new: &'a [Variable]) -> Vec<
     by_key(old, new, |it| (Key::Variable(&it.path), &it.value))
 }
 
-/// `None` if the value has no parts, or none that correspond to the old one's.
+/// Pairs the parts of two values. Returns `None` if they have no corresponding parts.
 pub(crate) fn of_value<'a>(old: &'a Datum, new: &'a Datum) -> Option<Vec<Part<'a>>> {
     let parts = match (old, new) {
         (Datum::Record(was, old), Datum::Record(is, new)) if was == is => {
@@ -78,7 +78,7 @@ fn by_key<'a, T>(
     parts
 }
 
-/// What both begin and end with is kept, so that a push or a pop is one change and not a shift.
+/// Pairs the common prefix and suffix first, so that a push or a pop is one change, not a shift.
 fn by_position<'a>(old: &'a [Datum], new: &'a [Datum]) -> Vec<Part<'a>> {
     let is_same = |(old, new): &(&Datum, &Datum)| old == new;
     let head = old.iter().zip(new).take_while(is_same).count();

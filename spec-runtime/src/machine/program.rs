@@ -1,5 +1,5 @@
-//! The one door to a spec's generated code. All that is here is compiled for each spec, so it does
-//! nothing but convert types.
+//! The only interface to a spec's generated code. Everything here is compiled for each spec, so it
+//! does nothing but convert types.
 
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
@@ -43,8 +43,8 @@ impl Spec {
         Self::with_tracer::<M, Untraced>(spec)
     }
 
-    /// With `Traced`, each [`Attempt`] has its footprint, and `footprint::record` gives that of any
-    /// steps, properties or mapping. That copy of a spec is compiled only if it is asked for here.
+    /// With `Traced`, each [`Attempt`] has its footprint, and `footprint::record` works on steps,
+    /// properties and mappings. The traced copy of a spec is compiled only if it is asked for here.
     pub(crate) fn with_tracer<M: Model, T: Tracer>(spec: &M) -> Self {
         Self {
             info: M::INFO,
@@ -74,14 +74,12 @@ impl Spec {
     }
 }
 
-/// Says whether a step is among those wanted.
 pub(crate) type StepFilter<'a> = dyn Fn(&dyn AnyValue) -> bool + 'a;
 
-/// Which steps to try.
 #[derive(Clone, Copy)]
 pub(crate) enum Select<'a> {
     All,
-    /// This one, without enumerating the others.
+    /// Only this step, without enumerating the others.
     Given(&'a Step),
     Where(&'a StepFilter<'a>),
 }
@@ -100,7 +98,7 @@ pub(crate) struct Predicate {
 /// A temporal property's arguments, and its formula for them.
 pub(crate) type Instantiation = (Vec<(&'static str, Datum)>, Formula<Predicate>);
 
-/// A spec's code, with its constants worked out. A method that gives no `Fault` may unwind with one.
+/// A spec's code, with its constants worked out. A method that returns no `Fault` may unwind.
 pub(crate) trait Program: Send + Sync {
     /// Gives `visit` each initial state, in a fixed order, until it breaks. A state may come twice.
     fn initial_states(&self, visit: &mut dyn FnMut(State) -> ControlFlow<()>) -> Result<(), Fault>;
@@ -118,7 +116,7 @@ pub(crate) trait Program: Send + Sync {
     /// The first values that `site` offers as an argument of `step`, and whether those are all.
     fn on_offer(&self, from: &State, step: &Step, site: &'static Site) -> (Vec<Datum>, bool);
 
-    /// The first of these properties that is false. Without `old`, the state stands for it.
+    /// The first of these properties that is false. If `old` is `None`, `state` is used for it.
     fn first_false(
         &self,
         properties: &[usize],
@@ -137,10 +135,9 @@ pub(crate) trait Program: Send + Sync {
     /// The step that a saved behaviour holds as this JSON.
     fn read_step(&self, json: &Json) -> Result<Step, String>;
 
-    /// Walks the constants and these steps.
+    /// Adds the constants and these steps to `outline`.
     fn outline(&self, spec: &Spec, steps: &[Step], outline: &mut Outline);
 
-    /// The spec's `Env`.
     fn env(&self) -> &dyn AnyValue;
 }
 

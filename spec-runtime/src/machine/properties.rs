@@ -1,7 +1,7 @@
 //! Evaluating properties.
 //!
-//! A search asks the plain questions here, which unwind if spec code panics. [`Machine::judge`]
-//! asks one property at a time, and so can say which panicked.
+//! A search uses the unguarded methods, which unwind if spec code panics. [`Machine::judge`] guards
+//! one property at a time, and so can say which panicked.
 
 use super::{AnyValue, During, Machine, State, Violation};
 use crate::control::Stop;
@@ -32,7 +32,7 @@ impl Machine {
         }
     }
 
-    /// Whether the constraints allow a state, and the step to it from a different one.
+    /// Whether the constraints allow `state`, and the step to it from a different state `old`.
     #[inline]
     pub(crate) fn admits(&self, old: Option<&dyn AnyValue>, state: &dyn AnyValue) -> bool {
         let constraints = match old {
@@ -42,8 +42,8 @@ impl Machine {
         self.first_false(constraints, old, state).is_none()
     }
 
-    /// Whether a property says anything of coming to `state`, from `old` unless it is initial. One
-    /// about steps says nothing of a step that changes nothing.
+    /// Whether a property applies to entering `state` from `old`, which is `None` for an initial
+    /// state. A property of steps doesn't apply to a step that changes nothing.
     pub(crate) fn applies(&self, property: usize, old: Option<&State>, state: &State) -> bool {
         match self.info.properties[property].kind {
             PropertyKind::Invariant | PropertyKind::Reachable | PropertyKind::Constraint => true,
@@ -82,7 +82,7 @@ impl Machine {
         Ok(None)
     }
 
-    /// What is wrong with coming to `state`, by the invariants and the transitions.
+    /// The first invariant or transition property that is violated on entering `state`.
     pub(crate) fn judge_safety(
         &self,
         old: Option<&State>,
@@ -91,7 +91,7 @@ impl Machine {
         self.judge(&self.selection.safety, old, state)
     }
 
-    /// The position of the first of these initial states that breaks an invariant, and the violation.
+    /// Finds the first of these initial states to break an invariant, by its position.
     pub(crate) fn first_unsafe<'a>(
         &self,
         states: impl IntoIterator<Item = &'a State>,

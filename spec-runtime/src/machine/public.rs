@@ -11,10 +11,10 @@ use crate::model::info::PropertyKind;
 use crate::model::step::attempt::Refusal;
 use crate::text::Plain;
 
-/// A spec's initial states, steps and properties, one state at a time. [`Model::machine`] makes one.
+/// A spec's initial states, steps and properties, state by state. [`Model::machine`] makes one.
 ///
-/// Every engine of this crate stands on the same answers. Constraints leave out no state or step
-/// here; [`properties`](Self::properties) gives their values. A panic in the spec is a
+/// Every engine of this crate uses the same answers. Constraints leave out no state or step here;
+/// [`properties`](Self::properties) gives their values. A panic in the spec is a
 /// [`CheckError::Panic`].
 pub struct StateMachine<M> {
     machine: Machine,
@@ -31,7 +31,7 @@ pub struct Blocked<M: Model> {
     pub step: M::Step,
     /// The source line of the `await` or choice that blocks it, if one does.
     pub line: Option<u32>,
-    /// Such as ``waits for `x > 0` at line 7, x = 0``.
+    /// Why the step is blocked, such as ``waits for `x > 0` at line 7, x = 0``.
     pub reason: String,
     name: String,
 }
@@ -40,11 +40,11 @@ pub struct Blocked<M: Model> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PropertyValue {
-    /// Its name.
+    /// The property's name.
     pub name: &'static str,
-    /// What it asks, which tells whether `false` is a violation.
+    /// The property's kind, which tells whether `false` is a violation.
     pub kind: PropertyKind,
-    /// The value of its condition.
+    /// The value of the property's condition.
     pub value: bool,
 }
 
@@ -67,8 +67,8 @@ impl<M: Model> StateMachine<M> {
         Ok(states.iter().map(State::typed).collect())
     }
 
-    /// Each step that can be taken, with each state that it can lead to, in ascending order. That
-    /// may be `state` itself.
+    /// Each step that can be taken, with each state that it can lead to, in ascending order. A step
+    /// may lead to `state` itself.
     ///
     /// # Errors
     ///
@@ -93,7 +93,7 @@ impl<M: Model> StateMachine<M> {
         self.refusals(state, Select::All)
     }
 
-    /// Why this step is blocked, on each path that is. Unlike [`blocked`](Self::blocked), it also
+    /// Why this step is blocked, for each blocked path. Unlike [`blocked`](Self::blocked), it also
     /// answers for a step whose process is at another label, or whose argument isn't on offer.
     ///
     /// # Errors

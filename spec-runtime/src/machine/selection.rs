@@ -4,7 +4,7 @@ use super::{ASSERTION, DEADLOCK, REFINEMENT};
 use crate::control::CheckError;
 use crate::model::info::{PropertyKind, SpecInfo};
 
-/// What an engine can check, and what the user narrowed that to.
+/// What an engine can check, and which properties the user chose with `only`.
 #[derive(Clone, Copy)]
 pub(crate) struct Checks<'a> {
     pub(crate) kinds: &'static [PropertyKind],
@@ -14,7 +14,7 @@ pub(crate) struct Checks<'a> {
 }
 
 impl<'a> Checks<'a> {
-    /// What every step of a single behaviour is held to, as in a log.
+    /// The checks for a single behaviour, such as a log: invariants and transitions.
     pub(crate) const fn of_behaviour(only: Option<&'a [String]>) -> Self {
         Self {
             kinds: &[PropertyKind::Invariant, PropertyKind::Transition],

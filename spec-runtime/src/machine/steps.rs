@@ -22,7 +22,7 @@ pub(crate) enum Bounds {
 /// The steps that a state enables.
 #[derive(Default)]
 pub(crate) struct Enabled {
-    /// Each has its distinct outcomes, in ascending order.
+    /// Each step with its distinct target states, in ascending order.
     pub(crate) steps: BTreeMap<Step, Vec<State>>,
     /// The outcomes that a constraint excludes.
     pub(crate) cut_off: Vec<(Step, State)>,
@@ -35,7 +35,7 @@ impl Enabled {
 }
 
 impl Machine {
-    /// The steps that can be taken, or else the panic of one of them or of a constraint.
+    /// The steps that can be taken, or else the panic of a step or a constraint.
     pub(crate) fn enabled(
         &self,
         state: &State,
@@ -76,7 +76,7 @@ impl Machine {
         }
     }
 
-    /// Takes a step that failed again, to learn the choices with which it did.
+    /// Runs a failed step again, to learn which choices made it fail.
     fn step_panic(&self, state: &State, step: Step, fault: Fault) -> Result<Violation, Stop> {
         let panic = fault.into_panic()?;
         let mut choices = None;
@@ -105,8 +105,8 @@ impl Machine {
         Ok(blocked)
     }
 
-    /// Whether a state is a deadlock that the run looks for. A step that changes nothing counts as a
-    /// step, and so does one that a constraint excludes.
+    /// Whether a state is a deadlock that the run checks for. `has_step` also counts a step that
+    /// changes nothing, and a step that a constraint excludes.
     #[inline]
     pub(crate) fn is_deadlock(&self, state: &dyn AnyValue, has_step: bool) -> bool {
         !has_step && self.selection.deadlock && !self.program.is_terminated(state)
@@ -182,7 +182,7 @@ impl Machine {
     }
 
     /// Extends a trace by the first step that is `wanted`. The caller has seen the spec take such a
-    /// step, so there is none only if the spec isn't deterministic.
+    /// step, so finding none means that the spec isn't deterministic.
     pub(crate) fn extend(
         &self,
         trace: &mut Trace,

@@ -10,13 +10,13 @@ use crate::text;
 
 #[derive(Default)]
 pub(crate) struct Claims {
-    /// Those of one property are adjacent.
+    /// The claims, with those of the same property next to each other.
     pub(crate) all: Vec<Claim>,
     /// The plain conditions under an `always`, which one state can break.
     pub(crate) invariants: Vec<Invariant>,
     /// The conditions that the atoms stand for.
     pub(crate) predicates: Vec<Predicate>,
-    /// The atoms of the claims that ask more than their invariants.
+    /// The atoms of the claims that need more than their invariants checked.
     pub(crate) recorded: Vec<usize>,
 }
 
@@ -26,7 +26,7 @@ pub(crate) struct Claim {
     /// The property's name with its arguments.
     pub(crate) title: String,
     pub(crate) formula: Formula<usize>,
-    /// Whether its [`Invariant`]s are all that it asks.
+    /// Whether checking the claim's [`Invariant`]s is enough to decide it.
     pub(crate) is_invariant: bool,
 }
 
@@ -48,7 +48,7 @@ impl Claims {
         for &property in properties {
             let name = info.properties[property].name;
             let formulas = guard(|| program.formulas(property))?;
-            // It would be true in logic, but a pass would be taken for a check.
+            // With no arguments the property is vacuously true, and a pass would mislead.
             if formulas.is_empty() {
                 return Err(CheckError::NoArguments(name).into());
             }
@@ -98,7 +98,7 @@ impl Claims {
         Some(self.all[broken.claim].property)
     }
 
-    /// What this state alone shows to be wrong.
+    /// The violation that this state shows by itself, if any.
     pub(crate) fn judge(&self, state: &dyn AnyValue) -> Result<Option<Violation>, Stop> {
         for invariant in &self.invariants {
             let Claim {
@@ -124,8 +124,8 @@ impl Claims {
         Ok(None)
     }
 
-    /// An atom's value. Whether a panic matters depends on the rest of the behaviour; any other
-    /// fault unwinds.
+    /// Evaluates an atom. A panic is returned, since whether it matters depends on the rest of the
+    /// behaviour. Any other fault unwinds.
     pub(crate) fn value(&self, atom: usize, state: &dyn AnyValue) -> Result<bool, Panic> {
         guard(|| (self.predicates[atom].test)(state)).map_err(|fault| match fault {
             Fault::Panic(panic) => panic,

@@ -13,7 +13,7 @@ pub(crate) struct Trace {
 #[derive(Clone, Debug)]
 pub(crate) struct Transition {
     pub(crate) step: Step,
-    /// The answers at its `with`s and `either`s. They are empty until the step is retaken.
+    /// The choices made at the step's `with`s and `either`s. Empty until the step is retaken.
     pub(crate) choices: Vec<Chosen>,
     pub(crate) target: State,
 }

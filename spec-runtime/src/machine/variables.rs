@@ -23,7 +23,7 @@ pub(crate) struct Path {
     pub(crate) name: Option<&'static str>,
 }
 
-/// It displays as `path = value`.
+/// A value with its place in a state. It displays as `path = value`.
 #[derive(Clone, Debug)]
 pub(crate) struct Variable {
     pub(crate) path: Path,
@@ -75,7 +75,7 @@ impl Variable {
         Self { path, value }
     }
 
-    /// The variables of a whole instance. Any other is already one variable.
+    /// Splits a whole instance into its variables. A single variable is returned as it is.
     pub(crate) fn split(self) -> Vec<Self> {
         if self.path.name.is_some() {
             return vec![self];
@@ -88,7 +88,7 @@ impl Variable {
 }
 
 impl Path {
-    /// The name of the global variable or process that it is in.
+    /// The name of the global variable or process that the path is in.
     pub(crate) fn part(&self) -> &'static str {
         let process = self.instance.as_ref().map(|instance| instance.process);
         process.or(self.name).unwrap_or_default()

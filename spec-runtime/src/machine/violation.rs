@@ -17,7 +17,7 @@ pub(crate) const REFINEMENT: &str = "refinement";
 #[derive(Clone, Debug)]
 pub(crate) enum Violation {
     /// The property at this index is false of the last state, or across the last step. For a
-    /// temporal property, the reason says which part of it is.
+    /// temporal property, `reason` says which part of the formula is false.
     Property {
         index: usize,
         reason: Option<String>,
@@ -28,8 +28,8 @@ pub(crate) enum Violation {
     },
     /// No step can be taken; these are the paths that were tried.
     Deadlock(Vec<(Step, Refusal)>),
-    /// The last two states map to these of an abstract spec, between which that has no step. Without
-    /// `old`, the state is no initial state of it.
+    /// The last two states map to these abstract states, and no abstract step connects them.
+    /// Without `old`, `state` isn't an initial state of the abstract spec.
     Unrefined {
         old: Option<State>,
         state: State,
@@ -45,7 +45,7 @@ pub(crate) enum During {
     Choices,
     /// The property with this name and arguments.
     Property(String),
-    /// The mapping to an abstract spec, or that spec.
+    /// The refinement mapping, or the abstract spec's own code.
     Refinement,
 }
 
@@ -53,9 +53,9 @@ pub(crate) enum During {
 #[derive(Clone, Debug)]
 pub(crate) struct Lasso {
     pub(crate) property: &'static str,
-    /// The index of the state that the last one equals; the last one's own, if it stutters.
+    /// The index of the state that the last state equals. It is the last index for stuttering.
     pub(crate) start: usize,
-    /// A sentence that says what is false of it.
+    /// A sentence that says what is false of the behaviour.
     pub(crate) reason: String,
     pub(crate) fairness: Fairness,
 }
@@ -73,7 +73,6 @@ impl Violation {
         Ok(Self::Panic { during, panic })
     }
 
-    /// The name of what is violated.
     pub(crate) fn property(&self, spec: &SpecInfo) -> &'static str {
         match self {
             Self::Property { index, .. } => spec.properties[*index].name,
@@ -93,7 +92,7 @@ impl Violation {
 }
 
 impl During {
-    /// Says that this panicked.
+    /// A sentence that says what panicked, and with which message.
     pub(crate) fn panicked(&self, panic: &Panic) -> String {
         match self {
             Self::Step(step, _) => format!("{} panicked: {panic}", Excerpt(&step.to_string())),
@@ -128,7 +127,7 @@ pub(crate) fn reason_for(refusal: &Refusal) -> String {
     }
 }
 
-/// The condition or choice that blocks a path, if one does.
+/// The condition or choice that blocks a path, if there is any.
 pub(crate) fn site_of(refusal: &Refusal) -> Option<&'static Site> {
     match refusal {
         Refusal::Await { site, .. }

@@ -1,4 +1,4 @@
-//! Why a mapping explains nothing. Searching keeps no reasons, so the mapping is run again for them.
+//! Why a mapping fails. A search keeps no reasons, so the mapping is run again to find them.
 
 use std::cmp::Reverse;
 use std::panic::Location;
@@ -29,7 +29,7 @@ pub(super) enum Cause {
         refusal: Refusal,
         state: State,
     },
-    /// With the spec's value and the logged one, if it compared two.
+    /// A `require` failed. A `require_eq` also has the spec's value and the logged value.
     Require(&'static Location<'static>, Option<(String, String)>),
     NoStep(&'static Location<'static>),
     NoValue(&'static Location<'static>),
@@ -38,17 +38,17 @@ pub(super) enum Cause {
 /// Why nothing explains an event.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Diagnosis {
-    /// Those that the mapping got furthest to come first.
+    /// The obstacles, ordered by how far the mapping got, furthest first.
     pub(crate) obstacles: Vec<Obstacle>,
-    /// The variables that bear on the first.
+    /// The variables that are relevant to the first obstacle.
     pub(crate) variables: Vec<Variable>,
 }
 
 impl Diagnosis {
-    /// How many of the states in which an event fails are looked at.
+    /// The most states in which to diagnose a failed event.
     pub(crate) const MAX_POINTS: usize = 16;
 
-    /// Runs the mapping of this event from each point. It also gives the behaviour that got furthest.
+    /// Runs this event's mapping from each point. Also returns the behaviour that got furthest.
     pub(crate) fn of(
         machine: &Arc<Machine>,
         event: usize,

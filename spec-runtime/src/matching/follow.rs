@@ -9,13 +9,13 @@ use super::{Diagnosis, Mapping, Point, Session, Violations, Walker, Witness};
 use crate::control::{Limit, Stop};
 use crate::machine::{Machine, State, Transition, Violation};
 
-/// The most work for one observation in one state.
+/// The most work to spend on matching one observation in one state.
 const FUEL: u64 = 1_000_000;
 
 /// One way in which a mapping explains an observation.
 pub(crate) struct Match {
     pub(crate) transitions: Vec<Transition>,
-    /// What is wrong at its end, where it was cut short for that.
+    /// The violation that cut the match short, if any.
     pub(crate) violation: Option<Violation>,
 }
 
@@ -77,7 +77,7 @@ pub(crate) fn diagnose(
     Ok(Diagnosis::of(machine, 0, &points, mapping)?.0)
 }
 
-/// A walker's notes, unless it may have missed something.
+/// Takes a walker's notes, or fails if the walker may have missed a behaviour.
 fn complete(walker: &Walker) -> Result<Notes, Stop> {
     let mut notes = walker.notes.take();
     let spent = || {

@@ -1,4 +1,4 @@
-//! What a mapping talks to. It only converts types, since it is compiled for each spec.
+//! A mapping's handle on the spec. It is compiled for each spec, so it only converts types.
 
 use std::fmt::{self, Debug, Formatter};
 use std::marker::PhantomData;
@@ -51,7 +51,7 @@ impl<M: Model> Matcher<M> {
         self.session.step_where(&|step| filter(step.typed()))
     }
 
-    /// Takes this step or doesn't, for one that may have happened unlogged just here.
+    /// Takes this step or doesn't, for a step that may have happened here without being logged.
     #[track_caller]
     pub fn maybe(&self, step: M::Step) -> Matched {
         self.session.maybe(Step::new::<M>(step))

@@ -1,5 +1,5 @@
-//! Matching one event or observation against a spec: what a user's mapping talks to, and why it
-//! fails. Logs, driving and histories all stand on this.
+//! Matching one event or observation against a spec: the handle that a user's mapping gets, and why
+//! a mapping fails. Log validation, driving and histories all use this.
 
 mod explain;
 mod follow;
@@ -24,5 +24,5 @@ pub(crate) use trail::Trail;
 pub use verdict::LogVerdict;
 pub(crate) use walker::{Violations, Walker, mapping_failure};
 
-/// A user's mapping, with its event given.
+/// A user's mapping, applied to one event.
 pub(crate) type Mapping<'a> = dyn Fn(&Rc<Session>) -> Matched + 'a;

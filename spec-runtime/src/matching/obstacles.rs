@@ -16,13 +16,13 @@ const MAX_EXAMPLES: usize = 3;
 pub(crate) struct Obstacle {
     pub(crate) condition: Condition,
     pub(crate) examples: Vec<Candidate>,
-    /// How many other candidates it stopped.
+    /// How many candidates the condition stopped beside the `examples`.
     pub(crate) more: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Condition {
-    /// These three have the line and text of the spec's source.
+    /// This variant and the next two hold the line and text of the spec's source.
     Await(u32, &'static str),
     NoChoice(u32, &'static str),
     NotOffered(u32, &'static str),
@@ -36,10 +36,10 @@ pub(crate) enum Condition {
 /// One way of explaining an event, as far as it got.
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
-    /// The step that was refused, or else the one that the mapping had last taken for the event.
+    /// The step that was refused, or else the mapping's last step for the event.
     pub(crate) step: Option<String>,
     pub(crate) choices: Vec<Chosen>,
-    /// What was compared: a name and a value.
+    /// The values that were compared, each with its name.
     pub(crate) values: Vec<(&'static str, String)>,
 }
 

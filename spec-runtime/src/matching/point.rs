@@ -15,7 +15,7 @@ const RECENT_STEPS: usize = 6;
 /// memory than a short one, and dropping a chain doesn't recurse far.
 const MAX_LINKS: usize = 48;
 
-/// The same, where all steps are wanted.
+/// The length at which a chain is cut back if all of its steps are wanted.
 pub(super) const MAX_KEPT_LINKS: usize = 1_000;
 
 #[derive(Clone)]
@@ -42,13 +42,13 @@ struct Arrival {
 /// A violation, and where a behaviour came to it.
 pub(crate) struct Witness {
     pub(crate) at: Point,
-    /// `None` in an initial state.
+    /// The event at which the violation happened, or `None` in an initial state.
     pub(crate) event: Option<usize>,
     pub(crate) violation: Violation,
 }
 
 impl Witness {
-    /// The first violation of the behaviour that this one ends.
+    /// The first violation on the behaviour that leads to this witness.
     pub(crate) fn earliest(self: Rc<Self>) -> Rc<Self> {
         self.at.witness.clone().unwrap_or(self)
     }
@@ -68,7 +68,7 @@ impl Point {
         }
     }
 
-    /// A start from which [`Self::all_steps`] will be wanted.
+    /// Starts a behaviour that keeps its steps for [`Self::all_steps`].
     pub(super) fn keeping_steps(state: State) -> Self {
         Self {
             max_links: MAX_KEPT_LINKS,
@@ -76,14 +76,14 @@ impl Point {
         }
     }
 
-    /// All of its steps, unless some were cut off.
+    /// All of the behaviour's steps, or `None` if some were cut off.
     pub(super) fn all_steps(&self) -> Option<Vec<Transition>> {
         self.earlier
             .is_none()
             .then(|| self.last_steps(usize::MAX).0.transitions)
     }
 
-    /// Its last few steps, and the event that each was taken for.
+    /// The behaviour's last few steps, and the event that each was taken for.
     pub(crate) fn recent(&self) -> (Trace, Vec<usize>) {
         self.last_steps(RECENT_STEPS)
     }
@@ -103,7 +103,7 @@ impl Point {
         (trace, events)
     }
 
-    /// Its last step, if that was taken for this event.
+    /// The behaviour's last step, if it was taken for this event.
     pub(super) fn last_step_for(&self, event: usize) -> Option<&Step> {
         let last = self.link.arrival.as_ref()?;
         (last.event == event).then_some(&last.step)
@@ -145,7 +145,7 @@ impl Point {
         counts
     }
 
-    /// The latest comes first.
+    /// The steps of the chain, latest first.
     fn arrivals(&self) -> impl Iterator<Item = &Arrival> {
         std::iter::successors(self.link.arrival.as_ref(), |it| it.from.arrival.as_ref())
     }

@@ -1,4 +1,4 @@
-//! Which variables bear on a rejection.
+//! Which variables are relevant to a rejection.
 
 use std::collections::BTreeSet;
 
@@ -30,7 +30,7 @@ fn read_by(failures: &[Failure], parts: &[Variable]) -> Option<Vec<Variable>> {
                 let names = site_of(refusal).into_iter().flat_map(|site| site.reads);
                 read.extend(names.flat_map(|name| [(*name, None), (*name, step.instance())]));
             }
-            // Its two values are enough for a candidate that another got further than.
+            // For any failure but the first, the two compared values are explanation enough.
             Cause::Require(_, Some(_)) if rank > 0 => {}
             // There is no telling what the mapping read.
             Cause::Require(..) | Cause::NoStep(_) | Cause::NoValue(_) => return None,

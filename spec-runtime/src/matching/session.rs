@@ -16,13 +16,13 @@ pub(crate) struct Session {
     point: RefCell<Option<Point>>,
     trail: RefCell<Trail>,
     failed: Cell<bool>,
-    /// How many calls this run has got past.
+    /// How many calls the mapping has completed in this run.
     calls: Cell<usize>,
-    /// Only when explaining a rejection.
+    /// Why each run failed. This is kept only when explaining a rejection.
     failures: Option<RefCell<Vec<Failure>>>,
 }
 
-/// Each of these answers the method of [`Matcher`](super::Matcher) that has its name.
+/// Each method here implements the method of [`Matcher`](super::Matcher) with the same name.
 impl Session {
     pub(super) fn state(&self) -> State {
         // The mapping gets a plain value, so there is no telling which parts it looks at.
@@ -96,7 +96,7 @@ impl Session {
         })
     }
 
-    /// `values` gives the two that were compared, if there were two.
+    /// `values` returns the two values that were compared, if there were any.
     #[track_caller]
     pub(super) fn require(
         &self,
@@ -112,7 +112,7 @@ impl Session {
 }
 
 impl Session {
-    /// If it `explains`, it notes why each run fails.
+    /// With `explains`, the session records why each run fails.
     pub(crate) fn new(walker: Walker, explains: bool) -> Rc<Self> {
         Rc::new(Self {
             walker,
@@ -131,7 +131,7 @@ impl Session {
             .unwrap_or_default()
     }
 
-    /// Runs a mapping once, with the choices of `trail`, and gives where that leads.
+    /// Runs a mapping once, with the choices of `trail`, and returns the point that it reaches.
     pub(crate) fn run(
         self: &Rc<Self>,
         from: Point,
@@ -177,7 +177,7 @@ impl Session {
             .expect("a session is lent out only during a run")
     }
 
-    /// The outcomes of a step that the event can't do without.
+    /// The outcomes of a step that the event requires. When explaining, it records each refusal.
     fn needed(&self, at: &'static Location<'static>, select: Select<'_>) -> Vec<Point> {
         let Some(failures) = &self.failures else {
             return self.walker.successors(&self.point(), select, None);
@@ -248,7 +248,7 @@ impl Session {
         self.settle(picked)
     }
 
-    /// Ends a call, making a failure stick.
+    /// Ends a call. Once a call has failed, all later calls of the run fail too.
     fn settle<T>(&self, result: Option<T>) -> Result<T, Mismatch> {
         self.failed.set(self.failed.get() || result.is_none());
         self.calls.set(self.calls.get() + 1);

@@ -26,7 +26,7 @@ pub(super) struct Fork {
     pub(super) footprint: Footprint,
 }
 
-/// What a later run must repeat for a fork's options to be its own.
+/// A call by the mapping. A later run must make the same call to reuse a fork's options.
 pub(super) struct Call {
     pub(super) at: &'static Location<'static>,
     pub(super) step: Option<Step>,
@@ -64,12 +64,11 @@ impl Trail {
         self.latest()
     }
 
-    /// The fork that this run passed last.
     pub(super) fn latest(&mut self) -> Option<&mut Fork> {
         self.forks.get_mut(self.passed.checked_sub(1)?)
     }
 
-    /// Whether this run got as far as the choice that it was made to vary.
+    /// Whether this run passed every fork, including the fork whose choice it was to vary.
     pub(super) fn is_replayed(&self) -> bool {
         self.passed == self.forks.len()
     }

@@ -12,7 +12,7 @@ pub enum LogVerdict {
     Violated,
     /// Nothing explains the log.
     Rejected,
-    /// A limit was hit before any of those was shown.
+    /// A limit was hit before any other verdict was shown.
     Incomplete,
     /// The question can't be put: the log is empty, an `assume` fails, there is no initial state,
     /// `only` has an unknown name, the mapping panics, or it or a step isn't deterministic.

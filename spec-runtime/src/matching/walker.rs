@@ -31,7 +31,7 @@ pub(crate) struct Walker {
     violations: Violations,
     /// The event that steps are being taken for.
     pub(crate) event: Cell<usize>,
-    /// The units of work that are left, or `None` once some was refused. Unlike the run's budget,
+    /// The units of work that are left, or `None` once they have run out. Unlike the run's budget,
     /// they give the same verdict on any machine.
     fuel: Cell<Option<u64>>,
     pub(crate) notes: RefCell<Notes>,
@@ -62,7 +62,7 @@ impl Walker {
         }
     }
 
-    /// For explaining a verdict that was reached in time.
+    /// Lifts the time limit, so that a verdict that was reached in time can still be explained.
     pub(super) fn ignore_the_clock(&mut self) {
         self.budget = None;
     }
@@ -81,7 +81,7 @@ impl Walker {
         self.fuel.get().is_none()
     }
 
-    /// Running out is final, since alternatives may have been dropped for it.
+    /// Resets the fuel, unless it has run out: alternatives may then have been dropped already.
     pub(crate) fn refuel(&self, fuel: u64) {
         self.fuel.set(self.fuel.get().map(|_| fuel));
     }
@@ -110,13 +110,13 @@ impl Walker {
         xxh3_128(&bytes)
     }
 
-    /// The behaviour that begins in `state`, unless it is to be avoided.
+    /// The behaviour that begins in `state`, unless it has a violation that is to be avoided.
     pub(crate) fn start(&self, state: State) -> Option<Point> {
         self.checked(None, Point::start(state))
     }
 
-    /// The behaviours that are one selected step longer. If there is a `refused`, it is told of the
-    /// paths that block.
+    /// The behaviours that extend `from` by one selected step. `refused`, if given, is called with
+    /// each path that blocks.
     pub(crate) fn successors(
         &self,
         from: &Point,
@@ -218,7 +218,7 @@ impl Walker {
     }
 }
 
-/// Why a run ends if the user's own code has this fault.
+/// Converts a fault in the user's mapping into the reason for ending the run.
 pub(crate) fn mapping_failure(fault: Fault) -> Stop {
     match fault.into_panic() {
         Ok(panic) => CheckError::MappingPanic(panic.to_string()).into(),

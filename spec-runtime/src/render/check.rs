@@ -58,7 +58,6 @@ impl CheckSummary {
         })
     }
 
-    /// The verdict as one word.
     pub(super) fn verdict_word(&self) -> &'static str {
         match self.verdict {
             Verdict::Holds => "holds",
@@ -87,7 +86,7 @@ impl CheckSummary {
         causes
     }
 
-    /// How much was looked at.
+    /// A line that says how much the run explored, and how long it took.
     pub(super) fn extent(&self) -> String {
         let reach = format!(
             "depth {}, in {:.2} s",
@@ -149,7 +148,7 @@ impl CheckSummary {
             .collect()
     }
 
-    /// A pass says nothing of what a constraint cut off.
+    /// A caveat that names the constraints, since a pass says nothing of what they cut off.
     pub(super) fn constraints(&self) -> Option<String> {
         let all = self.spec.info.properties.iter();
         let names = Vec::from_iter(all.filter(|it| !it.kind.is_checkable()).map(|it| it.name));

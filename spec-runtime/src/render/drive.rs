@@ -57,7 +57,7 @@ impl DriveSummary {
         })
     }
 
-    /// What follows the verdict and the spec's name.
+    /// The text that follows the verdict and the spec's name.
     pub(crate) fn headline(&self) -> String {
         match (&self.cause, &self.stop) {
             (Some(cause), _) => self.failure(cause),
@@ -80,7 +80,7 @@ impl DriveSummary {
         stop.map(Stop::to_string).chain(line).collect()
     }
 
-    /// Steps are numbered by the state that they lead to, as in a counterexample.
+    /// The number of the step that failed. A step has the number of the state that it leads to.
     pub(super) fn next_number(&self) -> usize {
         self.followed.as_ref().map_or(0, |it| it.requests.len()) + 2
     }
@@ -128,7 +128,7 @@ impl DriveSummary {
         }
     }
 
-    /// Each outcome that the spec has for the step that failed, after the word that leads to it.
+    /// Each outcome that the spec has for the step that failed, labelled `expected` or `or`.
     pub(super) fn expectations(&self, followed: &Followed) -> Vec<(&'static str, String)> {
         let words = ["expected"].into_iter().chain(std::iter::repeat("or"));
         let outcomes = self
@@ -186,7 +186,7 @@ impl DriveSummary {
             .collect()
     }
 
-    /// How much was driven.
+    /// A line that says how many runs and steps were driven.
     pub(super) fn extent(&self) -> Option<String> {
         let runs = self.tally.runs;
         let steps = Counted(self.tally.asked.iter().sum(), "step");

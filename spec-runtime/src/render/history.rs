@@ -103,7 +103,7 @@ fn explain(f: &mut dyn Write, rejection: &Rejection) -> fmt::Result {
     draw(f, timeline, culprit.index)
 }
 
-/// A row for each operation, and two columns for each call or return.
+/// Draws a timeline with a row for each operation, and two columns for each call or return.
 fn draw(f: &mut dyn Write, entries: &[Entry], culprit: usize) -> fmt::Result {
     let end = |entry: &Entry| entry.end.as_ref().map(|(end, _)| *end);
     let mut times: Vec<_> = entries
@@ -149,7 +149,7 @@ impl Rejection {
 }
 
 impl Entry {
-    /// Its lines, or its number after `noun` where they don't identify it.
+    /// Names the operation by its lines, or by `noun` and its index if lines don't identify it.
     pub(super) fn place(&self, noun: &str) -> String {
         match self.lines {
             Some((call, end)) if call != end => format!("lines {call}-{end}"),

@@ -57,7 +57,7 @@ impl LogReport {
 }
 
 impl LogBatch {
-    /// The batch's verdict and coverage, with each log's [report](LogReport::to_json) under `results`.
+    /// The batch's verdict and coverage, with each log's [report](LogReport::to_json) in `results`.
     pub fn to_json(&self) -> Json {
         let results = self.results().iter().map(|result| match result {
             Ok(report) => report.to_json(),
@@ -80,7 +80,7 @@ impl LogBatch {
 }
 
 impl<M: Model> DriveReport<M> {
-    /// The report's facts. Those of a replay are what `replay --json` prints, but for the `file`.
+    /// The report's facts. For a replay, they are what `replay --json` prints, without `file`.
     pub fn to_json(&self) -> Json {
         self.summary.to_json()
     }

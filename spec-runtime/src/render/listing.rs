@@ -13,7 +13,7 @@ pub(crate) struct Listing<'a> {
     pub(crate) name: &'a str,
     pub(crate) info: &'a SpecInfo,
     pub(crate) validates: bool,
-    /// Only the text needs the default constants, which are the user's code to run.
+    /// Makes the default spec. It runs the user's code, so it is called only for the text form.
     pub(crate) defaults: fn() -> Spec,
 }
 

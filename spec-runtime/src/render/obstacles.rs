@@ -43,8 +43,8 @@ pub(super) fn write_obstacles(
     }
 }
 
-/// This words a condition that stopped many steps, and so names no step or value.
-/// `machine::reason_for` words what stopped one step.
+/// Describes a condition that may have stopped many steps, and so names no step or value.
+/// `machine::reason_for` describes what stopped a single step.
 pub(super) fn condition(spec: &SpecInfo, condition: &Condition) -> String {
     let in_spec = |line, text, what| format!("`{}` {what} ({}:{line})", Excerpt(text), spec.file);
     let in_mapping =

@@ -12,7 +12,7 @@ use crate::{Behaviour, DriveReport, LogVerdict, Model};
 
 impl<M: Model> DriveReport<M> {
     /// The [behaviour](Self::behaviour) as the source of a test, unless the verdict is incomplete
-    /// or an error. The test expects this verdict, or for a faulty implementation its repair.
+    /// or an error. The test expects this verdict, or a pass if the implementation is at fault.
     pub fn to_test(&self) -> Option<String> {
         test_source(&self.summary)
     }
@@ -28,7 +28,7 @@ pub(crate) fn test_source(report: &DriveSummary) -> Option<String> {
             format!("violates_{property}"),
             format!("assert_violates({property:?})"),
         ),
-        // To refuse a counterexample is right; any other rejection of an implementation is a bug.
+        // Refusing a counterexample is right. Any other rejection of an implementation is a bug.
         (LogVerdict::Rejected, _) if !has_system || behaviour.violates.is_some() => {
             ("refuses_a_step".to_owned(), "assert_rejected()".to_owned())
         }
@@ -59,8 +59,8 @@ pub(crate) fn test_source(report: &DriveSummary) -> Option<String> {
     ))
 }
 
-/// The steps, if they can be written in Rust and test as much as the file does. They don't say
-/// where a behaviour starts, which outcomes it has, or what is wrong with how it ends.
+/// The steps, if they can be written in Rust and test as much as the saved file does. Steps alone
+/// don't say where a behaviour starts, which outcomes it has, or what is wrong with its end.
 fn plain_steps(
     report: &DriveSummary,
     behaviour: &Behaviour,
@@ -99,7 +99,7 @@ fn listed(steps: &[Step]) -> String {
 }
 
 fn parsed(behaviour: &Behaviour) -> String {
-    // JSON leaves these bare, and rustc refuses some of them in a literal.
+    // JSON leaves non-ASCII characters unescaped, and rustc refuses some of them in a literal.
     let escaped = |c: char| match c {
         ' '..='~' | '\n' => c.to_string(),
         _ => c
@@ -119,7 +119,7 @@ fn parsed(behaviour: &Behaviour) -> String {
     format!("r{hashes}\"{text}\"{hashes}\n    .parse::<Behaviour>()\n    .unwrap()")
 }
 
-/// Every collection converts from an array, so its type needn't be known.
+/// Writes a value as Rust. Every collection converts from an array, so its type isn't needed.
 fn expression(datum: &Datum) -> String {
     let all = |items: &[Datum]| Commas(&Vec::from_iter(items.iter().map(expression))).to_string();
     let path = |name: &str| {

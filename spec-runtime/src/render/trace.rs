@@ -7,10 +7,9 @@ use crate::model::step::attempt::Chosen;
 use crate::text::Commas;
 use crate::value::datum::Datum;
 
-/// Steps' names are padded to one width, but one long name doesn't push every line out.
+/// Steps' names are padded to a common width. A name longer than this doesn't affect the width.
 const MAX_NAME_COLUMN: usize = 44;
 
-/// The widths of a table's columns.
 pub(super) struct Columns {
     name: usize,
     line: usize,

@@ -36,7 +36,7 @@ impl LogReport {
         })
     }
 
-    /// What follows the verdict.
+    /// The text that follows the verdict.
     pub(crate) fn headline(&self) -> String {
         let place = match &self.conclusion {
             Conclusion::Unreached(place) => place,
@@ -157,7 +157,7 @@ impl LogReport {
 }
 
 impl Rejection {
-    /// What stands above its obstacles.
+    /// The heading above the rejection's obstacles.
     pub(super) fn heading(&self) -> String {
         match (self.tried, self.diagnosed) {
             (1, _) => "What failed".to_owned(),

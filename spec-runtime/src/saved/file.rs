@@ -31,7 +31,7 @@ pub enum BehaviourError {
     #[error("{}: {source}", Plain(file))]
     #[non_exhaustive]
     Io {
-        /// Its path.
+        /// The file's path.
         file: String,
         /// What the system said.
         source: io::Error,
@@ -40,32 +40,32 @@ pub enum BehaviourError {
     #[error("{}: {}", Plain(file), Excerpt(cause))]
     #[non_exhaustive]
     Unreadable {
-        /// Its path.
+        /// The file's path.
         file: String,
         /// What is wrong, and at which line.
         cause: String,
     },
-    /// It was found in another spec.
+    /// The behaviour was found in another spec.
     #[error("the behaviour is of the spec `{}`, not of `{given}`", Excerpt(saved))]
     #[non_exhaustive]
     OtherSpec {
-        /// That spec's module.
+        /// The module name of the spec in which the behaviour was found.
         saved: String,
-        /// This one's.
+        /// The module name of the spec that was given.
         given: &'static str,
     },
     /// A saved constant no longer fits its type.
     #[error("the saved constant `{name}` no longer fits: {}", Excerpt(cause))]
     #[non_exhaustive]
     Constant {
-        /// Its name.
+        /// The constant's name.
         name: String,
-        /// How it doesn't fit.
+        /// Why the saved value doesn't fit.
         cause: String,
     },
 }
 
-/// What every version begins with.
+/// The fields that every version of the format has.
 #[derive(Deserialize)]
 #[serde(expecting = "a saved behaviour")]
 struct Header {

@@ -22,9 +22,9 @@ use variables::{Variables, changed, variables};
 pub struct Behaviour {
     pub(crate) spec: String,
     pub(crate) constants: Object<String, Json>,
-    /// The property that it broke when it was found.
+    /// The property that the behaviour violated when it was found.
     pub(crate) violates: Option<String>,
-    /// The number of the state, counted from 1, that the last one equals.
+    /// The number, counted from 1, of the state that the last state equals.
     pub(crate) repeats_from: Option<usize>,
     pub(crate) initial: Variables,
     pub(crate) steps: Vec<SavedMove>,
@@ -35,27 +35,27 @@ pub struct Behaviour {
 #[serde(deny_unknown_fields)]
 pub(crate) struct SavedMove {
     pub(crate) step: Json,
-    /// The steps that an implementation took for it, unless that was just this one.
+    /// The steps that an implementation took, or `None` if it took exactly `step`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) took: Option<Vec<Json>>,
-    /// The variables that changed, unless the outcome is open.
+    /// The variables that changed, or `None` if the outcome isn't known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) sets: Option<Variables>,
 }
 
 impl Behaviour {
-    /// Just these steps, from any initial state and with any of their outcomes.
+    /// A behaviour of just these steps, from any initial state and with any of their outcomes.
     pub fn from_steps<M: Model>(steps: impl IntoIterator<Item = M::Step>) -> Self {
         let steps = Vec::from_iter(steps.into_iter().map(Step::new::<M>));
         Self::of_steps(M::INFO, &steps)
     }
 
-    /// The spec with the constants that this was found with. Any that it has gained since keep
-    /// their defaults.
+    /// The spec with the constants that this behaviour was found with. Constants that the spec has
+    /// gained since then keep their defaults.
     ///
     /// # Errors
     ///
-    /// If it is of another spec, or a constant no longer fits its type.
+    /// If the behaviour is of another spec, or a constant no longer fits its type.
     pub fn spec<M: Model>(&self) -> Result<M, BehaviourError> {
         self.is_of(M::INFO)?;
         let mut spec = M::defaults();
@@ -66,7 +66,7 @@ impl Behaviour {
         Ok(spec)
     }
 
-    /// Has `read` take the saved constants, with the defaults for those that are missing.
+    /// Calls `read` with the saved constants, using the defaults for any that are missing.
     fn restore(
         &self,
         defaults: &Datum,
@@ -124,7 +124,7 @@ impl Behaviour {
         }
     }
 
-    /// Adds a step that was asked for in `old`, and led to those that were `taken`.
+    /// Adds a step that was asked for in `old`, with the steps that were `taken` in response.
     pub(crate) fn push(&mut self, old: &State, asked: &Step, taken: &[Transition]) {
         let took = Vec::from_iter(taken.iter().map(|it| it.step.datum().to_json()));
         let step = asked.datum().to_json();

@@ -11,7 +11,7 @@ use std::path::Path;
 pub(crate) fn overwrite(path: &Path, text: &str) -> io::Result<()> {
     let is_new = !path.try_exists()?;
     if !is_new && !path.is_file() {
-        // What went to a pipe or a device can't be taken back.
+        // A write to a pipe or a device can't be undone.
         return fs::write(path, text);
     }
     let mut options = File::options();
@@ -24,10 +24,10 @@ pub(crate) fn overwrite(path: &Path, text: &str) -> io::Result<()> {
     let written = write_from_start(&mut file, text.as_bytes()).and_then(|()| file.set_len(length));
     if written.is_err() && is_new {
         drop(file);
-        // The path may be a link to what was made.
+        // The path may be a symbolic link to the new file.
         let _ = path.canonicalize().and_then(fs::remove_file);
     } else if written.is_err() {
-        // The old bytes go back to space that the file still has.
+        // Restoring the old bytes needs no new space on the disk.
         let _ = file.set_len(old_length);
         let _ = write_from_start(&mut file, &covered);
     }

@@ -6,10 +6,10 @@ use serde_json::Value as Json;
 
 use crate::machine::{State, Variable};
 
-/// By names such as `net`, `manager.phase` and `server[0].term`.
+/// A state's values, keyed by names such as `net`, `manager.phase` and `server[0].term`.
 pub(crate) type Variables = BTreeMap<String, Json>;
 
-/// The names are part of the file's format, in which an id is JSON.
+/// Names a state's variables. The names are part of the file format, and write ids as JSON.
 pub(crate) fn variables(state: &State) -> Variables {
     let named = |Variable { path, value }| {
         let owner = path.instance.map(|instance| match instance.id {
@@ -30,7 +30,7 @@ pub(super) fn changed(old: &State, new: &State) -> Variables {
     new
 }
 
-/// A variable that a state and a saved one both have, with different values.
+/// A variable whose value in a state differs from its saved value.
 #[derive(Clone, Debug)]
 pub(crate) struct Difference {
     pub(crate) name: String,

@@ -15,7 +15,7 @@ use crate::search::monitor::Monitor;
 /// A thousand walks, with a new seed.
 pub(crate) fn default_plan() -> WalkPlan {
     WalkPlan {
-        // It is short enough to type, and exact as a JSON number.
+        // A 32-bit seed is short enough to type, and exact as a JSON number.
         seed: RandomState::new().hash_one(()) >> 32,
         walks: 1_000,
         depth: 100,

@@ -80,7 +80,7 @@ fn nearby(
 struct Shortener<'a> {
     expander: Expander<'a>,
     initial: &'a State,
-    /// What is wrong at the end of the shortest steps so far.
+    /// The violation at the end of the shortest walk so far.
     finding: Finding,
     states_left: usize,
 }
@@ -106,7 +106,7 @@ impl Shortener<'_> {
         kept.cloned().collect()
     }
 
-    /// After `kept`, takes those of `wanted` that still can be, until the violation shows.
+    /// After `kept`, takes each step of `wanted` that is still enabled, until the violation shows.
     fn retake(&mut self, kept: &[Transition], wanted: &[Transition]) -> Option<Vec<Transition>> {
         let mut added = Vec::<Transition>::new();
         let mut wanted = wanted.iter();
@@ -126,10 +126,10 @@ impl Shortener<'_> {
         }
     }
 
-    /// The same step from another state: with the same choices if it can be, or else with any.
+    /// Takes the same step from another state, with the same choices if possible.
     fn take(&self, state: &State, wanted: &Transition) -> Option<Transition> {
         let machine = &self.expander.exploration().machine;
-        // A step that is given may have an argument that no walk could have picked from a sample.
+        // `Select::Given` could accept an argument that no walk could have picked from a sample.
         let select = Select::Where(&|step| step.is_same(wanted.step.value()));
         let mut other = None;
         let same = machine.find_transition(state, select, &mut |_, found| {

@@ -1,7 +1,7 @@
 //! The walks themselves, over encoded states.
 //!
-//! Driving has a walker of its own, which leans towards what it hasn't seen. That needs a memory
-//! of all earlier walks, while these must be independent to give one result on any number of threads.
+//! Driving has a walker of its own, which leans towards what it hasn't seen. It must remember all
+//! earlier walks. These walks are independent, so the result doesn't depend on the thread count.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicU64;
@@ -19,15 +19,15 @@ type Found = (Finding, Vec<usize>);
 
 #[derive(Default)]
 pub(super) struct Walked {
-    /// From the failing walk with the lowest number, whichever thread came to one first.
+    /// The violation of the failing walk with the lowest number, whichever thread failed first.
     pub(super) found: Option<Found>,
-    /// How many were taken, up to and including that one.
+    /// How many walks were taken, up to and including the failing walk.
     pub(super) walks: u64,
     pub(super) states: u64,
     pub(super) depth: usize,
 }
 
-/// Aligned so that no two share a cache line.
+/// A walker is aligned so that no two threads share a cache line.
 #[repr(align(128))]
 struct Walker<'a> {
     expander: &'a mut dyn Expand,
@@ -128,8 +128,8 @@ impl Walker<'_> {
     }
 }
 
-/// Picks a label or action, and then one of its successors, so that one with many choices doesn't
-/// crowd out the rest.
+/// Picks a label or action, and then one of its successors, so that a step with many choices
+/// doesn't crowd out the rest.
 fn pick(batch: &Batch, random: &mut Rand64) -> Option<usize> {
     let mut kinds: Vec<_> = batch.kinds().collect();
     kinds.sort_unstable();

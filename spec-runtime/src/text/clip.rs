@@ -1,4 +1,4 @@
-//! Text that may be of any length.
+//! Shortening text that may be of any length.
 
 use std::fmt::{self, Display, Formatter, Write};
 

@@ -41,7 +41,7 @@ pub(crate) fn bindings<N: Display, V: Display>(values: &[(N, V)]) -> Vec<String>
     )
 }
 
-/// Such as `(yes = true)`, or nothing if there are no arguments.
+/// Formats arguments as `(yes = true)`. The text is empty if there are none.
 pub(crate) fn arguments<V: Display>(values: &[(&str, V)]) -> String {
     match values {
         [] => String::new(),

@@ -18,14 +18,14 @@ const TURNS_PER_REACH: usize = 16;
 /// Which events have been explained.
 #[derive(Clone)]
 pub(super) struct Cut {
-    /// The first one that hasn't.
+    /// The first event that hasn't been explained.
     pub(super) first: usize,
-    /// The first of each node that hasn't, if events may be taken out of order.
+    /// Each node's first unexplained event, if events may be taken out of order.
     pub(super) heads: Option<Rc<[usize]>>,
 }
 
 impl Cut {
-    /// What tells this cut from the others of its search.
+    /// A key that identifies this cut within its search.
     pub(super) fn key(&self) -> &[usize] {
         self.heads
             .as_deref()
@@ -35,7 +35,7 @@ impl Cut {
 
 pub(super) struct Task {
     pub(super) cut: Cut,
-    /// The event that it is to explain, or to take hidden steps before.
+    /// The event that the task is to explain, or to take hidden steps before.
     pub(super) event: usize,
     pub(super) turns: usize,
     pub(super) work: Work,
@@ -44,7 +44,7 @@ pub(super) struct Task {
 pub(super) enum Work {
     /// Run the mapping from this point, with the choices of the trail.
     Map(Point, Trail),
-    /// Go on from each of some points, and from those that hidden steps reach, nearest first.
+    /// Continue from each of these points, and from those that hidden steps reach, nearest first.
     Spread {
         untried: VecDeque<Point>,
         unexpanded: VecDeque<Point>,
@@ -95,7 +95,7 @@ impl Agenda {
         None
     }
 
-    /// Starts afresh around a new furthest event.
+    /// Resets the reach, once the search has got to a new furthest event.
     pub(super) fn refocus(&mut self) {
         self.set_reach(FIRST_REACH);
     }

@@ -39,7 +39,7 @@ impl LogBatch {
         Self::watched(threads, inputs.iter(), &validate, &mut |_| {})
     }
 
-    /// Shows `watch` each result as soon as all before it are there.
+    /// Passes each result to `watch` as soon as all earlier results are ready.
     pub(crate) fn watched<I>(
         threads: usize,
         inputs: impl Iterator<Item = I> + Send,

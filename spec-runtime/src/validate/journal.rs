@@ -8,12 +8,12 @@ use crate::matching::Point;
 /// How many events before the furthest one are covered, unless their attempts are too many.
 const MAX_EVENTS: usize = 50;
 
-/// Each becomes at most one arrow.
+/// The most attempts to keep. Each becomes at most one arrow of the drawing.
 pub(super) const MAX_ATTEMPTS: usize = 1_000;
 
 #[derive(Default)]
 pub(super) struct Journal {
-    /// By the first event that was still to be explained.
+    /// The attempts, keyed by the first event that was still to be explained.
     attempts: BTreeMap<usize, Vec<Entry>>,
     count: usize,
     /// What was tried before this event has been dropped.
@@ -22,9 +22,9 @@ pub(super) struct Journal {
 
 pub(super) struct Entry {
     pub(super) from: (Cut, Point),
-    /// `None` for a hidden step.
+    /// The event that was tried, or `None` for a hidden step.
     pub(super) event: Option<usize>,
-    /// `None` if the last of the mapping's choices failed.
+    /// Where the attempt led, or `None` if the last of the mapping's choices failed.
     pub(super) to: Option<(Cut, Point)>,
 }
 

@@ -16,10 +16,10 @@ use crate::log::LogView;
 use crate::machine::{AnyValue, Checks, Machine, State, Variable, break_if};
 use crate::matching::{Diagnosis, Point, Violations, Walker, Witness, mapping_failure};
 
-/// The default fuel is the first, and the second for each event.
+/// The default fuel: a base amount, and an amount for each event.
 const DEFAULT_FUEL: (u64, u64) = (1_000_000, 20);
 
-/// The same, for other orders than the log's own, unless all must be tried.
+/// The fuel for orders other than the log's own, in the same form, unless all must be tried.
 const ORDER_FUEL: (u64, u64) = (50_000, 2);
 
 /// How far before an unexplained event other orders begin, unless all must be tried.
@@ -66,7 +66,7 @@ pub(super) struct Judge<'a> {
     pub(super) machine: Arc<Machine>,
     fuel: u64,
     starts: Vec<State>,
-    /// Why there may be more initial states than `starts`.
+    /// The limit that cut `starts` short, if there may be more initial states.
     missed_starts: Option<Limit>,
 }
 
@@ -276,7 +276,7 @@ fn scaled((base, per_event): (u64, u64), events: usize) -> u64 {
     base + per_event * events as u64
 }
 
-/// Two searches as one. Where they got equally far, the first tells the story.
+/// Merges the findings of two searches. If they got equally far, the first's frontier is kept.
 fn further(first: Finding, second: Finding) -> Finding {
     let progress = |finding: &Finding| (finding.frontier.event, finding.frontier.panic.is_some());
     Finding {

@@ -19,7 +19,7 @@ pub struct LogReport {
     pub(crate) log: Place,
     pub(crate) events: usize,
     pub(crate) skipped_lines: usize,
-    /// Whether it is several logs that were joined and never put in order.
+    /// Whether the log is several logs that were joined and never put in order.
     pub(crate) end_to_end: bool,
     pub(crate) assumed_start: bool,
     /// The properties that `only` left out.
@@ -28,12 +28,12 @@ pub struct LogReport {
     /// The nodes that have no event, though a clock counts one.
     pub(crate) absent: Vec<String>,
     pub(crate) every_order: bool,
-    /// If there is a `stop`, this is only as far as the search went.
+    /// If there is a `stop`, the conclusion holds only as far as the search went.
     pub(crate) conclusion: Conclusion,
     pub(crate) stop: Option<Stop>,
     pub(crate) usage: Usage,
     pub(crate) window: Window,
-    /// These two are made only on [request](super::Requests).
+    /// The tree and the timeline are made only on [request](super::Requests).
     pub(crate) tree: Option<Result<Tree, TooManyArrows>>,
     pub(crate) timeline: Option<Timeline>,
 }
@@ -104,7 +104,7 @@ impl LogReport {
     /// Each label and action, such as `thread.read`, with how often it is taken on the behaviour
     /// that explains the log. Unless the log was accepted, every count is 0.
     ///
-    /// Unlogged steps count too. Where several behaviours explain the log, this is of one of them.
+    /// Unlogged steps count too. Where several behaviours explain the log, only one is counted.
     pub fn coverage(&self) -> impl Iterator<Item = (String, u64)> {
         self.spec.coverage(match self.proved() {
             Some(Conclusion::Accepted(taken)) => taken,
@@ -140,8 +140,8 @@ impl LogReport {
         }
     }
 
-    /// Whether the log was rejected or violated in every order that it allows. One without
-    /// concurrent events allows only one.
+    /// Whether the log was rejected or violated in every order that it allows. A log without
+    /// concurrent events allows only one order.
     pub fn every_order_ruled_out(&self) -> bool {
         self.every_order
     }
@@ -237,7 +237,7 @@ impl LogReport {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Conclusion {
-    /// With how many steps of each kind the behaviour has.
+    /// The log is accepted by a behaviour that has this many steps of each kind.
     Accepted(Vec<u64>),
     Violated(Setting, Violation),
     Rejected(Rejection),
@@ -257,15 +257,15 @@ impl Conclusion {
 /// Where a behaviour went wrong.
 #[derive(Clone, Debug)]
 pub(crate) struct Setting {
-    /// The event's index in the log, its place, and its `Debug` form. An initial state has no event.
+    /// The event's index in the log, its place, and its `Debug` form. An initial state has none.
     pub(crate) index: Option<usize>,
     pub(crate) place: Place,
     pub(crate) event: Option<String>,
     /// The last few steps.
     pub(crate) trace: Option<Trace>,
-    /// The index and place of the event that each of those was taken for.
+    /// The index and place of the event that each step of `trace` was taken for.
     pub(crate) events: Vec<(usize, Place)>,
-    /// The variables that bear on it.
+    /// The variables that are relevant to the failure.
     pub(crate) variables: Vec<Variable>,
 }
 
@@ -278,12 +278,12 @@ impl Setting {
 #[derive(Clone, Debug)]
 pub(crate) struct Rejection {
     pub(crate) setting: Setting,
-    /// How many events before it are explained.
+    /// How many events before the rejected event are explained.
     pub(crate) explained: usize,
     /// How many states the event was tried in, and how many of those `obstacles` covers.
     pub(crate) tried: usize,
     pub(crate) diagnosed: usize,
-    /// Those that the mapping got furthest to come first.
+    /// The obstacles, ordered by how far the mapping got, furthest first.
     pub(crate) obstacles: Vec<Obstacle>,
     /// A property that was already broken on the way here.
     pub(crate) earlier: Option<(Place, Violation)>,

@@ -16,14 +16,13 @@ use crate::log::Causality;
 use crate::machine::{Select, State, StepFilter};
 use crate::matching::{Diagnosis, Point, Session, Trail, Walker, Witness};
 
-/// What to search.
 pub(super) struct Goal<'a> {
     pub(super) events: usize,
     pub(super) mapping: &'a EventMapping<'a>,
     pub(super) hidden: Option<&'a StepFilter<'a>>,
-    /// Present if other orders than the log's own are to be tried.
+    /// This is `Some` if orders other than the log's own are to be tried.
     pub(super) orders: Option<Orders<'a>>,
-    /// The most work between one furthest event and the next.
+    /// The most work to spend without getting further in the log.
     pub(super) fuel: u64,
     pub(super) keeps_journal: bool,
 }
@@ -31,11 +30,10 @@ pub(super) struct Goal<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Orders<'a> {
     pub(super) causality: &'a Causality,
-    /// The events before this one keep the log's order, which saves keeping a state for each.
+    /// The events before this index keep the log's order, which saves keeping a state for each.
     pub(super) from: usize,
 }
 
-/// What a search found.
 pub(super) struct Finding {
     /// The end of a behaviour that explains every event.
     pub(super) explained: Option<Point>,
@@ -49,11 +47,11 @@ pub(super) struct Finding {
 /// The first event that no behaviour explains together with all those before it.
 pub(super) struct Frontier {
     pub(super) event: usize,
-    /// The first of the points that it was tried from.
+    /// The first few points that the event was tried from.
     pub(super) points: Vec<Point>,
-    /// How many points it was tried from.
+    /// How many points the event was tried from.
     pub(super) tries: usize,
-    /// A step that panicked when taken for it.
+    /// A step that panicked when it was taken for the event.
     pub(super) panic: Option<Rc<Witness>>,
     pub(super) journal: Option<Journal>,
 }
@@ -159,7 +157,7 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// Takes up what the walker noted during a task.
+    /// Collects the panic or the reason to stop that the walker noted during a task.
     fn review(&mut self, event: Option<usize>, at_frontier: bool) -> Result<(), Abort> {
         let mut notes = self.session.walker.notes.borrow_mut();
         if let Some(panic) = notes.panic.take()
@@ -173,8 +171,8 @@ impl Search<'_> {
             .map_or(Ok(()), |stop| Err(Abort { stop, event }))
     }
 
-    /// Runs the mapping once, and leaves its other choices, or else the next event that could come
-    /// here, for later.
+    /// Runs the mapping once. It puts the mapping's other choices on the agenda, or else the next
+    /// event that could come here.
     fn map(
         &mut self,
         cut: Cut,
@@ -225,7 +223,7 @@ impl Search<'_> {
         (cut.first >= orders.from).then_some(ready)
     }
 
-    /// Goes on from one more point, or finds more by hidden steps.
+    /// Continues from the next untried point, or finds more points by taking hidden steps.
     fn spread(
         &mut self,
         cut: Cut,

@@ -28,7 +28,7 @@ pub(crate) struct TooManyArrows(pub(crate) usize);
 #[derive(Clone, Debug)]
 pub(crate) enum Content {
     Root(Vec<Variable>),
-    /// A state, by how it differs from the one that it was first reached from.
+    /// A state, shown as its changes from the state that it was first reached from.
     Changes(Vec<Change>),
     DeadEnd {
         event: String,
@@ -41,9 +41,9 @@ pub(crate) enum Content {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Arrow {
     pub(crate) ends: (usize, usize),
-    /// `None` for a hidden step.
+    /// The event that the arrow explains, or `None` for a hidden step.
     pub(crate) event: Option<Place>,
-    /// Its last few steps, and how many came before them.
+    /// The arrow's last few steps, and how many came before them.
     pub(crate) steps: Vec<Step>,
     pub(crate) earlier_steps: u64,
 }
@@ -100,8 +100,8 @@ impl Judge<'_> {
         })
     }
 
-    /// Explaining goes on past a broken property, as the search may not have, and a mapping may
-    /// panic there. That is no concern of the verdict, so such a dead end just has no reasons.
+    /// Unlike the search, diagnosis goes on past a broken property, where a mapping may panic. The
+    /// verdict doesn't depend on that panic, so such a dead end just has no reasons.
     fn obstacles_at(&self, point: &Point, event: usize) -> Vec<Obstacle> {
         let diagnosed = self.diagnose(event, std::slice::from_ref(point));
         diagnosed.unwrap_or_default().0.obstacles

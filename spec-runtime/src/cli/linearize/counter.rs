@@ -3,8 +3,8 @@
 use crate::history::Object;
 use crate::history::objects::CounterOp;
 
-/// A file's numbers have no width, so unlike the library's counter this doesn't wrap. It starts
-/// within 64 bits and adds no more at a time, so no history is long enough to overflow it.
+/// A file's numbers have no width, so this counter, unlike the library's, doesn't wrap. Its start
+/// and each addition fit in 64 bits, so no history is long enough to overflow its 128.
 pub(super) struct WideCounter(pub(super) i64);
 
 pub(super) fn amount(op: &CounterOp) -> i128 {

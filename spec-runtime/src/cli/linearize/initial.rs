@@ -27,7 +27,6 @@ pub(super) enum InitialError {
 /// An operation, and its result if it returned.
 pub(super) type Call<'a, O> = (&'a <O as Object>::Op, Option<&'a <O as Object>::Ret>);
 
-/// What is known of a rejection.
 pub(super) struct Clue<'a, O: Object> {
     /// The longest order that works.
     pub(super) before: Vec<Call<'a, O>>,
@@ -40,7 +39,7 @@ pub(super) trait Initial: Object + Sized {
     /// The value of `--initial` if it isn't given.
     const DEFAULT: &str;
 
-    /// The object that starts with this value, or else what it should have been.
+    /// Makes the object start with this value. The error says what kind of value is expected.
     fn starting(value: &Form) -> Result<Self, &'static str>;
 
     /// Values, as JSON, that might explain the rejection. Each is checked before it is reported.
@@ -236,7 +235,7 @@ fn elements(value: &Form) -> Result<Vec<Literal>, &'static str> {
     items.ok_or("an array of elements other than null")
 }
 
-/// An array of the elements that were seen, and that nobody put in.
+/// A JSON array of the elements that were seen, but that nobody put in.
 fn strays<'a, 'b>(
     seen: impl Iterator<Item = &'a Literal>,
     put: impl Iterator<Item = &'b Literal>,

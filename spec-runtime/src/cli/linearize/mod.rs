@@ -203,7 +203,7 @@ impl Run<'_> {
             files,
             ..
         } = self;
-        // JSON has neither a cut-down history nor advice.
+        // The JSON report has neither a cut-down history nor advice, so it needs no explanation.
         let is_explained = !output.json || arguments.html.is_some();
         let checker = self
             .checker(history, object, Duration::ZERO)

@@ -7,11 +7,11 @@ use super::initial::{Clue, Initial, MAX_GUESSES};
 use crate::history::report::OtherStart;
 use crate::history::{History, HistoryVerdict, Rejection};
 
-/// A report would cut a longer value short, and nobody would type it.
+/// The longest value to suggest. A report would cut a longer value short, and nobody would type it.
 const MAX_BYTES: usize = 300;
 
-/// A value of `--initial` with which an order was found for the whole history or, failing that, for
-/// all of it until the operation at fault returns. The check of the history began at `start`.
+/// Finds a value of `--initial` that gives the whole history a valid order or, failing that, the
+/// part until the operation at fault returns. The check of the history began at `start`.
 pub(super) fn find<O: Initial>(
     history: &History<O::Op, O::Ret>,
     rejection: &Rejection,
@@ -32,7 +32,7 @@ pub(super) fn find<O: Initial>(
         all: effective.map(call).collect(),
     });
 
-    // The verdict is in, so a hard search is given up long before the user's limit on memory.
+    // The verdict is known, so a hard search is given up long before the user's memory limit.
     let memory = (32 << 20) + 1_000 * operations.len() as u64;
     let is_accepted = |history: &History<O::Op, O::Ret>, object: &O| {
         let checker = run.checker(history, object, start.elapsed());

@@ -9,11 +9,11 @@ use super::Reading;
 
 /// The files of one version of control groups.
 struct Hierarchy {
-    /// What `/proc/self/cgroup` lists it under.
+    /// The name under which `/proc/self/cgroup` lists this hierarchy.
     controller: &'static str,
     mount: &'static str,
     limit: &'static str,
-    /// The line of `memory.stat` that leaves out the page cache, which can be had back.
+    /// The line of `memory.stat` that gives the memory in use, without the reclaimable page cache.
     used: &'static str,
 }
 

@@ -10,7 +10,7 @@ use linux::reading;
 #[cfg(not(target_os = "linux"))]
 use portable::reading;
 
-/// What a machine is taken to have if it won't say.
+/// The total memory to assume if the system doesn't report it.
 const ASSUMED_TOTAL: u64 = 8 << 30;
 
 /// What the system reports, in bytes.
@@ -40,8 +40,8 @@ pub(crate) fn free() -> u64 {
     reading().free()
 }
 
-/// The most of `asked` that a run which holds `held` bytes can have. A user may know better than we
-/// what is free, but a hard limit on the process would end it. A quarter is left for all else.
+/// Caps `asked` at three quarters of what the process's hard limits allow a run that holds `held`
+/// bytes. A user may overrule our estimate of free memory, but passing a hard limit is fatal.
 pub(crate) fn within_hard_limits(asked: u64, held: u64) -> u64 {
     let most = reading().room.map(|room| room.saturating_add(held) / 4 * 3);
     most.map_or(asked, |most| asked.min(most))

@@ -25,7 +25,7 @@ pub(super) fn can_judge(spec: &SpecInfo, behaviour: &Behaviour, name: &str) -> b
     }
 }
 
-/// Finds a last state in which the saved violation shows, or else one in which the cycle breaks.
+/// Finds a possible last state that shows the saved violation, or else breaks the saved cycle.
 pub(super) fn judge(
     machine: &Machine,
     behaviour: &Behaviour,
@@ -56,7 +56,7 @@ pub(super) fn judge(
     Ok(unfit)
 }
 
-/// The checker also runs the next steps, the constraints and the `reachable`s, as a replay doesn't.
+/// Looks for a panic in what only the checker runs: next steps, constraints and `reachable`s.
 fn panic_at_end(machine: &Machine, trace: &Trace) -> Result<Option<Violation>, Stop> {
     if let Err(violation) = machine.enabled(trace.last(), Bounds::Constraints)? {
         return Ok(Some(violation));
@@ -102,7 +102,7 @@ fn temporal(
     }
 }
 
-/// Unlike the checker's `liveness/verify.rs`, this must explain why a cycle no longer counts.
+/// Judges a saved cycle. Unlike the checker, a replay must explain why a cycle no longer counts.
 fn judge_cycle(
     machine: &Machine,
     claims: &Claims,
@@ -142,7 +142,7 @@ fn judge_cycle(
 }
 
 /// A finite behaviour can break only a plain condition under an `always`. If another condition
-/// panics in its last state, it can't show whether that matters, and this fails.
+/// panics in the last state, the trace can't show whether the panic matters, so this fails.
 fn judge_states(claims: &Claims, trace: &Trace) -> Result<Option<Cause>, Stop> {
     for state in trace.states() {
         if let Some(violation) = claims.judge(state.value())? {

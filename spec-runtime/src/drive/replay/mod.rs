@@ -54,15 +54,15 @@ impl<'a, M: Model> Replay<'a, M> {
 
     budget_setters!(limits);
 
-    /// Takes the steps in the spec. Where one has several outcomes, it follows the saved one, or
-    /// all of them if none is that.
+    /// Takes the steps in the spec. Where a step has several outcomes, the replay follows the saved
+    /// outcome, or all of them if none matches it.
     pub fn run(self) -> DriveReport<M> {
         DriveReport::new(in_spec(Spec::of(&self.spec), self.behaviour, &self.limits))
     }
 
     super::drive_methods! {
-        /// Asks an implementation for the steps. One that it doesn't take is a rejection, unless it
-        /// has already taken it unasked. If it is the spec that refuses one, the verdict is incomplete.
+        /// Asks an implementation for the steps. A step that it doesn't take is a rejection, unless
+        /// it took it earlier unasked. If the spec refuses a step, the verdict is incomplete.
     }
 
     fn start<'s>(&'s self, system: &'s mut dyn System) -> Pending<'s, DriveSummary> {
@@ -136,12 +136,12 @@ fn unusable(cause: impl ToString) -> Stop {
 struct Replayer<'a> {
     behaviour: &'a Behaviour,
     machine: Arc<Machine>,
-    /// The initial states that agree with the saved one.
+    /// The initial states that agree with the saved initial state.
     starts: Vec<State>,
 }
 
 impl<'a> Replayer<'a> {
-    /// There is none if no initial state agrees, which ends the replay.
+    /// Returns `None` if no initial state agrees with the saved one, which ends the replay.
     fn new(behaviour: &'a Behaviour, summary: &mut DriveSummary) -> Result<Option<Self>, Stop> {
         behaviour.is_of(summary.spec.info).map_err(unusable)?;
         let is_idle = |saved: &SavedMove| saved.took.as_ref().is_some_and(Vec::is_empty);

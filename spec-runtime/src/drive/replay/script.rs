@@ -17,7 +17,7 @@ use crate::matching::{Session, diagnose};
 use crate::saved::variables::{Variables, differences};
 use crate::text::clipped;
 
-/// A message quotes no more than this of a saved step.
+/// A message quotes at most this many bytes of a saved step.
 const MAX_QUOTED_BYTES: usize = 400;
 
 pub(super) struct Script<'a> {
@@ -28,7 +28,7 @@ pub(super) struct Script<'a> {
     pub(super) notes: Vec<Note>,
 }
 
-/// A step that was asked for, and those that were taken for it.
+/// A step that was asked for, and the steps that were taken in response.
 type Entry = (Step, Vec<Step>);
 
 impl<'a> Script<'a> {
@@ -75,8 +75,8 @@ impl<'a> Script<'a> {
         self.expected.is_empty() || differences(&self.expected, state).is_empty()
     }
 
-    /// Notes how the state of this number differs from the saved one. The variables in which it does
-    /// say nothing about later outcomes, until they are set again.
+    /// Notes how the state of this number differs from the saved state. The variables that differ
+    /// are ignored in later comparisons, until a saved step sets them again.
     pub(super) fn diverge(&mut self, number: usize, state: &State) {
         for difference in differences(&self.expected, state) {
             self.expected.remove(&difference.name);
@@ -88,11 +88,11 @@ impl<'a> Script<'a> {
 /// Asks an implementation for the saved steps.
 pub(super) struct SystemGuide<'a> {
     pub(super) script: Script<'a>,
-    /// The steps that it took beside those that were saved for what it was asked.
+    /// The steps that the implementation took beyond those saved for each request.
     unasked: Vec<Step>,
-    /// Those that were saved for the last request.
+    /// The steps that were saved for the last request.
     due: Vec<Step>,
-    /// The run, once it has come to the end.
+    /// The run, once it has come to the end of the script.
     pub(super) whole: Option<Followed>,
 }
 
@@ -107,7 +107,7 @@ impl<'a> SystemGuide<'a> {
     }
 }
 
-/// Removes one such step, and says whether there was one.
+/// Removes one occurrence of `step`, and says whether there was any.
 fn strike(steps: &mut Vec<Step>, step: &Step) -> bool {
     let position = steps.iter().position(|other| other == step);
     position.map(|position| steps.remove(position)).is_some()
@@ -119,7 +119,7 @@ impl Guide for SystemGuide<'_> {
             let others = branch.steps().filter(|step| !strike(&mut self.due, step));
             self.unasked.extend(others.cloned());
         }
-        // An implementation that is ahead of the script is in none of its states.
+        // An implementation that is ahead of the script isn't expected to be in a saved state.
         if self.unasked.is_empty() && !run.states().iter().any(|state| self.script.agrees(state)) {
             self.script.diverge(run.len() + 1, run.states()[0]);
         }

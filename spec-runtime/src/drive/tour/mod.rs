@@ -56,8 +56,8 @@ impl<M: Model> Tour<M> {
 
     super::drive_methods! {
         /// Asks an implementation for every transition of every state that it comes to. Where it
-        /// picks one outcome of several, the others go uncovered; a step that it doesn't take at all
-        /// makes the tour incomplete. The first failure is shrunk to a short one.
+        /// picks one outcome of several, the others go uncovered. A step that it never takes makes
+        /// the tour incomplete. The first failure is shrunk to a short one.
     }
 
     fn start<'a>(&'a self, system: &'a mut dyn System) -> Pending<'a, DriveSummary> {
@@ -228,7 +228,7 @@ impl<M: Model> Debug for Tour<M> {
 struct TourGuide<'a> {
     graph: &'a Graph,
     planner: Planner<'a>,
-    /// The last edge, after the state that it leaves.
+    /// The state and the edge of the last request.
     asked: Option<(usize, usize)>,
     is_covered: Vec<bool>,
     /// For each edge, whether the implementation didn't take its step when asked.
@@ -267,7 +267,7 @@ impl TourGuide<'_> {
 impl Guide for TourGuide<'_> {
     fn next(&mut self, _: &Arc<Machine>, run: &Run) -> Result<Next, Stop> {
         let [state] = run.states()[..] else {
-            // Nobody can say which transition that was.
+            // With several possible states, the tour can't tell which transition was taken.
             return Err(Limit::Ambiguous(1).into());
         };
         let here = self.graph.number(state);

@@ -1,7 +1,7 @@
-//! Picks the edges of a tour, one at a time. It is told where each one really led, and routes only
-//! along those, so it needs no new plan when an implementation takes another outcome.
+//! Picks the edges of a tour, one at a time. The planner is told where each edge really led, and
+//! routes by that, so it needs no new plan when an implementation takes another outcome.
 //!
-//! It takes an untried edge if there is one here, else goes to one nearby, else starts again.
+//! It takes an untried edge from the current state, or else from a state nearby, or else restarts.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -10,7 +10,7 @@ use crate::machine::graph::Graph;
 /// How many states to look through for an untried edge before starting again.
 const NEARBY: usize = 2_000;
 
-/// How often to set out for a state in vain, since an implementation may choose at random.
+/// How often to try to reach a state before giving up. An implementation may choose at random.
 const MAX_MISSES: u8 = 20;
 
 pub(super) struct Planner<'a> {
@@ -18,24 +18,24 @@ pub(super) struct Planner<'a> {
     nodes: Vec<Node>,
     /// For each edge that was tried, where it last led.
     led_to: Vec<Option<usize>>,
-    /// The states that were arrived in, and may have untried edges.
+    /// The states that have been reached, and may have untried edges.
     agenda: VecDeque<usize>,
-    /// The edges still to take, the next one last, each with the state that it leaves.
+    /// The edges still to take, in reverse order, each with the state that it leaves.
     route: Vec<(usize, usize)>,
-    /// Where the route ends.
+    /// The state in which the route ends.
     goal: usize,
 }
 
 #[derive(Clone, Default)]
 struct Node {
-    /// How many of its edges, which are tried in order, have been.
+    /// How many of the state's edges have been tried. They are tried in order.
     tried: usize,
-    /// How many steps its shortest known route has.
+    /// The length of the shortest known route to the state.
     depth: Option<usize>,
-    /// The last state and edge of that route.
+    /// The last edge of the shortest known route, after the state that the edge leaves.
     entry: Option<(usize, usize)>,
     misses: u8,
-    /// No untried edge can be reached from it.
+    /// Whether no untried edge can be reached from the state.
     is_spent: bool,
 }
 
@@ -72,20 +72,20 @@ impl<'a> Planner<'a> {
         if let Some(edge) = self.untried(here) {
             self.route.clear();
             self.nodes[here].tried += 1;
-            // Turning aside for an untried edge is no miss.
+            // Leaving the route for an untried edge doesn't count as a miss.
             self.nodes[self.goal].misses = 0;
             return Some(edge);
         }
         match self.route.last() {
             None => self.route = self.route_nearby(here)?,
             Some((from, _)) if *from == here => {}
-            // Looking again from here might go round for ever.
+            // The run has left the route. Planning again from here might loop for ever.
             Some(_) => return None,
         }
         Some(self.route.pop()?.1)
     }
 
-    /// Notes that an edge which leaves `from` led to this state, if to any of the graph's.
+    /// Notes that an edge from `from` led to `state`, which is `None` outside the graph.
     pub(super) fn arrive(&mut self, from: usize, edge: usize, state: Option<usize>) {
         self.led_to[edge] = state;
         let (Some(state), Some(depth)) = (state, self.nodes[from].depth) else {
@@ -100,7 +100,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// The edges that were never tried, although their states were arrived in.
+    /// The edges that were never tried, although their states were reached.
     pub(super) fn abandoned(&self) -> impl Iterator<Item = usize> {
         let arrived = (0..self.nodes.len()).filter(|state| self.nodes[*state].depth.is_some());
         arrived.flat_map(|state| self.graph.leaving(state).skip(self.nodes[state].tried))

@@ -9,10 +9,10 @@ use crate::search::{Batch, fingerprint};
 /// What expanding a state gave. Choices may come in any order, so successors are a set.
 #[derive(PartialEq)]
 pub(super) enum Expansion {
-    /// A violation, which may have cut the successors short.
+    /// There was a violation, which may have cut the list of successors short.
     Broken,
     Sound {
-        /// The kind of step that leads to each, and its fingerprint.
+        /// For each successor, the kind of step that leads to it and its fingerprint.
         successors: Vec<(u32, u64)>,
         unreached: usize,
         atoms: Vec<u64>,
@@ -20,7 +20,7 @@ pub(super) enum Expansion {
 }
 
 impl Expansion {
-    /// A kind of step that has a successor in only one of the two.
+    /// A kind of step that has a successor in only one of the two expansions.
     fn differing_step(&self, other: &Self) -> Option<usize> {
         let (
             Self::Sound {
@@ -42,7 +42,7 @@ impl Expansion {
 }
 
 impl Expander<'_> {
-    /// Of the state that was last expanded, whose successors are in `batch` from `first` on.
+    /// Summarises the last expansion, whose successors are in `batch` from `first` on.
     pub(super) fn expansion(&self, is_broken: bool, batch: &Batch, first: usize) -> Expansion {
         if is_broken {
             return Expansion::Broken;
@@ -89,7 +89,7 @@ impl Expander<'_> {
                 && let Some(symmetry) = &mut self.encoder.symmetry
             {
                 symmetry.compare(exploration, &original, seed)?;
-                // The difference is gone on a closer look, so it was chance.
+                // A closer comparison finds no asymmetry, so the difference was random.
                 return Err(Stop::Error(CheckError::Nondeterministic));
             }
         }

@@ -22,12 +22,12 @@ pub(crate) struct Encoder<'a> {
     pub(super) checks_steps: bool,
     /// Whether a successor's bytes are its predecessor's, with the slots that changed replaced.
     pub(super) splices: bool,
-    /// Whether those bytes are all that is kept about a successor.
+    /// Whether a successor needs nothing kept but its spliced bytes.
     pub(super) is_plain: bool,
     /// Whether the current state has had a step, and the least violation among its steps.
     has_step: bool,
     finding: Option<Finding>,
-    /// A failure that is no fault of the spec's steps or properties.
+    /// An error that doesn't come from the spec's steps or properties, such as a view's panic.
     error: Option<CheckError>,
 }
 
@@ -63,7 +63,7 @@ impl<'a> Encoder<'a> {
         out
     }
 
-    /// Gives `emit` each initial state, and finds the least violation that expanding them wouldn't.
+    /// Gives `emit` each initial state. Returns the least violation that expanding them would miss.
     pub(super) fn start(&mut self, emit: &mut Emit<'_>) -> Result<Option<Broken>, Stop> {
         let mut least = None;
         let listed = self.machine.program.initial_states(&mut |state| {
@@ -127,7 +127,7 @@ impl<'a> Encoder<'a> {
         broken.map(Broken::Property)
     }
 
-    /// Strikes off each `reachable` that holds in this state.
+    /// Removes each `reachable` that holds in this state from those still unreached.
     fn witness(&mut self, state: &dyn AnyValue) {
         let is_false = |property: &usize| {
             self.machine
@@ -154,7 +154,7 @@ impl<'a> Encoder<'a> {
         is_admitted && broken.is_none()
     }
 
-    /// Whether the constraints allow coming to a state, and what that breaks.
+    /// Whether the constraints allow entering a state, and what entering it violates.
     #[inline(always)]
     fn enter(
         &mut self,
@@ -205,13 +205,13 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    /// With symmetry, the view is of the renamed state that was just encoded.
+    /// Appends the view's key. With symmetry, it views the renamed state that was just encoded.
     fn append_view(&mut self, state: &dyn AnyValue, out: &mut Vec<u8>) {
         let Some(view) = self.exploration.view else {
             return;
         };
         let state = self.symmetry.as_ref().map_or(state, Symmetry::renamed);
-        // An empty key would mean that the state is its own.
+        // The key must not be empty, which would mean that the state is its own key.
         out.push(0);
         match guard(|| view(state, out)) {
             Ok(()) => {}

@@ -38,10 +38,10 @@ pub(crate) fn new_kernel<M: Model>(exploration: &Exploration<'_>) -> Box<dyn Ker
     })
 }
 
-/// Aligned so that no two share a cache line.
+/// A kernel is aligned so that no two threads share a cache line.
 #[repr(align(128))]
 struct Typed<M: Model> {
-    /// A copy, since threads that clone one constant would contend for its reference count.
+    /// Each thread has a copy, so that threads don't contend for a constant's reference count.
     env: M::Env,
     loaded: Loaded<M>,
     paths: PathStore,
@@ -86,7 +86,6 @@ impl<M: Model> Kernel for Typed<M> {
     }
 }
 
-/// The successors of one state.
 struct Successors<'a, 'e> {
     encoder: &'a mut Encoder<'e>,
     layout: &'a Layout,

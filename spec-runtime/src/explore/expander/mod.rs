@@ -1,4 +1,4 @@
-//! One thread's way from a state's bytes to its successors' bytes.
+//! Expands a state's bytes into its successors' bytes, on one thread.
 
 mod again;
 mod encoder;
@@ -17,7 +17,7 @@ use crate::search::{Batch, Broken, Emit, Expand, Finding, Tally};
 use encoder::Encoder;
 use kernel::Kernel;
 
-/// Aligned so that no two share a cache line.
+/// An expander is aligned so that no two threads share a cache line.
 #[repr(align(128))]
 pub(crate) struct Expander<'a> {
     kernel: Box<dyn Kernel>,
@@ -26,7 +26,7 @@ pub(crate) struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    /// One that audits nothing.
+    /// Makes an expander that audits nothing.
     pub(crate) fn new(exploration: &'a Exploration<'a>) -> Self {
         Self {
             kernel: (exploration.kernel)(exploration),
@@ -35,7 +35,7 @@ impl<'a> Expander<'a> {
         }
     }
 
-    /// One for each of `threads`, each of which audits some of its states, or all if `is_full`.
+    /// Makes an expander for each thread. Each audits some of its states, or all if `is_full`.
     pub(crate) fn audited(
         exploration: &'a Exploration<'a>,
         threads: usize,
@@ -114,7 +114,7 @@ impl Expand for Expander<'_> {
         let first = batch.len();
         let finding = self.expand_once(state, batch)?;
         let scrutiny = self.audits.as_mut().and_then(Schedule::next);
-        // A violation is replayed, which is audit enough.
+        // A state with a violation needs no audit, since the violation is replayed.
         if let (Some(scrutiny), None) = (scrutiny, finding) {
             let expected = self.expansion(false, batch, first);
             self.audit(state, &expected, scrutiny)?;

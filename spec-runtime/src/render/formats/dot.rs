@@ -30,16 +30,16 @@ const UNLOGGED: &str = ", style=dashed";
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DotError {
-    /// It would be too large to lay out or to read.
+    /// The graph would be too large to lay out or to read.
     #[error("the graph is too large to draw: it has more than {}", Counted(*limit as u64, counted))]
     #[non_exhaustive]
     TooLarge {
-        /// The most that it may have.
+        /// The most that a graph may have.
         limit: usize,
-        /// What it has too many of, such as `state`.
+        /// What the graph has too many of, such as `state`.
         counted: &'static str,
     },
-    /// The log has this verdict, and only a rejected one has a tree.
+    /// The log has this verdict, and only a rejected log has a tree.
     #[error("only a rejected log has a tree to draw, and the verdict is: {0}")]
     NotRejected(LogVerdict),
     /// The spec can't be explored, for this reason.
@@ -47,7 +47,7 @@ pub enum DotError {
     Unexplorable(String),
 }
 
-/// Every state and transition of a spec, within its constraints.
+/// Draws every state and transition of a spec, within its constraints.
 pub(crate) fn state_graph(spec: &Spec) -> Result<String, DotError> {
     let too_large = |limit, counted| DotError::TooLarge { limit, counted };
     let mut nodes = Vec::new();
@@ -67,7 +67,7 @@ pub(crate) fn state_graph(spec: &Spec) -> Result<String, DotError> {
 type StateNode = (String, &'static str);
 
 fn explore(spec: &Spec, nodes: &mut Vec<StateNode>) -> Result<Graph, Stop> {
-    // The limit on transitions is reached soon enough.
+    // Growth needs no limit, since the limit on transitions is reached soon enough.
     let budget = Limits {
         state_growth: usize::MAX,
         ..Limits::default()
@@ -134,7 +134,7 @@ impl<M: Model, E> Validator<'_, M, E> {
 }
 
 impl LogReport {
-    /// The tree, for a report of a run that was asked for one.
+    /// The tree in DOT. The run must have been asked to keep its tree.
     pub(crate) fn dot(&self) -> Result<String, DotError> {
         match self.tree {
             Some(Ok(ref tree)) => Ok(tree.to_string()),
@@ -210,7 +210,7 @@ fn edge(f: &mut dyn Write, ends: (usize, usize), label: &str, style: &str) -> fm
     writeln!(f, "  {from} -> {to} [label={}{style}];", Label(label))
 }
 
-/// Lines as a quoted string, flush left, of which Graphviz takes every character for itself.
+/// Displays lines as a quoted, left-aligned label, escaped so that Graphviz shows them literally.
 struct Label<'a>(&'a str);
 
 impl Display for Label<'_> {

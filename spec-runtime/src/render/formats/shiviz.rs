@@ -29,7 +29,7 @@ impl Display for Timeline {
         for moment in &self.events {
             let entry = |&(host, count): &(usize, usize)| format!("\"{}\":{count}", hosts[host]);
             let clock = Vec::from_iter(moment.clock.iter().map(entry));
-            // Led by a word, an event that begins with a brace can't pass for a host and its clock.
+            // Without the `at`, an event that begins with a brace could pass for a host's clock.
             writeln!(f, "at {}: {}", moment.place, Excerpt(&moment.event))?;
             writeln!(f, "{} {{{}}}", hosts[moment.host], Commas(&clock))?;
         }
@@ -37,7 +37,7 @@ impl Display for Timeline {
     }
 }
 
-/// A different word for each name, that reads the same bare and inside a JSON string.
+/// Turns each name into a distinct word that reads the same bare and inside a JSON string.
 fn words(names: &[String]) -> Vec<String> {
     let mut taken = BTreeSet::new();
     let word = |name: &String| {

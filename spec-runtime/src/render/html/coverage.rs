@@ -18,12 +18,12 @@ struct Step {
     name: String,
     line: u32,
     count: Count,
-    /// Of the highest count, rounded up so that a rare step still has a bar.
+    /// The count as a percentage of the highest, rounded up so that a rare step still has a bar.
     percent: u128,
 }
 
 impl Coverage {
-    /// For a run that may have ended before it came to count, and then has only zeroes.
+    /// Returns `None` if every count is zero, since the run may have ended before counting.
     pub(super) fn if_counted(spec: &SpecInfo, counts: &[u64], scope: &'static str) -> Option<Self> {
         Some(Self::new(spec, counts, scope)).filter(|coverage| coverage.taken > 0)
     }

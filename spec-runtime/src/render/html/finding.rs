@@ -20,7 +20,7 @@ pub(super) struct Finding {
     title: String,
     pub(super) source: Option<Snippet>,
     lines: Vec<Line>,
-    /// Each with its name.
+    /// The facts to list, each as a name and a value.
     pub(super) facts: Vec<(&'static str, String)>,
     obstacles: Vec<Obstacle>,
     more_obstacles: usize,
@@ -47,7 +47,7 @@ impl Finding {
         }
     }
 
-    /// With the property's source, if the spec declares it.
+    /// A finding that shows the property's source, if the spec declares the property.
     pub(super) fn of_property(title: impl Into<String>, spec: &SpecInfo, name: &str) -> Self {
         Self {
             source: Snippet::of_property(spec, name),

@@ -40,7 +40,7 @@ fn walkthrough(report: &HistoryReport) -> Walkthrough {
     let is_near = |entry: &Entry| near.iter().any(|it| it.entry.index == entry.index);
     let core = rejection.map_or(&[][..], |it| &it.timeline);
 
-    // Stepping follows the order, and then comes to the operation that ends it.
+    // The frames follow the valid order, and then come to the operation that can't be placed.
     let mut sorted: Vec<_> = near.iter().collect();
     sorted.sort_by_key(|it| {
         let position = it.turn.map_or(usize::MAX, |turn| turn.position);

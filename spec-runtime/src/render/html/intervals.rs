@@ -11,7 +11,7 @@ use crate::history::report::Entry;
 use crate::history::window::Turn;
 use crate::text::clipped;
 
-/// In pixels, to match `intervals.css`.
+/// Sizes are in pixels, and match `intervals.css`.
 const ROW_HEIGHT: usize = 36;
 const BAR_TOP: usize = 5;
 const BAR_HEIGHT: usize = 24;
@@ -25,10 +25,10 @@ const MAX_LABEL_BYTES: usize = 22;
 pub(super) struct Item<'a> {
     pub(super) entry: &'a Entry,
     pub(super) turn: Option<Turn>,
-    /// The index of its frame.
+    /// The index of the item's frame.
     pub(super) step: usize,
     pub(super) is_at_fault: bool,
-    /// There is an order, and it isn't in that.
+    /// Whether an order was found that leaves this operation out.
     pub(super) is_left_out: bool,
 }
 
@@ -39,7 +39,7 @@ pub(super) struct Chart {
     /// Each client, and the height of its rows.
     clients: Vec<(usize, usize)>,
     bars: Vec<Bar>,
-    /// In their order.
+    /// The linearization points, in order.
     points: Vec<Point>,
     width: usize,
     height: usize,
@@ -63,7 +63,7 @@ struct Point {
     y: usize,
 }
 
-/// A time, and 0 for the call or return at it; the points just after that follow in their order.
+/// A time and a rank. The call or return has rank 0, and the points just after it follow in order.
 type Instant = (usize, usize);
 
 impl Item<'_> {
@@ -139,7 +139,7 @@ impl Chart {
         chart
     }
 
-    /// An SVG path through the points, broken where the order has one that isn't shown.
+    /// An SVG path through the points, with a gap wherever a point of the order isn't shown.
     fn thread(&self) -> String {
         let mut previous = None;
         let segment = |Point { position, x, y }: &Point| {

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-/// With more, the lanes would leave no room for the text beside them.
+/// More lanes than this would leave no room for the text beside them.
 const MAX_LANES: usize = 12;
 
-/// Lanes in the order of their keys, and a last one that any others share.
+/// Lanes in the order of their keys, and a last lane that all other keys share.
 pub(super) struct Lanes<K> {
     keys: Vec<K>,
     is_shared: bool,
 }
 
 impl<K: Ord> Lanes<K> {
-    /// The keys that come first are those that matter most.
+    /// Gives lanes to the first keys of `wanted`, which must list the most important keys first.
     pub(super) fn new(wanted: impl IntoIterator<Item = K>) -> Self {
         let (mut keys, mut is_shared) = (BTreeSet::new(), false);
         for key in wanted {

@@ -31,7 +31,7 @@ pub(super) struct Page {
     verdict: String,
     subject: String,
     pub(super) headline: String,
-    /// How much was looked at.
+    /// How much the run covered.
     pub(super) extent: Option<String>,
     pub(super) caveats: Vec<String>,
     pub(super) walkthrough: Option<Walkthrough>,
@@ -99,7 +99,7 @@ impl Tone {
         }
     }
 
-    /// So that no verdict is told by colour alone.
+    /// A sign for the tone, so that no verdict is shown by colour alone.
     fn sign(self) -> char {
         match self {
             Self::Pass => '✓',

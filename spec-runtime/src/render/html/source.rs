@@ -10,7 +10,7 @@ const MAX_LINE_BYTES: usize = 300;
 #[derive(Template)]
 #[template(path = "source.html")]
 pub(super) struct Snippet {
-    /// The file, with the line if one is meant.
+    /// The file's name, with the line number if a line is highlighted.
     place: String,
     lines: Vec<Line>,
 }
@@ -27,7 +27,7 @@ impl Snippet {
         Self::new(spec, numbered(spec).collect(), None)
     }
 
-    /// A step's line, in a snippet whose height is the same for each, so that stepping is steady.
+    /// The lines round a step. Each step's snippet has the same height, so the page doesn't jump.
     pub(super) fn of_step(spec: &SpecInfo, line: u32) -> Option<Self> {
         let range = line.saturating_sub(1)..=line.saturating_add(4);
         let lines = numbered(spec).filter(|(number, _)| range.contains(number));

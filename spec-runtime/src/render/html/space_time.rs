@@ -9,10 +9,10 @@ use super::lanes::Lanes;
 use crate::log::window::{Event, Window};
 use crate::text::clipped;
 
-/// In pixels. The drawing lies over the rows, so `rows.css` is given these too.
+/// Sizes are in pixels. The drawing lies over the rows, so `rows.css` is given them too.
 const ROW_HEIGHT: usize = 26;
 const MIN_LANE_WIDTH: usize = 32;
-/// Lanes widen to fit their titles until together they take this.
+/// Lanes widen to fit their titles until together they are this wide.
 const ALL_LANES_WIDTH: usize = 300;
 const CHAR_WIDTH: usize = 8;
 
@@ -29,7 +29,7 @@ pub(super) struct Diagram {
     lane_width: usize,
     rows: Vec<Row>,
     arrows: Vec<Arrow>,
-    /// What is said of the event at fault.
+    /// The label on the event at fault.
     mark: &'static str,
 }
 
@@ -42,10 +42,10 @@ struct Row {
 }
 
 struct Arrow {
-    /// The rows of its ends. A sender before the window has none.
+    /// The rows of the arrow's ends. A sender before the window has no row.
     from: Option<usize>,
     to: usize,
-    /// The sender's, whose colour it has.
+    /// The sender's lane, which gives the arrow its colour.
     lane: usize,
     /// The `d` of an SVG path.
     path: String,
@@ -92,7 +92,7 @@ impl Diagram {
     fn arrow(&self, from: Option<usize>, lane: usize, to: usize) -> Arrow {
         let [x1, y1] = [self.x(lane), from.map_or(0, Self::y)].map(|it| it as f64);
         let [x2, y2] = [self.x(self.rows[to].lane), Self::y(to)].map(|it| it as f64);
-        // A long straight arrow would run along a lane, so it goes down beside the receiver's.
+        // A long straight arrow would run along a lane, so it bends beside the receiver's lane.
         let bend = (y2 - y1 > 4.0 * ROW_HEIGHT as f64).then(|| {
             let side = (x1 - x2).signum() * self.lane_width as f64 * 0.4;
             (x2 + side, y1 + ROW_HEIGHT as f64, y2 - ROW_HEIGHT as f64)

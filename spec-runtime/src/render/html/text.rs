@@ -6,7 +6,7 @@ use askama::Template;
 
 use crate::text::clipped;
 
-/// Enough for any sentence of a report, or any value that someone would read through.
+/// This is enough for any sentence of a report, or any value that someone would read through.
 const MAX_BYTES: usize = 2_000;
 
 /// A sentence of a report, with what it quotes in backticks set as code. The backticks stay,
@@ -14,7 +14,7 @@ const MAX_BYTES: usize = 2_000;
 #[derive(Template)]
 #[template(path = "prose.html")]
 pub(super) struct Prose<'a> {
-    /// Those at odd positions were quoted.
+    /// The text, split at backticks. The pieces at odd positions were quoted.
     pieces: Vec<&'a str>,
 }
 
@@ -28,7 +28,7 @@ impl<'a> Prose<'a> {
     }
 }
 
-/// As [`clipped`], at a length that only the unreadable reaches.
+/// As [`clipped`], with a limit that only unreadably long text reaches.
 pub(super) fn bounded(text: impl Display) -> String {
     clipped(text, MAX_BYTES)
 }

@@ -35,7 +35,7 @@ enum Item {
 struct Node {
     key: String,
     mark: Mark,
-    /// What it was, if it changed as a whole.
+    /// The previous value, if the value changed as a whole.
     old: Option<String>,
     value: String,
     children: Option<Tree>,
@@ -47,29 +47,29 @@ enum Mark {
     Changed,
     Added,
     Removed,
-    /// Some of its children are marked.
+    /// Some of the node's children are marked.
     Within,
 }
 
 impl Tree {
-    /// Below the variables, it has about `nodes` changed nodes at most, and as many others.
+    /// Below the variables, the tree has about `nodes` changed nodes at most, and as many others.
     pub(super) fn new(old: Option<&[Variable]>, new: &[Variable], nodes: usize) -> Self {
         let variables = parts::of_variables(old.unwrap_or(new), new);
         Room([nodes; 2]).tree(&variables, MAX_VARIABLES, 0)
     }
 
-    /// A state that stands alone on its page.
+    /// The tree of a state that stands alone on its page.
     pub(super) fn alone(variables: &[Variable]) -> Option<Self> {
         (!variables.is_empty()).then(|| Self::new(None, variables, 2_000))
     }
 }
 
-/// How many more nodes there may be: unchanged, and changed. They are counted apart so that a
-/// large variable can't crowd out a change after it.
+/// How many more unchanged nodes, and changed nodes, a tree may have. They are counted apart so
+/// that a large variable can't crowd out a change after it.
 struct Room([usize; 2]);
 
 impl Room {
-    /// At most `limit` of the parts, the changed ones before all others.
+    /// Builds a tree of at most `limit` parts, preferring the parts that changed.
     fn tree(&mut self, parts: &[Part<'_>], limit: usize, depth: usize) -> Tree {
         let changed = parts.iter().filter(|part| part.is_changed).count();
         let is_crowded = depth > 0 && changed > 0 && parts.len() > CROWD;

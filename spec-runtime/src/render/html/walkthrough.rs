@@ -13,7 +13,7 @@ use super::tree::Tree;
 #[template(path = "walkthrough.html")]
 pub(super) struct Walkthrough {
     pub(super) title: String,
-    /// What is left out, and how to read the rest.
+    /// Notes on what the picture leaves out, and on how to read it.
     pub(super) remarks: Vec<String>,
     pub(super) picture: Picture,
     /// What is wrong after the last item.
@@ -35,10 +35,10 @@ pub(super) enum Picture {
 #[derive(Default, Template)]
 #[template(path = "frame.html")]
 pub(super) struct Frame {
-    /// Such as `State 4`.
+    /// The frame's short name, such as `State 4`.
     pub(super) label: String,
     pub(super) title: String,
-    /// Each with its name.
+    /// The facts to list, each as a name and a value.
     pub(super) facts: Vec<(&'static str, String)>,
     pub(super) source: Option<Snippet>,
     pub(super) finding: Option<Finding>,

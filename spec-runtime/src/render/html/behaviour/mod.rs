@@ -12,18 +12,18 @@ use super::walkthrough::{Frame, Picture, Walkthrough};
 use crate::machine::{Row, State, Step};
 use crate::text::{Commas, Count};
 
-/// The nodes of all trees together, and of any one.
+/// The most nodes in all of a page's trees together, and in any single tree.
 const MAX_NODES: usize = 12_000;
 const MAX_NODES_OF_ONE: usize = 1_000;
 
 /// One line of the table: a state, and how it was reached.
 pub(super) struct Item<'a> {
-    /// That of the state in the text report.
+    /// The state's number in the text report.
     pub(super) number: usize,
     pub(super) state: &'a State,
-    /// `None` for the initial state.
+    /// The step that led to the state, or `None` for the initial state.
     pub(super) step: Option<&'a Step>,
-    /// `None` if the step was only asked for.
+    /// The transition that was taken, or `None` if the step was only asked for.
     pub(super) row: Option<Row<'a>>,
     /// What the implementation was asked for, and did.
     pub(super) asked: Option<&'a Step>,
@@ -51,19 +51,18 @@ impl<'a> Item<'a> {
     }
 }
 
-/// How a behaviour ends.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum End {
     Well,
-    /// What is wrong is in no step that can be shown.
+    /// The behaviour stops just before the failure, which has no step to show.
     Short,
     /// The last item is at fault.
     Badly,
-    /// The last state is the one of the item at this index.
+    /// The last state equals the state of the item at this index.
     Cycle(usize),
 }
 
-/// `items` begins with the initial state.
+/// Builds the walkthrough of a behaviour. `items` begins with the initial state.
 pub(super) fn walkthrough(title: &str, items: &[Item<'_>], end: End) -> Walkthrough {
     let ends = [0, items.len() - 1].map(|index| window::weight(&items[index].state.datum()));
     let shown = Vec::from_iter(window::indices(items.len(), ends[0].max(ends[1]), end));

@@ -9,7 +9,7 @@ use crate::render::trace::Changes;
 use crate::text::{Commas, Counted, clipped};
 use crate::value::datum::Datum;
 
-/// The actions that belong to no process have a lane too.
+/// A process instance, or `None` for the lane of the actions that belong to no process.
 type Lane = Option<Instance>;
 
 /// With more processes than this, those that take no step get no lane.
@@ -22,7 +22,7 @@ const MAX_SUMMARY_BYTES: usize = 200;
 pub(in crate::render::html) struct Table {
     lanes: Vec<String>,
     rows: Vec<Row>,
-    /// Below the last row.
+    /// The text below the last row.
     closing: Option<String>,
 }
 
@@ -35,7 +35,7 @@ struct Row {
     summary: String,
     is_in_cycle: bool,
     is_at_fault: bool,
-    /// The bands above it.
+    /// The texts of the bands above the row, for omitted steps and for the start of a cycle.
     gap: Option<String>,
     cycle: Option<String>,
 }
@@ -63,7 +63,7 @@ impl Table {
         self.rows[row].is_at_fault = true;
     }
 
-    /// Marks what repeats from the row at `start`, and gives the first row of that, if it has one.
+    /// Marks the cycle that begins at row `start`, and returns its first step's row, if any.
     pub(super) fn mark_cycle(&mut self, start: usize) -> Option<usize> {
         let number = self.rows.get(start)?.number;
         let Some(first) = self.rows.get_mut(start + 1) else {
