@@ -1,5 +1,6 @@
 //! Ctrl-C ends a run with what is known so far, and a second Ctrl-C ends the program.
 
+use std::io::{self, StdinLock, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
@@ -13,6 +14,16 @@ use crate::Cancel;
 
 /// Signals closer than this count as one, since `timeout` sends each twice.
 const ECHO: Duration = Duration::from_millis(100);
+
+static IS_READING_STDIN: AtomicBool = AtomicBool::new(false);
+
+/// Runs `read`, during which the first Ctrl-C ends the program.
+pub(super) fn reading_stdin<T>(read: impl FnOnce(StdinLock<'static>) -> T) -> T {
+    IS_READING_STDIN.store(true, Relaxed);
+    let result = read(io::stdin().lock());
+    IS_READING_STDIN.store(false, Relaxed);
+    result
+}
 
 /// Returns a handle that Ctrl-C cancels. If the run `can_save` a checkpoint, so does SIGTERM.
 pub(super) fn cancel_on_interrupt(can_save: bool) -> Cancel {
@@ -31,6 +42,11 @@ pub(super) fn cancel_on_interrupt(can_save: bool) -> Cancel {
         }
         thread::sleep(ECHO);
         ends_at_once.store(true, Relaxed);
+        // No run has begun that could report, and the input may never end.
+        if IS_READING_STDIN.load(Relaxed) {
+            let _ = writeln!(io::stderr(), "interrupted while reading standard input");
+            std::process::exit(status);
+        }
     });
     cancel
 }

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use super::arguments::ValidateArguments;
 use super::files::{Files, Format};
 use super::output::{Output, Status};
-use super::signals::cancel_on_interrupt;
+use super::signals::{cancel_on_interrupt, reading_stdin};
 use super::usage::UsageError;
 use crate::validate::Requests;
 use crate::{Limit, Log, LogBatch, LogError, LogReader, LogReport, Model, Validator};
@@ -51,7 +51,7 @@ impl Validate {
     ) -> Self {
         let function = Box::new(move |reader: &LogReader, paths: &[PathBuf], flags: &_| {
             let logs = paths.iter().map(|path| match is_stdin(path) {
-                true => reader.read_from("standard input", std::io::stdin().lock()),
+                true => reading_stdin(|it| reader.read_from("standard input", it)),
                 false => reader.read(path),
             });
             validate(Log::merge(logs.collect::<Result<Vec<_>, _>>()?), flags)

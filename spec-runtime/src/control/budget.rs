@@ -1,5 +1,6 @@
 //! The limits that a user chose for a run, and how much of them the run has spent.
 
+use std::panic::{catch_unwind, resume_unwind};
 use std::sync::{Arc, OnceLock, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -71,6 +72,7 @@ impl Limits {
         Arc::new(Budget {
             limits: self.clone(),
             start: Instant::now(),
+            abandoned: Cancel::new(),
             stopped_at: OnceLock::new(),
             unrepeatable: OnceLock::new(),
             notice: OnceLock::new(),
@@ -82,6 +84,8 @@ impl Limits {
 pub(crate) struct Budget {
     pub(crate) limits: Limits,
     start: Instant,
+    /// Cancelled once the observer has panicked, so that the run ends and passes the panic on.
+    abandoned: Cancel,
     /// The line of the step that was running when time or memory ran out.
     pub(crate) stopped_at: OnceLock<u32>,
     /// The step or property that the audit found to be nondeterministic, and in which state.
@@ -114,7 +118,7 @@ impl Budget {
     /// Fails once the run is cancelled or out of time.
     #[inline]
     pub(crate) fn check(&self) -> Result<(), Limit> {
-        if self.limits.cancels.iter().any(Cancel::is_cancelled) {
+        if self.abandoned.is_cancelled() || self.limits.cancels.iter().any(Cancel::is_cancelled) {
             return Err(Limit::Interrupted);
         }
         match self.limits.time {
@@ -149,23 +153,34 @@ impl Budget {
     ) -> T {
         let (running, ended) = mpsc::channel::<()>();
         thread::scope(|scope| {
-            scope.spawn(move || self.poll(look, &ended));
-            let _running = running;
-            work()
+            let watcher = scope.spawn(move || self.poll(look, &ended));
+            let result = work();
+            drop(running);
+            match watcher.join().and_then(|observed| observed) {
+                Ok(()) => result,
+                Err(payload) => resume_unwind(payload),
+            }
         })
     }
 
-    fn poll(&self, look: &dyn Fn() -> Progress, ended: &mpsc::Receiver<()>) {
+    /// Returns the observer's panic, if it had one.
+    fn poll(&self, look: &dyn Fn() -> Progress, ended: &mpsc::Receiver<()>) -> thread::Result<()> {
         let wait =
             (self.limits.time).map_or(POLL, |time| time.clamp(Duration::from_millis(1), POLL));
         let mut terminal = Terminal::default();
+        let mut observed = Ok(());
         while ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout) {
             let progress = look();
             match &self.limits.observer {
-                Some(observer) => observer.tell(&progress),
+                Some(_) if observed.is_err() => {}
+                Some(observer) => {
+                    observed = catch_unwind(|| observer.tell(&progress))
+                        .inspect_err(|_| self.abandoned.cancel());
+                }
                 None => terminal.show(&progress, self.notice.get()),
             }
         }
+        observed
     }
 }
 

@@ -50,6 +50,7 @@ macro_rules! option_setters {
 
         /// Calls `observer` about ten times a second, on another thread, in place of showing
         /// progress on the terminal.
+        /// If it panics, the run stops and passes the panic on. `drive` doesn't call it.
         pub fn on_progress(mut self, observer: impl Fn(&$crate::Progress) + Send + Sync + 'static) -> Self {
             self.$($field).+.limits.observer = Some($crate::control::Observer::new(observer));
             self

@@ -80,7 +80,12 @@ fn edits(place: String, part: &Part<'_>, add: &mut dyn FnMut(String, Edit)) {
         (Some(Datum::Seq(old)), Datum::Seq(new)) if old.len() != new.len() => {
             let edit = match values(true) {
                 _ if new.starts_with(old) => Edit::Added(new[old.len()..].to_vec()),
-                gone if gone.len() == 1 && values(false).is_empty() => Edit::Removed(gone),
+                gone if gone.len() == 1
+                    && values(false).is_empty()
+                    && is_one_run(old, &gone[0]) =>
+                {
+                    Edit::Removed(gone)
+                }
                 _ => whole(),
             };
             add(place, edit);
@@ -97,4 +102,10 @@ fn edits(place: String, part: &Part<'_>, add: &mut dyn FnMut(String, Edit)) {
             }
         }
     }
+}
+
+/// Whether all copies of `item` stand together, so that it doesn't matter which one was removed.
+fn is_one_run(items: &[Datum], item: &Datum) -> bool {
+    let from_first = items.iter().skip_while(|it| *it != item);
+    from_first.skip_while(|it| *it == item).all(|it| it != item)
 }

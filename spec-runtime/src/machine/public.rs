@@ -4,7 +4,7 @@ use std::fmt::{self, Debug, Display, Formatter};
 use std::marker::PhantomData;
 
 use super::violation::{reason_for, site_of};
-use super::{Bounds, Checks, During, Machine, Select, Spec, State, Step, Violation};
+use super::{Bounds, Checks, Machine, Select, Spec, State, Step, Violation};
 use crate::Model;
 use crate::control::{CheckError, Limits, Stop};
 use crate::model::info::PropertyKind;
@@ -83,18 +83,18 @@ impl<M: Model> StateMachine<M> {
         Ok(successors)
     }
 
-    /// The steps that the state offers but blocks, with an entry for each blocked path. A step with
-    /// choices may be blocked on some paths and still have a successor on others.
+    /// The steps that the state offers but that have no successor, with an entry for each of their
+    /// paths. An action whose argument has no choices offers no step.
     ///
     /// # Errors
     ///
-    /// If listing an action's choices panics, or reaches a limit.
+    /// As for [`successors`](Self::successors).
     pub fn blocked(&self, state: &M::State) -> Result<Vec<Blocked<M>>, Stop> {
         self.refusals(state, Select::All)
     }
 
-    /// Why this step is blocked, for each blocked path. Unlike [`blocked`](Self::blocked), it also
-    /// answers for a step whose process is at another label, or whose argument isn't on offer.
+    /// Why this step can't be taken, or nothing if it can. Unlike [`blocked`](Self::blocked), it
+    /// also answers for a process that is at another label, or an argument that isn't on offer.
     ///
     /// # Errors
     ///
@@ -105,9 +105,7 @@ impl<M: Model> StateMachine<M> {
 
     fn refusals(&self, state: &M::State, select: Select<'_>) -> Result<Vec<Blocked<M>>, Stop> {
         let state = State::new::<M>(state.clone());
-        let blocked = within_limits(|| self.machine.blocked(&state, select)).map_err(|fault| {
-            Violation::of_fault(During::Choices, fault).map_or_else(|stop| stop, panicked)
-        })?;
+        let blocked = within_limits(|| self.machine.blocked(&state, select))?.map_err(panicked)?;
         let typed = |(step, refusal): (Step, Refusal)| Blocked {
             step: step.typed(),
             line: site_of(&refusal).map(|site| site.line),
@@ -119,6 +117,7 @@ impl<M: Model> StateMachine<M> {
 
     /// The value of each invariant, `reachable` and constraint in `state`. If a step led to it from
     /// a different state `old`, the transitions and the constraints on steps have values too.
+    /// As in a check, a `reachable` isn't evaluated where a constraint is false.
     ///
     /// # Errors
     ///
@@ -147,8 +146,13 @@ fn values(
     old: Option<&State>,
     state: &State,
 ) -> Result<Vec<PropertyValue>, Stop> {
+    let constraints = &machine.selection.constraints;
+    let is_outside = within_limits(|| machine.judge(constraints, old, state))?.is_some();
     let properties = machine.info.properties.iter().enumerate();
-    let applying = properties.filter(|(index, _)| machine.applies(*index, old, state));
+    let applying = properties.filter(|(index, property)| {
+        let is_skipped = is_outside && property.kind == PropertyKind::Reachable;
+        machine.applies(*index, old, state) && !is_skipped
+    });
     let values = applying.map(|(index, property)| {
         let value = match machine.judge(&[index], old, state)? {
             Some(panic @ Violation::Panic { .. }) => return Err(panicked(panic)),

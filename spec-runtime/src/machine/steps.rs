@@ -1,6 +1,6 @@
 //! The steps from a state: those that can be taken, those that can't, and why.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use super::{
@@ -89,20 +89,31 @@ impl Machine {
         Ok(Violation::Panic { during, panic })
     }
 
-    /// Each path of the selected steps that is blocked, with the condition that blocks it.
+    /// Each path of the selected steps that have no successor, with the condition that blocks it.
+    /// A step that panics gives its violation instead.
     pub(crate) fn blocked(
         &self,
         state: &State,
         select: Select<'_>,
-    ) -> Result<Vec<(Step, Refusal)>, Fault> {
+    ) -> Result<Result<Vec<(Step, Refusal)>, Violation>, Stop> {
         let mut blocked = Vec::new();
-        self.program.attempt(state, select, true, &mut |tried| {
-            if let Outcome::Refused(refusal, _) = tried.outcome {
-                blocked.push((tried.step, refusal));
+        let mut taken = BTreeSet::new();
+        let mut failed = None;
+        let listed = self.program.attempt(state, select, true, &mut |tried| {
+            match tried.outcome {
+                Outcome::Refused(refusal, _) => blocked.push((tried.step, refusal)),
+                Outcome::Reached(_) => _ = taken.insert(tried.step),
+                Outcome::Failed(fault) => {
+                    failed = Some((During::Step(tried.step, tried.choices), fault))
+                }
             }
-            ControlFlow::Continue(())
-        })?;
-        Ok(blocked)
+            break_if(failed.is_some())
+        });
+        if let Some((during, fault)) = failed.or(listed.err().map(|it| (During::Choices, it))) {
+            return Violation::of_fault(during, fault).map(Err);
+        }
+        blocked.retain(|(step, _)| !taken.contains(step));
+        Ok(Ok(blocked))
     }
 
     /// Whether a state is a deadlock that the run checks for. `has_step` also counts a step that
@@ -121,7 +132,8 @@ impl Machine {
     ) -> Result<Result<Enabled, Violation>, Stop> {
         match self.enabled(state, bounds)? {
             Ok(enabled) if self.is_deadlock(state.value(), enabled.has_any()) => {
-                Ok(Err(Violation::Deadlock(self.blocked(state, Select::All)?)))
+                let blocked = self.blocked(state, Select::All)?;
+                Ok(Err(blocked.map_or_else(|panic| panic, Violation::Deadlock)))
             }
             other => Ok(other),
         }

@@ -202,7 +202,9 @@ impl Session {
         let points = self
             .walker
             .successors(&self.point(), select, Some(&refused));
-        if points.is_empty() && failures.borrow().len() == noted {
+        // A step that reached a limit was on offer, although it has no outcome and no refusal.
+        let is_limited = self.walker.notes.borrow().limit.is_some();
+        if points.is_empty() && failures.borrow().len() == noted && !is_limited {
             self.note(|| Cause::NoStep(at));
         }
         points

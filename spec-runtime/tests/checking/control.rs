@@ -178,3 +178,24 @@ fn reports_give_their_facts_as_json() {
     ]);
     assert_eq!(batch["results"], results);
 }
+
+#[test]
+#[should_panic(expected = "in the callback")]
+fn a_panic_in_the_callback_ends_the_check() {
+    let checker = ENDLESS.checker().max_depth(usize::MAX);
+    let _ = checker.on_progress(|_| panic!("in the callback")).run();
+}
+
+spec! {
+    mod spinning {
+        action spin { while std::hint::black_box(true) {} }
+    }
+}
+
+#[test]
+fn a_step_that_reaches_a_limit_is_not_said_to_be_missing() {
+    let validator = spinning::Spec {}.validator(|_: &(), m| m.step(spinning::Step::Spin));
+    let report = validator.run(&Log::from_iter([()]));
+    assert!(matches!(report.limit(), Some(Limit::Step(_))), "{report}");
+    assert!(!report.to_string().contains("offers no step"), "{report}");
+}

@@ -119,3 +119,33 @@ fn a_fault_in_the_spec_is_an_error_and_not_a_panic() {
         Err(Stop::Limit(Limit::Step(_)))
     ));
 }
+
+spec! {
+    mod partly {
+        var x: u8 = 0;
+        let table: Seq<u8> = seq![1];
+        action go { either { await x == 5; } or { x += table[x]; } }
+        constraint bounded: x < 1;
+        reachable one: table[x] == 1;
+    }
+}
+
+#[test]
+fn only_a_step_without_a_successor_or_a_panic_is_blocked() -> Result<(), Stop> {
+    let machine = partly::Spec {}.machine()?;
+    let at = |x| partly::State { x };
+    assert!(machine.blocked(&at(0))?.is_empty());
+    assert!(machine.why_blocked(&at(0), &partly::Step::Go)?.is_empty());
+    let panics = machine.why_blocked(&at(1), &partly::Step::Go);
+    assert!(matches!(panics, Err(Stop::Error(CheckError::Panic(_)))));
+    Ok(())
+}
+
+#[test]
+fn a_reachable_is_not_evaluated_outside_the_constraints() -> Result<(), Stop> {
+    let machine = partly::Spec {}.machine()?;
+    let values = machine.properties(None, &partly::State { x: 1 })?;
+    let values = Vec::from_iter(values.iter().map(|it| (it.name, it.value)));
+    assert_eq!(values, [("bounded", false)]);
+    Ok(())
+}

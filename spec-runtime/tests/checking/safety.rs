@@ -267,3 +267,17 @@ fn a_witnessed_reachable_is_not_evaluated_again_for_a_counterexample() {
     let checker = witnessed_aside::Spec {}.checker().threads(1);
     checker.deadlock(false).run().assert_violates("short");
 }
+
+spec! {
+    mod shrinking {
+        var items: Seq<u8> = seq![0, 1, 0];
+        action pop { items.pop(); }
+        invariant long: items.len() > 1;
+    }
+}
+
+#[test]
+fn a_sequence_is_shown_whole_if_it_is_unclear_which_copy_it_lost() {
+    let report = shrinking::Spec {}.check();
+    crate::assert_shows(&report, &["items = [0, 1]", "items loses 1"]);
+}

@@ -43,3 +43,15 @@ fn ctrl_c_makes_a_history_incomplete() {
         {"process":0,"type":"ok","f":"write","value":1}"#;
     assert_is_interrupted("linearize register", history);
 }
+
+#[test]
+fn ctrl_c_ends_a_command_whose_input_stays_open() {
+    let mut child = start("validate blocking-queue -");
+    let mut input = child.stdin.take().unwrap();
+    // This is more than a pipe holds, so the command is reading when the write returns.
+    input.write_all(&vec![b'\n'; 1 << 20]).unwrap();
+    signal(&child, "INT");
+    let ran = finish(child);
+    assert_eq!(ran.status, 3);
+    assert!(ran.stderr.contains("interrupted"), "{}", ran.stderr);
+}

@@ -15,7 +15,7 @@ use super::files::{Files, Format};
 use super::independent::{Independent, OneKey, keyed, on_key};
 use super::objects::{self as spelt, Literal, Parsed};
 use super::output::{Output, Status};
-use super::signals::cancel_on_interrupt;
+use super::signals::{cancel_on_interrupt, reading_stdin};
 use super::usage::UsageError;
 use super::validate::{is_stdin, read_stdin_once};
 use crate::history::objects::{
@@ -187,7 +187,7 @@ impl Run<'_> {
         ret: impl Fn(&O::Op, &Record) -> Parsed<O::Ret>,
     ) -> Status {
         let read = match is_stdin(path) {
-            true => History::from_reader("standard input", std::io::stdin().lock(), op, ret),
+            true => reading_stdin(|it| History::from_reader("standard input", it, op, ret)),
             false => History::read(path, op, ret),
         };
         match read {
