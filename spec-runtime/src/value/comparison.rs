@@ -18,7 +18,7 @@ pub(crate) fn same<T: Repr>(one: &T, other: &T) -> bool {
 
 /// Sorts values, and keeps one of each.
 pub(crate) fn sort_distinct<T: Repr>(values: &mut Vec<T>) {
-    values.sort_by(T::order);
+    super::sort::sort_by(values, T::order);
     values.dedup_by(|one, other| same(one, other));
 }
 

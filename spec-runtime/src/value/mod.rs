@@ -10,6 +10,7 @@ pub(crate) mod id;
 pub(crate) mod items;
 pub(crate) mod json;
 pub(crate) mod scalars;
+pub(crate) mod sort;
 mod std_collections;
 pub(crate) mod symmetry;
 

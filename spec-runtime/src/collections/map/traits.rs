@@ -15,6 +15,7 @@ use crate::guard::fault::is_guarded;
 use crate::value::comparison::{check_order, check_tie};
 use crate::value::datum::Datum;
 use crate::value::json::{Read, collection};
+use crate::value::sort::sort_by;
 use crate::value::symmetry::{Outline, Renaming};
 use crate::value::{Repr, Value, items};
 
@@ -69,8 +70,7 @@ impl<K: Repr, V: Repr> Repr for Map<K, V> {
         for entry in &mut *entries {
             entry.rename(renaming);
         }
-        // Unlike the stable sort, this never allocates.
-        entries.sort_unstable_by(|(a, _), (b, _)| {
+        sort_by(entries, |(a, _), (b, _)| {
             let order = a.cmp(b);
             if order.is_eq() {
                 check_tie(a, b);
@@ -163,7 +163,7 @@ impl<K: Value, V: Clone> FromIterator<(K, V)> for Map<K, V> {
             return map;
         } else {
             let entries = flat.make_mut();
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            sort_by(entries, |a, b| a.0.cmp(&b.0));
             let mut last_kept = 0;
             for index in 1..entries.len() {
                 if entries[index].0.cmp(&entries[last_kept].0).is_ne() {
