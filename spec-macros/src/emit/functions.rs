@@ -7,6 +7,7 @@ use syn::{FnArg, Lifetime, Pat, PathArguments, ReturnType, Signature, parse_quot
 use super::Emitter;
 use super::code::{Storage, function_name};
 use crate::ast::Function;
+use crate::lower::tree::Node;
 use crate::resolve::Var;
 use crate::tokens::{line, temporary, words};
 
@@ -66,6 +67,14 @@ fn add_tracer(signature: &mut Signature) {
 }
 
 impl Emitter<'_> {
+    /// Whether a function may be used as a value. One that reads no variable is an ordinary item,
+    /// which any code may name.
+    fn may_be_passed(&self, index: usize) -> bool {
+        let is_use = |node: &Node| matches!(node, Node::Function(it) if it.function == index);
+        self.analysis.functions[index].reads.is_empty()
+            || self.program.tree.nodes().iter().any(is_use)
+    }
+
     pub(super) fn functions(self) -> TokenStream {
         let all = 0..self.spec.functions.len();
         all.flat_map(|index| [self.function(index), self.method(index)])
@@ -111,7 +120,8 @@ impl Emitter<'_> {
         let body = match self.analysis.functions[index].calls.contains(&index) {
             true => code!(let __depth = __rt::Recursion::enter(#line); #body),
             // An iterator that is given the function may call it for ever.
-            false => code!(__rt::tick(#line); #body),
+            false if self.may_be_passed(index) => code!(__rt::tick(#line); #body),
+            false => body,
         };
         // With the user's own braces, Rust takes the function for theirs and warns if it is unused.
         let body = quote::quote_spanned!(block.brace_token.span.join()=> { #body });

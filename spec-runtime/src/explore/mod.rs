@@ -119,6 +119,7 @@ impl<'a> Exploration<'a> {
 
     /// The transition property or refinement that is violated by a step from `old` to a different
     /// `state`, or by starting in `state`. It may panic.
+    #[inline]
     fn broken_on_entering(
         &self,
         old: Option<&dyn AnyValue>,

@@ -161,7 +161,8 @@ thread_local! {
 }
 
 /// Runs spec code. A panic within is returned, and not printed.
-#[inline]
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn guard<T>(code: impl FnOnce() -> T) -> Result<T, Fault> {
     let outer = GUARDED.replace(true);
     if !outer {

@@ -92,7 +92,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Checks a state, before its steps are taken.
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin_state(&mut self, state: &dyn AnyValue, bytes: &[u8]) -> Option<Finding> {
         self.has_step = false;
         self.finding = None;

@@ -109,11 +109,10 @@ impl<M: Model> Visitor<M> for Successors<'_, '_> {
         let start = batch.bytes.len();
         if is_explored && encoder.splices {
             layout.splice::<M>(state, origin, changed, &mut batch.bytes);
+            if encoder.is_plain {
+                return batch.finish_state(origin.kind);
+            }
         }
-        if !encoder.is_plain {
-            encoder.keep(old, state, origin, is_explored.then_some(start), batch);
-        } else if is_explored {
-            batch.finish_state(origin.kind);
-        }
+        encoder.keep(old, state, origin, is_explored.then_some(start), batch);
     }
 }

@@ -147,6 +147,9 @@ pub fn snapshot<T: Repr>(line: u32, choices: impl Iterator<Item: Choice<T>>) -> 
     copies
 }
 
+/// An argument's choices are the innermost loop of a search, so not every one of them ticks.
+const CHOICES_PER_TICK: u64 = 4;
+
 /// The values that an action's argument takes.
 pub enum Arguments<I: Iterator> {
     /// Each of its choices.
@@ -192,9 +195,12 @@ impl<I: Iterator> Iterator for Arguments<I> {
                 line,
             } => {
                 let choice = choices.next()?;
-                tick(*line);
-                if *left == 0 {
-                    too_many_paths(limits().paths, *line);
+                // One cheap test stands before both limits.
+                if *left % CHOICES_PER_TICK == 0 {
+                    tick(*line);
+                    if *left == 0 {
+                        too_many_paths(limits().paths, *line);
+                    }
                 }
                 *left -= 1;
                 Some(choice)
