@@ -33,6 +33,9 @@ const RUNTIME: &[&str] = &[
 /// `Model`'s entry points are the only names of a higher layer.
 const ENTRY_POINTS: &str = "model/mod.rs";
 
+/// Tests may import anything, and an exported macro's code ends up in a user's crate.
+const EXEMPT: [&str; 2] = ["[cfg(test)]", "[macro_export]"];
+
 #[test]
 fn no_stage_of_the_compiler_imports_a_later_one() {
     assert_eq!(faults("spec-macros", COMPILER), [""; 0]);
@@ -141,7 +144,7 @@ fn imports(tokens: TokenStream, depth: usize) -> Vec<String> {
                 let paths = items.split(|token| token.to_string() == ",");
                 found.extend(paths.filter_map(|path| path.first().map(ToString::to_string)));
             }
-            TokenTree::Group(group) if group.to_string().replace(' ', "") == "[cfg(test)]" => {
+            TokenTree::Group(group) if EXEMPT.contains(&&*group.to_string().replace(' ', "")) => {
                 tokens.find(|token| match token {
                     TokenTree::Group(body) => body.delimiter() == Delimiter::Brace,
                     other => other.to_string() == ";",

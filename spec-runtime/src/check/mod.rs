@@ -6,4 +6,5 @@ mod scale;
 
 pub use checker::Checker;
 pub(crate) use run::Check;
+#[cfg(feature = "cli")]
 pub(crate) use scale::Scale;

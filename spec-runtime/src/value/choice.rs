@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::Value;
-use crate::Seq;
 
 /// An item that stands for a state value of type `T`: the value, or a borrowed form of it.
 ///
@@ -92,13 +91,5 @@ impl Choice<String> for &str {
     #[inline]
     fn into_value(self) -> String {
         self.to_owned()
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Value> Choice<Seq<T>> for &[T] {
-    #[inline]
-    fn into_value(self) -> Seq<T> {
-        Seq::from(self)
     }
 }

@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 
 use super::Seq;
 use super::iter::SeqIter;
+use crate::value::choice::Choice;
 use crate::value::datum::Datum;
 use crate::value::json::{Read, collection};
 use crate::value::symmetry::{Outline, Renaming};
@@ -166,5 +167,13 @@ impl<T: Clone> From<Vec<T>> for Seq<T> {
 impl<T: Clone> From<Seq<T>> for Vec<T> {
     fn from(seq: Seq<T>) -> Self {
         seq.into_iter().collect()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: crate::Value> Choice<Seq<T>> for &[T] {
+    #[inline]
+    fn into_value(self) -> Seq<T> {
+        Seq::from(self)
     }
 }
