@@ -27,7 +27,8 @@ fn every_verdict_is_as_expected() {
         else {
             panic!("not a row of five columns: {row}");
         };
-        let ran = linearize(&format!("{object} --json"), history(file));
+        // Porcupine accepts a history in which nothing returned, which we do only when asked.
+        let ran = linearize(&format!("{object} --json --allow-empty"), history(file));
         assert_eq!(
             ran.status,
             i32::from(linearizable == "no"),
