@@ -124,6 +124,7 @@ pub use render::DotError;
 pub use saved::{Behaviour, BehaviourError};
 pub use simulator::Simulator;
 pub use spec_macros::{Value, exists, forall, spec, symmetric};
+pub use validate::monitor::*;
 pub use validate::{LogBatch, LogReport, Validator};
 pub use value::Value;
 

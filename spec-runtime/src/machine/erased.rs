@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::Instance;
 use crate::Model;
+use crate::model::footprint::read_everything;
 use crate::model::info::{SpecInfo, StepInfo};
 use crate::text;
 use crate::value::Repr;
@@ -77,6 +78,17 @@ impl State {
             value: Arc::new(state),
             info: M::INFO,
         }
+    }
+
+    /// A copy for a mapping to look at. Any recording under way learns what it may have read.
+    pub(crate) fn snapshot(&self) -> Self {
+        read_everything();
+        self.clone()
+    }
+
+    /// Appends bytes that identify this state among those of one run.
+    pub(crate) fn summarise(&self, out: &mut Vec<u8>) {
+        self.value.append_to(out);
     }
 }
 

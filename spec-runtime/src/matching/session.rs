@@ -9,7 +9,7 @@ use super::trail::{Call, Fork, Options, Reachable};
 use super::{Mapping, Matched, Mismatch, Point, Trail, Walker};
 use crate::control::CheckError;
 use crate::machine::{AnyValue, Attempt, Outcome, Select, State, Step};
-use crate::model::footprint::recording::{is_recording, note, read_everything, record};
+use crate::model::footprint::recording::{is_recording, note, record};
 
 pub(crate) struct Session {
     pub(crate) walker: Walker,
@@ -25,9 +25,7 @@ pub(crate) struct Session {
 /// Each method here implements the method of [`Matcher`](super::Matcher) with the same name.
 impl Session {
     pub(super) fn state(&self) -> State {
-        // The mapping gets a plain value, so there is no telling which parts it looks at.
-        read_everything();
-        self.point().state().clone()
+        self.point().state().snapshot()
     }
 
     #[track_caller]

@@ -105,7 +105,7 @@ impl Walker {
         let mut bytes = self.encoding.borrow_mut();
         bytes.clear();
         bytes.extend(position.iter().flat_map(|index| index.to_le_bytes()));
-        state.value().append_to(&mut bytes);
+        state.summarise(&mut bytes);
         self.spend((bytes.len() / BYTES_PER_UNIT) as u64);
         xxh3_128(&bytes)
     }

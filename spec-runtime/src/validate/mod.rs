@@ -4,9 +4,11 @@ mod agenda;
 mod batch;
 mod journal;
 mod judge;
+pub(crate) mod monitor;
 pub(crate) mod report;
 mod requests;
 mod search;
+pub(crate) mod step_log;
 pub(crate) mod tree;
 
 use std::fmt::{self, Debug, Formatter};

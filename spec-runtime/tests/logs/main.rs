@@ -3,13 +3,17 @@
 mod batches;
 mod clocks;
 mod matching;
+mod monitors;
 mod offers;
 mod orders;
 mod reading;
 mod recording;
 mod relevance;
+mod requirements;
 mod skipping;
+mod step_logs;
 mod ties;
+mod tracing_layer;
 
 use serde::{Deserialize, Serialize};
 use spec_runtime::prelude::*;

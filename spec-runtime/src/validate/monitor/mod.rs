@@ -1,0 +1,1 @@
+//! Validating events as they arrive.

@@ -1,0 +1,1 @@
+//! Logs whose lines name steps, and so need no mapping.
