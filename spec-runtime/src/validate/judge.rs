@@ -64,14 +64,14 @@ pub(super) struct Judge<'a> {
     mapping: &'a EventMapping<'a>,
     requests: &'a Requests,
     pub(super) machine: Arc<Machine>,
-    fuel: u64,
-    starts: Vec<State>,
+    pub(super) fuel: u64,
+    pub(super) starts: Vec<State>,
     /// The limit that cut `starts` short, if there may be more initial states.
-    missed_starts: Option<Limit>,
+    pub(super) missed_starts: Option<Limit>,
 }
 
 impl<'a> Judge<'a> {
-    fn new(
+    pub(super) fn new(
         validation: &'a Validation<'a>,
         log: LogView<'a>,
         mapping: &'a EventMapping<'a>,
@@ -159,11 +159,7 @@ impl<'a> Judge<'a> {
             .map(Stop::Limit);
         report.every_order = report.stop.is_none() && !finding.skipped_orders;
         report.conclusion = match witness {
-            Some(witness) => {
-                let variables = witness.at.state().parts();
-                let setting = self.setting(witness.event, Some(&witness.at), variables)?;
-                Conclusion::Violated(setting, witness.violation.clone())
-            }
+            Some(witness) => self.violation(&witness)?,
             None => {
                 report.tree = self
                     .tree_if_asked(frontier)
@@ -231,7 +227,13 @@ impl<'a> Judge<'a> {
         })
     }
 
-    fn rejection(&self, frontier: &Frontier) -> Result<Rejection, Abort> {
+    pub(super) fn violation(&self, witness: &Witness) -> Result<Conclusion, Abort> {
+        let variables = witness.at.state().parts();
+        let setting = self.setting(witness.event, Some(&witness.at), variables)?;
+        Ok(Conclusion::Violated(setting, witness.violation.clone()))
+    }
+
+    pub(super) fn rejection(&self, frontier: &Frontier) -> Result<Rejection, Abort> {
         let mut points = Vec::<Point>::new();
         for point in &frontier.points {
             if points.iter().all(|other| other.state() != point.state()) {
