@@ -48,6 +48,11 @@ pub mod footprint {
     pub use crate::probe::{Probe, TracedPath, from_datum};
 }
 
+/// What the tests of a validator's searches need.
+pub mod search {
+    pub use crate::validate::{Method, with_methods};
+}
+
 /// Traits whose methods generated code calls, imported without their names.
 pub mod methods {
     pub use crate::Model as _;

@@ -73,6 +73,7 @@ impl Limits {
             limits: self.clone(),
             start: Instant::now(),
             abandoned: Cancel::new(),
+            first_resident: OnceLock::new(),
             stopped_at: OnceLock::new(),
             unrepeatable: OnceLock::new(),
             notice: OnceLock::new(),
@@ -86,6 +87,8 @@ pub(crate) struct Budget {
     start: Instant,
     /// Cancelled once the observer has panicked, so that the run ends and passes the panic on.
     abandoned: Cancel,
+    /// The process's memory when [`Self::check_growth`] first looked.
+    first_resident: OnceLock<u64>,
     /// The line of the step that was running when time or memory ran out.
     pub(crate) stopped_at: OnceLock<u32>,
     /// The step or property that the audit found to be nondeterministic, and in which state.
@@ -135,6 +138,14 @@ impl Budget {
             limit if wanted > limit => Err(Limit::Memory(limit)),
             limit => Ok(limit.min(wanted + STRIDE)),
         }
+    }
+
+    /// Fails once the process has grown by more than the run may hold. It is for a run whose states
+    /// share their parts, so that their sizes can't be added up.
+    pub(crate) fn check_growth(&self) -> Result<(), Limit> {
+        let resident = memory::resident().unwrap_or_default();
+        let held = resident.saturating_sub(*self.first_resident.get_or_init(|| resident));
+        self.check_memory(held, held).map(drop)
     }
 
     /// The most bytes that the run may hold, given that it holds `held`.

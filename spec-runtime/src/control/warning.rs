@@ -39,8 +39,6 @@ pub enum Warning {
     NothingReturned,
     /// The log is several files that no clock or timestamp put in order.
     JoinedEndToEnd,
-    /// The log was refused without trying every order that its clocks allow.
-    OrdersUntried,
     /// The log's clocks count events of these nodes, which have none in it.
     AbsentNodes(Vec<String>),
     /// The log was matched from states that were given, and not from the spec's initial ones.
@@ -83,9 +81,6 @@ impl Display for Warning {
             Self::JoinedEndToEnd => {
                 f.write_str("The files were joined end to end: no clock or timestamp ordered them.")
             }
-            Self::OrdersUntried => f.write_str(
-                "Not every order that the clocks allow was ruled out; `all_orders` insists on that.",
-            ),
             Self::AbsentNodes(nodes) => write!(
                 f,
                 "The clocks count events of nodes that have none here: {}. \

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 /// The head of a node that has no events left.
-const END: usize = usize::MAX;
+pub(crate) const END: usize = usize::MAX;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Causality {
@@ -51,6 +51,13 @@ impl Causality {
             absent,
             ..unnamed
         }
+    }
+
+    /// The order that allows only the events' own.
+    pub(crate) fn total(events: usize) -> Self {
+        let mut total = Self::new(1);
+        (0..events).for_each(|event| total.push(0, event.checked_sub(1)));
+        total
     }
 
     pub(crate) fn names(&self) -> Option<&[String]> {
@@ -124,16 +131,38 @@ impl Causality {
             .map(move |&head| if head == event { next } else { head })
     }
 
-    /// The lowest event above `event` that may happen next.
-    pub(crate) fn next_ready(&self, heads: &[usize], event: usize) -> Option<usize> {
-        let has_happened = |&cause: &usize| cause < heads[self.events[cause].node];
-        let later = heads
-            .iter()
-            .copied()
-            .filter(|&head| head > event && head != END);
-        later
-            .filter(|&head| self.causes(head).iter().all(has_happened))
-            .min()
+    /// The same node's next event, or [`END`].
+    pub(crate) fn next(&self, event: usize) -> usize {
+        self.events[event].next
+    }
+
+    /// Whether `event` is in the set that has these heads.
+    pub(crate) fn has_happened(&self, heads: &[usize], event: usize) -> bool {
+        event < heads[self.node(event)]
+    }
+
+    /// Whether this head may happen next.
+    pub(crate) fn is_ready(&self, heads: &[usize], head: usize) -> bool {
+        head != END && self.awaited(heads, head).is_none()
+    }
+
+    /// The events that may happen next, in the order of their nodes.
+    pub(crate) fn ready(&self, heads: &[usize]) -> impl Iterator<Item = usize> {
+        (heads.iter().copied()).filter(|&head| self.is_ready(heads, head))
+    }
+
+    /// A ready event that is the head of `node`, or must come before it. The node must have a head.
+    pub(crate) fn first_needed(&self, heads: &[usize], node: usize) -> usize {
+        let mut head = heads[node];
+        while let Some(cause) = self.awaited(heads, head) {
+            head = heads[self.node(cause)];
+        }
+        head
+    }
+
+    fn awaited(&self, heads: &[usize], event: usize) -> Option<usize> {
+        let mut causes = self.causes(event).iter().copied();
+        causes.find(|&cause| !self.has_happened(heads, cause))
     }
 
     /// The events that `event` directly follows.

@@ -1,6 +1,6 @@
 //! A log: events, where each was written, and the order that they are known to have.
 
-mod causality;
+pub(crate) mod causality;
 mod clock;
 mod error;
 mod read;

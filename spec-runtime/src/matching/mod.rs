@@ -20,7 +20,7 @@ pub use matcher::{Matched, Matcher, Mismatch};
 pub(crate) use obstacles::{Candidate, Condition, Obstacle};
 pub(crate) use point::{Point, Witness};
 pub(crate) use session::Session;
-pub(crate) use trail::Trail;
+pub(crate) use trail::{Reachable, Trail};
 pub use verdict::LogVerdict;
 pub(crate) use walker::{Violations, Walker, mapping_failure};
 

@@ -109,23 +109,34 @@ impl Point {
         (last.event == event).then_some(&last.step)
     }
 
+    /// The last few steps that were taken for this event, if it is the last, latest first.
+    pub(crate) fn steps_for(&self, event: usize) -> impl Iterator<Item = &Step> {
+        let recent = self.arrivals().take(RECENT_STEPS);
+        recent.map_while(move |it| (it.event == event).then_some(&it.step))
+    }
+
     pub(crate) fn state(&self) -> &State {
         &self.link.state
     }
 
     pub(super) fn then(&self, step: Step, event: usize, state: State) -> Self {
-        let (from, earlier) = match self.link.length {
-            length if length == self.max_links => (
-                self.link.last(RECENT_STEPS),
-                Some(self.taken_before(RECENT_STEPS).into()),
-            ),
-            _ => (Rc::clone(&self.link), self.earlier.clone()),
+        let before = match self.link.length == self.max_links {
+            true => self.cut_back(),
+            false => self.clone(),
         };
+        let from = before.link;
         Self {
             link: Link::after(Arrival { from, step, event }, state),
-            earlier,
-            max_links: self.max_links,
-            witness: self.witness.clone(),
+            ..before
+        }
+    }
+
+    /// The same behaviour, with only the states of its recent steps.
+    pub(crate) fn cut_back(&self) -> Self {
+        Self {
+            link: self.link.last(RECENT_STEPS),
+            earlier: Some(self.taken_before(RECENT_STEPS).into()),
+            ..self.clone()
         }
     }
 

@@ -94,14 +94,14 @@ impl Trail {
 
 /// The states that any number of steps reach, nearest first. There may be no end to them, so they
 /// are found on demand.
-pub(super) struct Reachable {
+pub(crate) struct Reachable {
     points: Vec<Point>,
     expanded: usize,
     seen: HashSet<u128>,
 }
 
 impl Reachable {
-    pub(super) fn new(start: Point) -> Self {
+    pub(crate) fn new(start: Point) -> Self {
         Self {
             points: vec![start],
             expanded: 0,
@@ -113,7 +113,7 @@ impl Reachable {
         index < self.points.len() || self.expanded < self.points.len()
     }
 
-    pub(super) fn get(
+    pub(crate) fn get(
         &mut self,
         index: usize,
         walker: &Walker,

@@ -13,20 +13,30 @@ use crate::guard::fault::{Fault, guard};
 use crate::machine::{
     AnyValue, Attempt, During, Machine, Outcome, Select, State, Violation, break_if,
 };
+use crate::model::footprint::recording::is_recording;
 
 /// Hashing this much of a state counts as one unit of work, so that the fuel still bounds the
 /// time when hidden steps make the state grow.
 const BYTES_PER_UNIT: usize = 1024;
 
+/// How much work is done between two measurements of memory, each of which reads files.
+const UNITS_PER_WEIGHING: u64 = 8192;
+
 /// What to do with a behaviour that breaks a property.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Violations {
     Avoid,
+    /// Avoids it at the events before this one, and follows it from there on.
+    AvoidBefore(usize),
     Follow,
 }
 
 pub(crate) struct Walker {
     pub(super) machine: Arc<Machine>,
+    /// The machine that takes the steps while a footprint is being recorded.
+    traced: Option<Arc<Machine>>,
+    /// The units of work until memory is next measured, if this walker measures it.
+    until_weighing: Cell<Option<u64>>,
     budget: Option<Arc<Budget>>,
     violations: Violations,
     /// The event that steps are being taken for.
@@ -53,6 +63,8 @@ impl Walker {
     pub(crate) fn new(machine: &Arc<Machine>, violations: Violations, fuel: u64) -> Self {
         Self {
             machine: Arc::clone(machine),
+            traced: None,
+            until_weighing: Cell::new(None),
             budget: current_budget(),
             violations,
             event: Cell::new(0),
@@ -60,6 +72,16 @@ impl Walker {
             notes: RefCell::default(),
             encoding: RefCell::default(),
         }
+    }
+
+    /// Lets steps report their footprints. A property counts as read only where it is broken.
+    pub(crate) fn trace_with(&mut self, traced: &Arc<Machine>) {
+        self.traced = Some(Arc::clone(traced));
+    }
+
+    /// Ends the run once the process has grown by more than the run's memory limit.
+    pub(crate) fn limit_memory(&mut self) {
+        self.until_weighing.set(Some(UNITS_PER_WEIGHING));
     }
 
     /// Lifts the time limit, so that a verdict that was reached in time can still be explained.
@@ -71,10 +93,26 @@ impl Walker {
     pub(crate) fn spend(&self, units: u64) -> bool {
         self.fuel
             .set(self.fuel.get().and_then(|fuel| fuel.checked_sub(units)));
-        if let Some(Err(limit)) = self.budget.as_ref().map(|budget| budget.check()) {
-            self.note(limit.into());
+        if let Some(budget) = &self.budget
+            && let Err(limit) = budget.check().and_then(|()| self.weigh(budget, units))
+        {
+            self.halt(limit.into());
         }
         !self.is_spent()
+    }
+
+    fn weigh(&self, budget: &Budget, units: u64) -> Result<(), Limit> {
+        let Some(until) = self.until_weighing.get() else {
+            return Ok(());
+        };
+        let left = until.checked_sub(units);
+        self.until_weighing.set(left.or(Some(UNITS_PER_WEIGHING)));
+        left.map_or_else(|| budget.check_growth(), |_| Ok(()))
+    }
+
+    /// The units of work that are left.
+    pub(crate) fn fuel(&self) -> u64 {
+        self.fuel.get().unwrap_or(0)
     }
 
     pub(crate) fn is_spent(&self) -> bool {
@@ -88,16 +126,29 @@ impl Walker {
 
     /// A limit within one step leaves the other steps to be tried. Anything else ends the run.
     pub(super) fn note(&self, stop: Stop) {
-        let mut notes = self.notes.borrow_mut();
         match stop {
             Stop::Limit(limit @ (Limit::Step(_) | Limit::Memory(_))) => {
-                notes.limit.get_or_insert(limit);
+                self.notes.borrow_mut().limit.get_or_insert(limit);
             }
-            stop => {
-                notes.stop.get_or_insert(stop);
-                self.fuel.set(None);
-            }
+            stop => self.halt(stop),
         }
+    }
+
+    fn halt(&self, stop: Stop) {
+        self.notes.borrow_mut().stop.get_or_insert(stop);
+        self.fuel.set(None);
+    }
+
+    /// Runs `code`, in which a panic of the mapping only fails its run. That suits a search that
+    /// proves nothing, and may try states that no behaviour reaches.
+    pub(crate) fn forgiving<T>(&self, code: impl FnOnce() -> T) -> T {
+        let fuel = self.fuel.get();
+        let result = code();
+        let is_panic = |stop: &mut Stop| matches!(stop, Stop::Error(CheckError::MappingPanic(_)));
+        if self.notes.borrow_mut().stop.take_if(is_panic).is_some() {
+            self.fuel.set(fuel.and_then(|fuel| fuel.checked_sub(1)));
+        }
+        result
     }
 
     /// Identifies a state together with a position in the log.
@@ -151,8 +202,8 @@ impl Walker {
             }
             break_if(!self.spend(1))
         };
-        let tried =
-            (self.machine.program).attempt(from.state(), select, refused.is_some(), &mut observe);
+        let program = &self.recorded().unwrap_or(&self.machine).program;
+        let tried = program.attempt(from.state(), select, refused.is_some(), &mut observe);
         match (tried, select) {
             (Ok(()), _) => {}
             (Err(fault), Select::Given(step)) => {
@@ -170,6 +221,10 @@ impl Walker {
             }
         }
         points
+    }
+
+    fn recorded(&self) -> Option<&Arc<Machine>> {
+        self.traced.as_ref().filter(|_| is_recording())
     }
 
     /// Runs the user's own code, where a panic is an error and never a mismatch.
@@ -205,7 +260,20 @@ impl Walker {
         let Some(violation) = judged.map_err(|stop| self.note(stop)).ok()? else {
             return Some(point);
         };
-        if self.violations == Violations::Avoid {
+        let is_avoided = match self.violations {
+            Violations::Avoid => true,
+            Violations::AvoidBefore(event) => self.event.get() < event,
+            Violations::Follow => false,
+        };
+        if is_avoided {
+            if let Some(traced) = self.recorded() {
+                let properties = match &violation {
+                    Violation::Property { index, .. } => std::slice::from_ref(index),
+                    _ => &traced.selection.safety,
+                };
+                let judged = traced.judge(properties, old, point.state());
+                judged.map_err(|stop| self.note(stop)).ok()?;
+            }
             self.notes.borrow_mut().avoided_violation = true;
             return None;
         }

@@ -63,7 +63,7 @@ impl LogReport {
 
     /// What the verdict rests on, and what it leaves open.
     pub(super) fn caveats(&self) -> Vec<String> {
-        let is_exhaustive = self.is_refused() && self.causal && self.every_order;
+        let is_exhaustive = self.is_refused() && self.causal;
         let proof =
             is_exhaustive.then(|| "Every order that the clocks allow was ruled out.".to_owned());
         proof

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::agenda::Cut;
+use super::cut::Cut;
 use crate::matching::Point;
 
 /// How many events before the furthest one are covered, unless their attempts are too many.

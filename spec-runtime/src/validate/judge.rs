@@ -1,13 +1,13 @@
 //! From searches to a verdict.
 //!
-//! The first search avoids behaviours that break a property. Only if it fails, having avoided
-//! some, does a second follow them, to tell a violation from a rejection. Each tries the log's own
-//! order with every choice before it tries another order.
+//! The first race of searches avoids behaviours that break a property. Only if it fails, having
+//! avoided some, does a second follow them, to tell a violation from a rejection.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::report::{Conclusion, LogReport, Rejection, Setting};
-use super::search::{Abort, Finding, Frontier, Goal, Orders, search};
+use super::search::{Abort, Finding, Frontier, Goal, Method, Race, scaled};
 use super::tree::{TooManyArrows, Tree};
 use super::{EventMapping, Requests, Validation};
 use crate::control::{CheckError, Limit, Stop};
@@ -19,11 +19,8 @@ use crate::matching::{Diagnosis, Point, Violations, Walker, Witness, mapping_fai
 /// The default fuel: a base amount, and an amount for each event.
 const DEFAULT_FUEL: (u64, u64) = (1_000_000, 20);
 
-/// The fuel for orders other than the log's own, in the same form, unless all must be tried.
-const ORDER_FUEL: (u64, u64) = (50_000, 2);
-
-/// How far before an unexplained event other orders begin, unless all must be tried.
-const ORDER_WINDOW: usize = 20_000;
+/// A proof may spend one part in this many of the base fuel on each event, on average.
+const PROOF_SHARE: u64 = 1_000;
 
 pub(super) fn judge(
     validation: &Validation<'_>,
@@ -48,7 +45,6 @@ pub(super) fn judge(
     if let Err(Abort { stop, event }) = judged {
         report.conclusion = Conclusion::Unreached(log.place(event));
         report.stop = Some(stop);
-        report.every_order = false;
         report.tree = None;
         focus = event;
     }
@@ -64,6 +60,8 @@ pub(super) struct Judge<'a> {
     mapping: &'a EventMapping<'a>,
     requests: &'a Requests,
     pub(super) machine: Arc<Machine>,
+    /// It is prepared only if the log's own order isn't enough.
+    traced: OnceCell<Arc<Machine>>,
     pub(super) fuel: u64,
     pub(super) starts: Vec<State>,
     /// The limit that cut `starts` short, if there may be more initial states.
@@ -87,6 +85,7 @@ impl<'a> Judge<'a> {
             mapping,
             requests,
             machine: Arc::new(Machine::new(&validation.spec, &checks)?),
+            traced: OnceCell::new(),
             fuel: validation.fuel.unwrap_or(scaled(DEFAULT_FUEL, log.len())),
             starts: Vec::new(),
             missed_starts: None,
@@ -132,16 +131,9 @@ impl<'a> Judge<'a> {
     }
 
     fn conclude(&self, report: &mut LogReport) -> Result<(), Abort> {
-        let mut finding = self.search_orders(Violations::Avoid)?;
+        let mut finding = self.race(Violations::Avoid, self.validation.methods)?;
         if finding.explained.is_none() && finding.avoided_violation {
-            let lenient = self.search_orders(Violations::Follow)?;
-            finding = match lenient.explained {
-                Some(_) => Finding {
-                    explained: lenient.explained,
-                    ..finding
-                },
-                None => further(lenient, finding),
-            };
+            finding = self.follow_violations(finding)?;
         }
         let frontier = &finding.frontier;
         let witness = match finding.explained {
@@ -155,9 +147,8 @@ impl<'a> Judge<'a> {
         report.stop = self
             .missed_starts
             .clone()
-            .or(finding.limit)
+            .or(finding.doubt)
             .map(Stop::Limit);
-        report.every_order = report.stop.is_none() && !finding.skipped_orders;
         report.conclusion = match witness {
             Some(witness) => self.violation(&witness)?,
             None => {
@@ -174,47 +165,77 @@ impl<'a> Judge<'a> {
         Some(self.tree(frontier.journal.as_ref()?, frontier.event))
     }
 
-    fn search_orders(&self, violations: Violations) -> Result<Finding, Abort> {
-        let own = self.search(violations, None, self.fuel)?;
-        let (None, Some(causality)) = (&own.explained, self.log.causality) else {
-            return Ok(own);
-        };
-        let (from, fuel) = if self.validation.all_orders || self.requests.all_orders {
-            (0, self.fuel)
-        } else {
-            let fuel = scaled(ORDER_FUEL, self.log.len()).min(self.fuel);
-            (own.frontier.event.saturating_sub(ORDER_WINDOW), fuel)
-        };
-        let others = self.search(violations, Some(Orders { causality, from }), fuel)?;
-        Ok(further(own, others))
+    /// Adds the behaviours that break a property to a finding that avoided them.
+    fn follow_violations(&self, strict: Finding) -> Result<Finding, Abort> {
+        // An unlucky order may break a property early, and would draw the eye from the real fault.
+        if self.log.causality.is_some() && self.validation.methods.contains(&Method::Repair) {
+            let violations = Violations::AvoidBefore(strict.frontier.event);
+            let race = self.race_within(violations, &[Method::Repair], self.fuel / 16)?;
+            if let explained @ Some(_) = race.explained {
+                return Ok(Finding {
+                    explained,
+                    ..strict
+                });
+            }
+        }
+        let lenient = self.race(Violations::Follow, self.validation.methods)?;
+        Ok(match lenient.explained {
+            explained @ Some(_) => Finding {
+                explained,
+                ..strict
+            },
+            None => Finding {
+                frontier: lenient.frontier.or_further(strict.frontier),
+                ..lenient
+            },
+        })
     }
 
-    fn search(
+    fn race(&self, violations: Violations, methods: &[Method]) -> Result<Finding, Abort> {
+        self.race_within(violations, methods, self.fuel)
+    }
+
+    fn race_within(
         &self,
         violations: Violations,
-        orders: Option<Orders<'_>>,
+        methods: &[Method],
         fuel: u64,
     ) -> Result<Finding, Abort> {
         let hidden = &self.validation.hidden;
         let is_hidden = |step: &dyn AnyValue| hidden.iter().any(|admits| admits(step));
-        let goal = Goal {
-            events: self.log.len(),
-            mapping: self.mapping,
-            hidden: (!hidden.is_empty()).then_some(&is_hidden),
-            orders,
-            fuel,
-            keeps_journal: self.requests.tree,
+        let walker = |fuel, is_traced| {
+            let mut walker = Walker::new(&self.machine, violations, fuel);
+            walker.limit_memory();
+            if is_traced {
+                walker.trace_with(self.traced()?);
+            }
+            Ok(walker)
         };
-        let mut finding = search(
-            &goal,
-            Walker::new(&self.machine, violations, fuel),
-            &self.starts,
-        )?;
-        if finding.out_of_fuel && fuel == self.fuel {
-            finding.limit = Some(Limit::Budget(fuel));
+        let race = Race {
+            goal: Goal {
+                events: self.log.len(),
+                mapping: self.mapping,
+                hidden: (!hidden.is_empty()).then_some(&is_hidden),
+                causality: self.log.causality,
+                fuel,
+                keeps_journal: self.requests.tree,
+            },
+            methods,
+            starts: &self.starts,
+            walker: &walker,
+            fuel_per_event: self.validation.fuel.unwrap_or(DEFAULT_FUEL.0) / PROOF_SHARE,
+            all_orders: self.validation.all_orders || self.requests.all_orders,
+        };
+        race.run()
+    }
+
+    fn traced(&self) -> Result<&Arc<Machine>, Stop> {
+        if let Some(traced) = self.traced.get() {
+            return Ok(traced);
         }
-        finding.skipped_orders |= finding.out_of_fuel;
-        Ok(finding)
+        let checks = Checks::of_behaviour(self.validation.only.as_deref());
+        let traced = Machine::new(&self.validation.traced, &checks)?;
+        Ok(self.traced.get_or_init(|| Arc::new(traced)))
     }
 
     pub(super) fn diagnose(
@@ -271,26 +292,5 @@ impl<'a> Judge<'a> {
             events: events.map(|event| (event, self.log.place(event))).collect(),
             variables,
         })
-    }
-}
-
-fn scaled((base, per_event): (u64, u64), events: usize) -> u64 {
-    base + per_event * events as u64
-}
-
-/// Merges the findings of two searches. If they got equally far, the first's frontier is kept.
-fn further(first: Finding, second: Finding) -> Finding {
-    let progress = |finding: &Finding| (finding.frontier.event, finding.frontier.panic.is_some());
-    Finding {
-        frontier: if progress(&second) > progress(&first) {
-            second.frontier
-        } else {
-            first.frontier
-        },
-        explained: first.explained.or(second.explained),
-        out_of_fuel: first.out_of_fuel || second.out_of_fuel,
-        skipped_orders: first.skipped_orders || second.skipped_orders,
-        limit: first.limit.or(second.limit),
-        avoided_violation: first.avoided_violation || second.avoided_violation,
     }
 }

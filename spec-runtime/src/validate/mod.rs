@@ -1,10 +1,12 @@
 //! Matching a log against a spec.
 
-mod agenda;
+mod accesses;
 mod batch;
+mod cut;
 mod journal;
 mod judge;
 pub(crate) mod monitor;
+mod repair;
 pub(crate) mod report;
 mod requests;
 mod search;
@@ -17,10 +19,12 @@ use std::rc::Rc;
 pub use batch::LogBatch;
 pub use report::LogReport;
 pub(crate) use requests::Requests;
+pub use search::Method;
 
 use crate::control::{Limits, budget_setters};
 use crate::machine::{AnyValue, Spec, State};
 use crate::matching::Session;
+use crate::model::footprint::Traced;
 use crate::{Log, Matched, Matcher, Model};
 
 type Filter<'a> = Box<dyn Fn(&dyn AnyValue) -> bool + 'a>;
@@ -33,6 +37,9 @@ type TypedMapping<'a, M, E> = dyn Fn(&E, &Matcher<M>) -> Matched + 'a;
 /// A validator without its mapping or the spec's types.
 struct Validation<'a> {
     spec: Spec,
+    /// The same spec, whose steps report their footprints.
+    traced: Spec,
+    methods: &'a [Method],
     hidden: Vec<Filter<'a>>,
     initially: Vec<Filter<'a>>,
     starts: Option<Vec<State>>,
@@ -56,6 +63,8 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     pub(crate) fn new(spec: &M, mapping: Box<TypedMapping<'a, M, E>>) -> Self {
         let validation = Validation {
             spec: Spec::of(spec),
+            traced: Spec::with_tracer::<M, Traced>(spec),
+            methods: Method::ALL,
             hidden: Vec::new(),
             initially: Vec::new(),
             starts: None,
@@ -108,9 +117,9 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
         self
     }
 
-    /// Whether a [causal](Log::causal) log may be refused only once every order is ruled out,
-    /// and is incomplete otherwise. There can be exponentially many orders, so by default they
-    /// get a small budget, and the report says whether it sufficed.
+    /// Whether to spend a whole budget on trying a [causal](Log::causal) log's orders one by one,
+    /// if the search by footprints is incomplete. That rarely helps. With or without it, a log is
+    /// refused only once every order is ruled out.
     pub fn all_orders(mut self, insist: bool) -> Self {
         self.validation.all_orders = insist;
         self
@@ -122,6 +131,13 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     /// is a million, and 20 more for each event.
     pub fn budget(mut self, units: u64) -> Self {
         self.validation.fuel = Some(units);
+        self
+    }
+
+    /// Stops, as incomplete, once the process has grown by this many bytes during the search. Other
+    /// threads' memory counts too. The default is half of the free memory.
+    pub fn max_memory(mut self, bytes: u64) -> Self {
+        self.validation.limits.memory = Some(bytes);
         self
     }
 
@@ -141,6 +157,15 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
             |event: usize, session: &_| (self.mapping)(&log[event], &Matcher::new(session));
         judge::judge(&self.validation, log.view(), &mapping, requests)
     }
+}
+
+/// Restricts a validator to these methods, so that a test can compare each with brute force.
+pub fn with_methods<'a, M: Model, E>(
+    mut validator: Validator<'a, M, E>,
+    methods: &'a [Method],
+) -> Validator<'a, M, E> {
+    validator.validation.methods = methods;
+    validator
 }
 
 impl<M: Model, E> Debug for Validator<'_, M, E> {

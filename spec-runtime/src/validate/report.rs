@@ -27,7 +27,6 @@ pub struct LogReport {
     pub(crate) causal: bool,
     /// The nodes that have no event, though a clock counts one.
     pub(crate) absent: Vec<String>,
-    pub(crate) every_order: bool,
     /// If there is a `stop`, the conclusion holds only as far as the search went.
     pub(crate) conclusion: Conclusion,
     pub(crate) stop: Option<Stop>,
@@ -51,7 +50,6 @@ impl LogReport {
             left_out: Vec::new(),
             causal: log.causality.is_some(),
             absent: (log.causality).map_or_else(Vec::new, |order| order.absent().to_vec()),
-            every_order: false,
             conclusion: Conclusion::Unreached(log.place(None)),
             stop: None,
             usage: Usage::default(),
@@ -126,8 +124,9 @@ impl LogReport {
         self.place().file.as_deref()
     }
 
-    /// The line of the event that was rejected, broke a property, or caused an error. For events
-    /// that were collected in memory, it is the position, counted from 1.
+    /// The line of the event that was rejected, broke a property or caused an error, or that an
+    /// incomplete search couldn't get past. For events that were collected in memory, it is the
+    /// position, counted from 1.
     pub fn line(&self) -> Option<usize> {
         self.place().line
     }
@@ -140,10 +139,9 @@ impl LogReport {
         }
     }
 
-    /// Whether the log was rejected or violated in every order that it allows. A log without
-    /// concurrent events allows only one order.
+    /// Whether the log was rejected or violated. Both mean that every order was ruled out.
     pub fn every_order_ruled_out(&self) -> bool {
-        self.every_order
+        self.is_refused()
     }
 
     /// Whether the behaviour began in states that were
@@ -154,10 +152,8 @@ impl LogReport {
 
     /// Each reason why the verdict may say less than it seems to.
     pub fn warnings(&self) -> Vec<Warning> {
-        let has_untried_orders = self.is_refused() && self.causal && !self.every_order;
         let warnings = [
             (self.is_refused() && self.end_to_end).then_some(Warning::JoinedEndToEnd),
-            has_untried_orders.then_some(Warning::OrdersUntried),
             (!self.absent.is_empty()).then(|| Warning::AbsentNodes(self.absent.clone())),
             self.is_vacuous().then_some(Warning::NoStepTaken),
             self.assumed_start.then_some(Warning::AssumedStart),
@@ -228,8 +224,7 @@ impl LogReport {
 
     fn place(&self) -> &Place {
         match &self.conclusion {
-            _ if self.limit().is_some() => &self.log,
-            Conclusion::Unreached(place) => place,
+            Conclusion::Unreached(place) if self.limit().is_none() => place,
             other => other.setting().map_or(&self.log, |setting| &setting.place),
         }
     }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::agenda::Cut;
+use super::cut::Cut;
 use super::journal::{Entry, Journal, MAX_ATTEMPTS};
 use super::judge::Judge;
 use crate::log::Place;

@@ -2,14 +2,17 @@
 
 mod batches;
 mod clocks;
+mod long_logs;
 mod matching;
 mod monitors;
 mod offers;
 mod orders;
 mod reading;
 mod recording;
+mod reductions;
 mod relevance;
 mod requirements;
+mod runs;
 mod skipping;
 mod step_logs;
 mod ties;

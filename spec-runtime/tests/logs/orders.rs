@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use spec_runtime::LogVerdict;
 use spec_runtime::prelude::{Log, Matched, Matcher, Model, spec};
 
 spec! {
@@ -142,21 +141,12 @@ fn unrelated_events_after_a_race_do_not_use_up_the_budget() {
 }
 
 #[test]
-fn too_many_orders_are_admitted_to_or_incomplete() {
-    let log = causal(&stamped(idling(600).chain([(
-        0,
-        vec![1, 2],
-        Act::Receive(0),
-    )])));
-    let report = Spec::default().validator(explain).run(&log);
+fn the_orders_of_unrelated_events_are_ruled_out_at_once() {
+    let wrong = (0, vec![1, 2], Act::Receive(0));
+    let log = causal(&stamped(idling(600).chain([wrong])));
+    let report = Spec::default().validator(explain).budget(10_000).run(&log);
     report.assert_rejected_at(601);
-    assert!(!report.every_order_ruled_out() && report.to_string().contains("Not every order"));
-
-    let insisting = Spec::default()
-        .validator(explain)
-        .all_orders(true)
-        .budget(100_000);
-    assert_eq!(insisting.run(&log).verdict(), LogVerdict::Incomplete);
+    assert!(report.to_string().contains("Every order"));
 }
 
 #[test]
@@ -273,7 +263,7 @@ proptest! {
         };
         oracle.go(0, &VecDeque::new(), false);
 
-        let validator = Spec::default().validator(explain).all_orders(true);
+        let validator = Spec::default().validator(explain);
         let report = validator.hidden(|step| lossy && *step == Step::Lose).run(&log);
         if oracle.explained_within_bounds {
             report.assert_accepted();

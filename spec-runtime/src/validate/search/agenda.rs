@@ -6,32 +6,14 @@
 //! sets aside what is beyond that, and doubles the reach when nothing within it is left.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use crate::matching::{Point, Trail};
+use crate::validate::cut::Cut;
 
 const FIRST_REACH: usize = 2;
 
 /// How many turns a task gets for each event of reach.
 const TURNS_PER_REACH: usize = 16;
-
-/// Which events have been explained.
-#[derive(Clone)]
-pub(super) struct Cut {
-    /// The first event that hasn't been explained.
-    pub(super) first: usize,
-    /// Each node's first unexplained event, if events may be taken out of order.
-    pub(super) heads: Option<Rc<[usize]>>,
-}
-
-impl Cut {
-    /// A key that identifies this cut within its search.
-    pub(super) fn key(&self) -> &[usize] {
-        self.heads
-            .as_deref()
-            .unwrap_or(std::slice::from_ref(&self.first))
-    }
-}
 
 pub(super) struct Task {
     pub(super) cut: Cut,

@@ -1,0 +1,219 @@
+//! Lets the searches take turns, until one explains the log or rules everything out.
+//!
+//! A turn lasts while the search gets further in the log, and then for as long as its *patience*,
+//! which grows with each round. So a log costs little more than the search that suits it needs.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::VecDeque;
+
+use super::depth_first::DepthFirst;
+use super::sweep::Sweep;
+use super::{Abort, End, Finding, Frontier, Goal, Search};
+use crate::control::{Limit, Stop};
+use crate::machine::State;
+use crate::matching::{Point, Walker};
+use crate::validate::accesses::Footprints;
+use crate::validate::repair::Repair;
+
+/// The patience of the first round: a base amount, and an amount for each event.
+const FIRST_PATIENCE: (u64, u64) = (4_000, 1);
+
+/// The fuel for trying orders one by one, in the same form, unless all must be tried.
+const ORDER_FUEL: (u64, u64) = (50_000, 2);
+
+/// How far before an unexplained event those orders begin, unless all must be tried.
+const ORDER_WINDOW: usize = 20_000;
+
+/// A way to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// The log's own order, with every choice. Most logs need nothing else.
+    OwnOrder,
+    /// One order and one choice at a time, changed where an event fails. It proves nothing.
+    Repair,
+    /// Every choice, and each order that can make a difference.
+    Sweep,
+    /// Every choice and every order, as a last resort.
+    AllOrders,
+}
+
+impl Method {
+    pub(in crate::validate) const ALL: &[Self] =
+        &[Self::OwnOrder, Self::Repair, Self::Sweep, Self::AllOrders];
+}
+
+pub(in crate::validate) struct Race<'a> {
+    pub(in crate::validate) goal: Goal<'a>,
+    pub(in crate::validate) methods: &'a [Method],
+    pub(in crate::validate) starts: &'a [State],
+    /// Makes a walker with this much fuel. With the flag, it can record footprints.
+    pub(in crate::validate) walker: &'a dyn Fn(u64, bool) -> Result<Walker, Stop>,
+    /// The work that a sweep may spend on each event, on average.
+    pub(in crate::validate) fuel_per_event: u64,
+    /// Whether [`Method::AllOrders`] gets the whole budget and the whole log.
+    pub(in crate::validate) all_orders: bool,
+}
+
+/// A search that is waiting for its turn.
+struct Runner<'a> {
+    method: Method,
+    /// The search and its fuel, once it has had a turn.
+    started: Option<(Box<dyn Search + 'a>, u64)>,
+    patience: u64,
+}
+
+/// What the searches have come to.
+#[derive(Default)]
+struct Results {
+    /// The frontiers of searches that tried all that they set out to, and then of the others.
+    frontiers: [Vec<Frontier>; 2],
+    avoided_violation: bool,
+    /// The first error in an order other than the log's own. Yet another order may avoid it.
+    error: Option<Abort>,
+}
+
+impl Race<'_> {
+    pub(in crate::validate) fn run(&self) -> Result<Finding, Abort> {
+        let footprints = OnceCell::new();
+        let mut queue = VecDeque::from_iter(self.methods.iter().map(|&method| Runner {
+            method,
+            started: None,
+            patience: scaled(FIRST_PATIENCE, self.goal.events),
+        }));
+        let mut results = Results::default();
+        let (mut explained, mut doubt) = (None, Some(Limit::Budget(self.goal.fuel)));
+        let mut interruption = None;
+        while let Some(mut runner) = queue.pop_front() {
+            let method = runner.method;
+            if method == Method::AllOrders && !queue.is_empty() {
+                queue.push_back(runner);
+                continue;
+            }
+            let (mut search, fuel) = match runner.started.take() {
+                Some(started) => started,
+                None => match self.start(method, &footprints, &results)? {
+                    Some(started) => started,
+                    None => continue,
+                },
+            };
+            match take_turn(&mut *search, fuel.saturating_sub(runner.patience)) {
+                Ok(None) => {
+                    runner.started = Some((search, fuel));
+                    runner.patience = runner.patience.saturating_mul(4);
+                    queue.push_back(runner);
+                }
+                Ok(Some(End::GaveUp)) => {
+                    let is_complete = method == Method::OwnOrder && !search.walker().is_spent();
+                    results.add(search, is_complete);
+                }
+                Ok(Some(End::Exhausted)) => {
+                    doubt = search.walker().notes.borrow_mut().limit.take();
+                    results.add(search, true);
+                    break;
+                }
+                Ok(Some(End::Explained(end))) => {
+                    (explained, results.error) = (Some(end), None);
+                    break;
+                }
+                Err(abort) => match abort.stop.limit().cloned() {
+                    Some(limit) => {
+                        doubt = Some(limit);
+                        interruption = Some((abort, search.into_frontier().event));
+                        break;
+                    }
+                    None if method == Method::OwnOrder => return Err(abort),
+                    None => _ = results.error.get_or_insert(abort),
+                },
+            }
+        }
+        for (search, _) in queue.into_iter().filter_map(|runner| runner.started) {
+            results.add(search, false);
+        }
+        results.error.map_or(Ok(()), Err)?;
+        let frontier = results
+            .frontiers
+            .into_iter()
+            .flatten()
+            .reduce(Frontier::or_further);
+        // A search that was still getting further has no failure to show.
+        if let Some((abort, event)) = interruption
+            && frontier.as_ref().is_none_or(|it| it.event < event)
+        {
+            return Err(abort);
+        }
+        Ok(Finding {
+            explained,
+            frontier: frontier.unwrap_or_else(|| Frontier::new(false)),
+            doubt,
+            avoided_violation: results.avoided_violation,
+        })
+    }
+
+    /// The search and its fuel, unless the method has nothing to add for this log.
+    fn start<'a>(
+        &'a self,
+        method: Method,
+        footprints: &'a OnceCell<RefCell<Footprints>>,
+        results: &Results,
+    ) -> Result<Option<(Box<dyn Search + 'a>, u64)>, Stop> {
+        let mut goal = self.goal;
+        let mut reorder_from = None;
+        if method == Method::AllOrders {
+            if goal.causality.is_none() {
+                return Ok(None);
+            }
+            reorder_from = Some(0);
+            if !self.all_orders {
+                let own = results.frontiers[0].first().map_or(0, |own| own.event);
+                reorder_from = Some(own.saturating_sub(ORDER_WINDOW));
+                goal.fuel = scaled(ORDER_FUEL, goal.events).min(goal.fuel);
+            }
+        }
+        let walker = (self.walker)(goal.fuel, matches!(method, Method::Repair | Method::Sweep))?;
+        let starts = self.starts.iter().filter_map(|it| walker.start(it.clone()));
+        let starts: Vec<Point> = starts.collect();
+        let footprints = || footprints.get_or_init(|| Footprints::new(goal.events).into());
+        let search: Box<dyn Search> = match method {
+            Method::OwnOrder | Method::AllOrders => {
+                Box::new(DepthFirst::new(goal, walker, starts, reorder_from))
+            }
+            Method::Repair => match Repair::new(goal, walker, starts, footprints()) {
+                Some(repair) => Box::new(repair),
+                None => return Ok(None),
+            },
+            Method::Sweep => {
+                let rate = self.fuel_per_event;
+                Box::new(Sweep::new(goal, walker, starts, rate, footprints()))
+            }
+        };
+        Ok(Some((search, goal.fuel)))
+    }
+}
+
+impl Results {
+    fn add(&mut self, search: Box<dyn Search + '_>, is_complete: bool) {
+        self.avoided_violation |= search.walker().notes.borrow().avoided_violation;
+        self.frontiers[usize::from(!is_complete)].push(search.into_frontier());
+    }
+}
+
+/// Advances a search until it ends, or its fuel is below `reserve`.
+pub(in crate::validate) fn take_turn(
+    search: &mut dyn Search,
+    reserve: u64,
+) -> Result<Option<End>, Abort> {
+    Abort::check(search.walker(), None)?;
+    loop {
+        match search.advance()? {
+            Some(End::Explained(end)) => return Ok(Some(End::Explained(end))),
+            // A search that runs out of fuel drops alternatives, and may then seem exhausted.
+            _ if search.walker().is_spent() => return Ok(Some(End::GaveUp)),
+            None if search.walker().fuel() >= reserve => {}
+            end => return Ok(end),
+        }
+    }
+}
+
+pub(in crate::validate) fn scaled((base, per_event): (u64, u64), events: usize) -> u64 {
+    base + per_event * events as u64
+}
