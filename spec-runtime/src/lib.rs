@@ -35,6 +35,7 @@
 //! | Go beyond memory, or resume | [`Checker::work_dir`] | [`CheckReport`] |
 //! | Take random walks | [`Model::simulator`] | [`CheckReport`] |
 //! | Validate a [`Log`] | [`Model::validator`] | [`LogReport`] |
+//! | Validate one without a mapping | [`Model::step_validator`], [`StepLine`] | [`LogReport`] |
 //! | Validate many | [`LogBatch::run`] | [`LogBatch`] |
 //! | Log what a system does | [`Recorder`], [`Clock`] | [`Log`] |
 //! | Drive an implementation | [`Simulator::drive`], [`Model::tour`] | [`DriveReport`] |
@@ -125,6 +126,7 @@ pub use saved::{Behaviour, BehaviourError};
 pub use simulator::Simulator;
 pub use spec_macros::{Value, exists, forall, spec, symmetric};
 pub use validate::monitor::*;
+pub use validate::step_log::StepLine;
 pub use validate::{LogBatch, LogReport, Validator};
 pub use value::Value;
 

@@ -20,7 +20,8 @@ pub use crate::model::footprint::variable::{AccessKind, Variable, noted};
 pub use crate::model::footprint::{Tracer, Untraced};
 pub use crate::model::formula::{Claim, Formula, predicate};
 pub use crate::model::info::{
-    ConstantInfo, FairnessInfo, PropertyInfo, PropertyKind, Site, SpecInfo, StepInfo,
+    ConstantInfo, FairnessInfo, Parameter, PropertyInfo, PropertyKind, Signature, Site, SpecInfo,
+    StepInfo,
 };
 pub use crate::model::settings::Setting;
 pub use crate::model::slots::{Loader, Splicer, Storer};
@@ -39,6 +40,7 @@ pub use crate::value::datum::Datum;
 pub use crate::value::derived::{first_ranks, ranked_values, take_digit, unknown_variant};
 pub use crate::value::id::{IdIndex, id_index};
 pub use crate::value::json::{Parts, Read};
+pub use crate::value::reflect::{Inside, downcast};
 pub use crate::value::scalars::{Integer, SMALL_RANKS};
 pub use crate::value::symmetry::{Outline, Renaming, mix};
 

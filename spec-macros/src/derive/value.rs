@@ -163,6 +163,7 @@ pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
     let reflection = reflection(name, &shapes);
     let comparison = super::comparison::items(&shapes, &order);
     let in_place = matches!(input.data, Data::Struct(_)).then(|| in_place(&shapes[0]));
+    let inside = in_place.as_ref().and_then(|_| inside(&shapes[0]));
     let (parameters, arguments, bounds) = generics.split_for_impl();
     let (offsets, ranks) = ranks.unzip();
     code!(const _: () = {
@@ -170,7 +171,7 @@ pub fn value(input: &DeriveInput, order: Order) -> TokenStream {
         #offsets
         #[automatically_derived]
         #[diagnostic::do_not_recommend]
-        impl #parameters __rt::Repr for #name #arguments #bounds { #ranks #comparison #codec #in_place #reflection }
+        impl #parameters __rt::Repr for #name #arguments #bounds { #ranks #comparison #codec #in_place #inside #reflection }
     };)
 }
 
@@ -231,6 +232,33 @@ fn in_place(shape: &Shape<'_>) -> TokenStream {
         #[inline]
         fn assign(&mut self, other: &Self) { #assign }
     )
+}
+
+/// Describes a struct's fields, if they have names.
+fn inside(shape: &Shape<'_>) -> Option<TokenStream> {
+    let mut described = Vec::new();
+    let mut members = Vec::new();
+    for Field { member, repr, .. } in shape.fields() {
+        let Member::Named(field) = &member else {
+            return None;
+        };
+        let name = field.unraw().to_string();
+        described.push(code!((#name, #repr::TYPE)));
+        members.push(member);
+    }
+    let count = members.len();
+    (count > 0).then(|| {
+        code!(
+            #[inline]
+            fn inside() -> __rt::Inside {
+                __rt::Inside::Fields(const { &[#(#described),*] }, |__value, __position| {
+                    let __value: &Self = __rt::downcast(__value);
+                    let __fields: [&dyn ::core::any::Any; #count] = [#(&__value.#members),*];
+                    __fields[__position]
+                })
+            }
+        )
+    })
 }
 
 fn from_json(name: &Ident, shapes: &[Shape<'_>]) -> TokenStream {

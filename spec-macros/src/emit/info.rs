@@ -4,10 +4,10 @@ use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 
 use super::Emitter;
-use crate::ast::PropertyKind;
+use crate::ast::{Parameter, PropertyKind};
 use crate::lower::{Condition, PropertyCode};
 use crate::parse::attributes::doc_text;
-use crate::tokens::{line, text};
+use crate::tokens::{line, start, text};
 
 impl Emitter<'_> {
     pub(super) fn info(self) -> TokenStream {
@@ -79,6 +79,26 @@ impl Emitter<'_> {
             properties: &[#(#properties),*],
             fairness: &[#(#fairness),*],
         };)
+    }
+
+    pub(super) fn signatures(self) -> TokenStream {
+        let parameter = |parameter: &Parameter| {
+            let Parameter { ty, sampled, .. } = parameter;
+            let name = parameter.name.unraw().to_string();
+            // This is spelt as the derive spells it, so that a type that isn't a value is one error.
+            let repr = quote::quote_spanned!(start(ty)=> <#ty as __rt::Repr>);
+            code!(__rt::Parameter { name: #name, ty: #repr::TYPE, is_sampled: #sampled })
+        };
+        let signatures = self.graph.steps.iter().map(|step| {
+            let variant = step.variant.unraw().to_string();
+            let has_id = step.process.is_some_and(|it| self.spec.has_instances(it));
+            let parameters = self.step_fields(step).into_iter().map(parameter);
+            code!(__rt::Signature { variant: #variant, has_id: #has_id, parameters: &[#(#parameters),*] })
+        });
+        code!(
+            #[inline]
+            fn signatures() -> &'static [__rt::Signature] { const { &[#(#signatures),*] } }
+        )
     }
 
     /// The module's body as it was written. It is captured here, since the file may have changed

@@ -70,6 +70,7 @@ pub fn module(
     ];
     let model = [
         emitter.info(),
+        emitter.signatures(),
         emitter.constants(),
         emitter.initial_state(),
         emitter.successors(),

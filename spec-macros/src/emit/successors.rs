@@ -208,20 +208,23 @@ impl Emitter<'_> {
         let span = self.program.tree.span(choice.choices.value);
         let line = line(span);
         let variant = &step.variant;
-        let given = code!(at span => __rt::Some(Step::#variant { #name: __given, .. }));
+        let given = code!(at span => match stepper.given(#position) {
+            __rt::Some(Step::#variant { #name: __given, .. }) => __rt::Some(__given),
+            _ => stepper.given_alone(#position),
+        });
         let admit = |offered| code!(at span => __rt::Arguments::given(stepper.admits(#site, #position, __given, #offered), __given));
         if !parameter.sampled {
             let admitted = admit(code!(at span => __source.offers(__given)));
-            return code!(at span => match (#source, stepper.given(#position)) {
-                (__source, #given) => #admitted,
+            return code!(at span => match (#source, #given) {
+                (__source, __rt::Some(__given)) => #admitted,
                 (__source, _) => __rt::Arguments::all(#line, __rt::lent::<#ty>(__source.choices())),
             });
         }
         // A sample says nothing about a given argument, and may be too large to make then.
         // It is copied, since the temporaries that it borrows from end with the `match` arm.
         let admitted = admit(code!(true));
-        code!(at span => match stepper.given(#position) {
-            #given => #admitted,
+        code!(at span => match #given {
+            __rt::Some(__given) => #admitted,
             _ => {
                 let __sample = __rt::snapshot::<#ty>(#line, #source.choices());
                 __rt::Arguments::all(#line, __rt::lent::<#ty>(::core::iter::IntoIterator::into_iter(__sample)))

@@ -247,6 +247,9 @@ pub(super) struct ValidateArguments {
     /// Write the log with its vector clocks, for ShiViz
     #[arg(long, value_name = "FILE", help_heading = "Files")]
     pub(super) shiviz: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub(super) step_log: super::step_log::StepLogArguments,
 }
 
 pub(super) fn size(text: &str) -> Result<u64, parse_size::Error> {

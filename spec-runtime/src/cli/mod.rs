@@ -24,6 +24,7 @@ mod output;
 mod registry;
 mod scale;
 mod signals;
+mod step_log;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -58,7 +59,9 @@ impl Cli {
         Self::default()
     }
 
-    /// Offers the spec `M` under this name, which no other spec may have.
+    /// Offers the spec `M` under this name, which no other spec may have. `validate` takes its
+    /// [step logs](crate::StepLine), unless the name has a [validator](Self::validator) too and
+    /// `--steps` isn't given.
     pub fn spec<M: Model>(mut self, name: &'static str) -> Self {
         self.entries.push(Entry::new::<M>(name));
         self
@@ -135,14 +138,22 @@ impl Cli {
             Command::Replay(it) => self.find(&it.spec)?.replay(it, output, files),
             Command::Linearize(arguments) => linearize::run(arguments, output, files),
             Command::Validate(arguments) => {
-                let found = self
-                    .validators
-                    .iter()
-                    .find(|(name, _)| *name == arguments.spec);
-                let (_, validate) = found.ok_or_else(|| UsageError::NoValidator {
-                    name: arguments.spec.clone(),
-                    known: with_logs,
-                })?;
+                let own = self.validators.iter().find(|it| it.0 == arguments.spec);
+                let of_steps;
+                let validate = match own {
+                    Some((_, own)) if arguments.step_log.allows_a_mapping()? => own,
+                    None if !specs.contains(&arguments.spec.as_str()) => {
+                        let known = BTreeSet::from_iter(specs.into_iter().chain(with_logs));
+                        return Err(UsageError::UnknownSpec {
+                            name: arguments.spec.clone(),
+                            known: known.into_iter().collect(),
+                        });
+                    }
+                    _ => {
+                        of_steps = arguments.step_log.validate(self.find(&arguments.spec)?)?;
+                        &of_steps
+                    }
+                };
                 validate::run(validate, arguments, output, files)
             }
         }

@@ -17,6 +17,7 @@ use crate::explore::{
 use crate::machine::Spec;
 use crate::model::info::SpecInfo;
 use crate::render::state_graph;
+use crate::validate::step_log::registered::StepTypes;
 use crate::{Behaviour, BehaviourError, DotError, Model, simulate};
 
 /// A registered spec. Code that needs its types is behind pointers, so commands compile once.
@@ -29,6 +30,7 @@ pub(super) struct Entry {
     set: fn(&Spec, usize, &Json) -> Result<Spec, String>,
     kernel: NewKernel,
     renamer: NewRenamer,
+    pub(super) step_types: StepTypes,
 }
 
 impl Entry {
@@ -44,11 +46,16 @@ impl Entry {
             },
             kernel: new_kernel::<M>,
             renamer: new_renamer::<M>,
+            step_types: StepTypes::of::<M>(),
         }
     }
 
     /// The spec with each `NAME=VALUE` applied.
-    fn configured(&self, mut spec: Spec, settings: &[String]) -> Result<Spec, UsageError> {
+    pub(super) fn configured(
+        &self,
+        mut spec: Spec,
+        settings: &[String],
+    ) -> Result<Spec, UsageError> {
         let constants = self.info.constants;
         for setting in settings {
             let (name, value) = setting

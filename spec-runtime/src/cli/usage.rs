@@ -1,6 +1,7 @@
 //! The ways in which a command can be wrong.
 
 use super::files::FileError;
+use crate::validate::step_log::error::LineError;
 use crate::{BehaviourError, DotError};
 
 #[derive(Debug, thiserror::Error)]
@@ -10,11 +11,12 @@ pub(super) enum UsageError {
         name: String,
         known: Vec<&'static str>,
     },
-    #[error("no spec named {name:?} has a mapping for logs; {}", expected(.known))]
-    NoValidator {
-        name: String,
-        known: Vec<&'static str>,
-    },
+    #[error(
+        "--set, --hidden and --only are for step logs, and this spec has a mapping; add --steps"
+    )]
+    NeedsSteps,
+    #[error("--hidden: {0}")]
+    Hidden(#[from] LineError),
     #[error("the program registers {0:?} twice; give each spec and each validator its own name")]
     RegisteredTwice(&'static str),
     #[error(transparent)]

@@ -15,7 +15,7 @@ use crate::{Limit, Log, LogBatch, LogError, LogReader, LogReport, Model, Validat
 
 /// The flags of `validate` that bear on a validator, such as `--all-orders`, and its Ctrl-C.
 #[derive(Debug)]
-pub struct ValidateFlags(Requests);
+pub struct ValidateFlags(pub(super) Requests);
 
 impl ValidateFlags {
     /// As [`Validator::run`], with these flags. It may be called on any thread.

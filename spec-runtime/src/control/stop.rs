@@ -132,6 +132,9 @@ pub enum CheckError {
     /// The log has no events.
     #[error("there are no events, so nothing was checked")]
     EmptyLog,
+    /// A line of a step log can't be used, for this reason.
+    #[error("{}", Plain(.0))]
+    UnusableLine(String),
     /// A validator's [`starting_from`](crate::Validator::starting_from) was given no state.
     #[error("there is no state to start in")]
     NoStartGiven,

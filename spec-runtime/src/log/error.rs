@@ -24,6 +24,10 @@ impl LogError {
         Self::new(Place { file, line }, cause)
     }
 
+    pub(crate) fn place(&self) -> &Place {
+        &self.place
+    }
+
     /// The file at fault, unless the events were collected in memory.
     pub fn file(&self) -> Option<&str> {
         self.place.file.as_deref()

@@ -13,6 +13,7 @@ mod timeline;
 mod view;
 pub(crate) mod window;
 
+use std::collections::BTreeSet;
 use std::fmt::{Debug, Display};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -108,16 +109,40 @@ impl<E> Log<E> {
     /// any interleaving of them may explain the log.
     #[must_use]
     pub fn sorted_by_key<K: Ord>(self, key: impl FnMut(&E) -> K) -> Self {
+        let files = Vec::from_iter(self.sources.iter().map(|source| source.file));
+        let unordered = Causality::new(self.files.len());
+        self.sorted_with_ties(key, &files, unordered)
+    }
+
+    /// As [`sorted_by_key`](Self::sorted_by_key), but equal keys are concurrent if their nodes
+    /// differ, whichever files they come from.
+    pub(crate) fn sorted_by_key_and_node<K: Ord>(
+        self,
+        key: impl FnMut(&E) -> K,
+        node: impl Fn(&E) -> &str,
+    ) -> Self {
+        let names = Vec::from_iter(BTreeSet::from_iter(self.events.iter().map(&node)));
+        let number = |event| names.partition_point(|name| *name < node(event));
+        let nodes = Vec::from_iter(self.events.iter().map(number));
+        let names = names.iter().map(|name| format!("{name:?}")).collect();
+        self.sorted_with_ties(key, &nodes, Causality::named(names, Vec::new()))
+    }
+
+    /// `nodes` has each event's node in `unordered`, which has no events yet.
+    fn sorted_with_ties<K: Ord>(
+        self,
+        key: impl FnMut(&E) -> K,
+        nodes: &[usize],
+        unordered: Causality,
+    ) -> Self {
         let keys: Vec<_> = self.events.iter().map(key).collect();
         let mut order: Vec<_> = (0..self.len()).collect();
         order.sort_by_key(|&index| &keys[index]);
-        let file_of = |&index: &usize| self.sources[index].file;
-        let files: Vec<_> = order.iter().map(file_of).collect();
-        let mut rest = files.as_slice();
+        let nodes: Vec<_> = order.iter().map(|&index| nodes[index]).collect();
+        let mut rest = nodes.as_slice();
         let ties = order.chunk_by(|&a, &b| keys[a] == keys[b]);
         let groups: Vec<_> = ties.filter_map(|tie| rest.split_off(..tie.len())).collect();
-        let causality = ties::concurrent(self.files.len(), &groups);
-        self.permuted(&order, causality)
+        self.permuted(&order, ties::concurrent(unordered, &groups))
     }
 
     /// Orders the events by their vector clocks alone: any order that those allow may explain

@@ -2,15 +2,15 @@
 
 use super::Causality;
 
-/// `groups` has the file of each event, one slice for each key in ascending order. The result is
-/// `None` if that leaves only one order.
-pub(super) fn concurrent(files: usize, groups: &[&[usize]]) -> Option<Causality> {
+/// `groups` has the file or node of each event, one slice for each key in ascending order. This
+/// adds them to an empty `causality`, or gives `None` if they leave only one order.
+pub(super) fn concurrent(mut causality: Causality, groups: &[&[usize]]) -> Option<Causality> {
     let is_mixed = |group: &&[usize]| group.iter().any(|file| *file != group[0]);
     if !groups.iter().any(is_mixed) {
         return None;
     }
-    let mut causality = Causality::new(files);
-    let mut latest = vec![None; files];
+    let last = groups.iter().copied().flatten().max()?;
+    let mut latest = vec![None; last + 1];
     let mut event = 0;
     let mut before = Vec::new();
     for &group in groups {

@@ -16,7 +16,8 @@ use crate::model::footprint::{Tracer, Untraced};
 use crate::model::formula::Formula;
 use crate::model::info::{Site, SpecInfo};
 use crate::model::slots::store;
-use crate::model::step::attempt;
+use crate::model::step::attempt::{self, Refusal};
+use crate::model::step::pattern::Pattern;
 use crate::model::step::start::{Unprepared, initial_states, prepare};
 use crate::model::test_with;
 use crate::text::bindings;
@@ -81,6 +82,9 @@ pub(crate) enum Select<'a> {
     All,
     /// Only this step, without enumerating the others.
     Given(&'a Step),
+    /// Only the steps that fit, without enumerating what the pattern gives. When explaining, the
+    /// function is told if the process or a given argument rules them out.
+    Like(&'a Pattern, &'a dyn Fn(Refusal)),
     Where(&'a StepFilter<'a>),
 }
 
@@ -159,6 +163,7 @@ impl<M: Model, T: Tracer> Program for Typed<M, T> {
         let (typed, given) = match select {
             Select::All => (attempt::Select::All, None),
             Select::Given(step) => (attempt::Select::Given(step.value().typed()), Some(step)),
+            Select::Like(pattern, refused) => (attempt::Select::Like(pattern, refused), None),
             Select::Where(filter) => {
                 admits = move |step: &M::Step| filter(step);
                 (attempt::Select::Where(&admits), None)

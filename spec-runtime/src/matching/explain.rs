@@ -9,7 +9,9 @@ use super::relevance::relevant_variables;
 use super::{Mapping, Obstacle, Point, Session, Violations, Walker};
 use crate::control::Stop;
 use crate::machine::{Machine, State, Step, Variable};
+use crate::model::footprint::Slot;
 use crate::model::step::attempt::{Chosen, Refusal};
+use crate::value::datum::Datum;
 
 /// The most work to spend on reasons.
 const FUEL: u64 = 50_000;
@@ -31,8 +33,20 @@ pub(super) enum Cause {
     },
     /// A `require` failed. A `require_eq` also has the spec's value and the logged value.
     Require(&'static Location<'static>, Option<(String, String)>),
+    /// A part of the state isn't as it was logged.
+    Differs(Comparison),
+    /// No step of this name fits a pattern. There is no refusal if there was nothing to try.
+    Unfitting(String, Option<Refusal>),
     NoStep(&'static Location<'static>),
     NoValue(&'static Location<'static>),
+}
+
+/// A part of the state, with its two values. A value is `None` for an entry that isn't there.
+pub(crate) struct Comparison {
+    pub(crate) slot: Slot,
+    pub(crate) place: String,
+    pub(crate) spec: Option<Datum>,
+    pub(crate) logged: Option<Datum>,
 }
 
 /// Why nothing explains an event.

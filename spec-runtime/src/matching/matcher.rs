@@ -34,6 +34,10 @@ impl<M: Model> Matcher<M> {
         }
     }
 
+    pub(crate) fn session(&self) -> &Session {
+        &self.session
+    }
+
     /// A snapshot of the state, after the steps taken so far.
     pub fn state(&self) -> M::State {
         self.session.state().typed()
@@ -73,13 +77,15 @@ impl<M: Model> Matcher<M> {
         self.session.choose(choices)
     }
 
-    /// Fails unless `condition` holds. A rejection gives the line of this call.
+    /// Fails unless `condition` holds. A rejection gives the line of this call and, if the source
+    /// file is at hand, the condition's text.
     #[track_caller]
     pub fn require(&self, condition: bool) -> Matched {
         self.session.require(condition, &|| None)
     }
 
-    /// Fails unless the two are equal. A rejection gives the line of this call, and both values.
+    /// Fails unless the two are equal. A rejection gives the call as [`require`](Self::require)
+    /// does, and the parts of the values' `Debug` forms that differ.
     #[track_caller]
     pub fn require_eq<S, L>(&self, spec_value: S, logged: L) -> Matched
     where

@@ -8,13 +8,14 @@ mod obstacles;
 mod point;
 mod relevance;
 mod session;
+mod source;
 mod trail;
 mod verdict;
 mod walker;
 
 use std::rc::Rc;
 
-pub(crate) use explain::Diagnosis;
+pub(crate) use explain::{Comparison, Diagnosis};
 pub(crate) use follow::{Match, diagnose, matches, outcomes};
 pub use matcher::{Matched, Matcher, Mismatch};
 pub(crate) use obstacles::{Candidate, Condition, Obstacle};

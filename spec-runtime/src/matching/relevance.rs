@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use super::Point;
 use super::explain::{Cause, Failure};
-use crate::machine::{Step, Variable, site_of};
+use crate::machine::{Path, Step, Variable, site_of};
+use crate::model::footprint::Slot;
+use crate::model::info::SpecInfo;
+use crate::value::datum::shown_field;
 
 /// The variables to show, most telling first. The first of the `failures` is at `point`.
 pub(super) fn relevant_variables(
@@ -17,27 +20,32 @@ pub(super) fn relevant_variables(
         _ => (point.state(), point.last_step_for(event)),
     };
     let all = state.parts();
-    read_by(failures, &all).unwrap_or_else(|| actor_first(all, step))
+    read_by(state.info, failures, &all).unwrap_or_else(|| actor_first(all, step))
 }
 
 /// The variables that the failed conditions read, if that is known and there are any.
-fn read_by(failures: &[Failure], parts: &[Variable]) -> Option<Vec<Variable>> {
+fn read_by(spec: &SpecInfo, failures: &[Failure], parts: &[Variable]) -> Option<Vec<Variable>> {
     // A site names a process's own variables without the process, so the step must supply that.
     let mut read = BTreeSet::new();
+    let mut compared = BTreeSet::new();
     for (rank, failure) in failures.iter().enumerate() {
         match &failure.cause {
             Cause::Refused { refusal, step, .. } => {
                 let names = site_of(refusal).into_iter().flat_map(|site| site.reads);
                 read.extend(names.flat_map(|name| [(*name, None), (*name, step.instance())]));
             }
+            Cause::Differs(comparison) => _ = compared.insert(&comparison.slot),
             // For any failure but the first, the two compared values are explanation enough.
             Cause::Require(_, Some(_)) if rank > 0 => {}
             // There is no telling what the mapping read.
-            Cause::Require(..) | Cause::NoStep(_) | Cause::NoValue(_) => return None,
+            Cause::Require(..) | Cause::Unfitting(..) | Cause::NoStep(_) | Cause::NoValue(_) => {
+                return None;
+            }
         }
     }
     let is_read = |Variable { path, .. }: &Variable| {
         (path.name).is_some_and(|name| read.contains(&(name, path.instance.clone())))
+            || compared.iter().any(|slot| is_in(path, slot, spec))
     };
     let mut shown = Vec::new();
     for part in parts.iter().cloned() {
@@ -47,6 +55,14 @@ fn read_by(failures: &[Failure], parts: &[Variable]) -> Option<Vec<Variable>> {
         }
     }
     (!shown.is_empty()).then_some(shown)
+}
+
+/// Whether the slot is a variable's, or a part of it, or holds it.
+fn is_in(variable: &Path, slot: &Slot, spec: &SpecInfo) -> bool {
+    let id = variable.instance.as_ref().and_then(|it| it.id.as_ref());
+    (slot.part).is_none_or(|part| spec.parts[part] == variable.part())
+        && (slot.instance.as_ref()).is_none_or(|instance| Some(instance) == id)
+        && (slot.variable).is_none_or(|name| Some(shown_field(name)) == variable.name)
 }
 
 /// Puts the process that takes `step` first, a variable at a time, so that no limit on a report's

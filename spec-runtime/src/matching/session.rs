@@ -1,15 +1,17 @@
 //! Runs a mapping, once for each combination of its choices, and answers its calls.
 
 use std::cell::{Cell, RefCell};
+use std::ops::ControlFlow;
 use std::panic::Location;
 use std::rc::Rc;
 
 use super::explain::{Cause, Failure};
 use super::trail::{Call, Fork, Options, Reachable};
-use super::{Mapping, Matched, Mismatch, Point, Trail, Walker};
-use crate::control::CheckError;
-use crate::machine::{AnyValue, Attempt, Outcome, Select, State, Step};
+use super::{Comparison, Mapping, Matched, Mismatch, Point, Trail, Walker};
+use crate::control::{CheckError, Stop};
+use crate::machine::{AnyValue, Attempt, Outcome, Select, State, Step, break_if};
 use crate::model::footprint::recording::{is_recording, note, record};
+use crate::model::step::pattern::Pattern;
 
 pub(crate) struct Session {
     pub(crate) walker: Walker,
@@ -32,14 +34,18 @@ impl Session {
     pub(crate) fn step(&self, step: Step) -> Matched {
         let call = Call::here(Some(step.clone()));
         let at = call.at;
-        self.move_to_one_of(call, || self.needed(at, Select::Given(&step)))
+        self.move_to_one_of(call, || {
+            self.needed(&|| Cause::NoStep(at), Select::Given(&step))
+        })
     }
 
     #[track_caller]
     pub(super) fn step_where(&self, filter: &dyn Fn(&dyn AnyValue) -> bool) -> Matched {
         let call = Call::here(None);
         let at = call.at;
-        self.move_to_one_of(call, || self.needed(at, Select::Where(filter)))
+        self.move_to_one_of(call, || {
+            self.needed(&|| Cause::NoStep(at), Select::Where(filter))
+        })
     }
 
     #[track_caller]
@@ -109,6 +115,43 @@ impl Session {
     }
 }
 
+/// These methods are for the mapping of step logs, which knows more than a user's can say.
+impl Session {
+    /// Takes any one step that fits the pattern.
+    #[track_caller]
+    pub(crate) fn step_like(&self, pattern: &Pattern) -> Matched {
+        let unfitting = |refusal| {
+            let spec = self.walker.machine.info;
+            Cause::Unfitting(spec.steps[pattern.kind].full_name(spec), refusal)
+        };
+        let refused = |refusal| self.note(|| unfitting(Some(refusal)));
+        self.move_to_one_of(Call::here(None), || {
+            self.needed(&|| unfitting(None), Select::Like(pattern, &refused))
+        })
+    }
+
+    /// Fails if `compare` reports a part of the state that differs. It notes its own reads, and
+    /// should stop at the first such part unless it is told to go on.
+    pub(crate) fn require_same(
+        &self,
+        compare: impl FnOnce(&State, &mut dyn FnMut(Comparison) -> ControlFlow<()>),
+    ) -> Matched {
+        let mut is_same = true;
+        compare(self.point().state(), &mut |comparison| {
+            is_same = false;
+            self.note(|| Cause::Differs(comparison));
+            break_if(self.failures.is_none())
+        });
+        self.settle(is_same.then_some(()))
+    }
+
+    /// Ends the run with an error, or notes a limit that keeps its search from being a proof.
+    pub(crate) fn report(&self, stop: Stop) -> Mismatch {
+        self.walker.note(stop);
+        Mismatch(())
+    }
+}
+
 impl Session {
     /// With `explains`, the session records why each run fails.
     pub(crate) fn new(walker: Walker, explains: bool) -> Rc<Self> {
@@ -175,8 +218,9 @@ impl Session {
             .expect("a session is lent out only during a run")
     }
 
-    /// The outcomes of a step that the event requires. When explaining, it records each refusal.
-    fn needed(&self, at: &'static Location<'static>, select: Select<'_>) -> Vec<Point> {
+    /// The outcomes of a step that the event requires. When explaining, it records each refusal,
+    /// or else that nothing was on offer.
+    fn needed(&self, nothing: &dyn Fn() -> Cause, select: Select<'_>) -> Vec<Point> {
         let Some(failures) = &self.failures else {
             return self.walker.successors(&self.point(), select, None);
         };
@@ -203,7 +247,7 @@ impl Session {
         // A step that reached a limit was on offer, although it has no outcome and no refusal.
         let is_limited = self.walker.notes.borrow().limit.is_some();
         if points.is_empty() && failures.borrow().len() == noted && !is_limited {
-            self.note(|| Cause::NoStep(at));
+            self.note(nothing);
         }
         points
     }

@@ -1,5 +1,7 @@
 //! What the macro tells the runtime about a spec, as static data.
 
+use crate::value::reflect::Type;
+
 /// A spec's names and source positions.
 #[derive(Debug)]
 pub struct SpecInfo {
@@ -75,6 +77,28 @@ impl StepInfo {
             None => self.name.to_owned(),
         }
     }
+}
+
+/// The variant of `Step` for a label or action.
+#[derive(Debug)]
+pub struct Signature {
+    /// The variant's name.
+    pub variant: &'static str,
+    /// Whether the first parameter is the id of a process instance.
+    pub has_id: bool,
+    /// The variant's fields.
+    pub parameters: &'static [Parameter],
+}
+
+/// A process's id, or an action's argument.
+#[derive(Debug)]
+pub struct Parameter {
+    /// Its name.
+    pub name: &'static str,
+    /// Its type.
+    pub ty: Type,
+    /// Whether its choices are only a `sample` of the values that it may have.
+    pub is_sampled: bool,
 }
 
 /// A named condition.

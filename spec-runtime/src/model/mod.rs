@@ -13,11 +13,11 @@ use crate::model::step::path::{Flow, Path};
 use crate::model::step::stepper::{Origin, Stepper};
 use crate::{
     Behaviour, CheckReport, Checker, DotError, Matched, Matcher, Replay, Simulator, StateMachine,
-    Stop, Tour, Validator, Value,
+    StepLine, Stop, Tour, Validator, Value,
 };
 use footprint::{Tracer, Untraced};
 use formula::Claim;
-use info::{Site, SpecInfo};
+use info::{Signature, Site, SpecInfo};
 use slots::{Loader, Splicer, Storer};
 
 /// A spec with its constants chosen. `spec!` implements this for the module's `Spec`.
@@ -61,6 +61,12 @@ pub trait Model: Value {
         mapping: impl Fn(&E, &Matcher<Self>) -> Matched + 'a,
     ) -> Validator<'a, Self, E> {
         Validator::new(self, Box::new(mapping))
+    }
+
+    /// A validator of logs whose lines name this spec's steps and variables, and so need no
+    /// mapping. It takes the lines in the order of their clocks, if they have any.
+    fn step_validator<'a>(&self) -> Validator<'a, Self, StepLine<Self>> {
+        Validator::of_steps(self)
     }
 
     /// Every state and transition within the constraints, in Graphviz's DOT language. It marks the
@@ -108,6 +114,11 @@ pub trait Model: Value {
     /// The successor function: offers every step from one state to the stepper.
     #[doc(hidden)]
     fn steps<'a, T: Tracer>(env: &Self::Env, stepper: &mut impl Stepper<'a, Self, Tracer = T>);
+
+    /// The signature of each kind of step. It is apart from [`Self::INFO`] so that the code which
+    /// reads each type is compiled only where it is needed.
+    #[doc(hidden)]
+    fn signatures() -> &'static [Signature];
 
     /// A step's kind, and the id of the process instance that takes it.
     #[doc(hidden)]

@@ -6,7 +6,7 @@ use super::trace::with_choices;
 use crate::machine::Variable;
 use crate::matching::{Candidate, Condition, Obstacle};
 use crate::model::info::SpecInfo;
-use crate::text::{Excerpt, Plain};
+use crate::text::{Difference, Excerpt, Plain};
 
 const MAX_OBSTACLES: usize = 8;
 const MAX_VARIABLES: usize = 24;
@@ -45,11 +45,11 @@ pub(super) fn write_obstacles(
 
 /// Describes a condition that may have stopped many steps, and so names no step or value.
 /// `machine::reason_for` describes what stopped a single step.
-pub(super) fn condition(spec: &SpecInfo, condition: &Condition) -> String {
+pub(super) fn condition(spec: &SpecInfo, obstacle: &Obstacle) -> String {
     let in_spec = |line, text, what| format!("`{}` {what} ({}:{line})", Excerpt(text), spec.file);
     let in_mapping =
-        |at: &std::panic::Location<'_>, what| format!("{what} ({}:{})", at.file(), at.line());
-    match *condition {
+        |at: &std::panic::Location<'_>, what: &str| format!("{what} ({}:{})", at.file(), at.line());
+    match obstacle.condition {
         Condition::Await(line, text) => in_spec(line, text, "doesn't hold"),
         Condition::NoChoice(line, text) => in_spec(line, text, "has nothing to choose from"),
         Condition::NotOffered(line, text) => {
@@ -57,7 +57,15 @@ pub(super) fn condition(spec: &SpecInfo, condition: &Condition) -> String {
         }
         Condition::Elsewhere => "the process is at another label".to_owned(),
         Condition::NoInstance => "the process has no instance with that id".to_owned(),
-        Condition::Require(at) => in_mapping(at, "the mapping's requirement isn't met"),
+        Condition::Require(at) => {
+            let text = obstacle.requirement.as_ref();
+            let text = text.map_or_else(String::new, |text| format!(": `{}`", Excerpt(text)));
+            in_mapping(at, &format!("the mapping's requirement isn't met{text}"))
+        }
+        Condition::Differs(ref place) => format!("`{}` isn't as logged", Excerpt(place)),
+        Condition::NoArguments => {
+            "an id or argument that the line leaves out has nothing to choose from".to_owned()
+        }
         Condition::NoStep(at) => {
             in_mapping(at, "the spec offers no step that the mapping asks for")
         }
@@ -65,27 +73,53 @@ pub(super) fn condition(spec: &SpecInfo, condition: &Condition) -> String {
     }
 }
 
+/// The sides of a difference, each with its name.
+pub(super) fn sides(difference: &Difference) -> Vec<(&'static str, String)> {
+    match difference.sides.clone() {
+        [Some(spec), Some(logged)] => vec![("spec", spec), ("log", logged)],
+        [Some(spec), None] => vec![("only in spec", spec)],
+        [None, logged] => Vec::from_iter(logged.map(|logged| ("only in log", logged))),
+    }
+}
+
 fn write_obstacle(out: &mut dyn Write, spec: &SpecInfo, obstacle: &Obstacle) -> fmt::Result {
-    writeln!(out, "    {}", Plain(&condition(spec, &obstacle.condition)))?;
-    for Candidate {
-        step,
-        choices,
-        values,
-    } in &obstacle.examples
-    {
-        let step = step.as_ref().map(|step| with_choices(step, choices));
-        let mut parts = Vec::from_iter(step.map(|step| Excerpt(&step).to_string()));
-        if !values.is_empty() {
-            let named =
-                |(name, value): &(&str, String)| format!("{} = {}", Plain(name), Excerpt(value));
-            parts.push(values.iter().map(named).collect::<Vec<_>>().join(", "));
-        }
-        if !parts.is_empty() {
-            writeln!(out, "      {}", parts.join(": "))?;
-        }
+    writeln!(out, "    {}", Plain(&condition(spec, obstacle)))?;
+    for candidate in &obstacle.examples {
+        write_candidate(out, candidate)?;
     }
     match obstacle.more {
         0 => Ok(()),
         more => writeln!(out, "      and {more} more"),
     }
+}
+
+/// Writes the step with the values that have no place, and then a line for each that has one.
+fn write_candidate(out: &mut dyn Write, candidate: &Candidate) -> fmt::Result {
+    let (wholes, placed): (Vec<_>, Vec<_>) =
+        (candidate.differences.iter()).partition(|difference| difference.place.is_empty());
+    let mut values = candidate.values.clone();
+    values.extend(wholes.into_iter().flat_map(sides));
+    let step = candidate.step.as_ref();
+    let step = step.map(|step| Excerpt(&with_choices(step, &candidate.choices)).to_string());
+    let mut parts = Vec::from_iter(step);
+    parts.extend((!values.is_empty()).then(|| named(&values)));
+    let mut indent = "      ";
+    if !parts.is_empty() {
+        let colon = if placed.is_empty() { "" } else { ":" };
+        writeln!(out, "{indent}{}{colon}", parts.join(": "))?;
+        indent = "        ";
+    }
+    for difference in placed {
+        let place = Excerpt(&difference.place);
+        writeln!(out, "{indent}{place}: {}", named(&sides(difference)))?;
+    }
+    match candidate.more_differences {
+        0 => Ok(()),
+        more => writeln!(out, "{indent}and {more} more parts"),
+    }
+}
+
+fn named(values: &[(&str, String)]) -> String {
+    let one = |(name, value): &(&str, String)| format!("{} = {}", Plain(name), Excerpt(value));
+    values.iter().map(one).collect::<Vec<_>>().join(", ")
 }

@@ -1,12 +1,18 @@
 //! Escaping, clipping and counting for people.
 
+mod brackets;
 mod clip;
+mod difference;
 mod numbers;
+mod suggestion;
 
 use std::fmt::{self, Display, Formatter};
 
+pub(crate) use brackets::{items, one_line};
 pub(crate) use clip::{Excerpt, clipped};
+pub(crate) use difference::{Difference, differences};
 pub(crate) use numbers::{Count, Counted};
+pub(crate) use suggestion::suggestion;
 
 /// Text from a spec or a log, with control characters escaped so that it can't act on a terminal.
 pub(crate) struct Plain<'a>(pub(crate) &'a str);

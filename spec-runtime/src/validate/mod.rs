@@ -25,7 +25,7 @@ use crate::control::{Limits, budget_setters};
 use crate::machine::{AnyValue, Spec, State};
 use crate::matching::Session;
 use crate::model::footprint::Traced;
-use crate::{Log, Matched, Matcher, Model};
+use crate::{Log, LogError, Matched, Matcher, Model};
 
 type Filter<'a> = Box<dyn Fn(&dyn AnyValue) -> bool + 'a>;
 
@@ -33,6 +33,9 @@ type Filter<'a> = Box<dyn Fn(&dyn AnyValue) -> bool + 'a>;
 type EventMapping<'a> = dyn Fn(usize, &Rc<Session>) -> Matched + 'a;
 
 type TypedMapping<'a, M, E> = dyn Fn(&E, &Matcher<M>) -> Matched + 'a;
+
+/// Checks a log before it is judged, and gives it in another order if it needs one.
+type Prepare<E> = fn(&Log<E>) -> Result<Option<Log<E>>, LogError>;
 
 /// A validator without its mapping or the spec's types.
 struct Validation<'a> {
@@ -49,19 +52,9 @@ struct Validation<'a> {
     limits: Limits,
 }
 
-/// Decides whether logs of events `E` are behaviours of a spec. [`Model::validator`] makes one.
-///
-/// Invariants and transitions must hold along the behaviour. Constraints, `reachable` and temporal
-/// properties play no part.
-#[must_use = "a validator does nothing until it is run"]
-pub struct Validator<'a, M: Model, E> {
-    validation: Validation<'a>,
-    mapping: Box<TypedMapping<'a, M, E>>,
-}
-
-impl<'a, M: Model, E> Validator<'a, M, E> {
-    pub(crate) fn new(spec: &M, mapping: Box<TypedMapping<'a, M, E>>) -> Self {
-        let validation = Validation {
+impl Validation<'_> {
+    fn of<M: Model>(spec: &M) -> Self {
+        Self {
             spec: Spec::of(spec),
             traced: Spec::with_tracer::<M, Traced>(spec),
             methods: Method::ALL,
@@ -72,10 +65,27 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
             all_orders: false,
             fuel: None,
             limits: Limits::default(),
-        };
+        }
+    }
+}
+
+/// Decides whether logs of events `E` are behaviours of a spec. [`Model::validator`] makes one.
+///
+/// Invariants and transitions must hold along the behaviour. Constraints, `reachable` and temporal
+/// properties play no part.
+#[must_use = "a validator does nothing until it is run"]
+pub struct Validator<'a, M: Model, E> {
+    validation: Validation<'a>,
+    mapping: Box<TypedMapping<'a, M, E>>,
+    prepare: Option<Prepare<E>>,
+}
+
+impl<'a, M: Model, E> Validator<'a, M, E> {
+    pub(crate) fn new(spec: &M, mapping: Box<TypedMapping<'a, M, E>>) -> Self {
         Self {
-            validation,
+            validation: Validation::of(spec),
             mapping,
+            prepare: None,
         }
     }
 
@@ -153,6 +163,13 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     where
         E: Debug,
     {
+        let prepared = match self.prepare.map_or(Ok(None), |prepare| prepare(log)) {
+            Ok(prepared) => prepared,
+            Err(error) => {
+                return LogReport::unusable(self.validation.spec.info, log.view(), &error);
+            }
+        };
+        let log = prepared.as_ref().unwrap_or(log);
         let mapping =
             |event: usize, session: &_| (self.mapping)(&log[event], &Matcher::new(session));
         judge::judge(&self.validation, log.view(), &mapping, requests)

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::tree::{TooManyArrows, Tree};
 use crate::control::{CheckError, Limit, Stop, Usage, Warning, warning};
 use crate::log::window::Window;
-use crate::log::{LogView, Place, Timeline};
+use crate::log::{LogError, LogView, Place, Timeline};
 use crate::machine::{Row, Trace, Variable, Violation};
 use crate::matching::{LogVerdict, Obstacle};
 use crate::model::info::SpecInfo;
@@ -56,6 +56,15 @@ impl LogReport {
             window: Window::default(),
             tree: None,
             timeline: None,
+        }
+    }
+
+    /// The report on a log that can't be judged at all.
+    pub(super) fn unusable(spec: &'static SpecInfo, log: LogView<'_>, error: &LogError) -> Self {
+        Self {
+            conclusion: Conclusion::Unreached(error.place().clone()),
+            stop: Some(CheckError::UnusableLine(error.cause().to_string()).into()),
+            ..Self::new(spec, log)
         }
     }
 

@@ -4,7 +4,8 @@ use serde_json::Value as Json;
 
 use super::codec::read_byte;
 use super::datum::Datum;
-use super::json::{Parts, Read, collection};
+use super::json::{Parts, Read, collection, optional};
+use super::reflect::entries_inside;
 use super::symmetry::{Outline, Renaming};
 use super::{MAX_RANKS, Repr, items};
 
@@ -179,6 +180,8 @@ impl<T: Repr, const N: usize> Repr for [T; N] {
         Self::try_from(items).map_err(|_| format!("expected {N} items, found {json}"))
     }
 
+    entries_inside!(usize => T, |all, index| all.get(*index));
+
     fn datum(&self) -> Datum {
         Datum::Seq(items::data(self))
     }
@@ -265,12 +268,8 @@ impl<T: Repr> Repr for Option<T> {
     }
 
     fn from_json(json: &Json) -> Read<Self> {
-        let parts = Parts::of_variant(json)?;
-        match parts.variant {
-            "None" => parts.unnamed(0).map(|_| None),
-            "Some" => T::from_json(parts.unnamed(1)?[0]).map(Some),
-            _ => parts.unknown("Option"),
-        }
+        let content = optional(json, |json| T::from_json(json).is_ok())?;
+        content.map(T::from_json).transpose()
     }
 
     fn datum(&self) -> Datum {

@@ -47,6 +47,11 @@ impl Datum {
     }
 }
 
+/// A field's name as users see it. Generated code has its own name for a process's calls.
+pub(crate) fn shown_field(name: &str) -> &str {
+    if name == "__stack" { "calls" } else { name }
+}
+
 /// The variant that a [`Datum`]'s name is of, unless it is of a struct.
 pub(crate) fn variant_of(name: &str) -> Option<&str> {
     Some(name.split_once("::")?.1)

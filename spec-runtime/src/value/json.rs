@@ -1,12 +1,15 @@
-//! Values as JSON, for saved behaviours. Files that users keep hold this form, so it can't change;
-//! docs/driving.md has it as a table.
+//! Values as JSON, for saved behaviours and step logs. Files that users keep hold this form, so it
+//! can't change; docs/driving.md has it as a table.
+//!
+//! Maps and options are also read in the forms that other languages give them.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
 use serde_json::{Map as Object, Value as Json, json};
 
 use super::Repr;
-use super::datum::{Datum, variant_of};
+use super::datum::{Datum, shown_field, variant_of};
 use crate::text::Commas;
 
 /// A value, or why some JSON doesn't stand for one.
@@ -70,6 +73,48 @@ pub(crate) fn collection<T: Repr, C: FromIterator<T>>(json: &Json) -> Read<C> {
     }
 }
 
+/// Reads a map from a list of pairs, or from an object.
+pub(crate) fn entries<K: Repr, V: Repr, C: FromIterator<(K, V)>>(json: &Json) -> Read<C> {
+    let entry = |(key, value): (&Json, &Json)| Ok((K::from_json(key)?, V::from_json(value)?));
+    let pairs = pairs(json, |key| K::from_json(key).is_ok())?;
+    let pairs = pairs.iter().map(|(key, value)| (&**key, *value));
+    pairs.map(entry).collect()
+}
+
+fn pairs(json: &Json, is_key: fn(&Json) -> bool) -> Read<Vec<(Cow<'_, Json>, &Json)>> {
+    let pair = |json| {
+        let parts = Parts::of_struct(json)?.unnamed(2)?;
+        Ok((Cow::Borrowed(parts[0]), parts[1]))
+    };
+    match json {
+        Json::Array(pairs) => pairs.iter().map(pair).collect(),
+        Json::Object(entries) => Ok((entries.iter())
+            .map(|(key, value)| (Cow::Owned(unquoted(key, &is_key)), value))
+            .collect()),
+        _ => mismatch(json, "an object, or an array of pairs"),
+    }
+}
+
+/// An object's keys are all strings, so a key of another type is given as the text of its JSON.
+pub(crate) fn unquoted(key: &str, is_key: &dyn Fn(&Json) -> bool) -> Json {
+    match Json::from(key) {
+        text if is_key(&text) => text,
+        text => serde_json::from_str(key).unwrap_or(text),
+    }
+}
+
+/// The JSON of what an option holds. That may stand bare, unless `is_content` says that it could
+/// then be taken for `None`, as a string could.
+pub(crate) fn optional(json: &Json, is_content: fn(&Json) -> bool) -> Read<Option<&Json>> {
+    match Parts::of_variant(json) {
+        _ if json.is_null() => Ok(None),
+        Ok(parts) if parts.variant == "None" => parts.unnamed(0).map(|_| None),
+        Ok(parts) if parts.variant == "Some" && json.is_object() => Ok(parts.payload),
+        _ if is_content(&json!("None")) => mismatch(json, r#"null or {"Some": ..}"#),
+        _ => Ok(Some(json)),
+    }
+}
+
 /// The fields of a struct or variant.
 pub struct Parts<'a> {
     /// The variant's name, or empty.
@@ -102,7 +147,8 @@ impl<'a> Parts<'a> {
     /// The fields, which must have exactly these names.
     pub fn named(&self, names: &[&str]) -> Read<Vec<&'a Json>> {
         let fields = self.payload.and_then(Json::as_object);
-        let found = Vec::from_iter(names.iter().filter_map(|name| fields?.get(*name)));
+        let field = |name| fields?.get(name).or_else(|| fields?.get(shown_field(name)));
+        let found = Vec::from_iter(names.iter().filter_map(|name| field(*name)));
         if found.len() == names.len()
             && fields.map_or(self.payload.is_none(), |all| all.len() == found.len())
         {
@@ -202,6 +248,22 @@ mod tests {
             BTreeMap::from([(1_u8, 2_u8)]),
         );
         assert_form(theirs, json!([[1], [1], [[1, 2]]]));
+    }
+
+    #[test]
+    fn maps_and_options_are_read_as_other_languages_write_them() {
+        let options = json!([null, 1, {"Some": 2}]);
+        assert_eq!(Repr::from_json(&options), Ok([None, Some(1_u8), Some(2)]));
+        assert_eq!(Repr::from_json(&json!("Dot")), Ok(Some(Shape::Dot)));
+        assert_eq!(
+            Option::<String>::from_json(&json!("ann")).unwrap_err(),
+            r#"expected null or {"Some": ..}, found "ann""#
+        );
+        let maps = json!([{"07": 1, "true": 2}, {"7": 1}, {"[1,true]": 2}]);
+        let texts = map!["07".to_owned() => 1_u8, "true".to_owned() => 2];
+        let pairs = BTreeMap::from([((1_u8, true), 2_u8)]);
+        let expected = (texts, map![Node::new(7) => 1_u8], pairs);
+        assert_eq!(Repr::from_json(&maps), Ok(expected));
     }
 
     #[test]

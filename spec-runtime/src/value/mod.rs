@@ -9,6 +9,7 @@ pub(crate) mod derived;
 pub(crate) mod id;
 pub(crate) mod items;
 pub(crate) mod json;
+pub(crate) mod reflect;
 pub(crate) mod scalars;
 pub(crate) mod sort;
 mod std_collections;
@@ -20,6 +21,7 @@ use std::fmt::Debug;
 use codec::encoded;
 use datum::Datum;
 use json::Read;
+use reflect::{Inside, Type};
 use serde_json::Value as Json;
 use symmetry::{Outline, Renaming};
 
@@ -76,6 +78,9 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
     /// Whether this type is known to have no hand-written `PartialEq` or `Ord` within it. A
     /// collection or `Box` never is, since a recursive type's answer would depend on itself.
     const IS_PLAIN: bool = false;
+
+    /// This type as data.
+    const TYPE: Type = Type::of::<Self>();
 
     /// Whether this value is known to have no hand-written `Ord` within it, so that no different
     /// value compares equal to it. Unlike [`Self::IS_PLAIN`], it can look into collections.
@@ -166,6 +171,11 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
 
     /// The value that a saved behaviour holds as this JSON.
     fn from_json(json: &Json) -> Read<Self>;
+
+    /// The parts of this type that a log may name one at a time.
+    fn inside() -> Inside {
+        Inside::Nothing
+    }
 
     /// Renames every symmetric id within this value.
     #[inline]

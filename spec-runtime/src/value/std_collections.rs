@@ -7,7 +7,8 @@ use serde_json::Value as Json;
 
 use super::comparison::check_tie;
 use super::datum::Datum;
-use super::json::{Read, collection};
+use super::json::{Read, collection, entries};
+use super::reflect::entries_inside;
 use super::symmetry::{Outline, Renaming};
 use super::{Repr, items};
 
@@ -57,6 +58,8 @@ macro_rules! sequence {
             fn from_json(json: &Json) -> Read<Self> {
                 collection::<T, _>(json)
             }
+
+            entries_inside!(usize => T, |all, index| all.get(*index));
 
             fn datum(&self) -> Datum {
                 Datum::Seq(items::data(self))
@@ -157,8 +160,10 @@ impl<K: Repr, V: Repr> Repr for BTreeMap<K, V> {
     }
 
     fn from_json(json: &Json) -> Read<Self> {
-        Ok(collection::<(K, V), Inserted<_>>(json)?.0)
+        Ok(entries::<K, V, Inserted<_>>(json)?.0)
     }
+
+    entries_inside!(K => V, |all, key| all.get(key));
 
     fn datum(&self) -> Datum {
         items::map_datum(self.iter())

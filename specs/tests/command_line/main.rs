@@ -12,6 +12,7 @@ mod itf;
 mod logs;
 mod replays;
 mod shiviz;
+mod step_logs;
 mod terminal;
 
 use binary::{Ran, specs_reading};

@@ -24,6 +24,10 @@ struct Checking;
 struct Logs;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/step-logs.md")]
+struct StepLogs;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/histories.md")]
 struct Histories;
 

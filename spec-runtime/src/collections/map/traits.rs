@@ -14,7 +14,8 @@ use crate::collections::key::Key;
 use crate::guard::fault::is_guarded;
 use crate::value::comparison::{check_order, check_tie};
 use crate::value::datum::Datum;
-use crate::value::json::{Read, collection};
+use crate::value::json::{Read, entries};
+use crate::value::reflect::entries_inside;
 use crate::value::sort::sort_by;
 use crate::value::symmetry::{Outline, Renaming};
 use crate::value::{Repr, Value, items};
@@ -58,8 +59,10 @@ impl<K: Repr, V: Repr> Repr for Map<K, V> {
     }
 
     fn from_json(json: &Json) -> Read<Self> {
-        collection::<(K, V), _>(json)
+        entries::<K, V, _>(json)
     }
+
+    entries_inside!(K => V, |all, key| all.get(key));
 
     fn datum(&self) -> Datum {
         items::map_datum(self.iter())

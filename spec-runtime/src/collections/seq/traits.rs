@@ -11,6 +11,7 @@ use super::iter::SeqIter;
 use crate::value::choice::Choice;
 use crate::value::datum::Datum;
 use crate::value::json::{Read, collection};
+use crate::value::reflect::entries_inside;
 use crate::value::symmetry::{Outline, Renaming};
 use crate::value::{Repr, items};
 
@@ -56,6 +57,8 @@ impl<T: Repr> Repr for Seq<T> {
     fn from_json(json: &Json) -> Read<Self> {
         collection::<T, _>(json)
     }
+
+    entries_inside!(usize => T, |all, index| all.get(*index));
 
     fn datum(&self) -> Datum {
         Datum::Seq(items::data(self))

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::ops::{ControlFlow, Range};
 
 use super::detailed::{Detailed, Focus, Offers};
+use super::pattern::Pattern;
 use super::stepper::Origin;
 use crate::Model;
 use crate::guard::fault::{Fault, raise};
@@ -18,6 +19,9 @@ pub(crate) enum Select<'a, M: Model> {
     All,
     /// Just this step, which is found without enumerating the others.
     Given(&'a M::Step),
+    /// The steps that fit a pattern. A refusal that comes before there is a step to name, such as
+    /// of a given argument, goes to the function when explaining.
+    Like(&'a Pattern, &'a dyn Fn(Refusal)),
     Where(&'a dyn Fn(&M::Step) -> bool),
     /// The steps of these kinds, by the instance with this id if there is one.
     Kinds(Range<usize>, Option<&'a dyn Any>),
@@ -95,13 +99,8 @@ pub(crate) fn attempt<M: Model, T: Tracer>(
         Select::All => {}
         Select::Where(admits) => stepper.filter = Some(admits),
         Select::Given(step) => stepper.focus = Focus::on(step),
-        Select::Kinds(kinds, me) => {
-            stepper.focus = Focus {
-                kinds,
-                me,
-                step: None,
-            }
-        }
+        Select::Like(pattern, refused) => stepper.focus = Focus::like(pattern, refused),
+        Select::Kinds(kinds, me) => stepper.focus = Focus::of_kinds(kinds, me),
     }
     let first = stepper.try_steps(env);
     let mut has_panicked = matches!(first, Err(Fault::Panic(_)));

@@ -9,6 +9,7 @@ use std::ops::{ControlFlow, Range};
 use super::attempt::{Attempt, Chosen, Outcome, Refusal};
 use super::instances::Instances;
 use super::path::{Flow, Path, PathStore};
+use super::pattern::Pattern;
 use super::stepper::{Origin, Stepper};
 use crate::guard::fault::{Fault, guard};
 use crate::model::footprint::recording::preconditions;
@@ -17,6 +18,7 @@ use crate::model::info::Site;
 use crate::value::Repr;
 use crate::value::comparison::same;
 use crate::value::datum::Datum;
+use crate::value::reflect::downcast;
 use crate::{Map, Model};
 
 pub(super) type StepFilter<'a, M> = dyn Fn(&<M as Model>::Step) -> bool + 'a;
@@ -26,15 +28,31 @@ pub(super) struct Focus<'a, M: Model> {
     pub(super) kinds: Range<usize>,
     pub(super) me: Option<&'a dyn Any>,
     pub(super) step: Option<&'a M::Step>,
+    pattern: Option<(&'a Pattern, &'a dyn Fn(Refusal))>,
 }
 
 impl<'a, M: Model> Focus<'a, M> {
+    pub(super) fn of_kinds(kinds: Range<usize>, me: Option<&'a dyn Any>) -> Self {
+        Self {
+            kinds,
+            me,
+            step: None,
+            pattern: None,
+        }
+    }
+
+    pub(super) fn like(pattern: &'a Pattern, refused: &'a dyn Fn(Refusal)) -> Self {
+        Self {
+            pattern: Some((pattern, refused)),
+            ..Self::of_kinds(pattern.kind..pattern.kind + 1, pattern.id())
+        }
+    }
+
     pub(super) fn on(step: &'a M::Step) -> Self {
         let (kind, me) = M::locate(step);
         Self {
-            kinds: kind..kind + 1,
-            me,
             step: Some(step),
+            ..Self::of_kinds(kind..kind + 1, me)
         }
     }
 }
@@ -119,6 +137,11 @@ impl<'a, M: Model, T: Tracer> Stepper<'a, M> for Detailed<'a, M, T> {
     }
 
     #[inline]
+    fn given_alone<A: 'static>(&self, position: usize) -> Option<&'a A> {
+        self.focus.pattern?.0.argument(position).map(downcast)
+    }
+
+    #[inline]
     fn selects(&self, start: usize, end: usize) -> bool {
         start < self.focus.kinds.end && self.focus.kinds.start < end
     }
@@ -131,7 +154,8 @@ impl<'a, M: Model, T: Tracer> Stepper<'a, M> for Detailed<'a, M, T> {
     #[inline]
     fn wants_label(&mut self, start: usize, end: usize, offset: usize, pc: &impl Repr) -> bool {
         let wanted = self.wants(start + offset, start + offset + 1) && start + offset < end;
-        if !wanted && self.focus.step.is_some() && self.wants(start, end) {
+        let is_given = self.focus.step.is_some() || self.focus.pattern.is_some();
+        if !wanted && is_given && self.wants(start, end) {
             self.refuse_given(&|| Refusal::Elsewhere { label: pc.datum() });
         }
         wanted
@@ -195,11 +219,7 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
             state: old.clone(),
             observer,
             is_explaining: false,
-            focus: Focus {
-                kinds: 0..usize::MAX,
-                me: None,
-                step: None,
-            },
+            focus: Focus::of_kinds(0..usize::MAX, None),
             filter: None,
             offers: None,
             progress: Progress::default(),
@@ -215,9 +235,12 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
     /// Reports that the given step isn't offered at all.
     #[cold]
     fn refuse_given(&mut self, refusal: &dyn Fn() -> Refusal) {
-        if let Some(step) = self.focus.step
-            && self.is_explaining
-        {
+        if !self.is_explaining {
+            return;
+        }
+        if let Some((_, refused)) = self.focus.pattern {
+            refused(refusal());
+        } else if let Some(step) = self.focus.step {
             let origin = Origin {
                 kind: self.focus.kinds.start as u32,
                 instance: 0,

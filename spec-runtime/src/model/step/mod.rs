@@ -12,6 +12,7 @@ pub(crate) mod instances;
 pub(crate) mod operand;
 pub(crate) mod overflow;
 pub(crate) mod path;
+pub(crate) mod pattern;
 pub(crate) mod stack;
 pub(crate) mod start;
 pub(crate) mod stepper;

@@ -30,6 +30,12 @@ pub trait Stepper<'a, M: Model> {
         None
     }
 
+    /// The argument at this position, if it is given although the step as a whole isn't.
+    #[inline(always)]
+    fn given_alone<T: 'static>(&self, _position: usize) -> Option<&'a T> {
+        None
+    }
+
     /// Whether a step of any kind in `start..end` is asked for.
     #[inline(always)]
     fn selects(&self, _start: usize, _end: usize) -> bool {

@@ -36,7 +36,7 @@ struct Obstacle {
 
 struct Candidate {
     step: String,
-    values: Vec<(&'static str, String)>,
+    values: Vec<(String, String)>,
 }
 
 impl Finding {
@@ -79,10 +79,11 @@ impl Obstacle {
             | Condition::NotOffered(line, _) => Snippet::of_item(spec, line),
             _ => None,
         };
-        let has_more_to_say =
-            |it: &&matching::Candidate| it.step.is_some() || !it.values.is_empty();
+        let has_more_to_say = |it: &&matching::Candidate| {
+            it.step.is_some() || !it.values.is_empty() || !it.differences.is_empty()
+        };
         Self {
-            condition: obstacles::condition(spec, &obstacle.condition),
+            condition: obstacles::condition(spec, obstacle),
             source,
             candidates: obstacle
                 .examples
@@ -98,10 +99,24 @@ impl Obstacle {
 impl Candidate {
     fn new(candidate: &matching::Candidate) -> Self {
         let step = candidate.step.as_deref().unwrap_or("before any step");
-        let values = candidate.values.iter();
+        let named = |(name, value): &(&str, String)| ((*name).to_owned(), bounded(value));
+        let mut values = Vec::from_iter(candidate.values.iter().map(named));
+        for difference in &candidate.differences {
+            values.extend(obstacles::sides(difference).iter().map(|side| {
+                let (side, value) = named(side);
+                match difference.place.as_str() {
+                    "" => (side, value),
+                    place => (bounded(format!("{place}: {side}")), value),
+                }
+            }));
+        }
+        if candidate.more_differences > 0 {
+            let more = candidate.more_differences.to_string();
+            values.push(("more parts that differ".to_owned(), more));
+        }
         Self {
             step: bounded(with_choices(step, &candidate.choices)),
-            values: values.map(|(name, it)| (*name, bounded(it))).collect(),
+            values,
         }
     }
 }
