@@ -36,6 +36,7 @@
 //! | Take random walks | [`Model::simulator`] | [`CheckReport`] |
 //! | Validate a [`Log`] | [`Model::validator`] | [`LogReport`] |
 //! | Validate one without a mapping | [`Model::step_validator`], [`StepLine`] | [`LogReport`] |
+//! | Validate a running system | [`Monitor`], [`Validator::watch`] | [`LogReport`] |
 //! | Validate many | [`LogBatch::run`] | [`LogBatch`] |
 //! | Log what a system does | [`Recorder`], [`Clock`] | [`Log`] |
 //! | Drive an implementation | [`Simulator::drive`], [`Model::tour`] | [`DriveReport`] |
@@ -69,6 +70,7 @@
 //! | `edn` | Jepsen's EDN histories and text logs, in [`history::History::read`] |
 //! | `cli` | `cli::Cli`, a command line over a crate's own specs; it includes `html` and `edn` |
 //! | `cluster` | `Checker::cluster`, and `--hosts` with `cli`: one search over several machines |
+//! | `tracing` | `RecorderLayer`, which gives the events of the `tracing` crate to a [`Recorder`] |
 //! | `im` | Trees from the `im` crate for large collections |
 //! | `imbl` | Trees from `imbl`, the maintained fork of `im`, in their place |
 //!
@@ -116,6 +118,8 @@ pub use collections::{Bag, Map, Seq, Set};
 pub use control::{Cancel, CheckError, Limit, Progress, Stop, Warning};
 pub use drive::{DriveReport, Replay, Tour};
 pub use explore::{CheckReport, Counterexample, PropertyVerdict, Verdict};
+#[cfg(feature = "tracing")]
+pub use log::RecorderLayer;
 pub use log::{Clock, Log, LogCause, LogError, LogReader, Recorder, VectorClock};
 pub use machine::{Blocked, PropertyValue, StateMachine};
 pub use matching::{LogVerdict, Matched, Matcher, Mismatch};
@@ -125,7 +129,7 @@ pub use render::DotError;
 pub use saved::{Behaviour, BehaviourError};
 pub use simulator::Simulator;
 pub use spec_macros::{Value, exists, forall, spec, symmetric};
-pub use validate::monitor::*;
+pub use validate::monitor::{LogStream, Monitor};
 pub use validate::step_log::StepLine;
 pub use validate::{LogBatch, LogReport, Validator};
 pub use value::Value;

@@ -204,6 +204,10 @@ pub(super) struct ValidateArguments {
     #[arg(required = true, value_name = "LOG")]
     pub(super) logs: Vec<PathBuf>,
 
+    /// Keep reading the log as it grows, until it diverges or is interrupted
+    #[arg(long, conflicts_with_all = ["merge", "dot", "shiviz"])]
+    pub(super) follow: bool,
+
     /// Take the files as one log, such as a file from each node
     #[arg(long)]
     pub(super) merge: bool,

@@ -17,6 +17,7 @@
 
 mod arguments;
 mod files;
+mod follow;
 mod independent;
 mod linearize;
 mod objects;
@@ -36,7 +37,7 @@ use std::process::ExitCode;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Log, LogError, LogReport, Model};
+use crate::{Log, LogError, LogReport, LogStream, Model};
 use arguments::{Arguments, Command};
 use files::Files;
 use output::{Output, Status};
@@ -92,6 +93,18 @@ impl Cli {
     ) -> Self {
         self.validators
             .push((name, Validate::new(Reach::Argument, validate)));
+        self
+    }
+
+    /// As [`validator`](Self::validator), but standard input and `--follow` are validated while they
+    /// are written. Other files are read whole, and so is any input for `--merge`, `--dot` or
+    /// `--shiviz`. The flags reach the validator that [watches](crate::Validator::watch) the stream.
+    pub fn monitor<E: DeserializeOwned + Send + 'static>(
+        mut self,
+        name: &'static str,
+        watch: impl Fn(LogStream<E>) -> Result<LogReport, LogError> + Sync + 'static,
+    ) -> Self {
+        self.validators.push((name, Validate::streaming(watch)));
         self
     }
 

@@ -29,6 +29,10 @@ pub(super) enum UsageError {
     Hosts(#[from] super::scale::HostsError),
     #[error("standard input can be read only once, but - is given more often")]
     StdinTwice,
+    #[error("--follow takes one log, but {0} are given")]
+    FollowsSeveral(usize),
+    #[error("the mapping of {0:?} needs a whole log, so it can't --follow one")]
+    NoStreams(String),
     #[error("--set {0:?} has no `=`; write --set NAME=VALUE")]
     MalformedSetting(String),
     #[error("the spec has no constant named {name:?}; {}", expected(.known))]

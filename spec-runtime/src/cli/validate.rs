@@ -1,17 +1,25 @@
 //! The `validate` command.
 
 use std::fmt::Debug;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
 use super::arguments::ValidateArguments;
 use super::files::{Files, Format};
+use super::follow;
 use super::output::{Output, Status};
 use super::signals::{cancel_on_interrupt, reading_stdin};
 use super::usage::UsageError;
+use crate::log::Feed;
 use crate::validate::Requests;
-use crate::{Limit, Log, LogBatch, LogError, LogReader, LogReport, Model, Validator};
+use crate::{
+    Cancel, Limit, Log, LogBatch, LogCause, LogError, LogReader, LogReport, LogStream, Model,
+    Validator,
+};
+
+const STDIN: &str = "standard input";
 
 /// The flags of `validate` that bear on a validator, such as `--all-orders`, and its Ctrl-C.
 #[derive(Debug)]
@@ -35,12 +43,47 @@ pub(super) enum Reach {
     Process,
 }
 
+/// The files that make one log, and how to read them.
+struct Input<'a> {
+    reader: &'a LogReader,
+    paths: &'a [PathBuf],
+    /// Whether the command lets standard input be validated before its end.
+    may_stream: bool,
+    follows: bool,
+}
+
+impl Input<'_> {
+    fn whole<E: DeserializeOwned>(&self) -> Result<Log<E>, LogError> {
+        let logs = self.paths.iter().map(|path| match is_stdin(path) {
+            true => reading_stdin(|it| self.reader.read_from(STDIN, it)),
+            false => self.reader.read(path),
+        });
+        Ok(Log::merge(logs.collect::<Result<Vec<_>, _>>()?))
+    }
+
+    /// A file is followed until `done` is cancelled.
+    fn stream<E: DeserializeOwned + Send + 'static>(
+        &self,
+        done: &Cancel,
+    ) -> Result<LogStream<E>, LogError> {
+        Ok(match self.paths {
+            [path] if is_stdin(path) && self.may_stream => self.reader.stream(STDIN, io::stdin()),
+            [path] if self.follows => {
+                let (name, path, done) = (path.to_string_lossy(), path.clone(), done.clone());
+                let open = move || follow::open(&path, done);
+                LogStream::live(Feed::of_lines(self.reader, &name, open))
+            }
+            _ => self.whole()?.into(),
+        })
+    }
+}
+
 /// Reads files as one log, and validates the log.
-type ReadAndValidate =
-    dyn Fn(&LogReader, &[PathBuf], &ValidateFlags) -> Result<LogReport, LogError> + Sync;
+type ReadAndValidate = dyn Fn(&Input<'_>, &ValidateFlags) -> Result<LogReport, LogError> + Sync;
 
 pub(super) struct Validate {
     reach: Reach,
+    can_stream: bool,
     function: Box<ReadAndValidate>,
 }
 
@@ -49,14 +92,27 @@ impl Validate {
         reach: Reach,
         validate: impl Fn(Log<E>, &ValidateFlags) -> Result<LogReport, LogError> + Sync + 'static,
     ) -> Self {
-        let function = Box::new(move |reader: &LogReader, paths: &[PathBuf], flags: &_| {
-            let logs = paths.iter().map(|path| match is_stdin(path) {
-                true => reading_stdin(|it| reader.read_from("standard input", it)),
-                false => reader.read(path),
-            });
-            validate(Log::merge(logs.collect::<Result<Vec<_>, _>>()?), flags)
-        });
-        Self { reach, function }
+        Self {
+            reach,
+            can_stream: false,
+            function: Box::new(move |input, flags| validate(input.whole()?, flags)),
+        }
+    }
+
+    pub(super) fn streaming<E: DeserializeOwned + Send + 'static>(
+        watch: impl Fn(LogStream<E>) -> Result<LogReport, LogError> + Sync + 'static,
+    ) -> Self {
+        let function = move |input: &Input<'_>, flags: &ValidateFlags| {
+            let done = Cancel::new();
+            let result = watch(input.stream(&done)?.heeding(flags.0.clone()));
+            done.cancel();
+            result
+        };
+        Self {
+            reach: Reach::Argument,
+            can_stream: true,
+            function: Box::new(function),
+        }
     }
 }
 
@@ -68,6 +124,12 @@ pub(super) fn run(
 ) -> Result<Status, UsageError> {
     let paths = &arguments.logs;
     read_stdin_once(paths)?;
+    if arguments.follow && paths.len() > 1 {
+        return Err(UsageError::FollowsSeveral(paths.len()));
+    }
+    if arguments.follow && !validate.can_stream {
+        return Err(UsageError::NoStreams(arguments.spec.clone()));
+    }
     let cancel = cancel_on_interrupt(false);
     let flags = ValidateFlags(Requests {
         all_orders: arguments.all_orders,
@@ -79,7 +141,13 @@ pub(super) fn run(
     let reader = LogReader::new().skip_text(arguments.skip_text);
     let reader = (arguments.skip_containing.iter()).fold(reader, LogReader::skip_containing);
     let one = |paths| {
-        let mut report = (validate.function)(&reader, paths, &flags)?;
+        let input = Input {
+            reader: &reader,
+            paths,
+            may_stream: !(arguments.merge || flags.0.tree || flags.0.timeline),
+            follows: arguments.follow,
+        };
+        let mut report = (validate.function)(&input, &flags)?;
         if report.is_vacuous() && !arguments.allow_empty {
             report = report.withheld(Limit::NothingChecked);
         }
@@ -97,6 +165,10 @@ pub(super) fn run(
             &mut |result| {
                 status = status.max(match result {
                     Ok(report) => output.validation(report),
+                    Err(error) if matches!(error.cause(), LogCause::Stopped(_)) => {
+                        output.note(error);
+                        Status::Incomplete
+                    }
                     Err(error) => output.error(error),
                 });
             },

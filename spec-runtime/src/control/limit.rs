@@ -46,6 +46,11 @@ pub enum Limit {
     Untested(String),
     /// A replay can't judge the property of this name, which its behaviour was saved for.
     Unjudged(String),
+    /// A stream had too many explanations to keep, and none of those that were kept goes on.
+    Explanations,
+    /// A stream has no explanation unless an event is later than this
+    /// [`delay`](crate::Validator::watch_causal).
+    Delay(usize),
 }
 
 impl Display for Limit {
@@ -101,6 +106,15 @@ impl Display for Limit {
                 f,
                 "what was observed fits more than {}; have the mapping tell a step's outcomes apart",
                 Counted(*limit as u64, "state")
+            ),
+            Self::Explanations => f.write_str(
+                "no explanation is left, but there had been too many to keep them all; \
+                 validate the whole log to be sure",
+            ),
+            Self::Delay(delay) => write!(
+                f,
+                "no explanation is left, unless an event is later than the `delay` of {}",
+                Counted(*delay as u64, "event")
             ),
             Self::Unjudged(property) => write!(
                 f,

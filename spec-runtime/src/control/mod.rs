@@ -16,7 +16,7 @@ pub(crate) use budget::{Budget, Limits, StepLimits, Usage, WalkPlan, budget_sett
 pub use cancel::Cancel;
 pub(crate) use current::{current_budget, limits, unhurried, with_limits};
 pub use limit::Limit;
-pub(crate) use parallel::{parallel_map, thread_count};
+pub(crate) use parallel::{STACK_BYTES, parallel_map, thread_count};
 pub(crate) use progress::Observer;
 pub use progress::Progress;
 pub(crate) use shrink::Cuts;

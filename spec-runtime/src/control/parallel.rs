@@ -7,7 +7,7 @@ use std::thread;
 use super::current::Context;
 
 /// Workers get as much stack as a main thread, so that work can run on either.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 /// No machine has this many cores. The cap matters because each thread has its own buffers.
 const MAX_THREADS: usize = 4096;

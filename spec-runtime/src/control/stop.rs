@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Limit;
-use crate::text::Plain;
+use crate::text::{Excerpt, Plain};
 
 /// Why a run, or a question to a [`StateMachine`](crate::StateMachine), has no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -135,6 +135,9 @@ pub enum CheckError {
     /// A line of a step log can't be used, for this reason.
     #[error("{}", Plain(.0))]
     UnusableLine(String),
+    /// The log's recorder lost an event, for this reason.
+    #[error("the log ends early: {}", Excerpt(.0))]
+    LostEvent(String),
     /// A validator's [`starting_from`](crate::Validator::starting_from) was given no state.
     #[error("there is no state to start in")]
     NoStartGiven,

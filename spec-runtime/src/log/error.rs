@@ -4,7 +4,8 @@ use std::fmt::{self, Display, Formatter};
 use std::io;
 use std::sync::Arc;
 
-use crate::text::Excerpt;
+use crate::control::Limit;
+use crate::text::{Counted, Excerpt};
 
 /// A log can't be read or put in order. This says nothing of whether it fits a spec.
 #[derive(Debug, thiserror::Error)]
@@ -106,6 +107,26 @@ pub enum LogCause {
         /// The file and line of the other event.
         other: String,
     },
+    /// In a stream, an event comes after one that follows it was let through.
+    #[error(
+        "this event is a duplicate, or came more than the `delay` of {} after one that follows it",
+        Counted(*delay as u64, "event")
+    )]
+    #[non_exhaustive]
+    Late {
+        /// How far apart two events may be that come in the wrong order.
+        delay: usize,
+    },
+    /// A stream has events of more nodes than it was said to have.
+    #[error("this event is of a new node, and `nodes` says that there are only {limit}")]
+    #[non_exhaustive]
+    TooManyNodes {
+        /// How many nodes there were said to be.
+        limit: usize,
+    },
+    /// On the command line, the run reached this limit while it waited for a stream's header.
+    #[error("{0}, before any event came")]
+    Stopped(Limit),
     /// The message given to [`Log::error_at`](super::Log::error_at).
     #[error("{}", Excerpt(.0))]
     Invalid(String),
@@ -146,6 +167,27 @@ fn workaround(message: &str) -> &'static str {
 pub(crate) struct Place {
     pub(crate) file: Option<Arc<str>>,
     pub(crate) line: Option<usize>,
+}
+
+impl Place {
+    /// A whole log of events that were never in a file.
+    pub(crate) const IN_MEMORY: Self = Self {
+        file: None,
+        line: None,
+    };
+
+    /// This line of the same file.
+    pub(crate) fn at(&self, line: usize) -> Self {
+        Self {
+            file: self.file.clone(),
+            line: Some(line),
+        }
+    }
+
+    /// An error here, in the words of whoever found it.
+    pub(crate) fn invalid(self, message: impl Display) -> LogError {
+        LogError::new(self, LogCause::Invalid(message.to_string()))
+    }
 }
 
 impl Display for Place {

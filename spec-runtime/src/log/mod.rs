@@ -1,13 +1,20 @@
 //! A log: events, where each was written, and the order that they are known to have.
 
 pub(crate) mod causality;
+mod chains;
 mod clock;
 mod error;
+mod feed;
+mod holdback;
+#[cfg(feature = "tracing")]
+mod layer;
+mod numbering;
 mod read;
 mod recorder;
 mod schedule;
 mod skip;
 mod stamp;
+mod tail;
 mod ties;
 mod timeline;
 mod view;
@@ -19,12 +26,19 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub(crate) use causality::Causality;
+pub(crate) use chains::{Chains, Counts};
 pub use clock::VectorClock;
 pub(crate) use error::Place;
 pub use error::{LogCause, LogError};
+pub(crate) use feed::{Feed, Message, Next};
+pub(crate) use holdback::Holdback;
+#[cfg(feature = "tracing")]
+pub use layer::RecorderLayer;
+pub(crate) use numbering::{Numbering, Reading};
 pub use read::LogReader;
 pub use recorder::Recorder;
 pub use stamp::Clock;
+pub(crate) use tail::Tail;
 pub(crate) use timeline::Timeline;
 pub(crate) use view::LogView;
 
@@ -43,6 +57,8 @@ pub struct Log<E> {
     skipped_lines: usize,
     /// Whether several logs were joined, and not put in order since.
     is_end_to_end: bool,
+    /// Why the log ends early, if its recorder lost an event.
+    loss: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +79,7 @@ impl<E> Log<E> {
         merged.causality = None;
         for log in logs {
             merged.is_end_to_end = true;
+            merged.loss = merged.loss.or(log.loss);
             merged.skipped_lines += log.skipped_lines;
             let offset = merged.files.len();
             let moved = |Source { file, line }| Source {
@@ -99,7 +116,24 @@ impl<E> Log<E> {
             causality,
             skipped_lines: self.skipped_lines,
             is_end_to_end: self.is_end_to_end,
+            loss: self.loss,
         }
+    }
+
+    /// As [`filter_map`](Self::filter_map), until `convert` returns a message about an event.
+    pub(crate) fn try_filter_map<T>(
+        self,
+        convert: &mut dyn FnMut(E) -> Result<Option<T>, String>,
+    ) -> Result<Log<T>, LogError> {
+        let (sources, files) = (self.sources.clone(), self.files.clone());
+        let mut sources = sources.iter();
+        let mut error = None;
+        let log = self.filter_map(|event| {
+            let source = sources.next().filter(|_| error.is_none())?;
+            let fail = |message| error = Some(view::place(Some(source), &files).invalid(message));
+            convert(event).map_err(fail).ok()?
+        });
+        error.map_or(Ok(log), Err)
     }
 
     /// Puts the events in the order of a timestamp or Lamport clock, in place of any causal order.
@@ -165,8 +199,8 @@ impl<E> Log<E> {
     ) -> Result<Self, LogError> {
         let stamps = self.events.iter().map(stamp);
         let (order, causality) = schedule::schedule(stamps).map_err(|error| {
-            let cause = error.cause(|other| self.place(other).to_string());
-            LogError::new(self.place(error.event), cause)
+            let place = self.place(error.event);
+            LogError::new(place, error.cause(|other| self.place(other).to_string()))
         })?;
         Ok(self.permuted(&order, Some(causality)))
     }
@@ -174,7 +208,7 @@ impl<E> Log<E> {
     /// An error at the line of the event `self[index]`, such as a header that makes no sense.
     /// If there is no such event, the error names only the file.
     pub fn error_at(&self, index: usize, message: impl Display) -> LogError {
-        LogError::new(self.place(index), LogCause::Invalid(message.to_string()))
+        self.place(index).invalid(message)
     }
 
     /// How many lines of other output a [`LogReader`] skipped. Blank lines don't count.
@@ -184,7 +218,7 @@ impl<E> Log<E> {
 
     /// Where an event was written; past the end, the log as a whole.
     pub(crate) fn place(&self, index: usize) -> Place {
-        view::place(&self.sources, &self.files, index)
+        view::place(self.sources.get(index), &self.files)
     }
 
     fn empty(files: Vec<Option<Arc<str>>>) -> Self {
@@ -195,6 +229,7 @@ impl<E> Log<E> {
             causality: None,
             skipped_lines: 0,
             is_end_to_end: false,
+            loss: None,
         }
     }
 
@@ -213,6 +248,7 @@ impl<E> Log<E> {
             causality,
             skipped_lines: self.skipped_lines,
             is_end_to_end: false,
+            loss: self.loss,
         }
     }
 }

@@ -8,13 +8,15 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use super::skip::Skips;
-use super::{Log, LogCause, LogError};
+use super::{Log, LogCause, LogError, Next};
 
 /// This limit doesn't count a line's ending or a byte-order mark.
 const MAX_LINE_BYTES: usize = 16 << 20;
 
 /// This is `serde_json`'s own limit.
 const MAX_NESTING: usize = 127;
+
+pub(super) const BUFFER_BYTES: usize = 1 << 16;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -76,38 +78,65 @@ impl LogReader {
         let name = path.as_ref().to_string_lossy();
         let unreadable = |cause| LogError::in_file(&name, None, LogCause::Io(cause));
         let file = File::open(&path).map_err(unreadable)?;
-        self.read_from(&name, BufReader::with_capacity(1 << 16, file))
+        self.read_from(&name, BufReader::with_capacity(BUFFER_BYTES, file))
     }
 
     /// As [`Log::from_reader`].
     pub fn read_from<E: DeserializeOwned>(
         &self,
         name: &str,
-        mut reader: impl BufRead,
+        reader: impl BufRead,
     ) -> Result<Log<E>, LogError> {
-        let error = |line, cause| LogError::in_file(name, line, cause);
         let mut log = Log::empty(vec![Some(Arc::from(name))]);
-        let mut bytes = Vec::new();
-        let most = BYTE_ORDER_MARK.len() + MAX_LINE_BYTES + "\r\n".len();
-        for line in 1.. {
-            bytes.clear();
-            let mut limited = reader.by_ref().take(most as u64);
-            let read = limited.read_until(b'\n', &mut bytes);
-            if read.map_err(|cause| error(None, LogCause::Io(cause)))? == 0 {
-                break;
+        let mut lines = Lines::new(self, name, reader);
+        loop {
+            match lines.next()? {
+                Next::Event(event, line) => log.push(event, line),
+                Next::Skipped => log.skipped_lines += 1,
+                Next::Idle => {}
+                Next::End => return Ok(log),
             }
-            self.add(&mut log, &bytes, line)
-                .map_err(|cause| error(Some(line), cause))?;
         }
-        Ok(log)
+    }
+}
+
+/// An input that is being read a line at a time.
+pub(super) struct Lines<'a, R> {
+    pub(super) input: R,
+    name: &'a str,
+    skips: &'a Skips,
+    /// The last line that was read, and its number.
+    bytes: Vec<u8>,
+    line: usize,
+}
+
+impl<'a, R: BufRead> Lines<'a, R> {
+    pub(super) fn new(reader: &'a LogReader, name: &'a str, input: R) -> Self {
+        Self {
+            input,
+            name,
+            skips: &reader.skips,
+            bytes: Vec::new(),
+            line: 0,
+        }
     }
 
-    fn add<E: DeserializeOwned>(
-        &self,
-        log: &mut Log<E>,
-        bytes: &[u8],
-        line: usize,
-    ) -> Result<(), LogCause> {
+    /// Reads one line. A blank one is idle.
+    pub(super) fn next<E: DeserializeOwned>(&mut self) -> Result<Next<E>, LogError> {
+        let error = |line, cause| LogError::in_file(self.name, line, cause);
+        let most = BYTE_ORDER_MARK.len() + MAX_LINE_BYTES + "\r\n".len();
+        self.bytes.clear();
+        self.line += 1;
+        let mut limited = self.input.by_ref().take(most as u64);
+        match limited.read_until(b'\n', &mut self.bytes) {
+            Ok(0) => Ok(Next::End),
+            Ok(_) => self.decode().map_err(|cause| error(Some(self.line), cause)),
+            Err(cause) => Err(error(None, LogCause::Io(cause))),
+        }
+    }
+
+    fn decode<E: DeserializeOwned>(&self) -> Result<Next<E>, LogCause> {
+        let bytes = self.bytes.as_slice();
         let json = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
         let unended = json.strip_suffix(b"\n").unwrap_or(json);
         if unended.strip_suffix(b"\r").unwrap_or(unended).len() > MAX_LINE_BYTES {
@@ -117,21 +146,20 @@ impl LogReader {
         }
         let content = json.trim_ascii();
         let Some(first) = content.first() else {
-            return Ok(());
+            return Ok(Next::Idle);
         };
         match parse(json.trim_ascii_end(), bytes.ends_with(b"\n")) {
             Ok(_) if self.skips.is_on() && !matches!(first, b'{' | b'"') => {
-                return Err(LogCause::LikeOtherOutput);
+                Err(LogCause::LikeOtherOutput)
             }
-            Ok(event) => log.push(event, line),
-            Err(_) if self.skips.covers::<E>(content) => log.skipped_lines += 1,
+            Ok(event) => Ok(Next::Event(event, self.line)),
+            Err(_) if self.skips.covers::<E>(content) => Ok(Next::Skipped),
             Err(LogCause::Malformed { message, .. }) if Skips::TEXT.covers::<E>(content) => {
                 let message = format!("{message}; `skip_text` or --skip-text skips other output");
-                return Err(LogCause::Malformed { message, column: 0 });
+                Err(LogCause::Malformed { message, column: 0 })
             }
-            Err(cause) => return Err(cause),
+            Err(cause) => Err(cause),
         }
-        Ok(())
     }
 }
 
@@ -139,7 +167,7 @@ fn parse<E: DeserializeOwned>(json: &[u8], line_is_ended: bool) -> Result<E, Log
     let cause = |error| cause_of(&error, line_is_ended);
     // The parser's limit on nesting doesn't cover the fields that `E` ignores.
     let brackets = json.iter().filter(|byte| matches!(byte, b'[' | b'{'));
-    if brackets.count() > MAX_NESTING {
+    if json.len() > MAX_NESTING && brackets.count() > MAX_NESTING {
         serde_json::from_slice::<serde_json::Value>(json).map_err(cause)?;
     }
     serde_json::from_slice(json).map_err(cause)

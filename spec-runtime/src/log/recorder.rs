@@ -1,16 +1,20 @@
 //! Producing a log from several threads.
 
+use std::any::Any;
 use std::fmt::{self, Debug, Formatter};
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::mpsc::SyncSender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
 
-use super::Log;
+use super::{Log, Message};
+use crate::text::Excerpt;
 
-/// Takes a system's events from any thread, and keeps them in memory or writes them as NDJSON.
+/// Takes a system's events from any thread, and keeps them in memory, writes them as NDJSON or
+/// gives them to a [`Monitor`](crate::Monitor).
 ///
 /// Clones share one log, whose order is that of the calls. So record an event while holding the
 /// lock that protects what it describes, and record a send before sending.
@@ -25,24 +29,41 @@ use super::Log;
 /// recorder.record("second");
 /// assert_eq!(*recorder.take_log(), ["first", "second"]);
 /// ```
-pub struct Recorder<E>(Arc<Mutex<Sink<E>>>);
+pub struct Recorder<E>(Arc<Mutex<Shared<E>>>);
+
+struct Shared<E> {
+    sink: Sink<E>,
+    ending: Ending,
+}
 
 enum Sink<E> {
     Memory(Vec<E>),
-    Stream(Stream, fn(&E) -> serde_json::Result<Vec<u8>>),
+    /// The writer is in the `Ending`, which flushes it.
+    Writer(fn(&E) -> serde_json::Result<Vec<u8>>),
+    /// The queue's type is erased. Otherwise what events borrow would have to outlive any recorder.
+    Monitor(Box<dyn Any + Send>, fn(&dyn Any, Message<E>)),
+    /// The monitor has been told that there are no more events.
+    Finished,
 }
 
-struct Stream {
-    writer: Box<dyn Write + Send>,
-    /// The first error. Nothing is written after it, as a gap would look like a bug in the system.
+/// What has to be flushed or said when the last clone is dropped.
+#[derive(Default)]
+struct Ending {
+    writer: Option<Box<dyn Write + Send>>,
+    /// The first error. Nothing is recorded after it, as a gap would look like a bug in the system.
     error: Option<io::Error>,
     is_reported: bool,
 }
 
 impl<E> Recorder<E> {
+    fn new(sink: Sink<E>) -> Self {
+        let ending = Ending::default();
+        Self(Arc::new(Mutex::new(Shared { sink, ending })))
+    }
+
     /// A recorder that keeps its events for [`take_log`](Self::take_log).
     pub fn in_memory() -> Self {
-        Self(Arc::new(Mutex::new(Sink::Memory(Vec::new()))))
+        Self::new(Sink::Memory(Vec::new()))
     }
 
     /// A recorder that writes to a new or emptied file. It isn't buffered, so the log survives a
@@ -63,25 +84,66 @@ impl<E> Recorder<E> {
     where
         E: Serialize,
     {
-        let stream = Stream {
-            writer: Box::new(writer),
-            error: None,
-            is_reported: false,
+        let recorder = Self::new(Sink::Writer(serde_json::to_vec::<E>));
+        recorder.shared().ending.writer = Some(Box::new(writer));
+        recorder
+    }
+
+    pub(crate) fn to_monitor(queue: SyncSender<Message<E>>) -> Self
+    where
+        E: Send + 'static,
+    {
+        let send = |queue: &dyn Any, message: Message<E>| {
+            let queue = queue.downcast_ref::<SyncSender<Message<E>>>();
+            // A monitor that has stopped listening has its verdict, which no later event changes.
+            let _ = queue.expect("the queue has its own type").send(message);
         };
-        let sink = Sink::Stream(stream, serde_json::to_vec::<E>);
-        Self(Arc::new(Mutex::new(sink)))
+        Self::new(Sink::Monitor(Box::new(queue), send))
     }
 
     /// Adds an event. If it can't be written, the log ends there, and [`flush`](Self::flush) says
     /// why.
     pub fn record(&self, event: E) {
-        match &mut *self.sink() {
+        let Shared { sink, ending } = &mut *self.shared();
+        match sink {
+            _ if ending.error.is_some() => {}
             Sink::Memory(events) => events.push(event),
-            Sink::Stream(stream, encode) => stream.attempt(|writer| {
+            Sink::Writer(encode) => ending.attempt(|writer| {
                 let mut line = encode(&event)?;
                 line.push(b'\n');
                 writer.write_all(&line)
             }),
+            Sink::Monitor(queue, send) => send(&**queue, Message::Event(event)),
+            Sink::Finished => {
+                let cause = "an event was recorded after its monitor had finished";
+                ending.error = Some(io::Error::other(cause));
+            }
+        }
+    }
+
+    /// Ends the log with an error, in place of an event that couldn't be made.
+    #[cfg(feature = "tracing")]
+    pub(super) fn lose(&self, cause: String) {
+        let Shared { sink, ending } = &mut *self.shared();
+        ending.attempt(|writer| writer.flush());
+        if ending.error.is_none() {
+            ending.error = Some(io::Error::new(io::ErrorKind::InvalidData, cause.clone()));
+            if let Sink::Monitor(queue, send) = sink {
+                send(&**queue, Message::Loss(cause));
+                ending.is_reported = true;
+            }
+        }
+    }
+
+    /// Sends a message to the monitor, after all that was recorded so far.
+    pub(crate) fn tell(&self, message: Message<E>) {
+        let sink = &mut self.shared().sink;
+        if let Sink::Monitor(queue, send) = sink {
+            let is_last = matches!(message, Message::End);
+            send(&**queue, message);
+            if is_last {
+                *sink = Sink::Finished;
+            }
         }
     }
 
@@ -89,48 +151,54 @@ impl<E> Recorder<E> {
     ///
     /// # Errors
     ///
-    /// If any event so far couldn't be serialised or written. An error that this has not returned
-    /// is printed on stderr when the last clone is dropped.
+    /// If any event so far couldn't be serialised, written or read from `tracing`, or came after its
+    /// monitor had finished. An error that this has not returned is printed on stderr when the last
+    /// clone is dropped.
     pub fn flush(&self) -> io::Result<()> {
-        let Sink::Stream(stream, _) = &mut *self.sink() else {
+        let ending = &mut self.shared().ending;
+        ending.attempt(|writer| writer.flush());
+        let Some(error) = &ending.error else {
             return Ok(());
         };
-        stream.attempt(|writer| writer.flush());
-        let Some(error) = &stream.error else {
-            return Ok(());
-        };
-        stream.is_reported = true;
+        ending.is_reported = true;
         Err(io::Error::new(error.kind(), error.to_string()))
     }
 
-    /// Removes the events that are in memory, as a log. A recorder that writes keeps none.
+    /// Removes the events that are in memory, as a log. Other recorders keep none.
+    ///
+    /// If an event was lost, validating the log is an error.
     pub fn take_log(&self) -> Log<E> {
-        match &mut *self.sink() {
-            Sink::Memory(events) => std::mem::take(events).into_iter().collect(),
-            Sink::Stream(..) => Log::from_iter([]),
+        let Shared { sink, ending } = &mut *self.shared();
+        let Sink::Memory(events) = sink else {
+            return Log::from_iter([]);
+        };
+        Log {
+            loss: ending.error.as_ref().map(ToString::to_string),
+            ..Log::from_iter(std::mem::take(events))
         }
     }
 
-    fn sink(&self) -> MutexGuard<'_, Sink<E>> {
+    fn shared(&self) -> MutexGuard<'_, Shared<E>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Stream {
+impl Ending {
     fn attempt(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
-        if self.error.is_none() {
+        if let (Some(writer), None) = (&mut self.writer, &self.error) {
             // This placeholder error stays if the writer or the event's `Serialize` panics.
             self.error = Some(io::ErrorKind::Other.into());
-            self.error = write(&mut self.writer).err();
+            self.error = write(writer).err();
         }
     }
 }
 
-impl Drop for Stream {
+impl Drop for Ending {
     fn drop(&mut self) {
         self.attempt(|writer| writer.flush());
         if let Some(error) = self.error.as_ref().filter(|_| !self.is_reported) {
-            let _ = writeln!(io::stderr(), "error: a recorded log ends early: {error}");
+            let cause = Excerpt(&error.to_string()).to_string();
+            let _ = writeln!(io::stderr(), "error: a recorded log ends early: {cause}");
         }
     }
 }

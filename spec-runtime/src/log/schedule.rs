@@ -4,10 +4,11 @@
 //! sort that prefers low sums gives the same order for those, and is right for all others too.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::{BTreeSet, BinaryHeap};
 use std::fmt::Debug;
 use std::ops::Range;
 
+use super::numbering::{Numbering, Reading};
 use super::{Causality, LogCause, VectorClock};
 
 /// Why clocks give no order. Events are numbered as they were given.
@@ -17,8 +18,7 @@ pub(super) struct ClockError {
 }
 
 enum ClockErrorKind {
-    BadClock,
-    NoOwnEntry,
+    Unreadable(LogCause),
     Duplicate(usize),
     Cycle(usize),
 }
@@ -28,10 +28,9 @@ impl ClockError {
         Self { event, kind }
     }
 
-    pub(super) fn cause(&self, name: impl Fn(usize) -> String) -> LogCause {
+    pub(super) fn cause(self, name: impl Fn(usize) -> String) -> LogCause {
         match self.kind {
-            ClockErrorKind::BadClock => LogCause::BadClock,
-            ClockErrorKind::NoOwnEntry => LogCause::NoOwnEntry,
+            ClockErrorKind::Unreadable(cause) => cause,
             ClockErrorKind::Duplicate(other) => LogCause::DuplicateClock { other: name(other) },
             ClockErrorKind::Cycle(other) => LogCause::CyclicClocks { other: name(other) },
         }
@@ -77,30 +76,13 @@ impl Clocks {
     fn collect<N: Ord + Debug>(
         stamps: impl Iterator<Item = (N, impl VectorClock<N>)>,
     ) -> Result<Self, ClockError> {
-        let mut numbers = BTreeMap::new();
-        let mut number = |node| {
-            let unused = numbers.len();
-            *numbers.entry(node).or_insert(unused)
-        };
+        let mut numbering = Numbering::new();
         let mut chains = Vec::<Vec<Stamp>>::new();
         let mut entries = Vec::new();
-        for (event, (node, clock)) in stamps.enumerate() {
-            let node = number(node);
+        for (event, stamp) in stamps.enumerate() {
             let start = entries.len();
-            let (mut own, mut sum) = (0, 0_u64);
-            for entry in clock.entries() {
-                let (other, count) =
-                    entry.ok_or(ClockError::new(event, ClockErrorKind::BadClock))?;
-                sum = sum.saturating_add(count);
-                match number(other) {
-                    other if other == node => own = count,
-                    other if count > 0 => entries.push((other, count)),
-                    _ => {}
-                }
-            }
-            if own == 0 {
-                return Err(ClockError::new(event, ClockErrorKind::NoOwnEntry));
-            }
+            let Reading { node, own, sum } = (numbering.read(stamp, &mut entries))
+                .map_err(|cause| ClockError::new(event, ClockErrorKind::Unreadable(cause)))?;
             chains.resize_with(chains.len().max(node + 1), Vec::new);
             chains[node].push(Stamp {
                 event,
@@ -109,6 +91,7 @@ impl Clocks {
                 entries: start..entries.len(),
             });
         }
+        let Numbering { numbers, names } = numbering;
         chains.resize_with(numbers.len(), Vec::new);
         for chain in &mut chains {
             chain.sort_unstable_by_key(|stamp| (stamp.own, stamp.event));
@@ -118,7 +101,7 @@ impl Clocks {
             }
         }
         let mut ranks = vec![0; numbers.len()];
-        let names = numbers.keys().map(|node| format!("{node:?}")).collect();
+        let names = numbers.values().map(|&node| names[node].clone()).collect();
         for (rank, node) in numbers.into_values().enumerate() {
             ranks[node] = rank;
         }

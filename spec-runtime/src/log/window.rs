@@ -6,7 +6,7 @@ use super::{Causality, LogView, Place};
 use crate::text::clipped;
 
 /// How many events are kept before and after the event at fault.
-const BEFORE: usize = 100;
+pub(crate) const BEFORE: usize = 100;
 const AFTER: usize = 20;
 
 /// How many events are kept if none is at fault. A batch holds many such reports, so this is small.
@@ -57,23 +57,29 @@ impl Event {
 impl LogView<'_> {
     /// Keeps the events around `focus` or, without a focus, the first events.
     pub(crate) fn window(&self, focus: Option<usize>) -> Window {
-        let focus = focus.filter(|index| *index < self.len());
+        let focus = focus.filter(|index| (self.start..self.len()).contains(index));
         let (start, end) = match focus {
             Some(index) => (index.saturating_sub(BEFORE), index + 1 + AFTER),
-            None => (0, OPENING),
+            None => (0, self.start + OPENING),
         };
+        let start = start.max(self.start);
         let clocks = self.causality.filter(|order| order.names().is_some());
         let event = |index| {
-            let sender = |order: &Causality, index| Sender {
-                index,
-                node: order.node(index),
-                place: self.place(index),
+            let position = index - self.start;
+            let sender = |order: &Causality, position| Sender {
+                index: self.start + position,
+                node: order.node(position),
+                place: self.place(self.start + position),
             };
-            let all = |order| senders(order, index).map(|it| sender(order, it)).collect();
+            let all = |order| {
+                senders(order, position)
+                    .map(|it| sender(order, it))
+                    .collect()
+            };
             Event {
                 place: self.place(index),
                 text: clipped(format_args!("{:?}", self.event(index)), MAX_EVENT_BYTES),
-                node: clocks.map_or(self.sources[index].file, |order| order.node(index)),
+                node: clocks.map_or(self.sources[position].file, |order| order.node(position)),
                 senders: clocks.map_or_else(Vec::new, all),
             }
         };

@@ -7,7 +7,7 @@ use super::trace::Columns;
 use super::{Text, counterexample, still_running, write_lines};
 use crate::control::{Limit, Stop};
 use crate::log::Place;
-use crate::text::{Excerpt, Plain};
+use crate::text::{Counted, Excerpt, Plain};
 use crate::validate::LogReport;
 use crate::validate::report::{Conclusion, Rejection, Setting};
 
@@ -57,6 +57,12 @@ impl LogReport {
         let mut causes = Vec::from_iter(still_running(self.spec, self.usage.stopped_at));
         if self.stop.is_some() && self.conclusion.setting().is_some() {
             causes.push(format!("As far as the search went: {}", self.concluded()));
+        }
+        if let (Conclusion::Accepted(_), Some(Limit::Interrupted | Limit::Time(_))) =
+            (&self.conclusion, self.limit())
+        {
+            let events = Counted(self.events as u64, "event");
+            causes.push(format!("Nothing was wrong with the {events} so far."));
         }
         causes
     }

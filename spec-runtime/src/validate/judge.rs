@@ -75,6 +75,9 @@ impl<'a> Judge<'a> {
         mapping: &'a EventMapping<'a>,
         requests: &'a Requests,
     ) -> Result<Self, Stop> {
+        if let Some(cause) = log.loss {
+            return Err(CheckError::LostEvent(cause.to_owned()).into());
+        }
         if log.len() == 0 {
             return Err(CheckError::EmptyLog.into());
         }

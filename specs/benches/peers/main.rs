@@ -12,6 +12,7 @@ mod process;
 mod resources;
 mod scaling;
 mod stateright;
+mod streams;
 mod unoptimised;
 mod versions;
 
@@ -25,6 +26,7 @@ const SECTIONS: &[Section] = &[
     ("scaling", scaling::run),
     ("resources", resources::run_all),
     ("logs", logs::run),
+    ("streams", streams::run),
     ("histories", histories::run),
     ("edit", unoptimised::edit),
     ("versions", versions::run),
@@ -40,6 +42,8 @@ fn main() -> Result<()> {
         ["--count", "packed", "commit", size] => {
             println!("{} states", packed::count(size.parse()?))
         }
+        ["--stream", "parse", log] => println!("{}", streams::parse(log)?),
+        ["--stream", "watch", log] => println!("{}", streams::watch(log)?),
         [chosen @ .., "--bench"] => run_sections(chosen)?,
         // `cargo test --all-targets` starts benchmarks too, unoptimised.
         _ => eprintln!("nothing was measured: use `cargo bench`"),

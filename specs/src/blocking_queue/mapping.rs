@@ -1,20 +1,20 @@
 //! Which steps explain each line of a log.
 
 use spec_runtime::prelude::*;
-use spec_runtime::{LogError, LogReport};
+use spec_runtime::{LogError, LogReport, LogStream};
 
 use super::system::Event;
 use super::{Consumer, Producer, Spec, Step};
 use crate::header;
 
-/// Checks a log, in the order of its lines, against the spec of the size in its header.
+/// Checks a log or a stream, in the order of its lines, against the spec of the size in its header.
 ///
 /// # Errors
 ///
 /// If the header is missing, or a second one differs.
-pub fn validate(log: Log<Event>) -> Result<LogReport, LogError> {
+pub fn validate(log: impl Into<LogStream<Event>>) -> Result<LogReport, LogError> {
     let example = r#"{"event":"start","producers":2,"consumers":1,"capacity":1}"#;
-    let (config, events) = header::split(log, example, |event| match event {
+    let (config, events) = header::take(log.into(), example, |event| match event {
         Event::Start(config) => Some(*config),
         _ => None,
     })?;
@@ -24,7 +24,7 @@ pub fn validate(log: Log<Event>) -> Result<LogReport, LogError> {
         capacity: config.capacity,
         one_monitor: false,
     };
-    Ok(spec.validator(explain).run(&events))
+    spec.validator(explain).watch(events)
 }
 
 /// The mapping. A put or take may wake any of several sleepers, and later events tell which.

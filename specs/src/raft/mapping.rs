@@ -1,20 +1,20 @@
 //! Which steps explain each line of a log.
 
 use spec_runtime::prelude::*;
-use spec_runtime::{LogError, LogReport};
+use spec_runtime::{LogError, LogReport, LogStream};
 
 use super::system::{Event, Packet, Rpc};
 use super::{Body, Message, Server, Spec, Step, Term};
 use crate::header;
 
-/// Checks a log, in the order of its lines, against the spec of the size in its header.
+/// Checks a log or a stream, in the order of its lines, against the spec of the size in its header.
 ///
 /// # Errors
 ///
 /// If the header is missing, or a second one differs.
-pub fn validate(log: Log<Event>) -> Result<LogReport, LogError> {
+pub fn validate(log: impl Into<LogStream<Event>>) -> Result<LogReport, LogError> {
     let example = r#"{"event":"start","servers":3}"#;
-    let (servers, events) = header::split(log, example, |event| match event {
+    let (servers, events) = header::take(log.into(), example, |event| match event {
         Event::Start { servers } => Some(*servers),
         _ => None,
     })?;
@@ -26,7 +26,7 @@ pub fn validate(log: Log<Event>) -> Result<LogReport, LogError> {
         max_msgs: usize::MAX,
         half_quorum: false,
     };
-    Ok(spec.validator(explain).run(&events))
+    spec.validator(explain).watch(events)
 }
 
 /// The mapping. It infers the loss of messages, which is never logged.

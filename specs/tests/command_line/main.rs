@@ -13,6 +13,8 @@ mod logs;
 mod replays;
 mod shiviz;
 mod step_logs;
+#[cfg(unix)]
+mod streams;
 mod terminal;
 
 use binary::{Ran, specs_reading};

@@ -28,6 +28,10 @@ struct Logs;
 struct StepLogs;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/monitoring.md")]
+struct Monitoring;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/histories.md")]
 struct Histories;
 

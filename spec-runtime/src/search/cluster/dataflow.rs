@@ -67,6 +67,8 @@ enum SentLimit {
     Ambiguous(usize),
     Untested(String),
     Unjudged(String),
+    Explanations,
+    Delay(usize),
 }
 
 pub(super) struct Dataflow {
