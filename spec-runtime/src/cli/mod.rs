@@ -163,7 +163,8 @@ impl Cli {
                         });
                     }
                     _ => {
-                        of_steps = arguments.step_log.validate(self.find(&arguments.spec)?)?;
+                        let entry = self.find(&arguments.spec)?;
+                        of_steps = arguments.step_log.validate(entry, arguments.follow)?;
                         &of_steps
                     }
                 };

@@ -4,10 +4,9 @@ use clap::Args;
 
 use super::registry::Entry;
 use super::usage::UsageError;
-use super::validate::{Reach, Validate};
-use crate::Log;
-use crate::validate::step_log::Written;
+use super::validate::Validate;
 use crate::validate::step_log::registered::StepValidator;
+use crate::validate::step_log::stream::Arrivals;
 
 #[derive(Args)]
 #[command(next_help_heading = "Step logs")]
@@ -27,6 +26,14 @@ pub(super) struct StepLogArguments {
     /// Check this property and not the others; may be repeated
     #[arg(long, value_name = "PROPERTY")]
     only: Vec<String>,
+
+    /// Stream lines with vector clocks; two in the wrong order are at most this many events apart
+    #[arg(long, value_name = "N")]
+    delay: Option<usize>,
+
+    /// How many nodes a stream has; without it, a rejection can't be proved before the end
+    #[arg(long, value_name = "N", requires = "delay")]
+    nodes: Option<usize>,
 }
 
 impl StepLogArguments {
@@ -34,17 +41,20 @@ impl StepLogArguments {
     pub(super) fn allows_a_mapping(&self) -> Result<bool, UsageError> {
         let is_plain = self.set.is_empty() && self.hidden.is_empty() && self.only.is_empty();
         match self.steps {
-            false if !is_plain => Err(UsageError::NeedsSteps),
+            false if !is_plain || self.delay.is_some() => Err(UsageError::NeedsSteps),
             steps => Ok(!steps),
         }
     }
 
-    pub(super) fn validate(&self, entry: &Entry) -> Result<Validate, UsageError> {
+    pub(super) fn validate(&self, entry: &Entry, follows: bool) -> Result<Validate, UsageError> {
         let spec = entry.configured((entry.defaults)(), &self.set)?;
         let validator = StepValidator::new(entry.step_types, spec, &self.hidden, &self.only)?;
-        Ok(Validate::new(
-            Reach::Argument,
-            move |log: Log<Written>, flags| validator.run(log, &flags.0),
-        ))
+        let arrivals = Arrivals {
+            nodes_and_delay: (self.delay).map(|delay| (self.nodes.unwrap_or(usize::MAX), delay)),
+            is_endless: follows,
+        };
+        Ok(Validate::streaming(move |lines| {
+            validator.run(lines, arrivals)
+        }))
     }
 }

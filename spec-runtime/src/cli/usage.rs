@@ -12,7 +12,7 @@ pub(super) enum UsageError {
         known: Vec<&'static str>,
     },
     #[error(
-        "--set, --hidden and --only are for step logs, and this spec has a mapping; add --steps"
+        "--set, --hidden, --only and --delay are for step logs, and this spec has a mapping; add --steps"
     )]
     NeedsSteps,
     #[error("--hidden: {0}")]

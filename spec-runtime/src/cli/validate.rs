@@ -23,7 +23,7 @@ const STDIN: &str = "standard input";
 
 /// The flags of `validate` that bear on a validator, such as `--all-orders`, and its Ctrl-C.
 #[derive(Debug)]
-pub struct ValidateFlags(pub(super) Requests);
+pub struct ValidateFlags(Requests);
 
 impl ValidateFlags {
     /// As [`Validator::run`], with these flags. It may be called on any thread.

@@ -1,7 +1,7 @@
 //! The causal order of a stream's recent events, which grows at one end and is forgotten at the
 //! other. Events are numbered in the order that a [`Holdback`](super::Holdback) released them.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use super::Causality;
 use super::holdback::Arrival;
@@ -13,6 +13,16 @@ use super::holdback::Arrival;
 pub(crate) struct Counts(Vec<usize>);
 
 impl Counts {
+    /// The first events of a stream without clocks.
+    pub(crate) fn in_line(events: usize) -> Self {
+        Self(Vec::from_iter((events > 0).then_some(events)))
+    }
+
+    /// How many events it has.
+    pub(crate) fn len(&self) -> usize {
+        self.0.iter().sum()
+    }
+
     fn of(&self, node: usize) -> usize {
         self.0.get(node).copied().unwrap_or(0)
     }
@@ -134,6 +144,11 @@ impl Chains {
         self.start = self.start.max(start);
     }
 
+    /// Whether there is more than one node, so that events may be concurrent.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.chains.len() > 1
+    }
+
     pub(crate) fn released_at(&self, event: usize) -> usize {
         self.links[event - self.start].released_at
     }
@@ -159,6 +174,17 @@ impl Chains {
         self.heads(cut).fold(self.len(), usize::min)
     }
 
+    /// The events beyond the cut, in ascending order.
+    pub(crate) fn beyond(&self, cut: &Counts) -> Vec<usize> {
+        let is_beyond = |event: &usize| {
+            let link = &self.links[event - self.start];
+            link.count > cut.of(link.node)
+        };
+        (self.first_beyond(cut)..self.len())
+            .filter(is_beyond)
+            .collect()
+    }
+
     /// Whether the event may happen right after the cut.
     pub(crate) fn is_ready(&self, cut: &Counts, event: usize) -> bool {
         let link = &self.links[event - self.start];
@@ -173,10 +199,10 @@ impl Chains {
         ready
     }
 
-    /// Adds an event that is ready to a cut.
+    /// Adds an event to a cut that has all of its causes.
     pub(crate) fn include(&self, cut: &mut Counts, event: usize) {
         let link = &self.links[event - self.start];
-        cut.raise(link.node, link.count);
+        cut.raise(link.node, link.count.max(cut.of(link.node)));
     }
 
     /// Whether an event that is yet to come, from one of this many nodes, may follow the cut.
@@ -186,19 +212,23 @@ impl Chains {
         chains.filter(has_more).count() < nodes
     }
 
-    /// The order among these events, by their positions. They are all those beyond some cut.
-    pub(crate) fn among(&self, events: &[usize], names: &[String]) -> Causality {
-        let is_absent = |(chain, _): &(&Chain, _)| chain.is_counted && chain.len() == 0;
-        let absent = self.chains.iter().zip(names).filter(is_absent);
-        let absent = absent.map(|(_, name)| name.clone()).collect();
-        let mut causality = Causality::named(names.to_vec(), absent);
+    /// The order among these events, by their positions. They are all those beyond some cut, in an
+    /// order that the clocks allow. Without `names`, the nodes have none.
+    pub(crate) fn among(&self, events: &[usize], names: Option<&[String]>) -> Causality {
+        let is_absent = |(chain, _): &(&Chain, &String)| chain.is_counted && chain.len() == 0;
+        let named = |names: &[String]| {
+            let absent = self.chains.iter().zip(names).filter(is_absent);
+            Causality::named(names.to_vec(), absent.map(|it| it.1.clone()).collect())
+        };
+        let mut causality = names.map_or_else(|| Causality::new(self.chains.len()), named);
+        let positions: HashMap<_, _> = events.iter().copied().zip(0..).collect();
         for event in events {
             let link = &self.links[event - self.start];
             let previous = (link.node, link.count - 1);
             let causes = link.follows.iter().chain([&previous]);
             let causes = causes.filter_map(|&(node, count)| {
                 let cause = self.chains[node].after(count.checked_sub(1)?)?;
-                events.binary_search(&cause).ok()
+                positions.get(&cause).copied()
             });
             causality.push(link.node, causes);
         }

@@ -124,8 +124,8 @@ pub enum LogCause {
         /// How many nodes there were said to be.
         limit: usize,
     },
-    /// On the command line, the run reached this limit while it waited for a stream's header.
-    #[error("{0}, before any event came")]
+    /// The run reached this limit while it waited for a stream's first event, or for all of them.
+    #[error("{0}, while waiting for events")]
     Stopped(Limit),
     /// The message given to [`Log::error_at`](super::Log::error_at).
     #[error("{}", Excerpt(.0))]

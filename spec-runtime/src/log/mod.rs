@@ -233,6 +233,22 @@ impl<E> Log<E> {
         }
     }
 
+    /// The log of all that `next` gives, up to the end.
+    pub(crate) fn gather(
+        file: Option<Arc<str>>,
+        mut next: impl FnMut() -> Result<Next<E>, LogError>,
+    ) -> Result<Self, LogError> {
+        let mut log = Self::empty(vec![file]);
+        loop {
+            match next()? {
+                Next::Event(event, line) => log.push(event, line),
+                Next::Skipped => log.skipped_lines += 1,
+                Next::Idle => {}
+                Next::End => return Ok(log),
+            }
+        }
+    }
+
     fn push(&mut self, event: E, line: usize) {
         self.events.push(event);
         self.sources.push(Source { file: 0, line });

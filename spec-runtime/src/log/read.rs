@@ -87,16 +87,8 @@ impl LogReader {
         name: &str,
         reader: impl BufRead,
     ) -> Result<Log<E>, LogError> {
-        let mut log = Log::empty(vec![Some(Arc::from(name))]);
         let mut lines = Lines::new(self, name, reader);
-        loop {
-            match lines.next()? {
-                Next::Event(event, line) => log.push(event, line),
-                Next::Skipped => log.skipped_lines += 1,
-                Next::Idle => {}
-                Next::End => return Ok(log),
-            }
-        }
+        Log::gather(Some(Arc::from(name)), || lines.next())
     }
 }
 

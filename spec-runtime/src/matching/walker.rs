@@ -41,6 +41,8 @@ pub(crate) struct Walker {
     violations: Violations,
     /// The event that steps are being taken for.
     pub(crate) event: Cell<usize>,
+    /// Each event's index in its log, if the search is of only a window.
+    pub(crate) labels: Vec<usize>,
     /// The units of work that are left, or `None` once they have run out. Unlike the run's budget,
     /// they give the same verdict on any machine.
     fuel: Cell<Option<u64>>,
@@ -68,6 +70,7 @@ impl Walker {
             budget: current_budget(),
             violations,
             event: Cell::new(0),
+            labels: Vec::new(),
             fuel: Cell::new(Some(fuel)),
             notes: RefCell::default(),
             encoding: RefCell::default(),
@@ -151,6 +154,12 @@ impl Walker {
         result
     }
 
+    /// The index in its log of the event that steps are being taken for.
+    pub(crate) fn label(&self) -> usize {
+        let event = self.event.get();
+        self.labels.get(event).copied().unwrap_or(event)
+    }
+
     /// Identifies a state together with a position in the log.
     pub(crate) fn fingerprint(&self, position: &[usize], state: &State) -> u128 {
         let mut bytes = self.encoding.borrow_mut();
@@ -187,7 +196,7 @@ impl Walker {
             match attempt.outcome {
                 Outcome::Reached(state) => {
                     if points.last().is_none_or(|last| *last.state() != state) {
-                        let point = from.then(attempt.step, self.event.get(), state);
+                        let point = from.then(attempt.step, self.label(), state);
                         points.extend(self.checked(Some(from.state()), point));
                     }
                 }

@@ -232,7 +232,7 @@ impl<'a> Judge<'a> {
         race.run()
     }
 
-    fn traced(&self) -> Result<&Arc<Machine>, Stop> {
+    pub(super) fn traced(&self) -> Result<&Arc<Machine>, Stop> {
         if let Some(traced) = self.traced.get() {
             return Ok(traced);
         }

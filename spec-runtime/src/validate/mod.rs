@@ -78,6 +78,7 @@ pub struct Validator<'a, M: Model, E> {
     validation: Validation<'a>,
     mapping: Box<TypedMapping<'a, M, E>>,
     prepare: Option<Prepare<E>>,
+    watch: Option<monitor::Watch<E>>,
 }
 
 impl<'a, M: Model, E> Validator<'a, M, E> {
@@ -86,6 +87,7 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
             validation: Validation::of(spec),
             mapping,
             prepare: None,
+            watch: None,
         }
     }
 

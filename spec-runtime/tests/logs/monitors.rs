@@ -2,6 +2,8 @@
 
 mod clocks;
 mod oracle;
+mod step_logs;
+mod windows;
 
 use std::io::{self, Write};
 use std::sync::Mutex;

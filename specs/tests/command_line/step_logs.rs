@@ -42,10 +42,10 @@ fn flags_choose_the_constants_the_hidden_steps_and_the_properties() {
 }
 
 #[test]
-fn a_misspelling_is_an_error_even_after_a_line_that_is_rejected() {
+fn a_misspelling_in_a_whole_log_is_an_error_even_after_a_line_that_is_rejected() {
     let log = format!("{WRITES}\n{}", json!({"state": {"cuont": 1}}));
     let cause = "standard input:3: `counter` has no variable named `cuont`; did you mean `count`?";
-    assert_error(&specs_reading("validate counter -", log), cause);
+    assert_error(&specs_reading("validate counter - --merge", log), cause);
 }
 
 #[test]

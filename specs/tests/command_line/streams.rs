@@ -155,3 +155,33 @@ fn a_graph_is_made_of_the_whole_of_standard_input() {
     specs_reading(&command, BUGGY).assert_json(1, json!({"line": 7, "events": 9}));
     assert!(folder.read("tree.dot").starts_with("digraph"));
 }
+
+#[test]
+fn a_step_log_is_rejected_while_it_is_still_open() {
+    let write = |node: u8, clock| json!({"step": "write", "node": node, "clock": clock});
+    let clocked = format!("{}\n{}\n", write(1, [0, 1]), write(0, [1, 0]));
+    let cases = [
+        ("", "{\"step\": \"write\"}\n", 1, "rejected"),
+        (" --delay 5 --nodes 2", &clocked, 1, "rejected"),
+        (" --delay 1", &clocked, 3, "incomplete"),
+    ];
+    for (flags, lines, status, verdict) in cases {
+        let mut child = start(&format!("validate counter - --json{flags}"));
+        let mut input = child.stdin.take().unwrap();
+        input.write_all(lines.as_bytes()).unwrap();
+        finish(child).assert_json(status, json!({"verdict": verdict, "line": 1}));
+    }
+}
+
+#[test]
+fn a_step_log_that_must_be_sorted_is_read_whole_and_can_not_be_followed() {
+    let folder = Folder::new();
+    for (clocks, cause) in [(json!([2, 1]), "sorted"), (json!([[2], [1]]), "--delay")] {
+        let line = |step, index| json!({"step": step, "node": 0, "clock": clocks[index]});
+        let log = format!("{}\n{}\n", line("write", 0), line("read", 1));
+        specs_reading("validate counter - --json", &log).assert_json(0, json!({"events": 2}));
+        fs::write(folder.path("log"), log).unwrap();
+        specs(&format!("validate counter --follow {}", folder.path("log")))
+            .assert_refused(&["log:1", cause]);
+    }
+}

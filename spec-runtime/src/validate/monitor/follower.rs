@@ -1,17 +1,19 @@
 //! Follows a stream to its end or its divergence, in whichever way its explanations allow.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
+use super::anchor::{Anchor, Anchors};
 use super::explanations::Explanations;
 use super::intake::Input;
-use super::lattice::{Anchor, Lattice};
+use super::lattice::Lattice;
 use super::line::Line;
 use super::stepper::{Divergence, Halt, Stepper};
 use super::window::Window;
 use crate::LogError;
 use crate::control::{Budget, Limit, Stop};
 use crate::log::window::BEFORE;
-use crate::log::{Chains, Next};
+use crate::log::{Chains, Counts, Next};
 use crate::machine::{AnyValue, StepFilter};
 use crate::matching::{Point, Witness};
 use crate::validate::judge::Judge;
@@ -42,6 +44,8 @@ enum Mode {
 struct Follower<'a> {
     stepper: Stepper<'a>,
     mode: Mode,
+    /// They are of no more use once there is a window.
+    anchors: Anchors,
     /// The order of the events. A line has no need of it.
     chains: &'a mut Chains,
     events: usize,
@@ -98,15 +102,21 @@ impl<'a> Follower<'a> {
     ) -> Result<Self, Stop> {
         let mapping = |event, session: &_| input.map(event, session);
         let judge = Judge::new(validation, input.view(), &mapping, requests)?;
-        let mut stepper = Stepper::new(judge.machine, hidden, judge.fuel);
+        let traced = Arc::clone(judge.traced()?);
+        let mut stepper = Stepper::new(judge.machine, traced, hidden, judge.fuel);
         stepper.missed = judge.missed_starts;
         let walker = stepper.walker();
         let starts = judge.starts.into_iter().filter_map(|it| walker.start(it));
         let starts = Explanations::of(starts, walker);
         stepper.review()?;
         let holdback = input.clocks().map(|clocks| &clocks.holdback);
+        let anchor = Anchor {
+            cut: Counts::default(),
+            points: starts.points.clone(),
+        };
         Ok(Self {
             stepper,
+            anchors: Anchors::new(anchor, 0),
             mode: match holdback {
                 Some(holdback) => Mode::Lattice(Lattice::new(starts, holdback.most_nodes)),
                 None => Mode::Line(Line::new(starts)),
@@ -124,7 +134,7 @@ impl<'a> Follower<'a> {
             Ok(ending) => ending,
             Err(Halt::Stop(stop)) => return Err(stop),
             Err(Halt::Outgrown) => {
-                self.open_window();
+                self.open_window(input);
                 self.catch_up(input, false)?
             }
         };
@@ -143,7 +153,14 @@ impl<'a> Follower<'a> {
             }
             (Mode::Lattice(lattice), Some(clocks)) => {
                 lattice.take(&mut self.stepper, self.chains, &mapping)?;
-                lattice.weigh_anchor(self.chains, self.span);
+                if lattice.frontier == self.events && self.events - self.anchors.events >= self.span
+                {
+                    let anchor = Anchor {
+                        cut: self.chains.everything(),
+                        points: lattice.at_frontier.clone(),
+                    };
+                    self.anchors.push(anchor, self.events);
+                }
                 if self.chains.kept() > self.span.saturating_mul(4) {
                     return Err(Halt::Outgrown);
                 }
@@ -174,18 +191,12 @@ impl<'a> Follower<'a> {
         }
     }
 
-    fn open_window(&mut self) {
-        let anchor = match &mut self.mode {
-            Mode::Line(line) => {
-                *self.chains = Chains::in_line_after(self.events - 1);
-                let cut = self.chains.everything();
-                self.chains.push_in_line();
-                let points = std::mem::take(&mut line.explanations.points);
-                Anchor { cut, points }
-            }
-            Mode::Lattice(lattice) => lattice.anchor().clone(),
-            Mode::Window(_) => return,
-        };
+    fn open_window(&mut self, input: &dyn Input) {
+        let anchor = self.anchors.older.clone();
+        if input.clocks().is_none() {
+            *self.chains = Chains::in_line_after(anchor.cut.len());
+            (anchor.cut.len()..self.events).for_each(|_| self.chains.push_in_line());
+        }
         self.mode = Mode::Window(Window::new(anchor));
     }
 
@@ -238,19 +249,28 @@ impl<'a> Follower<'a> {
         let mut named = Named::default();
         let oldest = match &mut self.mode {
             Mode::Line(line) => {
-                line.explanations
-                    .points
-                    .iter()
-                    .for_each(|it| named.point(it));
-                self.events
+                let points = &line.explanations.points;
+                let anchor = || Anchor {
+                    cut: Counts::in_line(self.events),
+                    points: points.clone(),
+                };
+                // With one explanation, no earlier choice is left to make in another way.
+                if points.len() == 1 {
+                    self.anchors = Anchors::new(anchor(), self.events);
+                } else if self.events - self.anchors.events >= self.span {
+                    self.anchors.push(anchor(), self.events);
+                }
+                (points.iter().chain(self.anchors.points())).for_each(|it| named.point(it));
+                self.anchors.older.cut.len()
             }
             Mode::Lattice(lattice) => {
-                lattice.points().for_each(|it| named.point(it));
+                (lattice.points().chain(self.anchors.points())).for_each(|it| named.point(it));
                 named.witness(lattice.witness());
-                lattice.oldest_needed(self.chains)
+                let anchored = self.chains.first_beyond(&self.anchors.older.cut);
+                lattice.oldest_needed(self.chains).min(anchored)
             }
             Mode::Window(window) => {
-                window.weigh_anchor(self.chains, self.span);
+                window.settle(self.chains, self.span);
                 window.anchor.points.iter().for_each(|it| named.point(it));
                 self.chains.first_beyond(&window.anchor.cut)
             }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use super::StreamMapping;
 use crate::log::{Chains, Feed, Holdback, LogView, Next, Reading, Tail};
 use crate::matching::Session;
 use crate::{LogCause, LogError, Matched};
@@ -48,14 +49,14 @@ pub(super) type Stamp<'a, E> =
 pub(super) struct Intake<'a, E> {
     feed: Feed<E>,
     tail: Tail<E>,
-    mapping: &'a dyn Fn(&E, &Rc<Session>) -> Matched,
+    mapping: &'a StreamMapping<'a, E>,
     causal: Option<(Clocks, &'a mut Stamp<'a, E>)>,
     /// The events that are held back, by the numbers of their arrivals.
     held: HashMap<usize, E>,
 }
 
 impl<'a, E: Debug> Intake<'a, E> {
-    pub(super) fn new(feed: Feed<E>, mapping: &'a dyn Fn(&E, &Rc<Session>) -> Matched) -> Self {
+    pub(super) fn new(feed: Feed<E>, mapping: &'a StreamMapping<'a, E>) -> Self {
         Self {
             tail: Tail::new(feed.place.file.clone()),
             feed,

@@ -20,33 +20,19 @@ pub(super) struct Lattice {
     /// The first event that no sound behaviour explains together with all those before it.
     pub(super) frontier: usize,
     /// The behaviours that have come to that event.
-    at_frontier: Vec<Point>,
+    pub(super) at_frontier: Vec<Point>,
     /// The frontier of behaviours that break a property, with the violation on one of them.
     unsound: Option<(usize, Rc<Witness>)>,
-    /// Explanations from a while ago and from lately. A window can start from the older ones.
-    anchors: [Anchor; 2],
-}
-
-/// The explanations of all the events that there were at some time.
-#[derive(Clone)]
-pub(super) struct Anchor {
-    pub(super) cut: Counts,
-    pub(super) points: Vec<Point>,
 }
 
 impl Lattice {
     pub(super) fn new(starts: Explanations, nodes: usize) -> Self {
-        let anchor = Anchor {
-            cut: Counts::default(),
-            points: starts.points.clone(),
-        };
         Self {
             nodes,
             frontier: 0,
             at_frontier: starts.points.clone(),
             unsound: None,
             open: vec![(Counts::default(), starts)],
-            anchors: [anchor.clone(), anchor],
         }
     }
 
@@ -135,33 +121,16 @@ impl Lattice {
         }
     }
 
-    pub(super) fn anchor(&self) -> &Anchor {
-        &self.anchors[0]
-    }
-
-    /// Moves the anchors on once the newer one is `span` events old.
-    pub(super) fn weigh_anchor(&mut self, chains: &Chains, span: usize) {
-        let age = chains.len() - chains.first_beyond(&self.anchors[1].cut);
-        if age >= span && self.frontier == chains.len() {
-            self.anchors.swap(0, 1);
-            self.anchors[1] = Anchor {
-                cut: chains.everything(),
-                points: self.at_frontier.clone(),
-            };
-        }
-    }
-
     /// The first event that may have to be matched again.
     pub(super) fn oldest_needed(&self, chains: &Chains) -> usize {
         let cuts = self.open.iter().map(|(cut, _)| cut);
         let firsts = cuts.map(|cut| chains.first_beyond(cut));
-        firsts.fold(chains.first_beyond(&self.anchor().cut), usize::min)
+        firsts.fold(chains.len(), usize::min)
     }
 
     pub(super) fn points(&self) -> impl Iterator<Item = &Point> {
         let open = self.open.iter().flat_map(|(_, it)| &it.points);
-        let anchored = self.anchors.iter().flat_map(|anchor| &anchor.points);
-        open.chain(anchored).chain(&self.at_frontier)
+        open.chain(&self.at_frontier)
     }
 
     pub(super) fn witness(&self) -> Option<&Rc<Witness>> {

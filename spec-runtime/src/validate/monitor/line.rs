@@ -18,7 +18,7 @@ impl Line {
         }
     }
 
-    /// Takes the next event. After a halt, the explanations are still those from before it.
+    /// Takes the next event.
     pub(super) fn take(
         &mut self,
         stepper: &mut Stepper<'_>,

@@ -5,6 +5,7 @@
 //! come to be too many, `window` takes over. It keeps one explanation of the recent events, and
 //! searches them again when that one is stuck. It can still accept a stream, but never reject one.
 
+mod anchor;
 mod explanations;
 mod follower;
 mod handle;
@@ -18,3 +19,4 @@ mod window;
 
 pub use handle::Monitor;
 pub use stream::LogStream;
+pub(super) use stream::{StreamMapping, Watch};

@@ -7,9 +7,11 @@ use std::sync::Arc;
 
 use super::explanations::{Explanations, MAX_EXPLANATIONS, is_sound};
 use crate::control::{Limit, Stop};
+use crate::log::Chains;
 use crate::machine::{Machine, Select, StepFilter, break_if};
 use crate::matching::{Point, Session, Trail, Violations, Walker, Witness};
-use crate::validate::EventMapping;
+use crate::validate::search::Goal;
+use crate::validate::{EventMapping, repair};
 
 /// The most work to spend on finding any one way for an event, where a search can do better.
 const GUESS_FUEL: u64 = 10_000;
@@ -29,8 +31,10 @@ pub(super) enum Divergence {
 }
 
 pub(super) struct Stepper<'a> {
-    pub(super) machine: Arc<Machine>,
-    pub(super) hidden: Option<&'a StepFilter<'a>>,
+    machine: Arc<Machine>,
+    /// The same machine, whose steps report their footprints.
+    traced: Arc<Machine>,
+    hidden: Option<&'a StepFilter<'a>>,
     /// The most work to spend on one event.
     pub(super) fuel: u64,
     session: Rc<Session>,
@@ -41,12 +45,14 @@ pub(super) struct Stepper<'a> {
 impl<'a> Stepper<'a> {
     pub(super) fn new(
         machine: Arc<Machine>,
+        traced: Arc<Machine>,
         hidden: Option<&'a StepFilter<'a>>,
         fuel: u64,
     ) -> Self {
         Self {
             session: session(&machine, fuel),
             machine,
+            traced,
             hidden,
             fuel,
             missed: None,
@@ -93,6 +99,38 @@ impl<'a> Stepper<'a> {
             break_if(found.is_some())
         });
         self.review().map(|()| found)
+    }
+
+    /// Searches for an order of `events` that follows one of `from` and breaks no property. It has
+    /// the first `needed` of them, and perhaps others. Finding none proves nothing.
+    pub(super) fn search(
+        &self,
+        from: &[Point],
+        chains: &Chains,
+        events: &[usize],
+        needed: usize,
+        fuel: u64,
+        mapping: &EventMapping<'_>,
+    ) -> Result<Option<Vec<(usize, Point)>>, Stop> {
+        let causality = chains.is_partial().then(|| chains.among(events, None));
+        let goal = Goal {
+            events: events.len(),
+            mapping: &|position, session| mapping(events[position], session),
+            hidden: self.hidden,
+            causality: causality.as_ref(),
+            fuel,
+            keeps_journal: false,
+        };
+        let mut walker = Walker::new(&self.machine, Violations::Avoid, fuel);
+        walker.trace_with(&self.traced);
+        walker.labels = events.to_vec();
+        let starts = from.iter().filter(|it| is_sound(it)).cloned().collect();
+        let path = repair::explanation(goal, walker, starts, needed).map_err(|abort| {
+            self.walker().event.set(events[abort.event.unwrap_or(0)]);
+            abort.stop
+        })?;
+        let relabel = |(position, point): (usize, _)| (events[position], point);
+        Ok(path.map(|path| path.into_iter().map(relabel).collect()))
     }
 
     /// Tries a failed event again, to tell whether it breaks a property or can't happen at all.

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug, Display, Formatter};
 use std::io::Read;
+use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
 
@@ -9,10 +10,18 @@ use super::intake::Intake;
 use super::verdict::judge;
 use crate::control::Limits;
 use crate::log::{Feed, Numbering};
-use crate::validate::Requests;
+use crate::matching::Session;
+use crate::validate::{Requests, Validation};
 use crate::{
-    Log, LogCause, LogError, LogReader, LogReport, Matcher, Model, Validator, VectorClock,
+    Log, LogCause, LogError, LogReader, LogReport, Matched, Matcher, Model, Validator, VectorClock,
 };
+
+/// A mapping without the spec's types.
+pub(in crate::validate) type StreamMapping<'a, E> = dyn Fn(&E, &Rc<Session>) -> Matched + 'a;
+
+/// A way to watch events that know their own order.
+pub(in crate::validate) type Watch<E> =
+    fn(&Validation<'_>, LogStream<E>, &StreamMapping<'_, E>) -> Result<LogReport, LogError>;
 
 /// Events that may still be arriving, for [`Validator::watch`].
 ///
@@ -53,16 +62,48 @@ impl<E> LogStream<E> {
         &mut self,
         read: impl FnOnce(Option<&E>) -> Result<T, F>,
     ) -> Result<T, LogError> {
+        self.peek_within(&Limits::default(), read)
+    }
+
+    pub(in crate::validate) fn peek_within<T, F: Display>(
+        &mut self,
+        limits: &Limits,
+        read: impl FnOnce(Option<&E>) -> Result<T, F>,
+    ) -> Result<T, LogError> {
         let feed = match &mut self.source {
             Source::Whole(log) => return read(log.first()).map_err(|it| log.error_at(0, it)),
             Source::Live(feed) => feed,
         };
-        let budget = self.requests.applied_to(&Limits::default()).start();
+        let budget = self.requests.applied_to(limits).start();
         let stream = feed.place.clone();
         match feed.peek(&|| budget.check().map_err(LogCause::Stopped))? {
             Some((event, line)) => read(Some(event)).map_err(|it| stream.at(*line).invalid(it)),
             None => read(None).map_err(|it| stream.invalid(it)),
         }
+    }
+
+    pub(in crate::validate) fn is_live(&self) -> bool {
+        matches!(self.source, Source::Live(_))
+    }
+
+    /// Waits for all of the events.
+    pub(in crate::validate) fn into_log(
+        self,
+        limits: &Limits,
+    ) -> Result<(Log<E>, Requests), LogError> {
+        let budget = self.requests.applied_to(limits).start();
+        let log = match self.source {
+            Source::Whole(log) => log,
+            Source::Live(mut feed) => {
+                let stream = feed.place.clone();
+                let stopped = |limit| LogError::new(stream.clone(), LogCause::Stopped(limit));
+                Log::gather(stream.file.clone(), || {
+                    budget.check().map_err(stopped)?;
+                    feed.next()
+                })?
+            }
+        };
+        Ok((log, self.requests))
     }
 
     /// Converts each event, or drops it, as [`Log::filter_map`] does. A message from `convert` ends
@@ -84,6 +125,60 @@ impl<E> LogStream<E> {
         let requests = self.requests;
         LogStream { source, requests }
     }
+}
+
+impl<E: Debug> LogStream<E> {
+    pub(in crate::validate) fn judge(
+        self,
+        validation: &Validation<'_>,
+        mapping: &StreamMapping<'_, E>,
+    ) -> Result<LogReport, LogError> {
+        match self.source {
+            Source::Whole(log) => Ok(judge_whole(validation, &log, mapping, &self.requests)),
+            Source::Live(feed) => {
+                judge(validation, &self.requests, &mut Intake::new(feed, mapping))
+            }
+        }
+    }
+
+    pub(in crate::validate) fn judge_causal<N: Ord + Debug, C: VectorClock<N>>(
+        self,
+        validation: &Validation<'_>,
+        mapping: &StreamMapping<'_, E>,
+        nodes: usize,
+        delay: usize,
+        mut stamp: impl FnMut(&E) -> (N, C),
+    ) -> Result<LogReport, LogError> {
+        let feed = match self.source {
+            Source::Whole(log) => {
+                return Ok(judge_whole(
+                    validation,
+                    &log.causal(stamp)?,
+                    mapping,
+                    &self.requests,
+                ));
+            }
+            Source::Live(feed) => feed,
+        };
+        let mut numbering = Numbering::new();
+        let mut read = |event: &E, names: &mut Vec<String>, entries: &mut _| {
+            let reading = numbering.read(stamp(event), entries);
+            names.extend_from_slice(&numbering.names[names.len()..]);
+            reading
+        };
+        let mut intake = Intake::new(feed, mapping).causal(nodes, delay, &mut read);
+        judge(validation, &self.requests, &mut intake)
+    }
+}
+
+fn judge_whole<E: Debug>(
+    validation: &Validation<'_>,
+    log: &Log<E>,
+    mapping: &StreamMapping<'_, E>,
+    requests: &Requests,
+) -> LogReport {
+    let mapping = |event: usize, session: &_| mapping(&log[event], session);
+    crate::validate::judge::judge(validation, log.view(), &mapping, requests)
 }
 
 impl<E> From<Log<E>> for LogStream<E> {
@@ -126,15 +221,10 @@ impl<M: Model, E: Debug> Validator<'_, M, E> {
     ///
     /// If an event can't be read, and those before it are explained.
     pub fn watch(&self, events: LogStream<E>) -> Result<LogReport, LogError> {
-        let LogStream { source, requests } = events;
         let mapping = |event: &E, session: &_| (self.mapping)(event, &Matcher::new(session));
-        match source {
-            Source::Whole(log) => Ok(self.run_with(&log, &requests)),
-            Source::Live(feed) => judge(
-                &self.validation,
-                &requests,
-                &mut Intake::new(feed, &mapping),
-            ),
+        match self.watch {
+            Some(watch) => watch(&self.validation, events, &mapping),
+            None => events.judge(&self.validation, &mapping),
         }
     }
 
@@ -155,21 +245,9 @@ impl<M: Model, E: Debug> Validator<'_, M, E> {
         events: LogStream<E>,
         nodes: usize,
         delay: usize,
-        mut stamp: impl FnMut(&E) -> (N, C),
+        stamp: impl FnMut(&E) -> (N, C),
     ) -> Result<LogReport, LogError> {
-        let LogStream { source, requests } = events;
-        let feed = match source {
-            Source::Whole(log) => return Ok(self.run_with(&log.causal(stamp)?, &requests)),
-            Source::Live(feed) => feed,
-        };
         let mapping = |event: &E, session: &_| (self.mapping)(event, &Matcher::new(session));
-        let mut numbering = Numbering::new();
-        let mut read = |event: &E, names: &mut Vec<String>, entries: &mut _| {
-            let reading = numbering.read(stamp(event), entries);
-            names.extend_from_slice(&numbering.names[names.len()..]);
-            reading
-        };
-        let mut intake = Intake::new(feed, &mapping).causal(nodes, delay, &mut read);
-        judge(&self.validation, &requests, &mut intake)
+        events.judge_causal(&self.validation, &mapping, nodes, delay, stamp)
     }
 }

@@ -3,13 +3,19 @@
 use std::collections::VecDeque;
 use std::slice;
 
+use super::anchor::Anchor;
 use super::explanations::is_sound;
-use super::lattice::Anchor;
 use super::stepper::{Divergence, Stepper};
 use crate::control::Stop;
 use crate::log::{Chains, Counts};
 use crate::matching::Point;
 use crate::validate::EventMapping;
+
+/// How many explained events are searched again at first, and how many times more after a failure.
+const REACH: (usize, usize) = (32, 8);
+
+/// The fuel for each event of a search that a larger one can follow.
+const FUEL_PER_EVENT: u64 = 100;
 
 pub(super) struct Window {
     /// What is kept of the explanations of the events before the window.
@@ -45,13 +51,17 @@ impl Window {
         mapping: &EventMapping<'_>,
         is_due: &dyn Fn(usize) -> bool,
     ) -> Result<Option<Divergence>, Stop> {
-        while self.extend(stepper, chains, mapping)? {}
-        let first = chains.first_beyond(&self.cut);
-        if first == chains.len() || !is_due(first) {
-            return Ok(None);
+        loop {
+            while self.extend(stepper, chains, mapping)? {}
+            let first = chains.first_beyond(&self.cut);
+            if first == chains.len() || !is_due(first) {
+                return Ok(None);
+            }
+            if !self.search(stepper, chains, mapping)? {
+                let ends = self.after(self.path.len());
+                return stepper.divergence(ends, first, mapping).map(Some);
+            }
         }
-        let ends = self.after(self.path.len());
-        stepper.divergence(ends, first, mapping).map(Some)
     }
 
     /// Adds the first event that can come next, and says whether there was one.
@@ -71,6 +81,49 @@ impl Window {
         Ok(false)
     }
 
+    /// Looks ever further back for a path that has the first waiting event, and says whether there
+    /// is one. A path with all of them saves later searches, but some may need events yet to come.
+    fn search(
+        &mut self,
+        stepper: &mut Stepper<'_>,
+        chains: &Chains,
+        mapping: &EventMapping<'_>,
+    ) -> Result<bool, Stop> {
+        let waiting = chains.beyond(&self.cut);
+        let mut reach = REACH.0;
+        loop {
+            let kept = self.path.len().saturating_sub(reach);
+            let again = self.path.range(kept..).map(|(event, _)| *event);
+            let events = Vec::from_iter(again.chain(waiting.iter().copied()));
+            let share = stepper.fuel.min(FUEL_PER_EVENT * events.len() as u64);
+            let all = (waiting.len() > 1).then_some((events.len(), share));
+            let first = (
+                self.path.len() - kept + 1,
+                if kept == 0 { stepper.fuel } else { share },
+            );
+            for (needed, fuel) in all.into_iter().chain([first]) {
+                let from = self.after(kept);
+                if let Some(path) = stepper.search(from, chains, &events, needed, fuel, mapping)? {
+                    self.replace(kept, path, chains);
+                    return Ok(true);
+                }
+            }
+            if kept == 0 {
+                return Ok(false);
+            }
+            reach *= REACH.1;
+        }
+    }
+
+    /// Puts `path` after the first `kept` events. It has every event that it replaces.
+    fn replace(&mut self, kept: usize, path: Vec<(usize, Point)>, chains: &Chains) {
+        for (event, _) in &path {
+            chains.include(&mut self.cut, *event);
+        }
+        self.path.truncate(kept);
+        self.path.extend(path);
+    }
+
     /// A behaviour that explains every event so far and breaks no property.
     pub(super) fn explanation(&self, chains: &Chains) -> Option<&Point> {
         let end = self.after(self.path.len()).iter().find(|it| is_sound(it));
@@ -78,7 +131,7 @@ impl Window {
     }
 
     /// Commits to the start of the path, and leaves only its last `span` events open to doubt.
-    pub(super) fn weigh_anchor(&mut self, chains: &Chains, span: usize) {
+    pub(super) fn settle(&mut self, chains: &Chains, span: usize) {
         let settled = self.path.len().saturating_sub(span);
         self.anchor.points = self.after(settled).to_vec();
         for (event, _) in self.path.drain(..settled) {

@@ -35,21 +35,24 @@ const FIRST_SHAKE: Effort = Effort(3);
 /// The most random changes to make without getting further.
 const MAX_SHAKES: u32 = 500;
 
-/// An order of all events that explains them from one of `starts`, with the point after each.
-/// Finding none proves nothing. The walker must be able to record footprints.
+/// An order that explains the first `needed` events, and perhaps others, from one of `starts`, with
+/// the point after each. Finding none proves nothing. The walker must be able to record footprints.
 pub(super) fn explanation(
     goal: Goal<'_>,
     walker: Walker,
     starts: Vec<Point>,
+    needed: usize,
 ) -> Result<Option<Vec<(usize, Point)>>, Abort> {
     let footprints = RefCell::new(Footprints::new(goal.events));
-    let Some(mut repair) = Repair::new(goal, walker, starts, &footprints) else {
+    let repair = Repair::new(goal, walker, starts, &footprints);
+    let Some(mut repair) = repair.map(|repair| Repair { needed, ..repair }) else {
         return Ok(None);
     };
     if !matches!(take_turn(&mut repair, 0)?, Some(End::Explained(_))) {
         return Ok(None);
     }
     let Repair { course, taker, .. } = &mut repair;
+    let taken = course.taken.len();
     let after = |position: usize| {
         taker.session.walker.refuel(goal.fuel);
         Some((
@@ -57,7 +60,7 @@ pub(super) fn explanation(
             course.point_at(position + 1, taker)?,
         ))
     };
-    Ok((0..goal.events).map(after).collect())
+    Ok((0..taken).map(after).collect())
 }
 
 pub(super) struct Repair<'a> {
@@ -65,6 +68,8 @@ pub(super) struct Repair<'a> {
     starts: Vec<Point>,
     footprints: &'a RefCell<Footprints>,
     course: Course<'a>,
+    /// How many of the first events are to be explained.
+    needed: usize,
     /// The ready events that have failed.
     blocked: Vec<Blocked>,
     /// How many events may overtake a failed one before it is repaired.
@@ -100,7 +105,7 @@ impl Search for Repair<'_> {
             None => end = (!self.mend()).then_some(End::GaveUp),
         }
         Abort::check(self.walker(), Some(self.walker().event.get()))?;
-        let is_complete = self.course.taken.len() == self.taker.goal.events;
+        let is_complete = self.course.first() >= self.needed;
         Ok(is_complete
             .then(|| End::Explained(self.course.point().clone()))
             .or(end))
@@ -130,6 +135,7 @@ impl<'a> Repair<'a> {
                 preferred: HashMap::new(),
             },
             course: Course::new(goal.causality, goal.events, starts.first()?.clone()),
+            needed: goal.events,
             starts,
             footprints,
             blocked: Vec::new(),

@@ -107,7 +107,7 @@ impl Iterator for Ways<'_> {
                 self.place.runs += 1;
             }
             if let Some(point) = reached {
-                let steps = Vec::from_iter(point.steps_for(event).cloned());
+                let steps = Vec::from_iter(point.steps_for(walker.label()).cloned());
                 let count = self.earlier.entry(steps.clone()).or_default();
                 let twins = std::mem::replace(count, *count + 1);
                 return Some(Outcome {

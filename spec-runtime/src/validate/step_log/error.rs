@@ -51,6 +51,12 @@ pub(crate) enum LineError {
     NoNode,
     #[error("this line has {0}, but the first line has {1}")]
     MixedClocks(&'static str, &'static str),
+    #[error("to --follow lines with vector clocks, say how late one can be with --delay")]
+    NoDelay,
+    #[error(
+        "lines whose clocks are numbers must all be read to be sorted, so --follow can't be used"
+    )]
+    Unsortable,
 }
 
 impl LineError {

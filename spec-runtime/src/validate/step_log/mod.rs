@@ -10,6 +10,7 @@ mod place;
 #[cfg(feature = "cli")]
 pub(crate) mod registered;
 mod schema;
+pub(crate) mod stream;
 #[cfg(test)]
 mod tests;
 mod written;
@@ -93,6 +94,15 @@ impl<M: Model> Validator<'_, M, StepLine<M>> {
     pub(crate) fn of_steps(spec: &M) -> Self {
         Self {
             prepare: Some(|log| in_order(log, |line| &line.0)),
+            watch: Some(|validation, lines, mapping| {
+                stream::watch(
+                    validation,
+                    lines,
+                    |line| &line.0,
+                    mapping,
+                    Default::default(),
+                )
+            }),
             ..Self::new(spec, Box::new(|line, m| line.0.explain(m.session())))
         }
     }

@@ -13,11 +13,11 @@ use crate::{Log, LogError};
 #[derive(Clone, Default)]
 pub(super) struct Stamp {
     node: Option<String>,
-    clock: Time,
+    pub(super) clock: Time,
 }
 
 #[derive(Clone, Default)]
-enum Time {
+pub(super) enum Time {
     #[default]
     None,
     Number(Number),
@@ -76,7 +76,7 @@ impl Stamp {
         self.node.as_deref().unwrap_or_default()
     }
 
-    fn node_and_counts(&self) -> (String, BTreeMap<String, u64>) {
+    pub(super) fn node_and_counts(&self) -> (String, BTreeMap<String, u64>) {
         let counts = match &self.clock {
             Time::Vector(counts) => counts.iter().cloned().collect(),
             _ => BTreeMap::new(),
@@ -91,6 +91,15 @@ fn vector(counts: impl Iterator<Item = (String, Json)>) -> Result<Time, LineErro
     counts.map(Time::Vector).ok_or(LineError::BadClock)
 }
 
+impl Line {
+    /// Why the line can't be in a log whose first line has this stamp.
+    pub(super) fn fault(&self, first: &Stamp) -> Option<String> {
+        let is_mixed = discriminant(&self.stamp.clock) != discriminant(&first.clock);
+        let mixed = is_mixed.then(|| LineError::MixedClocks(self.stamp.kind(), first.kind()));
+        (self.mistake.as_deref().or(mixed.as_ref())).map(ToString::to_string)
+    }
+}
+
 /// The log in the order of its clocks, or `None` if it has no clocks.
 ///
 /// Every line is looked at first, so that a rejection can't hide a later line's mistake.
@@ -101,12 +110,9 @@ pub(super) fn in_order<E: Clone>(
     let Some(first) = log.first().map(|event| &line(event).stamp) else {
         return Ok(None);
     };
-    for (index, Line { stamp, mistake, .. }) in log.iter().map(line).enumerate() {
-        if let Some(mistake) = mistake {
-            return Err(log.error_at(index, mistake));
-        }
-        if discriminant(&stamp.clock) != discriminant(&first.clock) {
-            return Err(log.error_at(index, LineError::MixedClocks(stamp.kind(), first.kind())));
+    for (index, line) in log.iter().map(line).enumerate() {
+        if let Some(fault) = line.fault(first) {
+            return Err(log.error_at(index, fault));
         }
     }
     let time = |event: &E| line(event).stamp.time();

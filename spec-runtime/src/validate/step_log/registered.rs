@@ -4,12 +4,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::error::LineError;
-use super::{Line, Schema, Written, in_order};
+use super::stream::{Arrivals, watch};
+use super::{Line, Schema, Written};
 use crate::control::Limit;
 use crate::machine::{AnyValue, Spec};
 use crate::matching::Session;
-use crate::validate::{Requests, Validation, judge};
-use crate::{Log, LogError, LogReport, Model};
+use crate::validate::Validation;
+use crate::{LogError, LogReport, LogStream, Model};
 
 /// The little that must be compiled for each registered spec.
 #[derive(Clone, Copy)]
@@ -55,28 +56,20 @@ impl StepValidator {
 
     pub(crate) fn run(
         &self,
-        log: Log<Written>,
-        requests: &Requests,
+        lines: LogStream<Written>,
+        arrivals: Arrivals,
     ) -> Result<LogReport, LogError> {
-        let log = log.filter_map(|written| Some(Arc::new(self.line(written))));
-        let log = in_order(&log, |line| line)?.unwrap_or(log);
+        let schema = self.types.schema;
+        let read = move |written| Line::read(schema, written).unwrap_or_else(Line::mistaken);
+        let lines = lines.try_filter_map(move |written| Ok(Some(Arc::new(read(written)))));
         let unsearchable = self.unsearchable();
-        let mapping = |event: usize, session: &Rc<Session>| {
+        let mapping = |line: &Arc<Line>, session: &Rc<Session>| {
             if let Some(limit) = &unsearchable {
                 session.report(limit.clone().into());
             }
-            log[event].explain(session)
+            line.explain(session)
         };
-        Ok(judge::judge(
-            &self.validation(),
-            log.view(),
-            &mapping,
-            requests,
-        ))
-    }
-
-    fn line(&self, written: Written) -> Line {
-        Line::read(self.types.schema, written).unwrap_or_else(Line::mistaken)
+        watch(&self.validation(), lines, |line| line, &mapping, arrivals)
     }
 
     fn validation(&self) -> Validation<'static> {

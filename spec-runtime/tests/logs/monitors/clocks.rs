@@ -35,7 +35,7 @@ fn stamped(random: &mut Rand32, acts: Vec<Act>, stride: u32) -> Vec<Stamped> {
 }
 
 /// Shuffles each run of `delay + 1` events.
-fn delayed<T>(random: &mut Rand32, mut events: Vec<T>, delay: usize) -> Vec<T> {
+pub fn delayed<T>(random: &mut Rand32, mut events: Vec<T>, delay: usize) -> Vec<T> {
     for chunk in events.chunks_mut(delay + 1) {
         chunk.sort_by_cached_key(|_| random.rand_u32());
     }
