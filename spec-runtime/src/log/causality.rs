@@ -64,6 +64,10 @@ impl Causality {
         self.names.as_deref()
     }
 
+    pub(crate) fn has_clocks(&self) -> bool {
+        self.names.is_some()
+    }
+
     pub(crate) fn absent(&self) -> &[String] {
         &self.absent
     }

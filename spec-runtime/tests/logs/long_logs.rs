@@ -88,18 +88,24 @@ fn the_search_goes_back_to_the_choice_that_mattered() {
 }
 
 /// A run in which the last receipt is of a message that was never sent, and that receipt's line.
-fn forged(nodes: usize, events: u32) -> (Log<Event<mailboxes::Step>>, usize) {
+fn forged(nodes: usize, events: u32, order: Order) -> (Log<Event<mailboxes::Step>>, usize) {
     let mut run = mailbox_run(nodes, events, 2);
     let is_receipt = |it: &Event<_>| matches!(it.step, mailboxes::Step::Receive { .. });
     let index = run.iter().rposition(is_receipt).unwrap();
     let me = run[index].node;
     run[index].step = mailboxes::Step::Receive { me, id: 0 };
-    (Order::Clocks.log(&run), index + 1)
+    let log = order.log(&run);
+    let position = log
+        .iter()
+        .position(|it| it.step == run[index].step)
+        .unwrap();
+    let line = log.error_at(position, "").line().unwrap();
+    (log, line)
 }
 
 #[test]
 fn a_fault_behind_many_races_is_proved() {
-    let (log, line) = forged(3, 400);
+    let (log, line) = forged(3, 400, Order::Ties(5));
     let (rejected, _) = counted(&mailboxes(3, Guard::Await), &log);
     rejected.assert_rejected_at(line);
 
@@ -110,7 +116,7 @@ fn a_fault_behind_many_races_is_proved() {
 
 #[test]
 fn without_a_proof_the_same_line_is_given_as_incomplete() {
-    let (log, line) = forged(12, 400);
+    let (log, line) = forged(12, 400, Order::Clocks);
     let validator =
         mailboxes(12, Guard::Await).validator(|it: &Event<_>, m| m.step(Clone::clone(&it.step)));
     let report = validator.budget(20_000).run(&log);
@@ -138,15 +144,39 @@ fn a_ticket_that_is_taken_twice_is_proved_wrong() {
     report.assert_rejected_at(1_001);
 }
 
+spec! {
+    mod hoard {
+        var items: Vec<u64> = vec![0; 500];
+
+        action count {
+            items[0] += 1;
+        }
+    }
+}
+
 #[test]
 fn a_search_stops_at_its_memory_limit() {
-    let endless = lossy::Spec::default().validator(|(), m| {
-        m.repeat(|step| *step == lossy::Step::Send)?;
-        m.require(false)
-    });
-    let report = endless
-        .budget(u64::MAX)
-        .max_memory(1 << 20)
-        .run(&Log::from_iter([()]));
+    let validator = hoard::Spec::default().validator(|(), m| m.require(false));
+    let endless = validator.hidden(|_| true).budget(u64::MAX);
+    let report = endless.max_memory(1 << 20).run(&Log::from_iter([()]));
     assert_eq!(report.limit(), Some(&Limit::Memory(1 << 20)));
+}
+
+#[test]
+fn rejecting_with_a_hidden_step_takes_linear_work() {
+    let work = |sends| {
+        let runs = Cell::new(0);
+        let validator = mailboxes(1, Guard::Await).validator(|step: &mailboxes::Step, m| {
+            runs.set(runs.get() + 1);
+            m.step(step.clone())
+        });
+        let wrong = mailboxes::Step::Receive { me: 0, id: 0 };
+        let log = (1..=sends).map(|id| mailboxes::Step::Send { to: 0, id });
+        let validator = validator.hidden(|step| *step == wrong);
+        let report = validator.run(&log.chain([wrong.clone()]).collect());
+        report.assert_rejected_at(sends as usize + 1);
+        runs.get()
+    };
+    let (short, long) = (work(500), work(5_000));
+    assert!(long <= 15 * short, "{short} and {long}");
 }

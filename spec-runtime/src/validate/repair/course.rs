@@ -45,12 +45,12 @@ impl<'a> Course<'a> {
             causality.map_or_else(|| Cow::Owned(Causality::total(events)), Cow::Borrowed);
         Self {
             heads: causality.first_heads().to_vec(),
+            ranks: first_ranks(&causality, events),
             causality,
             taken: Vec::new(),
             points: vec![Some(start)],
             thinned: 0,
             positions: vec![0; events],
-            ranks: (0..events).collect(),
             learned: HashMap::new(),
         }
     }
@@ -125,4 +125,26 @@ impl<'a> Course<'a> {
             self.ranks[*event] = rank;
         }
     }
+}
+
+/// The likeliest order. Tied timestamps leave one file's events after another's, though they
+/// happened side by side, so those are interleaved.
+fn first_ranks(causality: &Causality, events: usize) -> Vec<usize> {
+    let mut ranks = Vec::from_iter(0..events);
+    if !causality.has_clocks() {
+        let mut depths = Vec::<usize>::with_capacity(events);
+        for event in 0..events {
+            let before = causality
+                .causes(event)
+                .iter()
+                .map(|cause| depths[*cause] + 1);
+            depths.push(before.max().unwrap_or(0));
+        }
+        let mut order = ranks.clone();
+        order.sort_by_key(|event| depths[*event]);
+        (0..)
+            .zip(order)
+            .for_each(|(rank, event)| ranks[event] = rank);
+    }
+    ranks
 }

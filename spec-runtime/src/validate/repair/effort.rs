@@ -35,6 +35,15 @@ impl Effort {
         }
     }
 
+    /// The same within a trial, where hidden steps would make each failure slow.
+    pub(super) fn trial_reach(self) -> Reach {
+        let detours = self.0.checked_sub(2).map(|less| Self(less).reach().detours);
+        Reach {
+            detours: detours.unwrap_or(0),
+            ..self.reach()
+        }
+    }
+
     fn grown(self, base: usize, doublings_per_level: u32) -> usize {
         base.saturating_mul(2_usize.saturating_pow(doublings_per_level * self.0))
     }

@@ -48,7 +48,10 @@ pub(super) fn explanation(
     let Some(mut repair) = repair.map(|repair| Repair { needed, ..repair }) else {
         return Ok(None);
     };
-    if !matches!(take_turn(&mut repair, 0)?, Some(End::Explained(_))) {
+    if !matches!(
+        take_turn(&mut repair, goal.fuel, u64::MAX)?,
+        Some(End::Explained(_))
+    ) {
         return Ok(None);
     }
     let Repair { course, taker, .. } = &mut repair;

@@ -65,7 +65,10 @@ impl Trials<'_, '_> {
             }
             tried.extend((is_new || is_transitive).then_some(suspects));
         }
-        (tried.iter_mut().find_map(|suspects| self.retake(suspects)))
+        let reach = self.effort.trial_reach();
+        let mut retake = |reach| tried.iter_mut().find_map(|it| self.retake(it, reach));
+        retake(reach.without_detours())
+            .or_else(|| retake(Some(reach).filter(|it| it.detours > 0)?))
             .or_else(|| self.restart())
             .or_else(|| {
                 // A swap may upset other events, which later fixes can put right.
@@ -150,32 +153,24 @@ impl Trials<'_, '_> {
     /// Swaps two suspects, or one with the failed event. The smallest swap comes first, since a
     /// larger one that also works would teach an order that needn't be true.
     fn swap(&mut self, suspects: &mut Suspects, near: &[usize], may_upset: bool) -> Option<Fix> {
-        self.taker.goal.causality?;
-        if let Some(fix) = self.try_swaps(suspects, near, &self.earlies(near), may_upset) {
-            return Some(fix);
-        }
+        let has_clocks = self.taker.goal.causality?.has_clocks();
         // However long a message was on its way, the clocks point to its sending.
-        let causes = Vec::from_iter(self.course.positions_before(self.failed));
-        causes.into_iter().find_map(|cause| {
-            let mut written = self.accesses_at(cause).writes();
-            let is_suspect = written.any(|slot| suspects.is_about(slot));
-            drop(written);
-            if !is_suspect
-                || self.course.causality.node(self.event_at(cause))
-                    == self.course.causality.node(self.failed)
-            {
-                return None;
-            }
-            self.look(suspects.gather(self.course, usize::MAX, cause));
-            let later = suspects.since(cause).len();
-            let lates = self.gather(suspects, later + self.effort.near_suspects(), cause);
-            self.try_swaps(
-                suspects,
-                lates.get(later.max(near.len())..)?,
-                &[cause],
-                may_upset,
-            )
-        })
+        let node = |event| self.course.causality.node(event);
+        let is_sending = |position: &usize| {
+            let mut written = self.accesses_at(*position).writes();
+            node(self.event_at(*position)) != node(self.failed)
+                && written.any(|slot| suspects.is_about(slot))
+        };
+        let causes = self.course.positions_before(self.failed);
+        let mut sendings = Vec::from_iter(causes.filter(|it| has_clocks && is_sending(it)));
+        sendings.sort_unstable();
+        let of_sending = sendings.into_iter().rev().find_map(|sending| {
+            self.look(suspects.gather(self.course, usize::MAX, sending));
+            let later = suspects.since(sending).len();
+            let lates = self.gather(suspects, later + self.effort.near_suspects(), sending);
+            self.try_swaps(suspects, &lates[later..], &[sending], may_upset)
+        });
+        of_sending.or_else(|| self.try_swaps(suspects, near, &self.earlies(near), may_upset))
     }
 
     fn try_swaps(
@@ -198,9 +193,9 @@ impl Trials<'_, '_> {
                 let from = self.course.point_at(late, self.taker)?;
                 let may_fail = |position| may_upset && !needed.contains(&position);
                 // If the event passes without the swap, leaving out the other events did that.
-                if self.passes(&from, &order, &may_fail)
-                    && !self.passes(&from, &unchanged, &may_fail)
-                {
+                let passes =
+                    |order| self.passes(&from, order, self.effort.trial_reach(), &may_fail);
+                if passes(&order) && !passes(&unchanged) {
                     return Some(fix);
                 }
                 previous = order;
@@ -226,27 +221,33 @@ impl Trials<'_, '_> {
         swaps
     }
 
-    /// Takes one suspect in another way.
-    fn retake(&mut self, suspects: &mut Suspects) -> Option<Fix> {
-        let far = self.gather(suspects, self.effort.far_suspects(), self.end());
+    /// Takes one suspect in another way. With detours, that is too slow for the far suspects.
+    fn retake(&mut self, suspects: &mut Suspects, reach: Reach) -> Option<Fix> {
+        let far = match reach.detours {
+            0 => self.gather(suspects, self.effort.far_suspects(), self.end()),
+            _ => self.taker.goal.hidden.map(|_| self.near(suspects))?,
+        };
         let mut writers = SlotMap::<Vec<usize>>::default();
         for (index, &position) in far.iter().enumerate() {
             let is_near = index < self.effort.near_suspects();
             let accesses = self.accesses_at(position).clone();
-            let reach = match is_near || self.course.taken[position].place.detours > 0 {
-                true => self.effort.reach(),
-                false => self.effort.reach().without_detours(),
+            let ways = match self.course.taken[position].place.detours {
+                0 => self.other_ways(position, reach),
+                _ => self.other_ways(position, self.effort.reach()),
             };
-            for Outcome { point, way, .. } in self.other_ways(position, reach) {
+            let rest = || self.earlies(&far[..index]);
+            let mut fixes = ways.into_iter().filter_map(|Outcome { point, way, .. }| {
                 let fix = Fix::Retake(position, way);
-                if self.is_new(&fix)
+                let works = self.is_new(&fix)
                     && (is_near || self.may_help(&point, &accesses, &writers))
-                    && self.passes(&point, &self.earlies(&far[..index]), &|_| false)
-                {
-                    let before = self.course.point_at(position + 1, self.taker)?;
-                    if !self.passes(&before, &self.earlies(&far[..index]), &|_| false) {
-                        return Some(fix);
-                    }
+                    && self.passes(&point, &rest(), reach, &|_| false);
+                works.then_some(fix)
+            });
+            if let Some(fix) = fixes.next() {
+                let rest = rest();
+                let unchanged = self.course.point_at(position + 1, self.taker)?;
+                if !self.passes(&unchanged, &rest, reach, &|_| false) {
+                    return Some(fix);
                 }
             }
             for slot in accesses.writes() {
@@ -301,7 +302,7 @@ impl Trials<'_, '_> {
         let all = Vec::from_iter(0..=self.end());
         let works = |index: &usize| {
             self.is_new(&Fix::Restart(*index))
-                && self.passes(&self.starts[*index], &all, &|_| false)
+                && self.passes(&self.starts[*index], &all, self.effort.reach(), &|_| false)
         };
         (0..self.starts.len().min(most))
             .find(works)
@@ -310,11 +311,17 @@ impl Trials<'_, '_> {
 
     /// Whether the events at these positions can be taken in this order, apart from any that
     /// `may_fail`.
-    fn passes(&self, from: &Point, order: &[usize], may_fail: &dyn Fn(usize) -> bool) -> bool {
+    fn passes(
+        &self,
+        from: &Point,
+        order: &[usize],
+        reach: Reach,
+        may_fail: &dyn Fn(usize) -> bool,
+    ) -> bool {
         let take = |point: Point, &position: &usize| match (self.taker).take(
             self.event_at(position),
             &point,
-            self.effort.reach(),
+            reach,
         ) {
             Some(outcome) => Some(outcome.point),
             None => may_fail(position).then_some(point),

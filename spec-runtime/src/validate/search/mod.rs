@@ -39,6 +39,12 @@ pub(super) trait Search {
 
     fn walker(&self) -> &Walker;
 
+    /// The work that counts against the search's turn. By default, it is what was spent of `fuel`
+    /// since the search last got further.
+    fn delay(&self, fuel: u64) -> u64 {
+        fuel - self.walker().fuel()
+    }
+
     fn into_frontier(self: Box<Self>) -> Frontier;
 }
 

@@ -1,7 +1,7 @@
 //! Lets the searches take turns, until one explains the log or rules everything out.
 //!
 //! A turn lasts while the search gets further in the log, and then for as long as its *patience*,
-//! which grows with each round. So a log costs little more than the search that suits it needs.
+//! which doubles with each round. So a log costs little more than the search that suits it needs.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
@@ -16,7 +16,10 @@ use crate::validate::accesses::Footprints;
 use crate::validate::repair::Repair;
 
 /// The patience of the first round: a base amount, and an amount for each event.
-const FIRST_PATIENCE: (u64, u64) = (4_000, 1);
+const FIRST_PATIENCE: (u64, u64) = (250, 1);
+
+/// The log's own order is this much more patient, as it is the cheapest and the easiest to follow.
+const HEAD_START: u64 = 4_000;
 
 /// The fuel for trying orders one by one, in the same form, unless all must be tried.
 const ORDER_FUEL: (u64, u64) = (50_000, 2);
@@ -78,7 +81,8 @@ impl Race<'_> {
         let mut queue = VecDeque::from_iter(self.methods.iter().map(|&method| Runner {
             method,
             started: None,
-            patience: scaled(FIRST_PATIENCE, self.goal.events),
+            patience: scaled(FIRST_PATIENCE, self.goal.events)
+                + HEAD_START * u64::from(method == Method::OwnOrder),
         }));
         let mut results = Results::default();
         let (mut explained, mut doubt) = (None, Some(Limit::Budget(self.goal.fuel)));
@@ -96,10 +100,10 @@ impl Race<'_> {
                     None => continue,
                 },
             };
-            match take_turn(&mut *search, fuel.saturating_sub(runner.patience)) {
+            match take_turn(&mut *search, fuel, runner.patience) {
                 Ok(None) => {
                     runner.started = Some((search, fuel));
-                    runner.patience = runner.patience.saturating_mul(4);
+                    runner.patience = runner.patience.saturating_mul(2);
                     queue.push_back(runner);
                 }
                 Ok(Some(End::GaveUp)) => {
@@ -197,10 +201,11 @@ impl Results {
     }
 }
 
-/// Advances a search until it ends, or its fuel is below `reserve`.
+/// Advances a search until it ends, or its delay passes `patience`. It began with this `fuel`.
 pub(in crate::validate) fn take_turn(
     search: &mut dyn Search,
-    reserve: u64,
+    fuel: u64,
+    patience: u64,
 ) -> Result<Option<End>, Abort> {
     Abort::check(search.walker(), None)?;
     loop {
@@ -208,7 +213,7 @@ pub(in crate::validate) fn take_turn(
             Some(End::Explained(end)) => return Ok(Some(End::Explained(end))),
             // A search that runs out of fuel drops alternatives, and may then seem exhausted.
             _ if search.walker().is_spent() => return Ok(Some(End::GaveUp)),
-            None if search.walker().fuel() >= reserve => {}
+            None if search.delay(fuel) <= patience => {}
             end => return Ok(end),
         }
     }

@@ -30,6 +30,7 @@ pub(super) struct Sweep<'a> {
     starts: Vec<Point>,
     /// The fuel that is given back for each event.
     fuel_per_event: u64,
+    given_back: u64,
     footprints: &'a RefCell<Footprints>,
     passes: usize,
     /// The furthest that an earlier pass got.
@@ -79,6 +80,11 @@ impl Search for Sweep<'_> {
         &self.session.walker
     }
 
+    /// A sweep can be slow even while it gets further, so all of its work counts.
+    fn delay(&self, fuel: u64) -> u64 {
+        (fuel - self.walker().fuel()).saturating_add(self.given_back)
+    }
+
     fn into_frontier(self: Box<Self>) -> Frontier {
         (self.earlier.into_iter()).fold(self.pass.frontier, Frontier::or_further)
     }
@@ -99,6 +105,7 @@ impl<'a> Sweep<'a> {
             starts,
             fuel_per_event,
             footprints,
+            given_back: 0,
             passes: 1,
             earlier: None,
         }
@@ -115,8 +122,9 @@ impl<'a> Sweep<'a> {
             is_alone || (pass.seen).insert(walker.fingerprint(cut.key(), point.state()))
         };
         (pass.level).extend(pass.next_level.drain(..).filter(&mut is_new));
-        let fuel = walker.fuel().saturating_add(self.fuel_per_event);
-        walker.refuel(fuel.min(self.goal.fuel));
+        let refund = (self.goal.fuel - walker.fuel()).min(self.fuel_per_event);
+        walker.refuel(walker.fuel() + refund);
+        self.given_back += refund;
         None
     }
 
