@@ -212,7 +212,7 @@ pub(super) struct ValidateArguments {
     #[arg(long)]
     pub(super) merge: bool,
 
-    /// Refuse a log of concurrent events only once every order is ruled out; else it is incomplete
+    /// Before giving up on a log of concurrent events, spend a whole budget on its orders one by one
     #[arg(long)]
     pub(super) all_orders: bool,
 

@@ -95,7 +95,9 @@ fn validate(log: &Path, wrong_line: Option<usize>) -> Result<Run> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_specs"));
     command.args(["validate", "ewd998", "--json"]).arg(log);
     let status = i32::from(wrong_line.is_some());
-    let run = median(RUNS, || run_expecting(&mut command, status))?;
+    // A proof takes minutes.
+    let runs = if wrong_line.is_some() { 1 } else { RUNS };
+    let run = median(runs, || run_expecting(&mut command, status))?;
     let report: Json = serde_json::from_str(&run.output)?;
     ensure!(
         report["line"] == Json::from(wrong_line),

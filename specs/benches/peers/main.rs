@@ -7,6 +7,7 @@ mod checkers;
 mod histories;
 mod large;
 mod logs;
+mod orders;
 mod packed;
 mod process;
 mod resources;
@@ -27,6 +28,7 @@ const SECTIONS: &[Section] = &[
     ("resources", resources::run_all),
     ("logs", logs::run),
     ("streams", streams::run),
+    ("orders", orders::run),
     ("histories", histories::run),
     ("edit", unoptimised::edit),
     ("versions", versions::run),

@@ -104,7 +104,7 @@ fn skipped_lines_are_counted() {
 }
 
 #[test]
-fn all_orders_rules_out_what_the_default_budget_leaves() {
+fn every_order_is_ruled_out_with_or_without_the_flag() {
     let folder = tempfile::tempdir().unwrap();
     let files = [0, 1].map(|rm| {
         let line = |time, event| format!("{}\n", json!({"time": time, "event": event, "rm": rm}));
@@ -119,26 +119,12 @@ fn all_orders_rules_out_what_the_default_budget_leaves() {
         .unwrap();
         path.display().to_string()
     });
-    for (flag, told) in [("", "Not every order"), (" --all-orders", "Every order")] {
-        let ran = specs(&format!(
-            "validate two-phase --merge {}{flag}",
-            files.join(" ")
-        ));
-        assert!(
-            ran.status == 1 && ran.stdout.contains(told),
-            "{}",
-            ran.stdout
-        );
+    for flag in ["", " --all-orders"] {
+        let files = files.join(" ");
+        let ran = specs(&format!("validate two-phase --merge {files}{flag}"));
+        let is_proved = ran.status == 1 && ran.stdout.contains("Every order");
+        assert!(is_proved, "{}", ran.stdout);
     }
-    let printed = objects(&specs(&format!(
-        "validate two-phase --json --merge {}",
-        files.join(" ")
-    )));
-    assert!(
-        printed[0]["warnings"]
-            .to_string()
-            .contains("Not every order")
-    );
 }
 
 #[test]
