@@ -196,8 +196,11 @@ fn codec(shapes: &[Shape<'_>]) -> TokenStream {
     let is_tagged = shapes.len() > 1;
     let tag = for_each_shape(shapes, |index, _| code!(#index as u64));
     let tag = is_tagged.then(|| code!(__rt::write_number(#tag, out);));
-    let encode = for_each_shape(shapes, |_, shape| {
-        shape.each(|_, Field { binding, repr, .. }| code!(#repr::encode(#binding, out);))
+    let writers = [code!(encode), code!(append_summary)].map(|method| {
+        let fields = for_each_shape(shapes, |_, shape| {
+            shape.each(|_, Field { binding, repr, .. }| code!(#repr::#method(#binding, out);))
+        });
+        code!(#[inline] fn #method(&self, out: &mut __rt::Vec<u8>) { #tag #fields })
     });
     let decoded = shapes
         .iter()
@@ -209,8 +212,7 @@ fn codec(shapes: &[Shape<'_>]) -> TokenStream {
         code!(0)
     };
     code!(
-        #[inline]
-        fn encode(&self, out: &mut __rt::Vec<u8>) { #tag #encode }
+        #(#writers)*
 
         #[inline]
         fn decode(input: &mut &[u8]) -> Self {

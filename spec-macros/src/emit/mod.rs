@@ -75,6 +75,7 @@ pub fn module(
         emitter.initial_state(),
         emitter.successors(),
         emitter.slots(),
+        emitter.watch(),
         emitter.properties(),
     ];
     let unused = emitter.unused_variables();

@@ -1,4 +1,4 @@
-//! The constants that describe the state's variables to the tracer.
+//! The constants that describe the state's variables to the tracer, and the watches on them.
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 
 use super::Emitter;
 use super::code::variable_constant;
+use crate::ast::Variable;
 use crate::effects::StateVariable;
 use crate::resolve::Var;
 
@@ -45,5 +46,45 @@ impl Emitter<'_> {
             }
         }
         constants
+    }
+
+    pub(super) fn watch(self) -> TokenStream {
+        let watch = |variable, ty: &dyn ToTokens, field: TokenStream| {
+            let constant = variable_constant(variable);
+            code!(<#ty as __rt::Repr>::watch_reads(&mut state.#field, #constant.watch());)
+        };
+        let mut body = TokenStream::new();
+        for (index, Variable { name, ty, .. }) in self.spec.globals.iter().enumerate() {
+            body.extend(watch(StateVariable::Global(index), ty, code!(#name)));
+        }
+        for (process, declared) in self.spec.processes.iter().enumerate() {
+            let owner = &declared.name;
+            if self.spec.has_instances(process) {
+                let constant = variable_constant(StateVariable::Process(process));
+                body.extend(
+                    code!(__rt::Repr::watch_reads(&mut state.#owner, #constant.watch_instances());),
+                );
+                continue;
+            }
+            for (index, Variable { name, ty, .. }) in declared.variables.iter().enumerate() {
+                body.extend(watch(
+                    StateVariable::Own(process, index),
+                    ty,
+                    code!(#owner.#name),
+                ));
+            }
+            let pc = declared
+                .body
+                .is_some()
+                .then_some(StateVariable::Pc(process));
+            let stack = self
+                .graph
+                .has_stack(process)
+                .then_some(StateVariable::Stack(process));
+            for constant in pc.into_iter().chain(stack).map(variable_constant) {
+                body.extend(code!(#constant.note(__rt::AccessKind::Read);));
+            }
+        }
+        code!(#[inline] fn watch_variables(state: &mut State) { #body })
     }
 }

@@ -11,6 +11,7 @@ use super::{IntoKeys, Key, Keys, Map, MapIntoIter, MapIter};
 use crate::value::datum::Datum;
 use crate::value::json::{Read, collection};
 use crate::value::symmetry::{Outline, Renaming};
+use crate::value::watch::Watch;
 use crate::value::{Repr, Value, items};
 
 /// A persistent multiset: a set that can hold an element more than once.
@@ -46,13 +47,15 @@ impl<T: Value> Bag<T> {
     /// The number of copies of all elements.
     #[inline]
     pub fn len(&self) -> usize {
+        // The length depends on every count, which any watch on the counts must learn.
+        self.counts.tiers.whole();
         self.len
     }
 
     /// Whether there are no elements.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.counts.is_empty()
     }
 
     /// Removes every element.
@@ -172,11 +175,19 @@ impl<T: Repr> Repr for Bag<T> {
 
     #[inline]
     fn differs(&self, other: &Self) -> bool {
-        self.len != other.len || self.counts.differs(&other.counts)
+        self.len() != other.len() || self.counts.differs(&other.counts)
     }
 
     fn has_plain_order(&self) -> bool {
         self.counts.has_plain_order()
+    }
+
+    fn append_summary(&self, out: &mut Vec<u8>) {
+        self.counts.append_summary(out);
+    }
+
+    fn watch_reads(&mut self, watch: Watch) {
+        self.counts.watch_reads(watch);
     }
 
     fn from_json(json: &Json) -> Read<Self> {
@@ -205,7 +216,7 @@ impl<T: Value> Debug for Bag<T> {
 impl<T: Value> PartialEq for Bag<T> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.len == other.len && self.counts == other.counts
+        self.len() == other.len() && self.counts == other.counts
     }
 }
 

@@ -16,10 +16,12 @@ mod map;
 mod seq;
 mod serialize;
 mod set;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod tiers;
 mod tree;
+mod upper;
 
 pub use bag::{Bag, BagIntoIter, BagIter};
 #[doc(hidden)]

@@ -1,10 +1,14 @@
 //! Storage that is either one flat buffer or a tree, and the rules for moving between the two.
 
+use std::ptr;
 use std::sync::Arc;
 
 use ecow::EcoVec;
 
+use super::summary::Tracked;
+use super::upper::{Upper, View};
 use crate::value::Repr;
+use crate::value::watch::Watch;
 
 /// Up to this many items, copying a shared buffer is cheaper than any tree.
 const COPY_LIMIT: usize = 32;
@@ -27,7 +31,7 @@ pub(super) trait Tree<T>: Clone {
 /// `flat` is empty whenever there is a `tree`, so a read that hits in `flat` tests no tag.
 pub(super) struct Tiers<T, R> {
     pub(super) flat: EcoVec<T>,
-    pub(super) tree: Option<Arc<R>>,
+    pub(super) tree: Option<Arc<Upper<T, R>>>,
 }
 
 impl<T, R> Tiers<T, R> {
@@ -56,10 +60,42 @@ impl<T: Clone, R: Tree<T>> Tiers<T, R> {
         }
     }
 
-    /// A tree is never empty.
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
-        self.flat.is_empty() && self.tree.is_none()
+        self.flat.is_empty() && self.tree.as_ref().is_none_or(|tree| tree.len() == 0)
+    }
+
+    /// The items, for a use that may depend on all of them.
+    #[inline]
+    pub(super) fn whole(&self) -> View<'_, T, R> {
+        match &self.tree {
+            None => (self.flat.as_slice(), None),
+            Some(upper) => upper.whole(),
+        }
+    }
+
+    /// Moves the items behind `watch`.
+    pub(super) fn watch(&mut self, watch: Watch) {
+        self.unwatch();
+        let items = std::mem::replace(self, Self::new(EcoVec::new()));
+        self.tree = Some(Arc::new(Upper::Watched(watch, items)));
+    }
+
+    /// The items behind the watch, if there is one. It won't see what becomes of them, so all are
+    /// read.
+    pub(super) fn behind_watch(&self) -> Option<&Self> {
+        let Upper::Watched(watch, items) = self.tree.as_deref()? else {
+            return None;
+        };
+        watch.read_whole();
+        Some(items)
+    }
+
+    #[cold]
+    fn unwatch(&mut self) {
+        if let Some(items) = self.behind_watch() {
+            *self = items.clone();
+        }
     }
 
     #[inline]
@@ -82,17 +118,19 @@ impl<T: Clone, R: Tree<T>> Tiers<T, R> {
 
     /// The tree, which is built first if there is none.
     #[cold]
-    pub(super) fn tree_mut(&mut self) -> &mut R {
+    pub(super) fn tree_mut(&mut self) -> &mut Tracked<T, R> {
+        self.unwatch();
         let flat = std::mem::take(&mut self.flat);
-        Arc::make_mut(
-            self.tree
-                .get_or_insert_with(|| Arc::new(R::from_flat(&flat))),
-        )
+        let build = || Arc::new(Upper::Tree(Tracked::new(R::from_flat(&flat))));
+        match Arc::make_mut(self.tree.get_or_insert_with(build)) {
+            Upper::Tree(tree) => tree,
+            Upper::Watched(..) => unreachable!("the watch was just removed"),
+        }
     }
 
     /// Removes items from the tree, and flattens it if few are left.
     #[cold]
-    pub(super) fn shrink_tree<U>(&mut self, remove: impl FnOnce(&mut R) -> U) -> U {
+    pub(super) fn shrink_tree<U>(&mut self, remove: impl FnOnce(&mut Tracked<T, R>) -> U) -> U {
         let removed = remove(self.tree_mut());
         if self.len() <= FLATTEN_LIMIT {
             self.flatten_tree();
@@ -111,8 +149,9 @@ impl<T: Clone, R: Tree<T>> Tiers<T, R> {
 
     #[cold]
     fn flatten_tree(&mut self) {
-        if let Some(tree) = self.tree.take() {
-            self.flat = tree.to_flat();
+        self.unwatch();
+        if let Some(Upper::Tree(tracked)) = self.tree.take().as_deref() {
+            self.flat = tracked.tree.to_flat();
         }
     }
 
@@ -160,7 +199,7 @@ impl<T: Clone, R: Tree<T>> Tiers<T, R> {
 
     #[cold]
     fn tree_equals(&self, other: &Self, items_eq: impl FnOnce() -> bool) -> bool {
-        matches!((&self.tree, &other.tree), (Some(a), Some(b)) if Arc::ptr_eq(a, b))
+        matches!((self.whole().1, other.whole().1), (Some(a), Some(b)) if ptr::eq(a, b))
             || (self.len() == other.len() && items_eq())
     }
 

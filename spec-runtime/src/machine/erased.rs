@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::Instance;
 use crate::Model;
-use crate::model::footprint::read_everything;
+use crate::model::footprint::recording::is_recording;
 use crate::model::info::{SpecInfo, StepInfo};
 use crate::text;
 use crate::value::Repr;
@@ -60,6 +60,14 @@ impl dyn AnyValue {
 pub(crate) struct State {
     value: Arc<dyn AnyValue>,
     pub(crate) info: &'static SpecInfo,
+    code: &'static StateCode,
+}
+
+/// What only a state can do. As methods of [`AnyValue`], these would be compiled for steps and
+/// constants too.
+struct StateCode {
+    watched: fn(&State) -> State,
+    summarise: fn(&State, &mut Vec<u8>),
 }
 
 /// A label or action, with the process that takes it and its arguments.
@@ -77,18 +85,31 @@ impl State {
         Self {
             value: Arc::new(state),
             info: M::INFO,
+            code: &StateCode {
+                watched: |state| {
+                    let mut copy = state.typed();
+                    M::watch_variables(&mut copy);
+                    Self::new::<M>(copy)
+                },
+                summarise: |state, out| state.value.typed::<M::State>().append_summary(out),
+            },
         }
     }
 
-    /// A copy for a mapping to look at. Any recording under way learns what it may have read.
+    /// A copy for a mapping to look at. If a recording is under way, the copy and its clones report
+    /// their reads to whichever recording is under way on this thread when they are made.
     pub(crate) fn snapshot(&self) -> Self {
-        read_everything();
-        self.clone()
+        if is_recording() {
+            (self.code.watched)(self)
+        } else {
+            self.clone()
+        }
     }
 
-    /// Appends bytes that identify this state among those of one run.
+    /// Appends bytes that identify this state among those of one run. A long collection adds only a
+    /// digest, and costs only as much as it has changed since a version that was summarised.
     pub(crate) fn summarise(&self, out: &mut Vec<u8>) {
-        self.value.append_to(out);
+        (self.code.summarise)(self, out);
     }
 }
 

@@ -160,6 +160,10 @@ pub trait Model: Value {
     #[doc(hidden)]
     fn undo(old: &Self::State, state: &mut Self::State, origin: Origin, written: u64);
 
+    /// Has each variable report its reads to this thread's recordings.
+    #[doc(hidden)]
+    fn watch_variables(state: &mut Self::State);
+
     /// Encodes every slot of a state.
     #[doc(hidden)]
     fn store(state: &Self::State, storer: &mut Storer<'_>);

@@ -108,6 +108,10 @@ macro_rules! tuples {
                 $(self.$index.differs(&other.$index))||+
             }
 
+            fn append_summary(&self, out: &mut Vec<u8>) {
+                $(self.$index.append_summary(out);)+
+            }
+
             fn has_plain_order(&self) -> bool {
                 $(self.$index.has_plain_order())&&+
             }
@@ -173,6 +177,10 @@ impl<T: Repr, const N: usize> Repr for [T; N] {
 
     fn has_plain_order(&self) -> bool {
         self.iter().all(T::has_plain_order)
+    }
+
+    fn append_summary(&self, out: &mut Vec<u8>) {
+        items::summarise(self.iter(), out);
     }
 
     fn from_json(json: &Json) -> Read<Self> {
@@ -267,6 +275,10 @@ impl<T: Repr> Repr for Option<T> {
         self.iter().all(T::has_plain_order)
     }
 
+    fn append_summary(&self, out: &mut Vec<u8>) {
+        items::summarise(self.iter(), out);
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         let content = optional(json, |json| T::from_json(json).is_ok())?;
         content.map(T::from_json).transpose()
@@ -342,6 +354,13 @@ impl<T: Repr, E: Repr> Repr for Result<T, E> {
         }
     }
 
+    fn append_summary(&self, out: &mut Vec<u8>) {
+        items::summarise(self.iter(), out);
+        if let Err(error) = self {
+            error.append_summary(out);
+        }
+    }
+
     fn has_plain_order(&self) -> bool {
         self.as_ref()
             .map_or_else(E::has_plain_order, T::has_plain_order)
@@ -401,6 +420,10 @@ impl<T: Repr> Repr for Box<T> {
 
     fn differs(&self, other: &Self) -> bool {
         T::differs(self, other)
+    }
+
+    fn append_summary(&self, out: &mut Vec<u8>) {
+        T::append_summary(self, out);
     }
 
     fn has_plain_order(&self) -> bool {

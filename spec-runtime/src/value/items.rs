@@ -24,6 +24,15 @@ pub(crate) fn encode_entries<'a, K: Repr, V: Repr>(
     }
 }
 
+/// Appends the count, then each item's summary.
+pub(crate) fn summarise<'a, T: Repr>(
+    items: impl ExactSizeIterator<Item = &'a T>,
+    out: &mut Vec<u8>,
+) {
+    items.len().encode(out);
+    items.for_each(|item| item.append_summary(out));
+}
+
 /// Reads what [`encode`] wrote, or, as pairs, what [`encode_entries`] wrote.
 pub(crate) fn decode<T: Repr, C: FromIterator<T>>(input: &mut &[u8]) -> C {
     let count = usize::decode(input);

@@ -14,6 +14,7 @@ pub(crate) mod scalars;
 pub(crate) mod sort;
 mod std_collections;
 pub(crate) mod symmetry;
+pub(crate) mod watch;
 
 use std::cmp::Ordering;
 use std::fmt::Debug;
@@ -24,6 +25,7 @@ use json::Read;
 use reflect::{Inside, Type};
 use serde_json::Value as Json;
 use symmetry::{Outline, Renaming};
+use watch::Watch;
 
 /// A type that can be part of a spec's state.
 ///
@@ -104,6 +106,13 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
     /// prefix of another's.
     fn encode(&self, out: &mut Vec<u8>);
 
+    /// As [`Self::encode`], except that a long collection gives a digest in place of its items. Two
+    /// values may so have the same summary, with negligible probability. Nothing stores a summary.
+    #[inline]
+    fn append_summary(&self, out: &mut Vec<u8>) {
+        self.encode(out);
+    }
+
     /// Reads what [`Self::encode`] wrote, and may panic on any other bytes.
     fn decode(input: &mut &[u8]) -> Self;
 
@@ -164,6 +173,13 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
                 item.assign(other);
             }
         }
+    }
+
+    /// From now on, tells `watch` of each read of this value or its clones. A value that can't do
+    /// so counts as read at once.
+    #[inline]
+    fn watch_reads(&mut self, watch: Watch) {
+        watch.read_whole();
     }
 
     /// This value as a tree, for reports.

@@ -21,6 +21,10 @@ macro_rules! sequence {
                 items::encode(self.iter(), out);
             }
 
+            fn append_summary(&self, out: &mut Vec<u8>) {
+                items::summarise(self.iter(), out);
+            }
+
             fn decode(input: &mut &[u8]) -> Self {
                 items::decode::<T, _>(input)
             }
@@ -96,6 +100,10 @@ impl<T: Repr> Repr for BTreeSet<T> {
         items::encode(self.iter(), out);
     }
 
+    fn append_summary(&self, out: &mut Vec<u8>) {
+        items::summarise(self.iter(), out);
+    }
+
     fn decode(input: &mut &[u8]) -> Self {
         if T::IS_PLAIN {
             items::decode(input)
@@ -141,6 +149,11 @@ impl<T: Repr> Repr for BTreeSet<T> {
 impl<K: Repr, V: Repr> Repr for BTreeMap<K, V> {
     fn encode(&self, out: &mut Vec<u8>) {
         items::encode_entries(self.iter(), out);
+    }
+
+    fn append_summary(&self, out: &mut Vec<u8>) {
+        items::summarise(self.keys(), out);
+        items::summarise(self.values(), out);
     }
 
     fn decode(input: &mut &[u8]) -> Self {

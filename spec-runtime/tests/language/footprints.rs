@@ -453,6 +453,18 @@ fn recordings_nest_and_survive_a_panic() {
 }
 
 #[test]
+fn a_long_recording_keeps_its_first_accesses_and_gives_none_to_an_inner_one() {
+    use scalars::{Spec, Step};
+    let at = At::<Spec>::start();
+    let (inner, outer) = record(|| {
+        at.footprints(&Step::Choose);
+        record(|| (0..1000).for_each(|_| drop(at.footprints(&Step::Ends)))).1
+    });
+    assert_eq!(shown::<Spec>(&inner), "y -> x");
+    assert_eq!(shown::<Spec>(&outer), "y ids -> x");
+}
+
+#[test]
 fn untraced_code_records_nothing() {
     let at = At::<processes::Spec>::start();
     let env = spec_runtime::__private::env(&processes::Spec::default());
@@ -478,9 +490,60 @@ fn each_run_of_a_mapping_has_the_footprints_of_the_steps_that_it_tried() {
         runs(&|m| m.step(m.choose([Step::Ends, Step::Choose])?))[..2],
         [run(None, "y -> x"), run(Some(1), "ids -> x")]
     );
-    assert_eq!(
-        runs(&|m| m.require(m.state().y == 1)),
-        [run(Some(0), "* ->")]
+}
+
+spec! {
+    mod watched {
+        enum Note { Blank, Text(String) }
+        var count: u8 = 0;
+        var inbox: Map<u8, Seq<u8>> = map![0 => seq![], 1 => seq![]];
+        var log: Seq<u8> = seq![7, 8];
+        var notes: Set<Note> = set![];
+        var net: Bag<u8> = bag![];
+
+        action post { inbox[0].push(count); log.pop(); notes.clear(); net.clear(); }
+
+        process node(me: u8 in 0..2) {
+            var term: u8 = 0;
+            action tick { term += 1; }
+        }
+        process keeper {
+            var kept: Map<u8, u8> = map![];
+            'start: kept.insert(0, 0);
+        }
+    }
+}
+
+#[test]
+fn a_mapping_reads_only_the_entries_that_it_looks_up() {
+    use watched::{Note, Spec, State};
+    let at = At::<Spec>::start();
+    let footprint = |look: fn(State) -> bool| {
+        let mut runs = at.probe.mapping(&at.state, &|m| m.require(look(m.state())));
+        runs.remove(0).1
+    };
+    let at_once = footprint(|_| true);
+    assert_eq!(shown::<Spec>(&at_once), "count notes[Blank] keeper.pc ->");
+    let assert_reads = |look, expected: &str| {
+        let more = footprint(look)
+            .reads
+            .into_iter()
+            .filter(|it| !at_once.reads.contains(it));
+        let names = Vec::from_iter(more.map(|slot| slot.name(Spec::INFO)));
+        assert_eq!(names.join(" "), expected);
+    };
+    assert_reads(|it| it.inbox[1].is_empty(), "inbox[1]");
+    assert_reads(|it| it.inbox.len() == 2, "inbox");
+    assert_reads(|it| it.log[1] == it.node[0].term, "log[1] node[0]");
+    assert_reads(|it| it.net.contains(&3), "net[3]");
+    assert_reads(|it| it.keeper.kept.contains_key(&2), "keeper.kept[2]");
+    assert_reads(
+        |it| it.notes.contains(&Note::Text("a".into())),
+        r#"notes[Text("a")]"#,
+    );
+    assert_reads(
+        |it| std::thread::spawn(move || it.log[0] == 7).join().unwrap(),
+        "*",
     );
 }
 

@@ -294,7 +294,30 @@ impl Kind {
 
 #[cfg(test)]
 mod tests {
+    use spec_runtime::__private::footprint::Probe;
+
     use super::*;
+
+    #[test]
+    fn a_look_at_an_inbox_conflicts_only_with_what_changes_that_inbox() {
+        let spec = Spec::default();
+        let probe = Probe::new(&spec);
+        let footprint = |node, act| {
+            let origin = Some(Origin::SentBy(2));
+            let event = Event { node, act, origin };
+            let mut runs = probe.mapping(&all_active(3), &|m| explain(&spec, &event, m));
+            runs.remove(0).1
+        };
+        let work = |from, to| Packet {
+            from,
+            to,
+            body: Body::Work,
+        };
+        let receive = footprint(1, Act::Receive(work(2, 1)));
+        assert!(!receive.conflicts_with(&footprint(2, Act::Send(work(2, 0)))));
+        assert!(!receive.conflicts_with(&footprint(0, Act::Deactivate)));
+        assert!(receive.conflicts_with(&footprint(2, Act::Send(work(2, 1)))));
+    }
 
     #[test]
     fn the_assumed_start_is_an_initial_state() {

@@ -14,11 +14,8 @@ impl<K: Value, V: Clone> Map<K, V> {
     /// The entries, in ascending order of key.
     #[inline]
     pub fn iter(&self) -> MapIter<'_, K, V> {
-        let flat = self.tiers.flat.as_slice();
-        let Some(tree) = &self.tiers.tree else {
-            return MapIter { flat, tree: None };
-        };
-        let tree = Some(tree.walk(Unbounded, Unbounded));
+        let (flat, tree) = self.tiers.whole();
+        let tree = tree.map(|tree| tree.walk(Unbounded, Unbounded));
         MapIter { flat, tree }
     }
 
@@ -61,10 +58,10 @@ impl<K: Value, V: Clone> Map<K, V> {
     /// The entries whose keys are in `range`. There are none if it ends before it starts.
     pub fn range(&self, range: impl RangeBounds<K>) -> MapRange<'_, K, V> {
         let (start, end) = (range.start_bound(), range.end_bound());
-        let flat = self.tiers.flat.as_slice();
+        let (flat, tree) = self.tiers.whole();
         MapRange(MapIter {
             flat: &flat[slots_within(flat, &range)],
-            tree: self.tiers.tree.as_ref().map(|tree| tree.walk(start, end)),
+            tree: tree.map(|tree| tree.walk(start, end)),
         })
     }
 

@@ -135,18 +135,18 @@ impl<K: Value, V: Clone> Map<K, V> {
     /// The entry with the least key.
     #[inline]
     pub fn first_key_value(&self) -> Option<(&K, &V)> {
-        match &self.tiers.tree {
-            None => self.tiers.flat.first().map(|(key, value)| (key, value)),
-            Some(tree) => tree.first(),
+        match self.tiers.whole() {
+            (flat, None) => flat.first().map(|(key, value)| (key, value)),
+            (_, Some(tree)) => tree.first(),
         }
     }
 
     /// The entry with the greatest key.
     #[inline]
     pub fn last_key_value(&self) -> Option<(&K, &V)> {
-        match &self.tiers.tree {
-            None => self.tiers.flat.last().map(|(key, value)| (key, value)),
-            Some(tree) => tree.last(),
+        match self.tiers.whole() {
+            (flat, None) => flat.last().map(|(key, value)| (key, value)),
+            (_, Some(tree)) => tree.last(),
         }
     }
 

@@ -7,9 +7,46 @@ use std::cmp::Ordering;
 use super::Map;
 use crate::Value;
 use crate::collections::key::Key;
+use crate::collections::tree::MapTree;
+use crate::collections::upper::Upper;
 use crate::value::comparison::{check_order, check_tie};
 
 const OCCUPIED: &str = "the key was just found";
+
+impl<K: Value, V: Clone> Upper<(K, V), MapTree<K, V>> {
+    #[cold]
+    fn entry(&self, key: &K) -> Option<(&K, &V)> {
+        match self.read(|watch| watch.read_entry(key)) {
+            (flat, None) => {
+                let (key, value) = &flat[bisect_and(flat, key, |_| {}).ok()?];
+                Some((key, value))
+            }
+            (_, Some(tree)) => tree.get(key),
+        }
+    }
+}
+
+/// Bisects, and shows `on_hit` the stored key if there is one.
+#[inline(always)]
+fn bisect_and<K: Value, V, Q: Key<K> + ?Sized>(
+    flat: &[(K, V)],
+    key: &Q,
+    on_hit: impl FnOnce(&K),
+) -> Result<usize, usize> {
+    let (mut low, mut high) = (0, flat.len());
+    while low < high {
+        let middle = low + (high - low) / 2;
+        match key.cmp_key(&flat[middle].0) {
+            Ordering::Less => high = middle,
+            Ordering::Equal => {
+                on_hit(&flat[middle].0);
+                return Ok(middle);
+            }
+            Ordering::Greater => low = middle + 1,
+        }
+    }
+    Err(low)
+}
 
 impl<K: Value, V: Clone> Map<K, V> {
     /// Searches the flat tier alone, as `binary_search` does.
@@ -43,35 +80,12 @@ impl<K: Value, V: Clone> Map<K, V> {
 
     #[inline]
     fn bisect<Q: Key<K> + ?Sized>(&self, key: &Q) -> Result<usize, usize> {
-        self.bisect_and(key, |_| {})
-    }
-
-    /// Bisects, and shows `on_hit` the stored key if there is one.
-    #[inline(always)]
-    fn bisect_and<Q: Key<K> + ?Sized>(
-        &self,
-        key: &Q,
-        on_hit: impl FnOnce(&K),
-    ) -> Result<usize, usize> {
-        let flat = self.tiers.flat.as_slice();
-        let (mut low, mut high) = (0, flat.len());
-        while low < high {
-            let middle = low + (high - low) / 2;
-            match key.cmp_key(&flat[middle].0) {
-                Ordering::Less => high = middle,
-                Ordering::Equal => {
-                    on_hit(&flat[middle].0);
-                    return Ok(middle);
-                }
-                Ordering::Greater => low = middle + 1,
-            }
-        }
-        Err(low)
+        bisect_and(self.tiers.flat.as_slice(), key, |_| {})
     }
 
     #[cold]
     fn search_tree<Q: Key<K> + ?Sized>(&self, key: &Q) -> Option<(usize, &K, &V)> {
-        let (key, value) = self.tiers.tree.as_ref()?.get(&key.to_key())?;
+        let (key, value) = self.tiers.tree.as_ref()?.entry(&key.to_key())?;
         Some((0, key, value))
     }
 
@@ -117,7 +131,7 @@ impl<K: Value, V: Clone> Map<K, V> {
             return Ok(slot);
         }
         // Straight after a derived `cmp`, the compiler sees that this check passes, and drops it.
-        match self.bisect_and(key, |held| check_tie(held, key)) {
+        match bisect_and(self.tiers.flat.as_slice(), key, |held| check_tie(held, key)) {
             Err(slot) if slot == 0 || slot == self.tiers.flat.len() => self.slot_at_end(slot, key),
             found => found,
         }

@@ -18,6 +18,7 @@ use crate::value::json::{Read, entries};
 use crate::value::reflect::entries_inside;
 use crate::value::sort::sort_by;
 use crate::value::symmetry::{Outline, Renaming};
+use crate::value::watch::Watch;
 use crate::value::{Repr, Value, items};
 
 collection_traits!(Map<K: Value, V: Clone> of (K, V), lends (&'a K, &'a V), by MapIter);
@@ -56,6 +57,14 @@ impl<K: Repr, V: Repr> Repr for Map<K, V> {
 
     fn has_plain_order(&self) -> bool {
         self.keys().all(K::has_plain_order) && self.values().all(V::has_plain_order)
+    }
+
+    fn append_summary(&self, out: &mut Vec<u8>) {
+        self.tiers.append_summary(out);
+    }
+
+    fn watch_reads(&mut self, watch: Watch) {
+        self.tiers.watch(watch);
     }
 
     fn from_json(json: &Json) -> Read<Self> {

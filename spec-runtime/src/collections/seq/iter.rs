@@ -5,17 +5,18 @@ use std::ops::Range;
 use std::slice;
 
 use super::Seq;
-use crate::collections::tiers::OwnedItems;
+use crate::collections::tiers::{OwnedItems, Tree};
 use crate::collections::tree::SeqTree;
 
 impl<T: Clone> Seq<T> {
     /// The items, in order.
     #[inline]
     pub fn iter(&self) -> SeqIter<'_, T> {
+        let (flat, tree) = self.tiers.whole();
         SeqIter {
-            flat: self.tiers.flat.as_slice(),
-            tree: self.tiers.tree.as_deref(),
-            indices: 0..self.len(),
+            flat,
+            tree,
+            indices: 0..tree.map_or(flat.len(), Tree::len),
         }
     }
 }

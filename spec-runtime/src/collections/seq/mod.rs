@@ -9,8 +9,10 @@ use std::iter::{repeat_n, repeat_with};
 use ecow::EcoVec;
 
 use super::key::Key;
+use super::summary::Tracked;
 use super::tiers::Tiers;
 use super::tree::SeqTree;
+use super::upper::Upper;
 use crate::value::scalars::Integer;
 use index::{Span, index_below, length};
 use iter::SeqIntoIter;
@@ -83,9 +85,9 @@ impl<T: Clone> Seq<T> {
     /// The items as a slice.
     #[inline]
     pub fn as_slice(&self) -> &[T] {
-        match &self.tiers.tree {
-            None => self.tiers.flat.as_slice(),
-            Some(tree) => tree.as_slice(),
+        match self.tiers.whole() {
+            (flat, None) => flat,
+            (_, Some(tree)) => tree.as_slice(),
         }
     }
 
@@ -103,7 +105,7 @@ impl<T: Clone> Seq<T> {
         if index < flat.len() {
             return Some(&flat[index]);
         }
-        self.tiers.tree.as_ref()?.get(index)
+        self.tiers.tree.as_ref()?.item(index)
     }
 
     /// The item at `index` to change, or `None` if that is out of range.
@@ -180,7 +182,7 @@ impl<T: Clone> Seq<T> {
         if self.tiers.writes_flat() {
             self.tiers.flat.pop()
         } else {
-            self.tiers.shrink_tree(SeqTree::pop_back)
+            self.tiers.shrink_tree(Tracked::pop_back)
         }
     }
 
@@ -197,7 +199,7 @@ impl<T: Clone> Seq<T> {
         } else if self.tiers.shifts_flat() {
             Some(self.tiers.flat.remove(0))
         } else {
-            self.tiers.shrink_tree(SeqTree::pop_front)
+            self.tiers.shrink_tree(Tracked::pop_front)
         }
     }
 
@@ -368,6 +370,16 @@ impl<T: Clone> Seq<T> {
             }
         }
         self.truncate(last_kept + 1);
+    }
+}
+
+impl<T: Clone> Upper<T, SeqTree<T>> {
+    #[cold]
+    fn item(&self, index: usize) -> Option<&T> {
+        match self.read(|watch| watch.read_entry(&index)) {
+            (flat, None) => flat.get(index),
+            (_, Some(tree)) => tree.get(index),
+        }
     }
 }
 

@@ -13,6 +13,7 @@ use crate::value::datum::Datum;
 use crate::value::json::{Read, collection};
 use crate::value::reflect::entries_inside;
 use crate::value::symmetry::{Outline, Renaming};
+use crate::value::watch::Watch;
 use crate::value::{Repr, items};
 
 collection_traits!(Seq<T: Clone> of T, lends &'a T, by SeqIter);
@@ -52,6 +53,14 @@ impl<T: Repr> Repr for Seq<T> {
 
     fn has_plain_order(&self) -> bool {
         self.iter().all(T::has_plain_order)
+    }
+
+    fn append_summary(&self, out: &mut Vec<u8>) {
+        self.tiers.append_summary(out);
+    }
+
+    fn watch_reads(&mut self, watch: Watch) {
+        self.tiers.watch(watch);
     }
 
     fn from_json(json: &Json) -> Read<Self> {

@@ -11,7 +11,9 @@ use super::{Set, bits};
 use crate::value::codec::{read_number, write_number};
 use crate::value::datum::Datum;
 use crate::value::json::{Read, collection};
+use crate::value::scalars::SMALL_RANKS;
 use crate::value::symmetry::{Outline, Renaming};
+use crate::value::watch::Watch;
 use crate::value::{Repr, Value, items};
 
 collection_traits!(Set<T: Value> of T, lends &'a T, by SetIter);
@@ -76,6 +78,22 @@ impl<T: Repr> Repr for Set<T> {
 
     fn has_plain_order(&self) -> bool {
         self.iter().all(T::has_plain_order)
+    }
+
+    fn append_summary(&self, out: &mut Vec<u8>) {
+        write_number(self.bits, out);
+        self.rest.append_summary(out);
+    }
+
+    fn watch_reads(&mut self, watch: Watch) {
+        // Watching the bits would slow every set, so the elements that they stand for are read now.
+        if Self::HAS_BITS && T::RANKS > SMALL_RANKS {
+            return watch.read_whole();
+        }
+        for element in T::TABLE.map_or(&[][..], |table| table()) {
+            watch.read_entry(element);
+        }
+        self.rest.watch_reads(watch);
     }
 
     fn from_json(json: &Json) -> Read<Self> {

@@ -5,19 +5,24 @@ mod map_model;
 mod seq_model;
 mod set_model;
 mod storage;
+mod summaries;
 mod symmetry;
 mod usage;
 
 use std::fmt::Debug;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Bound;
+use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use crate::value::Repr;
-use crate::value::codec::encoded;
+use crate::value::codec::{encoded, unshared};
+use crate::value::datum::Datum;
 use crate::value::symmetry::Outline;
+use crate::value::watch::{Watch, Watcher};
+use summaries::summary;
 
 /// Runs `test` on the same `cases` inputs every time.
 fn for_all<S: Strategy>(cases: u32, inputs: S, test: impl Fn(S::Value)) {
@@ -63,6 +68,12 @@ fn for_histories(operations: u8, test: impl Fn(i32, &[Step])) {
     }
 }
 
+struct Ignored;
+
+impl Watcher for Ignored {
+    fn note(&self, _: Option<Datum>) {}
+}
+
 /// Plays a history on a collection and its model, comparing them now and then, and at the end
 /// comparing every clone that was kept on the way.
 fn play<C: Repr, M: Clone + Ord>(
@@ -75,6 +86,10 @@ fn play<C: Repr, M: Clone + Ord>(
     for (number, step) in steps.iter().enumerate() {
         if step.shared {
             clones.push((ours.clone(), model.clone()));
+        }
+        // A watch must change no result. It does change tiers, so the first steps go without.
+        if number > 60 && number % 3 == 0 {
+            ours.watch_reads(Watch(Arc::new(Ignored)));
         }
         apply(&mut ours, &mut model, *step);
         if let Some((earlier, earlier_model)) = clones.last() {
@@ -89,6 +104,7 @@ fn play<C: Repr, M: Clone + Ord>(
     clones.push((ours, model));
     for (clone, model) in &clones {
         assert_same(clone, model);
+        assert_eq!(summary(clone), summary(&unshared(clone)));
     }
 }
 
@@ -150,6 +166,7 @@ fn assert_indistinguishable<T: Repr + Hash>(a: &T, b: &T) {
     assert_eq!(a, b);
     assert!(a.cmp(b).is_eq());
     assert_eq!(encoded(a), encoded(b));
+    assert_eq!(summary(a), summary(b));
     assert_eq!(hasher.hash_one(a), hasher.hash_one(b));
     assert_eq!(outline_of(a), outline_of(b));
     assert_eq!(a.datum(), b.datum());

@@ -12,6 +12,7 @@ use crate::collections::Key;
 use crate::value::Repr;
 use crate::value::datum::Datum;
 use crate::value::scalars::Integer;
+use crate::value::watch::entry_name;
 use crate::{Bag, Map, Seq, Set};
 use operation::{Contains, ContainsKey, Count, Get, GetMut, Index, Insert, Remove};
 
@@ -46,14 +47,9 @@ pub struct Entry {
     pub(super) is_count: bool,
 }
 
-/// The entry for a key. A key with a hand-written `Ord` may find an entry whose key is different,
-/// so it has no entry of its own.
+/// The entry for a key, if it can be named.
 fn keyed<K: Repr>(key: &(impl Key<K> + ?Sized), is_count: bool) -> Option<Entry> {
-    let key = key.to_key();
-    key.has_plain_order().then(|| Entry {
-        key: key.datum(),
-        is_count,
-    })
+    entry_name(&*key.to_key()).map(|key| Entry { key, is_count })
 }
 
 /// A collection on which the operation `O`, with a key of type `Q`, touches one entry at most.

@@ -5,12 +5,14 @@
 //!
 //! Generated code is generic over a [`Tracer`]. Its [`Traced`] copy describes each access through
 //! a [`variable::Variable`], and [`record`] gathers those accesses on the thread that makes them.
+//! A mapping isn't generated code, so it gets a state whose collections report their own reads.
 
 pub(crate) mod lookup;
 pub(crate) mod recording;
 mod slot;
 mod tracer;
 pub(crate) mod variable;
+mod watcher;
 
 use std::collections::BTreeSet;
 

@@ -1,6 +1,6 @@
 //! The type parameter that selects the traced or the untraced copy of a spec's code.
 
-use super::recording::record;
+use super::recording::record_for_outer;
 
 /// Whether generated code reports its accesses. A copy is compiled only if some code names it.
 pub trait Tracer: 'static {
@@ -11,7 +11,11 @@ pub trait Tracer: 'static {
     /// this, since only then is its footprint sound when it panics.
     #[inline(always)]
     fn run<R>(code: impl FnOnce() -> R) -> R {
-        if Self::IS_ON { record(code).0 } else { code() }
+        if Self::IS_ON {
+            record_for_outer(code)
+        } else {
+            code()
+        }
     }
 }
 

@@ -5,7 +5,9 @@ use std::marker::PhantomData;
 use super::Slot;
 use super::lookup::{Entry, Lookup};
 use super::recording::{note_read, note_write, running_instance};
+use super::watcher::watch;
 use crate::value::datum::Datum;
+use crate::value::watch::Watch;
 
 /// How a slot is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,9 +80,21 @@ impl<V> Variable<V> {
         self.name.note(kind, entry);
     }
 
+    /// A watch for a global variable, or for a variable of a process that has no ids.
+    #[must_use]
+    pub fn watch(self) -> Watch {
+        watch(self.name.slot(None, None), false)
+    }
+
+    /// A watch for the map of a process's instances.
+    #[must_use]
+    pub fn watch_instances(self) -> Watch {
+        watch(self.name.slot(None, None), true)
+    }
+
     /// Notes a read through `process[id]`. Without an id, it may be of any instance.
     pub fn note_instance(self, id: Option<Entry>, entry: Option<Entry>) {
-        note_read(&self.name.slot(id.map(|id| id.key), entry));
+        note_read(self.name.slot(id.map(|id| id.key), entry));
     }
 }
 
@@ -98,7 +112,7 @@ impl Name {
         let instance = self.is_per_instance.then(running_instance).flatten();
         let slot = self.slot(instance, entry);
         if kind != AccessKind::Write {
-            note_read(&slot);
+            note_read(slot.clone());
         }
         if kind != AccessKind::Read {
             note_write(slot);

@@ -1,5 +1,6 @@
 //! A footprint is never too small: what lies outside its reads makes no difference to the code.
 
+mod mappings;
 mod slots;
 mod trials;
 

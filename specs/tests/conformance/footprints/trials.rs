@@ -1,11 +1,12 @@
 //! Changes slots outside a footprint's reads, and asserts that the code does what it did before.
 
+use std::cell::RefCell;
 use std::ops::AddAssign;
 
 use oorandom::Rand32;
 use spec_runtime::__private::footprint::{Footprint, Probe, TracedPath, from_datum, record};
 use spec_runtime::__private::{Datum, PropertyKind, SpecInfo};
-use spec_runtime::Model;
+use spec_runtime::{Matcher, Mismatch, Model};
 
 use super::slots;
 
@@ -38,24 +39,25 @@ impl AddAssign for Tally {
 
 /// Makes this many rounds of trials on a spec. `case` names it, and seeds the trials.
 pub fn examine<M: Model>(case: &str, spec: &M, rounds: usize) -> Tally {
-    let seed = (case.bytes()).fold(0, |seed: u64, byte| seed.rotate_left(7) ^ u64::from(byte));
-    let mut trials = Trials::<M> {
-        case,
-        probe: Probe::new(spec),
-        states: Vec::new(),
-        mutator: Mutator {
-            spec: M::INFO,
-            random: Rand32::new(seed),
-            donors: Vec::new(),
-            tally: Tally::default(),
-        },
-    };
-    trials.walk();
+    let mut trials = Trials::new(case, spec);
     for _ in 0..rounds {
         trials.try_a_step();
         trials.try_a_property();
     }
     trials.mutator.tally
+}
+
+/// A name, and a mapping that is given a key below 3 and describes what it finds.
+pub type Look<M> = (
+    &'static str,
+    fn(&Matcher<M>, u8) -> Result<String, Mismatch>,
+);
+
+/// Makes this many trials of each mapping, and gives how many were on a changed state.
+pub fn examine_mappings<M: Model>(spec: &M, rounds: usize, looks: &[Look<M>]) -> usize {
+    let mut trials = Trials::new("mappings", spec);
+    let all = looks.iter().cycle().take(rounds * looks.len());
+    all.filter_map(|look| trials.try_a_mapping(look)).count()
 }
 
 /// The part of the trials that doesn't depend on the spec's types.
@@ -107,7 +109,24 @@ struct Trials<'a, M: Model> {
     mutator: Mutator,
 }
 
-impl<M: Model> Trials<'_, M> {
+impl<'a, M: Model> Trials<'a, M> {
+    fn new(case: &'a str, spec: &M) -> Self {
+        let seed = (case.bytes()).fold(0, |seed: u64, byte| seed.rotate_left(7) ^ u64::from(byte));
+        let mut trials = Self {
+            case,
+            probe: Probe::new(spec),
+            states: Vec::new(),
+            mutator: Mutator {
+                spec: M::INFO,
+                random: Rand32::new(seed),
+                donors: Vec::new(),
+                tally: Tally::default(),
+            },
+        };
+        trials.walk();
+        trials
+    }
+
     /// Collects states by random walks, which start again where they can't go on.
     fn walk(&mut self) {
         let initial = self.probe.initial_states(100);
@@ -217,6 +236,29 @@ impl<M: Model> Trials<'_, M> {
             "{}: {model:?}\nfrom {state:?}",
             self.case
         );
+    }
+
+    fn try_a_mapping(&mut self, (name, look): &Look<M>) -> Option<()> {
+        let state = self.mutator.pick(&self.states)?.clone();
+        let key = *self.mutator.pick(&[0, 1, 2])?;
+        let runs = |probe: &Probe<M>, state| {
+            let found = RefCell::new(Vec::new());
+            let runs = probe.mapping(state, &|m| {
+                found.borrow_mut().push(look(m, key).ok());
+                Ok(())
+            });
+            let footprints = runs.into_iter().map(|(_, footprint)| footprint);
+            Vec::from_iter(found.into_inner().into_iter().zip(footprints))
+        };
+        let before = runs(&self.probe, &state);
+        let run = self.mutator.pick(&before)?;
+        let changed = self.mutate(&state, &run.1)?;
+        let after = runs(&self.probe, &changed);
+        assert!(
+            after.contains(run),
+            "{name} with {key}: {run:?}\nin {state:?}\nbecame {after:?}\nin {changed:?}"
+        );
+        Some(())
     }
 
     fn try_a_property(&mut self) -> Option<()> {
