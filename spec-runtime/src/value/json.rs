@@ -54,9 +54,16 @@ fn mismatch<T>(json: &Json, expected: &str) -> Read<T> {
     Err(format!("expected {expected}, found {json}"))
 }
 
-/// Reads an integer.
+/// Below this, a whole number that is written with a point is read without rounding.
+const MAX_EXACT_FLOAT: f64 = 1e14;
+
+/// Reads an integer, which may be in quotes or end in `.0`.
 pub fn integer<T: FromStr>(json: &Json) -> Read<T> {
-    let digits = json.as_str().map_or(json.to_string(), str::to_owned);
+    let digits = match (json, json.as_f64()) {
+        (Json::String(digits), _) => digits.clone(),
+        (_, Some(float)) if json.is_f64() && float.abs() < MAX_EXACT_FLOAT => float.to_string(),
+        _ => json.to_string(),
+    };
     let expected = || format!("a {}", std::any::type_name::<T>());
     digits.parse().or_else(|_| mismatch(json, &expected()))
 }
@@ -252,7 +259,8 @@ mod tests {
 
     #[test]
     fn maps_and_options_are_read_as_other_languages_write_them() {
-        let options = json!([null, 1, {"Some": 2}]);
+        let options = json!([null, 1.0, {"Some": 2}]);
+        assert!(u64::from_json(&json!(1.5)).is_err() && u64::from_json(&json!(1e17)).is_err());
         assert_eq!(Repr::from_json(&options), Ok([None, Some(1_u8), Some(2)]));
         assert_eq!(Repr::from_json(&json!("Dot")), Ok(Some(Shape::Dot)));
         assert_eq!(

@@ -185,7 +185,7 @@ fn bad_usage_gets_one_message_with_the_valid_names() {
     specs("check filter --set n=1").assert_refused(&["assume n >= 2", "filter.rs:"]);
     specs("check commit --threads 0").assert_refused(&["--threads"]);
     specs("check ewd998 --symmetry").assert_refused(&["eventually_detected", "temporal"]);
-    specs("validate filter -").assert_refused(&["\"filter\"", "ewd998"]);
+    specs("validate filtre -").assert_refused(&["\"filtre\"", "filter", "ewd998"]);
 }
 
 const HEADER: &str = "{\"N\":2}\n";

@@ -7,6 +7,7 @@ use serde_json::{Number, Value as Json};
 
 use super::Line;
 use super::error::LineError;
+use crate::value::json::integer;
 use crate::{Log, LogError};
 
 /// Nodes are known by their text, since JSON makes a string of a number that is a key.
@@ -29,8 +30,10 @@ impl Stamp {
         let node = match node {
             Json::Null => None,
             Json::String(name) => Some(name),
-            Json::Number(number) if !number.is_f64() => Some(number.to_string()),
-            _ => return Err(LineError::BadNode),
+            number => {
+                let number = integer::<i128>(&number).map_err(|_| LineError::BadNode)?;
+                Some(number.to_string())
+            }
         };
         let clock = match clock {
             Json::Null => Time::None,
@@ -86,7 +89,7 @@ impl Stamp {
 }
 
 fn vector(counts: impl Iterator<Item = (String, Json)>) -> Result<Time, LineError> {
-    let counts = counts.map(|(node, count)| Some((node, count.as_u64()?)));
+    let counts = counts.map(|(node, count)| Some((node, integer(&count).ok()?)));
     let counts = counts.collect::<Option<_>>();
     counts.map(Time::Vector).ok_or(LineError::BadClock)
 }
