@@ -245,14 +245,14 @@ fn inside(shape: &Shape<'_>) -> Option<TokenStream> {
             return None;
         };
         let name = field.unraw().to_string();
-        described.push(code!((#name, #repr::TYPE)));
+        described.push(code!((#name, #repr::REFLECTED_TYPE)));
         members.push(member);
     }
     let count = members.len();
     (count > 0).then(|| {
         code!(
             #[inline]
-            fn inside() -> __rt::Inside {
+            fn reflected_parts() -> __rt::Inside {
                 __rt::Inside::Fields(const { &[#(#described),*] }, |__value, __position| {
                     let __value: &Self = __rt::downcast(__value);
                     let __fields: [&dyn ::core::any::Any; #count] = [#(&__value.#members),*];

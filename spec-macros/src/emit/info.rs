@@ -87,7 +87,7 @@ impl Emitter<'_> {
             let name = parameter.name.unraw().to_string();
             // This is spelt as the derive spells it, so that a type that isn't a value is one error.
             let repr = quote::quote_spanned!(start(ty)=> <#ty as __rt::Repr>);
-            code!(__rt::Parameter { name: #name, ty: #repr::TYPE, is_sampled: #sampled })
+            code!(__rt::Parameter { name: #name, ty: #repr::REFLECTED_TYPE, is_sampled: #sampled })
         };
         let signatures = self.graph.steps.iter().map(|step| {
             let variant = step.variant.unraw().to_string();
@@ -97,7 +97,7 @@ impl Emitter<'_> {
         });
         code!(
             #[inline]
-            fn signatures() -> &'static [__rt::Signature] { const { &[#(#signatures),*] } }
+            fn step_signatures() -> &'static [__rt::Signature] { const { &[#(#signatures),*] } }
         )
     }
 

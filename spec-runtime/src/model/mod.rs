@@ -118,7 +118,7 @@ pub trait Model: Value {
     /// The signature of each kind of step. It is apart from [`Self::INFO`] so that the code which
     /// reads each type is compiled only where it is needed.
     #[doc(hidden)]
-    fn signatures() -> &'static [Signature];
+    fn step_signatures() -> &'static [Signature];
 
     /// A step's kind, and the id of the process instance that takes it.
     #[doc(hidden)]

@@ -82,7 +82,7 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
     const IS_PLAIN: bool = false;
 
     /// This type as data.
-    const TYPE: Type = Type::of::<Self>();
+    const REFLECTED_TYPE: Type = Type::of::<Self>();
 
     /// Whether this value is known to have no hand-written `Ord` within it, so that no different
     /// value compares equal to it. Unlike [`Self::IS_PLAIN`], it can look into collections.
@@ -189,7 +189,7 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
     fn from_json(json: &Json) -> Read<Self>;
 
     /// The parts of this type that a log may name one at a time.
-    fn inside() -> Inside {
+    fn reflected_parts() -> Inside {
         Inside::Nothing
     }
 

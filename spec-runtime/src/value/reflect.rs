@@ -54,7 +54,7 @@ impl Type {
                 })
             },
             datum: |value| downcast::<T>(value).datum(),
-            inside: T::inside,
+            inside: T::reflected_parts,
         }
     }
 }
@@ -64,16 +64,20 @@ pub fn downcast<T: Any>(value: &dyn Any) -> &T {
     (value.downcast_ref()).expect("a type's functions are given only its own values")
 }
 
-/// Implements [`Repr::inside`] for a collection, given how to look a key up.
+/// Implements [`Repr::reflected_parts`] for a collection, given how to look a key up.
 macro_rules! entries_inside {
     ($key:ty => $value:ty, |$all:ident, $wanted:ident| $get:expr) => {
-        fn inside() -> $crate::value::reflect::Inside {
+        fn reflected_parts() -> $crate::value::reflect::Inside {
             use $crate::value::reflect::{Inside, downcast};
-            Inside::Entries(<$key>::TYPE, <$value>::TYPE, |$all, $wanted| {
-                let $all = downcast::<Self>($all);
-                let $wanted = downcast::<$key>($wanted);
-                Some($get?)
-            })
+            Inside::Entries(
+                <$key>::REFLECTED_TYPE,
+                <$value>::REFLECTED_TYPE,
+                |$all, $wanted| {
+                    let $all = downcast::<Self>($all);
+                    let $wanted = downcast::<$key>($wanted);
+                    Some($get?)
+                },
+            )
         }
     };
 }

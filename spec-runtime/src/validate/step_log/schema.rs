@@ -42,8 +42,8 @@ impl Schema {
     pub(super) fn of<M: Model>() -> Self {
         Self {
             info: M::INFO,
-            state: M::State::TYPE,
-            signatures: M::signatures(),
+            state: M::State::REFLECTED_TYPE,
+            signatures: M::step_signatures(),
             read_step: |json| M::Step::from_json(json).map(Step::new::<M>),
         }
     }
