@@ -51,7 +51,7 @@ fn the_quoted_call_is_the_one_that_failed_however_it_is_laid_out() {
         ));
     let expected = r##"["a,  \")", r#"" ]"#].iter().any(|text| text.starts_with(')')) == true"##;
     assert_eq!(quoted.unwrap(), expected);
-    let quoted = condition(|m| { let é = "日本"; m.require(é.is_empty()) });
+    let quoted = condition(|m| { let é = String::from("日本"); m.require(é.is_empty()) });
     assert_eq!(quoted.unwrap(), "é.is_empty()");
 	let quoted = condition(|m| m.require_eq(Map::<u8, u8>::new().len(), 1));
     assert_eq!(quoted.unwrap(), "require_eq(Map::<u8, u8>::new().len(), 1)");
