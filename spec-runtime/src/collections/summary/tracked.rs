@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::version::{Change, Kind, Link, Version};
+use super::version::{Change, Kind, Version};
 use super::{Digest, digest_of, hash};
 use crate::collections::tiers::Tree;
 use crate::value::Repr;
@@ -42,13 +42,13 @@ impl<T, R> Tracked<T, R> {
         Self {
             tree,
             start: 0,
-            latest: Version::new(None, Link::Origin),
+            latest: Version::origin(),
             changes: 0,
         }
     }
 
     pub(super) fn forget_changes(&mut self) {
-        self.latest = Version::new(None, Link::Origin);
+        self.latest = Version::origin();
         self.changes = 0;
     }
 
@@ -59,13 +59,13 @@ impl<T, R> Tracked<T, R> {
             position,
             item,
         };
-        self.latest = Version::new(Some(change), Link::After(Arc::clone(&self.latest)));
+        self.latest = self.latest.then(change);
         self.changes += 1;
     }
 
     /// The index and the old value of the item that is lent out, if one is.
     pub(super) fn lent(&self) -> Option<(usize, &T)> {
-        let change = self.latest.change.as_ref()?;
+        let change = self.latest.change()?;
         let index = (change.position - self.start) as usize;
         (change.kind == Kind::Lent).then_some((index, &change.item))
     }
@@ -74,11 +74,12 @@ impl<T, R> Tracked<T, R> {
 impl<T, R: Placed<T>> Tracked<T, R> {
     /// Prepares for a write, and says whether the write must be recorded.
     pub(super) fn begin_write(&mut self) -> bool {
-        match *self.latest.link() {
-            Link::Known(_) => self.changes = 0,
+        let is_alone = self.latest.change().is_none() && Arc::get_mut(&mut self.latest).is_some();
+        if self.latest.known_digest().is_some() {
+            self.changes = 0;
+        } else if is_alone {
             // No digest and no other tree depends on what this origin stands for.
-            Link::Origin if Arc::strong_count(&self.latest) == 1 => return false,
-            _ => {}
+            return false;
         }
         let is_recorded = self.changes < MIN_CHANGES.max(self.tree.len() / ITEMS_PER_CHANGE)
             && self.take_back_lent().is_some();

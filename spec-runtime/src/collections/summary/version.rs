@@ -1,7 +1,7 @@
 //! The versions of a tree, each linked to the version that it was made from.
 
-use std::mem;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::{Arc, OnceLock};
 
 use super::{Digest, hash};
 use crate::value::Repr;
@@ -34,33 +34,54 @@ impl<T: Repr> Change<T> {
 }
 
 pub(super) struct Version<T> {
-    /// The change that made this version, unless it is an origin.
-    pub(super) change: Option<Change<T>>,
-    link: Mutex<Link<T>>,
+    /// What this version was made from, and how. An origin has only its items to go by.
+    source: Option<(Earlier<T>, Change<T>)>,
+    digest: Box<dyn Memo>,
 }
 
-/// Where a version's digest is to be found.
-#[derive(Clone)]
-pub(super) enum Link<T> {
-    /// Only the items can give it.
-    Origin,
-    After(Arc<Version<T>>),
-    /// It has been worked out, and the earlier versions have been let go.
-    Known(Digest),
+enum Earlier<T> {
+    Version(Arc<Version<T>>),
+    /// The digest was known already, so the version could be let go.
+    Digest(Digest),
+}
+
+/// Hides a cell from Clippy, which would warn every user who makes a state the key of a map.
+trait Memo: Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn cell(&self) -> &OnceLock<Digest>;
+}
+
+impl Memo for OnceLock<Digest> {
+    fn cell(&self) -> &Self {
+        self
+    }
 }
 
 impl<T> Version<T> {
-    pub(super) fn new(change: Option<Change<T>>, link: Link<T>) -> Arc<Self> {
-        let link = Mutex::new(link);
-        Arc::new(Self { change, link })
+    fn new(source: Option<(Earlier<T>, Change<T>)>) -> Arc<Self> {
+        let digest = Box::new(OnceLock::new());
+        Arc::new(Self { source, digest })
     }
 
-    pub(super) fn link(&self) -> MutexGuard<'_, Link<T>> {
-        self.link.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn origin() -> Arc<Self> {
+        Self::new(None)
     }
 
-    fn replace_link(&self, link: Link<T>) -> Link<T> {
-        mem::replace(&mut self.link(), link)
+    /// The version that `change` makes of this one.
+    pub(super) fn then(self: &Arc<Self>, change: Change<T>) -> Arc<Self> {
+        let earlier = match self.known_digest() {
+            Some(digest) => Earlier::Digest(digest),
+            None => Earlier::Version(Arc::clone(self)),
+        };
+        Self::new(Some((earlier, change)))
+    }
+
+    /// The change that made this version, unless it is an origin.
+    pub(super) fn change(&self) -> Option<&Change<T>> {
+        Some(&self.source.as_ref()?.1)
+    }
+
+    pub(super) fn known_digest(&self) -> Option<Digest> {
+        self.digest.cell().get().copied()
     }
 }
 
@@ -68,28 +89,30 @@ impl<T: Repr> Version<T> {
     /// Works out the digests of this version and of all before it, so that going back costs nothing
     /// more. If none of them is known yet, `from_items` must give this version's.
     pub(super) fn digest(
-        self: &Arc<Self>,
+        &self,
         scratch: &mut Vec<u8>,
         from_items: impl FnOnce(&mut Vec<u8>) -> Digest,
     ) -> Digest {
         // Each version that is passed comes with what the later changes add up to.
         let mut passed = Vec::new();
         let mut later = Digest::ZERO;
-        let mut version = Arc::clone(self);
+        let mut version = self;
         let digest = loop {
-            let link = version.link().clone();
-            passed.push((Arc::clone(&version), later));
-            match (link, &version.change) {
-                (Link::Known(digest), _) => break digest.plus(later),
-                (Link::After(earlier), Some(change)) => {
-                    later = later.plus(change.term(scratch));
-                    version = earlier;
-                }
-                _ => break from_items(scratch),
+            if let Some(digest) = version.known_digest() {
+                break digest.plus(later);
+            }
+            passed.push((version.digest.cell(), later));
+            let Some((earlier, change)) = &version.source else {
+                break from_items(scratch);
+            };
+            later = later.plus(change.term(scratch));
+            match earlier {
+                Earlier::Version(earlier) => version = earlier,
+                Earlier::Digest(digest) => break digest.plus(later),
             }
         };
-        for (version, later) in passed {
-            version.replace_link(Link::Known(digest.minus(later)));
+        for (cell, later) in passed {
+            cell.get_or_init(|| digest.minus(later));
         }
         digest
     }
@@ -98,11 +121,10 @@ impl<T: Repr> Version<T> {
 /// Dropping a long chain by recursion would overflow the stack.
 impl<T> Drop for Version<T> {
     fn drop(&mut self) {
-        let mut link = self.replace_link(Link::Origin);
-        while let Link::After(earlier) = link
-            && let Some(earlier) = Arc::into_inner(earlier)
+        while let Some((Earlier::Version(earlier), _)) = self.source.take()
+            && let Some(mut earlier) = Arc::into_inner(earlier)
         {
-            link = earlier.replace_link(Link::Origin);
+            self.source = earlier.source.take();
         }
     }
 }
