@@ -20,6 +20,8 @@ pub(crate) struct Causality {
     names: Option<Vec<String>>,
     /// The names of the nodes that have no event, though a clock counts one.
     absent: Vec<String>,
+    /// Whether the order is that of timestamps, so that a cause needn't have sent anything.
+    pub(crate) is_by_time: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +43,7 @@ impl Causality {
             lasts,
             names: None,
             absent: Vec::new(),
+            is_by_time: false,
         }
     }
 
@@ -62,10 +65,6 @@ impl Causality {
 
     pub(crate) fn names(&self) -> Option<&[String]> {
         self.names.as_deref()
-    }
-
-    pub(crate) fn has_clocks(&self) -> bool {
-        self.names.is_some()
     }
 
     pub(crate) fn absent(&self) -> &[String] {
@@ -119,6 +118,7 @@ impl Causality {
         }
         restricted.names = self.names;
         restricted.absent = self.absent;
+        restricted.is_by_time = self.is_by_time;
         restricted
     }
 

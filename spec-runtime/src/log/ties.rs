@@ -28,5 +28,6 @@ pub(super) fn concurrent(mut causality: Causality, groups: &[&[usize]]) -> Optio
         }
         before = present.iter().filter_map(|&file| latest[file]).collect();
     }
+    causality.is_by_time = true;
     Some(causality)
 }

@@ -19,6 +19,9 @@ use crate::model::footprint::recording::is_recording;
 /// time when hidden steps make the state grow.
 const BYTES_PER_UNIT: usize = 1024;
 
+/// Offering this many steps to a filter counts as one unit of work, for the same reason.
+const OFFERS_PER_UNIT: u64 = 64;
+
 /// How much work is done between two measurements of memory, each of which reads files.
 const UNITS_PER_WEIGHING: u64 = 8192;
 
@@ -183,10 +186,18 @@ impl Walker {
         select: Select<'_>,
         refused: Option<&dyn Fn(Attempt)>,
     ) -> Vec<Point> {
-        let admits;
+        let (admits, offers);
         let select = match select {
             Select::Where(filter) => {
-                admits = move |step: &dyn AnyValue| self.in_mapping(|| filter(step)) == Some(true);
+                offers = Cell::new(0_u64);
+                let offers = &offers;
+                admits = move |step: &dyn AnyValue| {
+                    offers.set(offers.get() + 1);
+                    if offers.get().is_multiple_of(OFFERS_PER_UNIT) {
+                        self.spend(1);
+                    }
+                    self.in_mapping(|| filter(step)) == Some(true)
+                };
                 Select::Where(&admits)
             }
             other => other,

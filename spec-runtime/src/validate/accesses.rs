@@ -24,7 +24,7 @@ pub(super) struct SlotId {
 }
 
 impl SlotId {
-    fn of(slot: &Slot) -> Self {
+    pub(super) fn of(slot: &Slot) -> Self {
         fn hashed(value: Option<&impl Hash>) -> u32 {
             let hash = |value| BuildHasherDefault::<DefaultHasher>::default().hash_one(value);
             value.map_or(ALL, |value| (hash(value) as u32).max(1))

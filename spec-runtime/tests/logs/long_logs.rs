@@ -48,7 +48,7 @@ fn an_unlucky_order_breaks_no_invariant_or_assertion() {
     for guard in [Guard::Invariant, Guard::Assertion] {
         for (nodes, order) in [3, 10].into_iter().flat_map(|it| ORDERS.map(|o| (it, o))) {
             let log = order.log(&mailbox_run(nodes, 500, 7));
-            let (report, _) = counted(&mailboxes(nodes, guard.clone()), &log);
+            let (report, _) = counted(&mailboxes(nodes, guard), &log);
             assert_accepted(&report, (&guard, nodes, order));
         }
     }

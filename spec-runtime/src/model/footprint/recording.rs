@@ -177,17 +177,20 @@ impl<'a> Session<'a> {
                 .extract_if(recording.start.., is_write)
                 .for_each(drop);
         }
-        let own = &mut accesses[recording.start..];
         if !self.is_finished {
             // A panic's message may show more of a collection than one entry, such as its length.
-            for access in &mut *own {
-                if let Access::Read(slot) = access {
-                    slot.entry = None;
-                }
-            }
+            let widened = |access: &Access| match access {
+                Access::Read(slot) => Some(Access::Read(Slot {
+                    entry: None,
+                    ..slot.clone()
+                })),
+                Access::Write(_) => None,
+            };
+            let wider = Vec::from_iter(accesses[recording.start..].iter().filter_map(widened));
+            accesses.extend(wider);
         }
         if let Some(footprint) = &mut self.footprint {
-            for access in own {
+            for access in &accesses[recording.start..] {
                 match access {
                     Access::Read(slot) => footprint.reads.insert(slot.clone()),
                     Access::Write(slot) => footprint.writes.insert(slot.clone()),

@@ -131,7 +131,7 @@ impl<'a> Course<'a> {
 /// happened side by side, so those are interleaved.
 fn first_ranks(causality: &Causality, events: usize) -> Vec<usize> {
     let mut ranks = Vec::from_iter(0..events);
-    if !causality.has_clocks() {
+    if causality.is_by_time {
         let mut depths = Vec::<usize>::with_capacity(events);
         for event in 0..events {
             let before = causality

@@ -27,6 +27,11 @@ impl Effort {
         self.grown(4, 2)
     }
 
+    /// How many states a rearrangement of the near suspects may visit.
+    pub(super) fn arrangements(self) -> usize {
+        self.grown(100, 3)
+    }
+
     /// How far to look for a way of taking an event.
     pub(super) fn reach(self) -> Reach {
         Reach {
@@ -50,7 +55,7 @@ impl Effort {
 }
 
 /// A bound on the ways of taking an event, or the place of one way among them.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Reach {
     /// The states that hidden steps lead to before the event, nearest first. At 0, none is taken.
     pub(super) detours: usize,

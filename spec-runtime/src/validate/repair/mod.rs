@@ -1,39 +1,38 @@
 //! The search that finds an order and choices for a long log, by going back to what failed.
 //!
 //! It takes events greedily, and lets others overtake an event that fails. If that doesn't help, it
-//! looks among the events that wrote what the failed one read, for two to swap or one to take in
+//! looks among the events that used what the failed one read, for some to reorder or to take in
 //! another way. A swap is remembered, so that later ones keep it. All of this is guesswork, which
 //! can find a behaviour and can never show that there is none.
 
 mod course;
 mod effort;
+mod fix;
+mod rearrange;
+mod retake;
 mod suspects;
 mod swap;
 mod trial;
 mod ways;
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use oorandom::Rand64;
-
-use super::accesses::{Accesses, Footprints};
+use super::accesses::{Accesses, Footprints, SlotId};
 use super::search::{Abort, End, Frontier, Goal, Search, take_turn};
 use crate::matching::{Point, Session, Walker};
-use crate::model::footprint::record;
+use crate::model::footprint::{Footprint, record};
 use course::{Course, Taken};
 use effort::Effort;
-use trial::{Fix, FixId, Trials};
+use fix::Fix;
+use trial::{Failure, Stall, Trials};
 use ways::Taker;
 
 /// At this effort, the learned order is forgotten, since part of it may be wrong.
-const FORGETTING: Effort = Effort(2);
+const FORGETTING: Effort = Effort(1);
 
-/// The effort that must fail before the first random change.
-const FIRST_SHAKE: Effort = Effort(3);
-
-/// The most random changes to make without getting further.
-const MAX_SHAKES: u32 = 500;
+/// From this effort on, an event may be taken back although others could still go on.
+const UNDOING: Effort = Effort(2);
 
 /// An order that explains the first `needed` events, and perhaps others, from one of `starts`, with
 /// the point after each. Finding none proves nothing. The walker must be able to record footprints.
@@ -77,27 +76,17 @@ pub(super) struct Repair<'a> {
     blocked: Vec<Blocked>,
     /// How many events may overtake a failed one before it is repaired.
     patience: usize,
-    /// The furthest first unexplained event, and the most events taken.
-    best: (usize, usize),
+    /// The most events that have been taken at once.
+    most_taken: usize,
     stall: Stall,
-    random: Rand64,
     frontier: Frontier,
 }
 
 struct Blocked {
-    event: usize,
-    read: Accesses,
+    failure: Failure,
     overtaken: usize,
     /// Whether something has changed since it failed.
     is_worth_retrying: bool,
-}
-
-/// What has been tried since the first unexplained event last moved on.
-#[derive(Default)]
-struct Stall {
-    effort: Effort,
-    made: HashSet<(usize, FixId)>,
-    shakes: u32,
 }
 
 impl Search for Repair<'_> {
@@ -143,9 +132,8 @@ impl<'a> Repair<'a> {
             footprints,
             blocked: Vec::new(),
             patience: 1,
-            best: (0, 0),
+            most_taken: 0,
             stall: Stall::default(),
-            random: Rand64::new(0),
             frontier: Frontier::new(false),
         })
     }
@@ -161,7 +149,7 @@ impl<'a> Repair<'a> {
 
     fn next_ready(&self) -> Option<usize> {
         let may_pass = |event: &usize| {
-            (self.blocked.iter()).all(|it| it.event != *event || it.is_worth_retrying)
+            (self.blocked.iter()).all(|it| it.failure.event != *event || it.is_worth_retrying)
         };
         (self.course.ready().filter(may_pass)).min_by_key(|event| self.course.ranks[*event])
     }
@@ -174,7 +162,7 @@ impl<'a> Repair<'a> {
         let accesses = Accesses::of(&footprint, outcome.is_some());
         let accesses = self.footprints.borrow_mut().share(accesses);
         self.footprints.borrow_mut().learn(Some(event), &accesses);
-        let earlier = self.blocked.iter().position(|it| it.event == event);
+        let earlier = self.blocked.iter().position(|it| it.failure.event == event);
         let earlier = earlier.map(|index| self.blocked.swap_remove(index));
         let Some(outcome) = outcome else {
             if event == first && (event > self.frontier.event || self.frontier.tries == 0) {
@@ -182,16 +170,19 @@ impl<'a> Repair<'a> {
                 self.frontier.collect_panic(walker, first);
             }
             return self.blocked.push(Blocked {
-                event,
-                read: accesses,
+                failure: Failure {
+                    event,
+                    read: accesses,
+                    slots: separate_slots(&footprint),
+                },
                 overtaken: earlier.map_or(0, |it| it.overtaken),
                 is_worth_retrying: false,
             });
         };
         for other in &mut self.blocked {
-            other.is_worth_retrying |= other.read.conflicts_with(&accesses);
+            other.is_worth_retrying |= other.failure.read.conflicts_with(&accesses);
             other.overtaken +=
-                usize::from(self.course.ranks[other.event] < self.course.ranks[event]);
+                usize::from(self.course.ranks[other.failure.event] < self.course.ranks[event]);
         }
         let place = outcome.way.place;
         // A way that was hard to find mustn't be lost when the event is taken again.
@@ -210,39 +201,34 @@ impl<'a> Repair<'a> {
 
     fn note_progress(&mut self) {
         let (first, taken) = (self.course.first(), self.course.taken.len());
-        if first > self.best.0 {
-            self.stall = Stall::default();
-        }
-        if first > self.best.0 || taken > self.best.1 {
-            self.best = (first.max(self.best.0), taken.max(self.best.1));
+        if first > self.stall.first || taken > self.most_taken {
             self.walker().refuel(self.taker.goal.fuel);
         }
+        if first > self.stall.first {
+            self.stall = Stall {
+                first,
+                ..Stall::default()
+            };
+        }
+        self.most_taken = self.most_taken.max(taken);
     }
 
     /// Changes the course, or else the effort. Returns whether there is any hope left.
     fn mend(&mut self) -> bool {
-        self.blocked.sort_by_key(|it| self.course.ranks[it.event]);
-        if self.change(|trials, _| trials.find()) {
+        (self.blocked).sort_by_key(|it| self.course.ranks[it.failure.event]);
+        let effort = self.stall.effort;
+        let can_wait = self.next_ready().is_some();
+        let may_undo = !can_wait || effort >= UNDOING && self.patience > effort.distance() / 8;
+        if self.change(|trials| trials.find()).is_some()
+            || may_undo && self.change(|trials| trials.find_undoing()).is_some()
+        {
             self.patience = (self.patience / 2).max(1);
             return true;
         }
-        let Stall { effort, shakes, .. } = self.stall;
-        // Most shakes follow a small effort, so that the rare large ones cost no more in all.
-        let enough = match shakes {
-            0 => FIRST_SHAKE,
-            _ => Effort(shakes.trailing_zeros() / 2),
-        };
-        let can_wait = self.next_ready().is_some();
         if can_wait {
             self.patience = self.patience.saturating_mul(4);
         }
-        let has_waited = !can_wait || self.patience > effort.distance();
-        if effort >= enough && has_waited && self.change(|trials, random| trials.shake(random)) {
-            self.stall.made.clear();
-            self.stall.shakes += 1;
-            return self.stall.shakes <= MAX_SHAKES;
-        }
-        if effort >= FORGETTING || shakes > 0 {
+        if effort >= FORGETTING {
             self.course.learned.clear();
         }
         (self.blocked.iter_mut()).for_each(|it| it.is_worth_retrying = true);
@@ -250,55 +236,53 @@ impl<'a> Repair<'a> {
         effort < Effort::MAX
     }
 
-    /// Makes the first fix that `choose` has for any blocked event, and says whether it had one.
-    fn change(&mut self, choose: fn(&mut Trials<'_, '_>, &mut Rand64) -> Option<Fix>) -> bool {
-        let found = self.blocked.iter().find_map(|blocked| {
-            let mut trials = Trials {
-                course: &mut self.course,
-                taker: &self.taker,
-                starts: &self.starts,
-                failed: blocked.event,
-                read: &blocked.read,
-                effort: self.stall.effort,
-                made: &self.stall.made,
-            };
-            let fix = choose(&mut trials, &mut self.random)?;
-            Some((trials.id(&fix), fix))
-        });
-        let Some((id, fix)) = found else { return false };
-        let is_made = self.make(fix, id.0).is_some();
+    /// Makes the first fix that `find` has for any blocked event. It is `None` if there is none.
+    fn change(&mut self, find: fn(&mut Trials<'_, '_>) -> Option<Fix>) -> Option<()> {
+        let (fix, id, events, failure) =
+            self.blocked.iter().find_map(|Blocked { failure, .. }| {
+                let mut trials = Trials {
+                    course: &mut self.course,
+                    taker: &self.taker,
+                    starts: &self.starts,
+                    failure,
+                    stall: &self.stall,
+                    effort: self.stall.effort,
+                };
+                let fix = find(&mut trials)?;
+                let (id, events) = (trials.id(&fix), trials.arranged(&fix));
+                Some((fix, id, events, failure))
+            })?;
         self.stall.made.insert(id);
+        self.stall.slots.extend(&failure.slots);
         self.stall.effort = Effort::default();
-        self.blocked.clear();
-        is_made
-    }
 
-    fn make(&mut self, fix: Fix, failed: usize) -> Option<()> {
         let course = &mut self.course;
-        let position = match fix {
-            Fix::Swap(swap) => {
-                let event_at =
-                    |position: usize| course.taken.get(position).map_or(failed, |it| it.event);
-                let order = swap.applied_to(&Vec::from_iter(swap.late..=course.taken.len()));
-                let events = Vec::from_iter(order.into_iter().map(event_at));
-                let (late, early) = (event_at(swap.late), event_at(swap.early));
-                course.rerank(&events);
-                course.learned.entry(late).or_default().push(early);
-                swap.late
-            }
-            Fix::Retake(position, way) => {
-                self.taker
-                    .preferred
-                    .insert(course.taken[position].event, way);
-                position
-            }
-            Fix::Restart(index) => {
-                course.rewind(0, self.starts[index].clone());
-                return Some(());
-            }
+        let changed = fix.moved().iter().chain(fix.ways.iter().map(|(it, _)| it));
+        let position = changed.copied().min().unwrap_or(0);
+        let point = match fix.start {
+            Some(index) => self.starts[index].clone(),
+            None => course.point_at(position, &self.taker)?,
         };
-        let point = course.point_at(position, &self.taker)?;
+        let event_at = |it: usize| course.taken.get(it).map_or(failure.event, |it| it.event);
+        let ways = fix.ways.into_iter().map(|(it, way)| (event_at(it), way));
+        self.taker.preferred.extend(ways);
+        if let Some([early, late]) = fix.learned.map(|pair| pair.map(event_at)) {
+            course.learned.entry(late).or_default().push(early);
+        }
+        course.rerank(&events);
         course.rewind(position, point);
+        self.blocked.clear();
         Some(())
     }
+}
+
+/// The slots that a failed run read, entries first.
+fn separate_slots(footprint: &Footprint) -> Vec<SlotId> {
+    let unread = footprint
+        .writes
+        .iter()
+        .filter(|it| !footprint.reads.contains(it));
+    let mut slots = Vec::from_iter(footprint.reads.iter().chain(unread));
+    slots.sort_by_key(|slot| slot.entry.is_none());
+    slots.into_iter().map(SlotId::of).collect()
 }

@@ -1,12 +1,14 @@
-//! The events that a failure may be due to: those that wrote what the failed event read.
+//! The events that a failure may be due to: those that used what the failed event read.
 
 use super::course::Course;
-use crate::validate::accesses::{SlotId, SlotMap};
+use crate::validate::accesses::{Accesses, SlotId, SlotMap};
 
 pub(super) struct Suspects {
     /// Their positions, latest first.
     pub(super) positions: Vec<usize>,
-    slots: SlotMap<()>,
+    /// The slots whose writers are suspects. A flag marks those whose readers are too, since a fix
+    /// mustn't change what they saw.
+    slots: SlotMap<bool>,
     /// Whether the events that wrote what a suspect read are suspects too.
     is_transitive: bool,
     /// The positions from this one on have been looked at.
@@ -14,9 +16,13 @@ pub(super) struct Suspects {
 }
 
 impl Suspects {
-    pub(super) fn new(course: &Course<'_>, read: &[SlotId], is_transitive: bool) -> Self {
+    pub(super) fn new(
+        course: &Course<'_>,
+        read: impl IntoIterator<Item = SlotId>,
+        is_transitive: bool,
+    ) -> Self {
         let mut slots = SlotMap::default();
-        read.iter().for_each(|slot| slots.update(*slot, |()| ()));
+        (read.into_iter()).for_each(|slot| slots.update(slot, |flag| *flag = true));
         Self {
             positions: Vec::new(),
             slots,
@@ -32,18 +38,23 @@ impl Suspects {
         while self.positions.len() < count && self.looked_from > floor {
             self.looked_from -= 1;
             let accesses = &course.taken[self.looked_from].accesses;
-            if accesses.writes().any(|slot| self.is_about(slot)) {
+            if self.includes(accesses) {
                 self.positions.push(self.looked_from);
                 for access in accesses.iter().filter(|_| self.is_transitive) {
-                    self.slots.update(access.slot, |()| ());
+                    self.slots.update(access.slot, |_| ());
                 }
             }
         }
         before - self.looked_from
     }
 
-    pub(super) fn is_about(&self, slot: SlotId) -> bool {
-        self.slots.overlapping(slot).next().is_some()
+    /// Whether an event with these accesses would be a suspect.
+    pub(super) fn includes(&self, accesses: &Accesses) -> bool {
+        (accesses.iter()).any(|it| {
+            self.slots
+                .overlapping(it.slot)
+                .any(|flag| *flag || it.is_write)
+        })
     }
 
     /// The suspects from `position` on, latest first.

@@ -57,11 +57,14 @@ pub(in crate::validate) struct Race<'a> {
     pub(in crate::validate) all_orders: bool,
 }
 
+/// A search, and the fuel that it began with.
+type Started<'a> = (Box<dyn Search + 'a>, u64);
+
 /// A search that is waiting for its turn.
 struct Runner<'a> {
     method: Method,
-    /// The search and its fuel, once it has had a turn.
-    started: Option<(Box<dyn Search + 'a>, u64)>,
+    /// This is `None` until its first turn.
+    started: Option<Started<'a>>,
     patience: u64,
 }
 
@@ -153,13 +156,13 @@ impl Race<'_> {
         })
     }
 
-    /// The search and its fuel, unless the method has nothing to add for this log.
+    /// Starts a search, unless the method has nothing to add for this log.
     fn start<'a>(
         &'a self,
         method: Method,
         footprints: &'a OnceCell<RefCell<Footprints>>,
         results: &Results,
-    ) -> Result<Option<(Box<dyn Search + 'a>, u64)>, Stop> {
+    ) -> Result<Option<Started<'a>>, Stop> {
         let mut goal = self.goal;
         let mut reorder_from = None;
         if method == Method::AllOrders {

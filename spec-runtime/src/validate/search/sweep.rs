@@ -11,7 +11,7 @@
 //! no reordering of a clean behaviour is seen to break one.
 
 use std::cell::RefCell;
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 use super::stubborn::Conflicts;
@@ -43,17 +43,27 @@ struct Pass<'a> {
     conflicts: Option<Conflicts<'a>>,
     /// Whether an event has used a slot that `conflicts` doesn't know of.
     is_outdated: bool,
-    level: VecDeque<(Cut, Point)>,
-    seen: HashSet<u128>,
-    next_level: Vec<(Cut, Point)>,
+    level: VecDeque<Place>,
+    /// The index in `level` that each place of this level had when it was added.
+    seen: HashMap<u128, usize>,
+    /// The stubborn set of each cut of this level.
+    stubborn: HashMap<Rc<[usize]>, Vec<usize>>,
+    next_level: Vec<Place>,
     visit: Option<Visit>,
     frontier: Frontier,
 }
 
-/// The trying of events in one state.
-struct Visit {
+struct Place {
     cut: Cut,
     point: Point,
+    /// A bit for each node whose head has been traced in a state that agrees with this one on all
+    /// that it reads. It can use no unknown slot here, so it runs untraced, which is much faster.
+    traced: u64,
+}
+
+/// The trying of events in one place.
+struct Visit {
+    place: Place,
     chosen: Vec<usize>,
     /// How many of `chosen` have been run with all of their choices.
     finished: usize,
@@ -65,8 +75,8 @@ impl Search for Sweep<'_> {
     fn advance(&mut self) -> Result<Option<End>, Abort> {
         let end = if let Some(visit) = self.pass.visit.take() {
             self.resume(visit)
-        } else if let Some((cut, point)) = self.pass.level.pop_front() {
-            self.begin(cut, point);
+        } else if let Some(place) = self.pass.level.pop_front() {
+            self.begin(place);
             None
         } else {
             self.next_level()
@@ -117,11 +127,19 @@ impl<'a> Sweep<'a> {
             return self.next_pass();
         }
         pass.seen.clear();
+        pass.stubborn.clear();
         let is_alone = pass.next_level.len() == 1 && self.goal.hidden.is_none();
-        let mut is_new = |(cut, point): &(Cut, Point)| {
-            is_alone || (pass.seen).insert(walker.fingerprint(cut.key(), point.state()))
-        };
-        (pass.level).extend(pass.next_level.drain(..).filter(&mut is_new));
+        for place in pass.next_level.drain(..) {
+            let fingerprint = match is_alone {
+                true => 0,
+                false => walker.fingerprint(place.cut.key(), place.point.state()),
+            };
+            let index = *pass.seen.entry(fingerprint).or_insert(pass.level.len());
+            match pass.level.get_mut(index) {
+                Some(same) => same.traced |= place.traced,
+                None => pass.level.push_back(place),
+            }
+        }
         let refund = (self.goal.fuel - walker.fuel()).min(self.fuel_per_event);
         walker.refuel(walker.fuel() + refund);
         self.given_back += refund;
@@ -142,24 +160,29 @@ impl<'a> Sweep<'a> {
         None
     }
 
-    /// Takes the hidden steps of a state, and prepares to try its events.
-    fn begin(&mut self, cut: Cut, point: Point) {
-        self.pass.frontier.reach(cut.first, &point);
+    /// Takes the hidden steps of a place, and prepares to try its events.
+    fn begin(&mut self, place: Place) {
+        let Place { cut, point, .. } = &place;
+        self.pass.frontier.reach(cut.first, point);
         if let Some(hidden) = self.goal.hidden {
-            let found = self.observe(&cut, None, |session| {
-                Some((session.walker).successors(&point, Select::Where(hidden), None))
+            let found = self.observe(cut, None, true, |session| {
+                Some((session.walker).successors(point, Select::Where(hidden), None))
             });
             for next in found.into_iter().flatten() {
-                (self.pass.frontier).note((&cut, &point), None, Some((&cut, &next)));
+                (self.pass.frontier).note((cut, point), None, Some((cut, &next)));
                 let fingerprint = self.session.walker.fingerprint(cut.key(), next.state());
-                if self.pass.seen.insert(fingerprint) {
-                    self.pass.level.push_back((cut.clone(), next));
+                if self
+                    .pass
+                    .seen
+                    .insert(fingerprint, self.pass.level.len())
+                    .is_none()
+                {
+                    self.pass.level.push_back(Place::new(cut, next));
                 }
             }
         }
         self.pass.visit = Some(Visit {
-            cut,
-            point,
+            place,
             chosen: Vec::new(),
             finished: 0,
             trail: Trail::default(),
@@ -173,52 +196,94 @@ impl<'a> Sweep<'a> {
             visit.chosen.extend(self.choose(&visit));
         }
         let event = *visit.chosen.get(visit.finished)?;
-        let mapping = self.goal.mapping;
-        let reached = self.observe(&visit.cut, Some(event), |session| {
-            session.run(visit.point.clone(), &mut visit.trail, &|it| {
-                mapping(event, it)
-            })
+        let Place { cut, point, traced } = &visit.place;
+        // What a property reads counts only where it is broken, so that may be news in any state.
+        let has_violation = |sweep: &Self| sweep.walker().notes.borrow().avoided_violation;
+        let traces = has_violation(self) || traced & self.bit(event) == 0;
+        let Goal { mapping, .. } = self.goal;
+        let mapping = |session: &_| mapping(event, session);
+        let reached = self.observe(cut, Some(event), traces, |session| {
+            session.run(point.clone(), &mut visit.trail, &mapping)
         });
-        let reached = reached.map(|point| (visit.cut.after(event, self.goal.causality), point));
+        if !traces && has_violation(self) {
+            visit.trail = Trail::default();
+            self.pass.visit = Some(visit);
+            return None;
+        }
+        let reached = reached.map(|point| Place {
+            cut: cut.after(event, self.goal.causality),
+            point,
+            traced: self.still_traced(&visit, event),
+        });
         let is_last_choice = !visit.trail.advance();
         if reached.is_some() || is_last_choice {
-            let to = reached.as_ref().map(|(cut, point)| (cut, point));
-            (self.pass.frontier).note((&visit.cut, &visit.point), Some(event), to);
+            let to = reached.as_ref().map(|it| (&it.cut, &it.point));
+            (self.pass.frontier).note((cut, point), Some(event), to);
         }
         visit.finished += usize::from(is_last_choice);
         visit.has_moved |= reached.is_some();
         if !(visit.has_moved && visit.finished == visit.chosen.len()) {
             self.pass.visit = Some(visit);
         }
-        let (cut, point) = reached?;
-        if cut.first >= self.goal.events {
-            return Some(End::Explained(point));
+        let reached = reached?;
+        if reached.cut.first >= self.goal.events {
+            return Some(End::Explained(reached.point));
         }
-        self.pass.next_level.push((cut, point));
+        self.pass.next_level.push(reached);
         None
     }
 
-    /// The events to try next, when all that were chosen so far have failed.
-    fn choose(&self, visit: &Visit) -> Vec<usize> {
-        let (Some(conflicts), Some(heads)) = (&self.pass.conflicts, &visit.cut.heads) else {
-            return Vec::from_iter(visit.chosen.is_empty().then_some(visit.cut.first));
-        };
-        let chosen = conflicts.choose(heads, &visit.chosen);
-        self.session.walker.spend(conflicts.take_work());
-        chosen
+    /// The bit of an event's node in [`Place::traced`], or 0 if it has none.
+    fn bit(&self, event: usize) -> u64 {
+        let node = self.goal.causality.map(|order| order.node(event) as u32);
+        node.and_then(|node| 1_u64.checked_shl(node)).unwrap_or(0)
     }
 
-    /// Runs an event or, for `None`, the hidden steps, and learns which slots that used.
+    /// The heads that a visit traces or needn't trace, and that `event` leaves as they are.
+    fn still_traced(&self, visit: &Visit, event: usize) -> u64 {
+        let (Some(conflicts), Some(heads)) = (&self.pass.conflicts, &visit.place.cut.heads) else {
+            return 0;
+        };
+        let used = &conflicts.footprints.events;
+        let traced = (visit.chosen.iter()).fold(visit.place.traced, |all, it| all | self.bit(*it));
+        let bits = (0..u64::BITS).map(|node| 1 << node).zip(heads.iter());
+        let stays = |(bit, head): &(u64, &usize)| {
+            traced & bit != 0 && **head != event && !used[**head].conflicts_with(&used[event])
+        };
+        bits.filter(stays).map(|(bit, _)| bit).sum()
+    }
+
+    /// The events to try next, when all that were chosen so far have failed.
+    fn choose(&mut self, Visit { place, chosen, .. }: &Visit) -> Vec<usize> {
+        let (Some(conflicts), Some(heads)) = (&self.pass.conflicts, &place.cut.heads) else {
+            return Vec::from_iter(chosen.is_empty().then_some(place.cut.first));
+        };
+        let choose = || conflicts.choose(heads, chosen);
+        let next = match chosen.is_empty() {
+            true => (self
+                .pass
+                .stubborn
+                .entry(Rc::clone(heads))
+                .or_insert_with(choose))
+            .clone(),
+            false => choose(),
+        };
+        self.session.walker.spend(conflicts.take_work());
+        next
+    }
+
+    /// Runs an event or, for `None`, the hidden steps. With `traces`, it learns which slots that used.
     fn observe<T>(
         &mut self,
         cut: &Cut,
         event: Option<usize>,
+        traces: bool,
         run: impl FnOnce(&Rc<Session>) -> Option<T>,
     ) -> Option<T> {
         let (pass, walker) = (&mut self.pass, &self.session.walker);
         walker.event.set(event.unwrap_or(cut.first));
         walker.spend(1);
-        let Some(conflicts) = &pass.conflicts else {
+        let Some(conflicts) = pass.conflicts.as_ref().filter(|_| traces) else {
             let result = run(&self.session);
             pass.frontier.collect_panic(walker, cut.first);
             return result;
@@ -237,6 +302,16 @@ impl<'a> Sweep<'a> {
     }
 }
 
+impl Place {
+    fn new(cut: &Cut, point: Point) -> Self {
+        Self {
+            cut: cut.clone(),
+            point,
+            traced: 0,
+        }
+    }
+}
+
 impl<'a> Pass<'a> {
     fn new(goal: &Goal<'a>, starts: &[Point], footprints: &Footprints) -> Self {
         let cut = Cut::start(goal.causality);
@@ -244,8 +319,9 @@ impl<'a> Pass<'a> {
             conflicts: (goal.causality).map(|order| Conflicts::new(order, footprints.clone())),
             is_outdated: false,
             level: VecDeque::new(),
-            seen: HashSet::new(),
-            next_level: Vec::from_iter(starts.iter().map(|it| (cut.clone(), it.clone()))),
+            seen: HashMap::new(),
+            stubborn: HashMap::new(),
+            next_level: Vec::from_iter(starts.iter().map(|it| Place::new(&cut, it.clone()))),
             visit: None,
             frontier: Frontier::new(goal.keeps_journal),
         }
