@@ -35,6 +35,7 @@ pub(crate) enum Message<E> {
     /// Asks for an answer once the events before it have been dealt with.
     Ask(SyncSender<()>),
     /// An event was lost, for this reason.
+    #[cfg_attr(not(feature = "tracing"), allow(dead_code))]
     Loss(String),
     End,
 }
@@ -208,7 +209,7 @@ fn send_lines<E: DeserializeOwned>(
     }
 }
 
-/// A source always says that it has ended. One that just vanishes has panicked, and may have had more.
+/// A source always says that it has ended. One that just vanishes has panicked.
 fn receive<T>(queue: &Receiver<T>, place: &Place) -> Result<Option<T>, LogError> {
     match queue.try_recv().or_else(|_| queue.recv_timeout(PATIENCE)) {
         Ok(item) => Ok(Some(item)),

@@ -304,3 +304,16 @@ fn a_stream_and_a_log_are_peeked_at_and_converted_alike() {
         );
     }
 }
+
+#[test]
+fn a_monitor_stops_at_its_memory_limit() {
+    let report = monitored(turns(20_000), |events| {
+        let hoard = Mutex::new(Vec::new());
+        let validator = lock::Spec::default().validator(|event, m| {
+            hoard.lock().unwrap().push(vec![1_u8; 4_096]);
+            explain(event, m)
+        });
+        validator.max_memory(1 << 20).watch(events)
+    });
+    assert_eq!(report.unwrap().limit(), Some(&Limit::Memory(1 << 20)));
+}

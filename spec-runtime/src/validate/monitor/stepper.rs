@@ -1,12 +1,13 @@
 //! Extends explanations by one event.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::explanations::{Explanations, MAX_EXPLANATIONS, is_sound};
-use crate::control::{Limit, Stop};
+use crate::control::{Limit, Stop, current_budget};
 use crate::log::Chains;
 use crate::machine::{Machine, Select, StepFilter, break_if};
 use crate::matching::{Point, Session, Trail, Violations, Walker, Witness};
@@ -38,6 +39,8 @@ pub(super) struct Stepper<'a> {
     /// The most work to spend on one event.
     pub(super) fuel: u64,
     session: Rc<Session>,
+    /// An empty trail, kept for its memory.
+    trail: Cell<Trail>,
     /// Why some behaviour may have been missed.
     pub(super) missed: Option<Limit>,
 }
@@ -55,6 +58,7 @@ impl<'a> Stepper<'a> {
             traced,
             hidden,
             fuel,
+            trail: Cell::default(),
             missed: None,
         }
     }
@@ -199,7 +203,7 @@ impl<'a> Stepper<'a> {
         mut reached: impl FnMut(Point) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let mapping = |session: &_| mapping(event, session);
-        let mut trail = Trail::default();
+        let mut trail = self.trail.take();
         for point in from {
             loop {
                 break_if(!self.walker().spend(1))?;
@@ -211,10 +215,16 @@ impl<'a> Stepper<'a> {
                 }
             }
         }
+        self.trail.set(trail);
         ControlFlow::Continue(())
     }
 }
 
 fn session(machine: &Arc<Machine>, fuel: u64) -> Rc<Session> {
-    Session::new(Walker::new(machine, Violations::Follow, fuel), false)
+    let mut walker = Walker::new(machine, Violations::Follow, fuel);
+    // The system that is being watched may share the process, so there is no default limit.
+    if current_budget().is_some_and(|budget| budget.limits.memory.is_some()) {
+        walker.limit_memory();
+    }
+    Session::new(walker, false)
 }
