@@ -39,6 +39,8 @@ pub(crate) struct Chains {
     start: usize,
     links: VecDeque<Link>,
     chains: Vec<Chain>,
+    /// Each node's `Debug` form, if there are clocks.
+    pub(crate) names: Vec<String>,
 }
 
 struct Link {
@@ -213,14 +215,12 @@ impl Chains {
     }
 
     /// The order among these events, by their positions. They are all those beyond some cut, in an
-    /// order that the clocks allow. Without `names`, the nodes have none.
-    pub(crate) fn among(&self, events: &[usize], names: Option<&[String]>) -> Causality {
+    /// order that the clocks allow.
+    pub(crate) fn among(&self, events: &[usize]) -> Causality {
         let is_absent = |(chain, _): &(&Chain, &String)| chain.is_counted && chain.len() == 0;
-        let named = |names: &[String]| {
-            let absent = self.chains.iter().zip(names).filter(is_absent);
-            Causality::named(names.to_vec(), absent.map(|it| it.1.clone()).collect())
-        };
-        let mut causality = names.map_or_else(|| Causality::new(self.chains.len()), named);
+        let absent = self.chains.iter().zip(&self.names).filter(is_absent);
+        let absent = absent.map(|(_, name)| name.clone()).collect();
+        let mut causality = Causality::named(self.names.clone(), absent);
         let positions: HashMap<_, _> = events.iter().copied().zip(0..).collect();
         for event in events {
             let link = &self.links[event - self.start];

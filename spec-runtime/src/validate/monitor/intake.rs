@@ -28,7 +28,6 @@ pub(super) trait Input {
 /// What is known of a stream's vector clocks.
 pub(super) struct Clocks {
     pub(super) holdback: Holdback,
-    pub(super) names: Vec<String>,
     pub(super) is_over: bool,
 }
 
@@ -74,7 +73,6 @@ impl<'a, E: Debug> Intake<'a, E> {
     ) -> Self {
         let clocks = Clocks {
             holdback: Holdback::new(self.feed.place.clone(), nodes, delay),
-            names: Vec::new(),
             is_over: false,
         };
         self.causal = Some((clocks, stamp));
@@ -99,7 +97,7 @@ impl<E: Debug> Input for Intake<'_, E> {
             }
             (Next::Event(event, line), Some((clocks, stamp))) => {
                 let mut entries = Vec::new();
-                let reading = stamp(&event, &mut clocks.names, &mut entries);
+                let reading = stamp(&event, &mut chains.names, &mut entries);
                 let reading = reading.map_err(|it| LogError::new(self.feed.place.at(line), it))?;
                 let number = clocks.holdback.hold(line, reading, entries)?;
                 self.held.insert(number, event);

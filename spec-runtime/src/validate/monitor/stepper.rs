@@ -116,7 +116,7 @@ impl<'a> Stepper<'a> {
         fuel: u64,
         mapping: &EventMapping<'_>,
     ) -> Result<Option<Vec<(usize, Point)>>, Stop> {
-        let causality = chains.is_partial().then(|| chains.among(events, None));
+        let causality = chains.is_partial().then(|| chains.among(events));
         let goal = Goal {
             events: events.len(),
             mapping: &|position, session| mapping(events[position], session),

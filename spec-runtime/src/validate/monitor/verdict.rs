@@ -23,7 +23,7 @@ pub(super) fn judge(
 
     let mut log = input.view();
     let kept = Vec::from_iter(log.start..log.len());
-    let causality = (input.clocks()).map(|clocks| chains.among(&kept, Some(&clocks.names)));
+    let causality = input.clocks().map(|_| chains.among(&kept));
     log.causality = causality.as_ref();
     let mapping = |event, session: &_| input.map(event, session);
     let mut report = LogReport::new(validation.spec.info, log);

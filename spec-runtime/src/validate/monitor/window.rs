@@ -12,10 +12,10 @@ use crate::matching::Point;
 use crate::validate::EventMapping;
 
 /// How many explained events are searched again at first, and how many times more after a failure.
-const REACH: (usize, usize) = (32, 8);
+const REACH: (usize, usize) = (64, 4);
 
 /// The fuel for each event of a search that a larger one can follow.
-const FUEL_PER_EVENT: u64 = 100;
+const FUEL_PER_EVENT: u64 = 200;
 
 pub(super) struct Window {
     /// What is kept of the explanations of the events before the window.
@@ -90,7 +90,8 @@ impl Window {
         mapping: &EventMapping<'_>,
     ) -> Result<bool, Stop> {
         let waiting = chains.beyond(&self.cut);
-        let mut reach = REACH.0;
+        // The cause lies before the first waiting event, which others have overtaken since.
+        let mut reach = REACH.0 + 2 * (chains.len() - waiting[0]);
         loop {
             let kept = self.path.len().saturating_sub(reach);
             let again = self.path.range(kept..).map(|(event, _)| *event);

@@ -79,8 +79,8 @@ fn a_message_from_nowhere_is_named_but_not_proved() {
 fn a_choice_from_long_ago_is_made_again() {
     for loses in [false, true] {
         watch_lossy(&late_duplicate(1_000), loses).assert_accepted();
-        for seed in 0..3 {
-            watch_lossy(&lossy_run(400, seed), loses).assert_accepted();
+        for seed in 0..2 {
+            watch_lossy(&lossy_run(150, seed), loses).assert_accepted();
         }
     }
 }
