@@ -34,7 +34,6 @@ pub use crate::model::step::path::{Flow, Path};
 pub use crate::model::step::stack::{Jump, Stack, frame, jump};
 pub use crate::model::step::start::env;
 pub use crate::model::step::stepper::{Origin, Stepper};
-pub use crate::value::Repr;
 pub use crate::value::codec::{hash, read_number, write_number};
 pub use crate::value::datum::Datum;
 pub use crate::value::derived::{first_ranks, ranked_values, take_digit, unknown_variant};
@@ -43,6 +42,7 @@ pub use crate::value::json::{Parts, Read};
 pub use crate::value::reflect::{Inside, downcast};
 pub use crate::value::scalars::{Integer, SMALL_RANKS};
 pub use crate::value::symmetry::{Outline, Renaming, mix};
+pub use crate::value::{Keys, Repr, graft};
 
 /// What the tests of footprints need.
 pub mod footprint {

@@ -76,6 +76,7 @@ pub fn module(
         emitter.successors(),
         emitter.slots(),
         emitter.watch(),
+        emitter.graft(),
         emitter.properties(),
     ];
     let unused = emitter.unused_variables();

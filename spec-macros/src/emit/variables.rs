@@ -48,6 +48,20 @@ impl Emitter<'_> {
         constants
     }
 
+    pub(super) fn graft(self) -> TokenStream {
+        let globals = self.spec.globals.iter().map(|global| &global.name);
+        let parts = globals.chain(self.spec.processes.iter().map(|process| &process.name));
+        let arms = (parts.enumerate()).map(
+            |(index, name)| code!(#index => __rt::graft(&mut state.#name, &from.#name, keys),),
+        );
+        code!(
+            #[inline]
+            fn graft(state: &mut State, from: &State, part: usize, keys: __rt::Keys<'_>) -> bool {
+                match part { #(#arms)* _ => false }
+            }
+        )
+    }
+
     pub(super) fn watch(self) -> TokenStream {
         let watch = |variable, ty: &dyn ToTokens, field: TokenStream| {
             let constant = variable_constant(variable);

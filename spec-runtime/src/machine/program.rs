@@ -21,9 +21,9 @@ use crate::model::step::pattern::Pattern;
 use crate::model::step::start::{Unprepared, initial_states, prepare};
 use crate::model::test_with;
 use crate::text::bindings;
-use crate::value::Repr;
 use crate::value::datum::Datum;
 use crate::value::symmetry::Outline;
+use crate::value::{Keys, Repr};
 
 type Prepare = fn(&dyn AnyValue) -> Result<Box<dyn Program>, Unprepared>;
 
@@ -133,6 +133,10 @@ pub(crate) trait Program: Send + Sync {
 
     fn is_terminated(&self, state: &dyn AnyValue) -> bool;
 
+    /// `onto`, with one part as it is in `from`, or only the entries of it that `keys` picks. It is
+    /// `None` if the part has no such entries, or this isn't the traced copy of the spec.
+    fn graft(&self, onto: &State, from: &State, part: usize, keys: Keys<'_>) -> Option<State>;
+
     /// Appends the encoding that a search keeps, which leaves out the ids of processes.
     fn store(&self, state: &dyn AnyValue, out: &mut Vec<u8>);
 
@@ -231,6 +235,14 @@ impl<M: Model, T: Tracer> Program for Typed<M, T> {
 
     fn is_terminated(&self, state: &dyn AnyValue) -> bool {
         M::terminated(state.typed())
+    }
+
+    fn graft(&self, onto: &State, from: &State, part: usize, keys: Keys<'_>) -> Option<State> {
+        if const { !T::IS_ON } {
+            return None;
+        }
+        let mut state = onto.typed();
+        M::graft(&mut state, from.value().typed(), part, keys).then(|| State::new::<M>(state))
     }
 
     fn store(&self, state: &dyn AnyValue, out: &mut Vec<u8>) {

@@ -31,6 +31,8 @@ pub(crate) enum Violations {
     Avoid,
     /// Avoids it at the events before this one, and follows it from there on.
     AvoidBefore(usize),
+    /// Avoids it at this event alone.
+    AvoidAt(usize),
     Follow,
 }
 
@@ -83,6 +85,18 @@ impl Walker {
     /// Lets steps report their footprints. A property counts as read only where it is broken.
     pub(crate) fn trace_with(&mut self, traced: &Arc<Machine>) {
         self.traced = Some(Arc::clone(traced));
+    }
+
+    pub(crate) fn traced(&self) -> Option<&Arc<Machine>> {
+        self.traced.as_ref()
+    }
+
+    /// Follows violations at all other events, even if it was to avoid them.
+    pub(crate) fn avoid_only_at(&mut self, event: usize) {
+        self.violations = match self.violations {
+            Violations::Avoid => Violations::AvoidAt(event),
+            _ => Violations::Follow,
+        };
     }
 
     /// Ends the run once the process has grown by more than the run's memory limit.
@@ -244,7 +258,7 @@ impl Walker {
     }
 
     fn recorded(&self) -> Option<&Arc<Machine>> {
-        self.traced.as_ref().filter(|_| is_recording())
+        self.traced().filter(|_| is_recording())
     }
 
     /// Runs the user's own code, where a panic is an error and never a mismatch.
@@ -283,6 +297,7 @@ impl Walker {
         let is_avoided = match self.violations {
             Violations::Avoid => true,
             Violations::AvoidBefore(event) => self.event.get() < event,
+            Violations::AvoidAt(event) => self.event.get() == event,
             Violations::Follow => false,
         };
         if is_avoided {

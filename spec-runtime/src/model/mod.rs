@@ -11,6 +11,7 @@ use std::any::Any;
 
 use crate::model::step::path::{Flow, Path};
 use crate::model::step::stepper::{Origin, Stepper};
+use crate::value::Keys;
 use crate::{
     Behaviour, CheckReport, Checker, DotError, Matched, Matcher, Replay, Simulator, StateMachine,
     StepLine, Stop, Tour, Validator, Value,
@@ -163,6 +164,10 @@ pub trait Model: Value {
     /// Has each variable report its reads to this thread's recordings.
     #[doc(hidden)]
     fn watch_variables(state: &mut Self::State);
+
+    /// Copies one part of `from`, or some of its entries. Returns whether it could.
+    #[doc(hidden)]
+    fn graft(state: &mut Self::State, from: &Self::State, part: usize, keys: Keys<'_>) -> bool;
 
     /// Encodes every slot of a state.
     #[doc(hidden)]

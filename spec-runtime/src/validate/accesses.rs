@@ -14,6 +14,13 @@ const ALL: u32 = 0;
 /// Beyond this many accesses, entries are no longer told apart, so that comparing stays quick.
 const MAX_ACCESSES: usize = 128;
 
+/// A global variable or a process, by its index, and perhaps the hash of one key or id in it.
+pub(super) type RegionId = (usize, Option<u32>);
+
+pub(super) fn hashed(value: &impl Hash) -> u32 {
+    (BuildHasherDefault::<DefaultHasher>::default().hash_one(value) as u32).max(ALL + 1)
+}
+
 /// A [`Slot`], hashed field by field.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct SlotId {
@@ -25,16 +32,24 @@ pub(super) struct SlotId {
 
 impl SlotId {
     pub(super) fn of(slot: &Slot) -> Self {
-        fn hashed(value: Option<&impl Hash>) -> u32 {
-            let hash = |value| BuildHasherDefault::<DefaultHasher>::default().hash_one(value);
-            value.map_or(ALL, |value| (hash(value) as u32).max(1))
-        }
         Self {
             part: slot.part.map_or(ALL, |part| part as u32 + 1),
-            instance: hashed(slot.instance.as_ref()),
-            variable: hashed(slot.variable.as_ref()),
-            entry: hashed(slot.entry.as_ref()),
+            instance: slot.instance.as_ref().map_or(ALL, hashed),
+            variable: slot.variable.as_ref().map_or(ALL, hashed),
+            entry: slot.entry.as_ref().map_or(ALL, hashed),
         }
+    }
+
+    /// The smallest region that holds this slot, unless it is the whole state.
+    pub(super) fn region(self) -> Option<RegionId> {
+        let key = match (self.instance, self.variable) {
+            (ALL, ALL) => self.entry,
+            (instance, _) => instance,
+        };
+        Some((
+            self.part.checked_sub(1)? as usize,
+            (key != ALL).then_some(key),
+        ))
     }
 
     fn overlaps(self, other: Self) -> bool {

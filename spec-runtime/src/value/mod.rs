@@ -182,6 +182,12 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
         watch.read_whole();
     }
 
+    /// Makes the entries whose keys are picked as they are in `from`. Returns whether this is a map
+    /// that is small enough for that to be quick.
+    fn graft_entries(&mut self, _from: &Self, _picks: &dyn Fn(&Datum) -> bool) -> bool {
+        false
+    }
+
     /// This value as a tree, for reports.
     fn datum(&self) -> Datum;
 
@@ -200,4 +206,16 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
     /// A hash of this value that renaming ids doesn't change. It also tells `outline` of each id
     /// within, and of the `place` that it was met in.
     fn outline(&self, place: u64, outline: &mut Outline) -> u64;
+}
+
+/// Picks some entries of a map by their keys or, if it is `None`, a whole value.
+pub type Keys<'a> = Option<&'a dyn Fn(&Datum) -> bool>;
+
+/// Copies `from`, or the entries of it that `keys` picks. Returns whether it could.
+pub fn graft<T: Repr>(onto: &mut T, from: &T, keys: Keys<'_>) -> bool {
+    let Some(picks) = keys else {
+        onto.clone_from(from);
+        return true;
+    };
+    onto.graft_entries(from, picks)
 }

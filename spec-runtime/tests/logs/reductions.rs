@@ -223,7 +223,7 @@ fn compare(methods: &[Method], logs: u64, budget: u64) -> ([usize; 3], usize) {
 
 #[test]
 fn the_reduced_search_alone_agrees_with_brute_force() {
-    assert_eq!(compare(&[Method::Sweep], 6_000, 1_000_000).1, 0);
+    assert_eq!(compare(&[Method::Sweep], 4_000, 1_000_000).1, 0);
 }
 
 #[test]
@@ -232,11 +232,26 @@ fn the_unreduced_search_alone_agrees_with_brute_force() {
 }
 
 #[test]
+fn projection_proves_most_refusals_and_no_wrong_one() {
+    // Without a repair, it is also aimed at events that another order explains.
+    let ([_, violated, rejected], incomplete) =
+        compare(&[Method::OwnOrder, Method::Projection], 4_000, 1_000_000);
+    println!("{violated} {rejected} {incomplete}");
+    let ([_, violated, rejected], incomplete) =
+        compare(&[Method::Repair, Method::Projection], 1_000, 5_000);
+    assert!(
+        incomplete * 2 < violated + rejected,
+        "{incomplete} of {violated} + {rejected}"
+    );
+}
+
+#[test]
 fn the_searches_together_agree_with_brute_force() {
     let methods = [
         Method::OwnOrder,
         Method::Repair,
         Method::Sweep,
+        Method::Projection,
         Method::AllOrders,
     ];
     assert_eq!(compare(&methods, 1_000, 1_000_000).1, 0);

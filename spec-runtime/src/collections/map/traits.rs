@@ -67,6 +67,20 @@ impl<K: Repr, V: Repr> Repr for Map<K, V> {
         self.tiers.watch(watch);
     }
 
+    fn graft_entries(&mut self, from: &Self, picks: &dyn Fn(&Datum) -> bool) -> bool {
+        const MAX_ENTRIES: usize = 256;
+        if self.len().max(from.len()) > MAX_ENTRIES {
+            return false;
+        }
+        let is_picked = |(key, _): &(&K, &V)| picks(&key.datum());
+        let kept = self.iter().filter(|entry| !is_picked(entry));
+        let entries = kept.chain(from.iter().filter(is_picked));
+        *self = entries
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect();
+        true
+    }
+
     fn from_json(json: &Json) -> Read<Self> {
         entries::<K, V, _>(json)
     }

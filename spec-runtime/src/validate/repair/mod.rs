@@ -107,6 +107,10 @@ impl Search for Repair<'_> {
         &self.taker.session.walker
     }
 
+    fn furthest(&self) -> usize {
+        self.frontier.event
+    }
+
     fn into_frontier(self: Box<Self>) -> Frontier {
         self.frontier
     }
@@ -134,7 +138,7 @@ impl<'a> Repair<'a> {
             patience: 1,
             most_taken: 0,
             stall: Stall::default(),
-            frontier: Frontier::new(false),
+            frontier: Frontier::new(goal.keeps_journal),
         })
     }
 
@@ -166,7 +170,7 @@ impl<'a> Repair<'a> {
         let earlier = earlier.map(|index| self.blocked.swap_remove(index));
         let Some(outcome) = outcome else {
             if event == first && (event > self.frontier.event || self.frontier.tries == 0) {
-                self.frontier.reach(event, self.course.point());
+                self.frontier.fail(event, self.course.point());
                 self.frontier.collect_panic(walker, first);
             }
             return self.blocked.push(Blocked {

@@ -70,6 +70,10 @@ impl Search for DepthFirst<'_> {
         &self.session.walker
     }
 
+    fn furthest(&self) -> usize {
+        self.frontier.event
+    }
+
     fn into_frontier(self: Box<Self>) -> Frontier {
         self.frontier
     }

@@ -78,9 +78,23 @@ impl Frontier {
         }
     }
 
+    /// Notes that `event` failed at `point`, for a search that keeps no journal of its way there.
+    pub(in crate::validate) fn fail(&mut self, event: usize, point: &Point) {
+        self.reach(event, point);
+        if let Some(journal) = &mut self.journal {
+            *journal = Journal::default();
+            journal.floor = event;
+        }
+        let cut = Cut {
+            first: event,
+            heads: None,
+        };
+        self.note((&cut, point), Some(event), None);
+    }
+
     /// The frontier that got further or, if neither did, this one.
     pub(in crate::validate) fn or_further(self, other: Self) -> Self {
-        let progress = |it: &Self| (it.event, it.panic.is_some());
+        let progress = |it: &Self| (it.event, it.panic.is_some(), it.tries > 0);
         if progress(&other) > progress(&self) {
             other
         } else {

@@ -3,9 +3,12 @@
 //! No one search is good at everything, so several take turns; see [`race`].
 
 mod agenda;
+mod allowance;
 mod depth_first;
 mod frontier;
+mod projection;
 mod race;
+mod regions;
 mod stubborn;
 mod sweep;
 
@@ -13,11 +16,16 @@ pub(super) use frontier::Frontier;
 pub use race::Method;
 pub(super) use race::{Race, scaled, take_turn};
 
+use allowance::Allowance;
+
 use super::EventMapping;
 use crate::control::{Limit, Stop};
 use crate::log::Causality;
 use crate::machine::StepFilter;
 use crate::matching::{Point, Walker};
+
+/// How often a proof may begin again, having learned of more slots that events use.
+const MAX_PASSES: usize = 24;
 
 /// What is to be explained.
 #[derive(Clone, Copy)]
@@ -44,6 +52,9 @@ pub(super) trait Search {
     fn delay(&self, fuel: u64) -> u64 {
         fuel - self.walker().fuel()
     }
+
+    /// The event of its frontier.
+    fn furthest(&self) -> usize;
 
     fn into_frontier(self: Box<Self>) -> Frontier;
 }

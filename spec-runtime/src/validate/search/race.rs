@@ -7,8 +7,9 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 
 use super::depth_first::DepthFirst;
+use super::projection::Projection;
 use super::sweep::Sweep;
-use super::{Abort, End, Finding, Frontier, Goal, Search};
+use super::{Abort, Allowance, End, Finding, Frontier, Goal, Search};
 use crate::control::{Limit, Stop};
 use crate::machine::State;
 use crate::matching::{Point, Walker};
@@ -36,13 +37,20 @@ pub enum Method {
     Repair,
     /// Every choice, and each order that can make a difference.
     Sweep,
+    /// Each part of the state apart, to show that the event where the others are stuck can't happen.
+    Projection,
     /// Every choice and every order, as a last resort.
     AllOrders,
 }
 
 impl Method {
-    pub(in crate::validate) const ALL: &[Self] =
-        &[Self::OwnOrder, Self::Repair, Self::Sweep, Self::AllOrders];
+    pub(in crate::validate) const ALL: &[Self] = &[
+        Self::OwnOrder,
+        Self::Repair,
+        Self::Sweep,
+        Self::Projection,
+        Self::AllOrders,
+    ];
 }
 
 pub(in crate::validate) struct Race<'a> {
@@ -51,7 +59,7 @@ pub(in crate::validate) struct Race<'a> {
     pub(in crate::validate) starts: &'a [State],
     /// Makes a walker with this much fuel. With the flag, it can record footprints.
     pub(in crate::validate) walker: &'a dyn Fn(u64, bool) -> Result<Walker, Stop>,
-    /// The work that a sweep may spend on each event, on average.
+    /// The work that a proof may spend on each event, on average.
     pub(in crate::validate) fuel_per_event: u64,
     /// Whether [`Method::AllOrders`] gets the whole budget and the whole log.
     pub(in crate::validate) all_orders: bool,
@@ -73,6 +81,8 @@ struct Runner<'a> {
 struct Results {
     /// The frontiers of searches that tried all that they set out to, and then of the others.
     frontiers: [Vec<Frontier>; 2],
+    /// The furthest event that any search has got to.
+    furthest: usize,
     avoided_violation: bool,
     /// The first error in an order other than the log's own. Yet another order may avoid it.
     error: Option<Abort>,
@@ -89,12 +99,22 @@ impl Race<'_> {
         }));
         let mut results = Results::default();
         let (mut explained, mut doubt) = (None, Some(Limit::Budget(self.goal.fuel)));
-        let mut interruption = None;
+        let (mut interruption, mut projected) = (None, None);
         while let Some(mut runner) = queue.pop_front() {
             let method = runner.method;
             if method == Method::AllOrders && !queue.is_empty() {
                 queue.push_back(runner);
                 continue;
+            }
+            if method == Method::Projection {
+                if projected.replace(results.furthest) != Some(results.furthest) {
+                    runner.started = None;
+                } else if runner.started.is_none() {
+                    // It has failed on this event, but another search may yet get to a new one.
+                    let may_move = queue.iter().any(|it| it.method != Method::AllOrders);
+                    queue.extend(may_move.then_some(runner));
+                    continue;
+                }
             }
             let (mut search, fuel) = match runner.started.take() {
                 Some(started) => started,
@@ -103,12 +123,15 @@ impl Race<'_> {
                     None => continue,
                 },
             };
-            match take_turn(&mut *search, fuel, runner.patience) {
+            let turn = take_turn(&mut *search, fuel, runner.patience);
+            results.furthest = results.furthest.max(search.furthest());
+            match turn {
                 Ok(None) => {
                     runner.started = Some((search, fuel));
                     runner.patience = runner.patience.saturating_mul(2);
                     queue.push_back(runner);
                 }
+                Ok(Some(End::GaveUp)) if method == Method::Projection => queue.push_back(runner),
                 Ok(Some(End::GaveUp)) => {
                     let is_complete = method == Method::OwnOrder && !search.walker().is_spent();
                     results.add(search, is_complete);
@@ -125,7 +148,7 @@ impl Race<'_> {
                 Err(abort) => match abort.stop.limit().cloned() {
                     Some(limit) => {
                         doubt = Some(limit);
-                        interruption = Some((abort, search.into_frontier().event));
+                        interruption = Some((abort, search.furthest()));
                         break;
                     }
                     None if method == Method::OwnOrder => return Err(abort),
@@ -176,7 +199,9 @@ impl Race<'_> {
                 goal.fuel = scaled(ORDER_FUEL, goal.events).min(goal.fuel);
             }
         }
-        let walker = (self.walker)(goal.fuel, matches!(method, Method::Repair | Method::Sweep))?;
+        let is_plain = matches!(method, Method::OwnOrder | Method::AllOrders);
+        let walker = (self.walker)(goal.fuel, !is_plain)?;
+        let allowance = Allowance::new(goal.fuel, self.fuel_per_event);
         let starts = self.starts.iter().filter_map(|it| walker.start(it.clone()));
         let starts: Vec<Point> = starts.collect();
         let footprints = || footprints.get_or_init(|| Footprints::new(goal.events).into());
@@ -188,9 +213,14 @@ impl Race<'_> {
                 Some(repair) => Box::new(repair),
                 None => return Ok(None),
             },
-            Method::Sweep => {
-                let rate = self.fuel_per_event;
-                Box::new(Sweep::new(goal, walker, starts, rate, footprints()))
+            Method::Sweep => Box::new(Sweep::new(goal, walker, starts, allowance, footprints())),
+            Method::Projection => {
+                let starts = starts.iter().map(|point| point.state().clone()).collect();
+                let (target, known) = (results.furthest, footprints().borrow());
+                match Projection::new(goal, target, walker, starts, allowance, &known) {
+                    Some(projection) => Box::new(projection),
+                    None => return Ok(None),
+                }
             }
         };
         Ok(Some((search, goal.fuel)))

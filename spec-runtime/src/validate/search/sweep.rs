@@ -1,4 +1,4 @@
-//! The search that proves a long log wrong. It goes through the log once, keeping only the states
+//! The search that rules out every order of a long log. It goes through the log once, keeping only the states
 //! that have explained the same number of events, and tries only [stubborn](super::stubborn) events.
 //!
 //! Which events conflict is learned by running them, so a pass may skip an order that matters. It
@@ -15,22 +15,18 @@ use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 use super::stubborn::Conflicts;
-use super::{Abort, End, Frontier, Goal, Search};
+use super::{Abort, Allowance, End, Frontier, Goal, MAX_PASSES, Search};
 use crate::machine::Select;
 use crate::matching::{Point, Session, Trail, Walker};
 use crate::model::footprint::record;
 use crate::validate::accesses::{Accesses, Footprints};
 use crate::validate::cut::Cut;
 
-const MAX_PASSES: usize = 24;
-
 pub(super) struct Sweep<'a> {
     goal: Goal<'a>,
     session: Rc<Session>,
     starts: Vec<Point>,
-    /// The fuel that is given back for each event.
-    fuel_per_event: u64,
-    given_back: u64,
+    allowance: Allowance,
     footprints: &'a RefCell<Footprints>,
     passes: usize,
     /// The furthest that an earlier pass got.
@@ -90,9 +86,13 @@ impl Search for Sweep<'_> {
         &self.session.walker
     }
 
-    /// A sweep can be slow even while it gets further, so all of its work counts.
-    fn delay(&self, fuel: u64) -> u64 {
-        (fuel - self.walker().fuel()).saturating_add(self.given_back)
+    fn delay(&self, _: u64) -> u64 {
+        self.allowance.spent(self.walker())
+    }
+
+    fn furthest(&self) -> usize {
+        let earlier = self.earlier.as_ref().map_or(0, |it| it.event);
+        earlier.max(self.pass.frontier.event)
     }
 
     fn into_frontier(self: Box<Self>) -> Frontier {
@@ -105,7 +105,7 @@ impl<'a> Sweep<'a> {
         goal: Goal<'a>,
         walker: Walker,
         starts: Vec<Point>,
-        fuel_per_event: u64,
+        allowance: Allowance,
         footprints: &'a RefCell<Footprints>,
     ) -> Self {
         Self {
@@ -113,9 +113,8 @@ impl<'a> Sweep<'a> {
             goal,
             session: Session::new(walker, false),
             starts,
-            fuel_per_event,
+            allowance,
             footprints,
-            given_back: 0,
             passes: 1,
             earlier: None,
         }
@@ -140,9 +139,7 @@ impl<'a> Sweep<'a> {
                 None => pass.level.push_back(place),
             }
         }
-        let refund = (self.goal.fuel - walker.fuel()).min(self.fuel_per_event);
-        walker.refuel(walker.fuel() + refund);
-        self.given_back += refund;
+        self.allowance.refund(walker, 1);
         None
     }
 
