@@ -59,7 +59,7 @@ impl Type {
     }
 }
 
-/// A value as the type that its [`Type`] stands for.
+/// A value as the type that its `Type` stands for.
 pub fn downcast<T: Any>(value: &dyn Any) -> &T {
     (value.downcast_ref()).expect("a type's functions are given only its own values")
 }

@@ -67,13 +67,15 @@ fn nodes_may_share_what_no_clock_passes_through() {
 
 #[test]
 fn ten_times_the_events_take_about_ten_times_the_work() {
-    let work = |events| {
-        let log = Order::Clocks.log(&mailbox_run(5, events, 1));
+    let work = |events, seed| {
+        let log = Order::Clocks.log(&mailbox_run(5, events, seed));
         let (report, runs) = counted(&mailboxes(5, Guard::Await), &log);
         report.assert_accepted();
         runs
     };
-    let (short, long) = (work(600), work(6_000));
+    // A short run's work depends much on whether it happens to have a long queue.
+    let short = (0..10).map(|seed| work(600, seed)).sum::<u64>() / 10;
+    let long = work(6_000, 1);
     assert!(long <= 15 * short, "{short} and {long}");
 }
 

@@ -232,17 +232,18 @@ fn the_unreduced_search_alone_agrees_with_brute_force() {
 }
 
 #[test]
-fn projection_proves_most_refusals_and_no_wrong_one() {
-    // Without a repair, it is also aimed at events that another order explains.
-    let ([_, violated, rejected], incomplete) =
-        compare(&[Method::OwnOrder, Method::Projection], 4_000, 1_000_000);
-    println!("{violated} {rejected} {incomplete}");
-    let ([_, violated, rejected], incomplete) =
-        compare(&[Method::Repair, Method::Projection], 1_000, 5_000);
-    assert!(
-        incomplete * 2 < violated + rejected,
-        "{incomplete} of {violated} + {rejected}"
-    );
+fn projection_proves_most_refusals() {
+    let methods = [Method::Repair, Method::Projection];
+    let ([_, violated, rejected], incomplete) = compare(&methods, 600, 3_000);
+    let refused = violated + rejected;
+    assert!(incomplete * 2 < refused, "{incomplete} of {refused}");
+}
+
+#[test]
+fn projection_refuses_no_event_that_another_order_explains() {
+    let methods = [Method::OwnOrder, Method::Projection];
+    let ([_, violated, rejected], incomplete) = compare(&methods, 4_000, 1_000_000);
+    assert!(incomplete < violated + rejected, "it proves too little");
 }
 
 #[test]

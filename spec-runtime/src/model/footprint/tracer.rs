@@ -27,7 +27,7 @@ impl Tracer for Untraced {
     const IS_ON: bool = false;
 }
 
-/// The copy that reports each access to [`record`].
+/// The copy that reports each access to [`record`](super::record).
 #[derive(Debug)]
 pub struct Traced;
 
