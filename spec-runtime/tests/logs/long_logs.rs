@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt::Debug;
 
 use spec_runtime::prelude::*;
-use spec_runtime::{Limit, LogReport, LogVerdict};
+use spec_runtime::{Cancel, Limit, LogReport, LogVerdict};
 
 use crate::runs::mailboxes::Guard;
 use crate::runs::*;
@@ -129,6 +129,23 @@ fn without_a_proof_the_same_line_is_given_as_incomplete() {
         report.to_string().contains("`is_next` doesn't hold"),
         "{report}"
     );
+}
+
+#[test]
+fn a_search_that_is_stopped_while_stuck_gives_the_line() {
+    let (log, line) = forged(12, 200, Order::Clocks);
+    for most in [30_000, 40_000, 55_000] {
+        let (cancel, runs) = (Cancel::new(), Cell::new(0));
+        let validator = mailboxes(12, Guard::Await).validator(|it: &Event<mailboxes::Step>, m| {
+            if runs.replace(runs.get() + 1) == most {
+                cancel.cancel();
+            }
+            m.step(it.step.clone())
+        });
+        let report = validator.cancel_with(&cancel).run(&log);
+        assert_eq!(report.limit(), Some(&Limit::Interrupted));
+        assert_eq!(report.line(), Some(line), "{report}");
+    }
 }
 
 #[test]

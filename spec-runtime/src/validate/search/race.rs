@@ -116,6 +116,7 @@ impl Race<'_> {
                     continue;
                 }
             }
+            let stuck_at = runner.started.as_ref().map(|(search, _)| search.furthest());
             let (mut search, fuel) = match runner.started.take() {
                 Some(started) => started,
                 None => match self.start(method, &footprints, &results)? {
@@ -148,7 +149,10 @@ impl Race<'_> {
                 Err(abort) => match abort.stop.limit().cloned() {
                     Some(limit) => {
                         doubt = Some(limit);
-                        interruption = Some((abort, search.furthest()));
+                        match stuck_at == Some(search.furthest()) {
+                            true => results.add(search, false),
+                            false => interruption = Some((abort, search.furthest())),
+                        }
                         break;
                     }
                     None if method == Method::OwnOrder => return Err(abort),
