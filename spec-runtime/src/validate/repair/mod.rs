@@ -24,8 +24,7 @@ use crate::matching::{Point, Session, Walker};
 use crate::model::footprint::{Footprint, record};
 use course::{Course, Taken};
 use effort::Effort;
-use fix::Fix;
-use trial::{Failure, Stall, Trials};
+use trial::{Failure, Finder, Stall, Trials};
 use ways::Taker;
 
 /// At this effort, the learned order is forgotten, since part of it may be wrong.
@@ -223,9 +222,8 @@ impl<'a> Repair<'a> {
         let effort = self.stall.effort;
         let can_wait = self.next_ready().is_some();
         let may_undo = !can_wait || effort >= UNDOING && self.patience > effort.distance() / 8;
-        if self.change(|trials| trials.find()).is_some()
-            || may_undo && self.change(|trials| trials.find_undoing()).is_some()
-        {
+        let mut finders = (Trials::FINDERS.into_iter()).chain(may_undo.then_some(Trials::UNDOER));
+        if finders.any(|find| self.change(find).is_some()) {
             self.patience = (self.patience / 2).max(1);
             return true;
         }
@@ -241,7 +239,7 @@ impl<'a> Repair<'a> {
     }
 
     /// Makes the first fix that `find` has for any blocked event. It is `None` if there is none.
-    fn change(&mut self, find: fn(&mut Trials<'_, '_>) -> Option<Fix>) -> Option<()> {
+    fn change(&mut self, find: Finder) -> Option<()> {
         let (fix, id, events, failure) =
             self.blocked.iter().find_map(|Blocked { failure, .. }| {
                 let mut trials = Trials {

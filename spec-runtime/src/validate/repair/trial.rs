@@ -42,6 +42,8 @@ pub(super) struct Stall {
     pub(super) slots: HashSet<SlotId>,
 }
 
+pub(super) type Finder = fn(&mut Trials<'_, '_>) -> Option<Fix>;
+
 /// The search for one fix. The failed event has the position after the last one that is taken.
 pub(super) struct Trials<'t, 'a> {
     pub(super) course: &'t mut Course<'a>,
@@ -53,46 +55,55 @@ pub(super) struct Trials<'t, 'a> {
 }
 
 impl Trials<'_, '_> {
-    /// Tries the cheapest and least upsetting kinds of fix first.
-    pub(super) fn find(&mut self) -> Option<Fix> {
-        if self.stall.made.len() >= TANGLED {
-            let slots = self.stall.slots.iter().chain(&self.failure.slots).copied();
-            let mut all = Suspects::new(self.course, slots, true);
-            if let fix @ Some(_) = self.rearrange(&mut all) {
-                return fix;
-            }
-        }
-        let mut groups = Vec::<Suspects>::new();
-        for mut suspects in self.groups() {
-            let near = self.near(&mut suspects);
-            if near.is_empty() || groups.iter().all(|it| !it.positions.starts_with(&near)) {
-                if let fix @ Some(_) = self.swap(&mut suspects) {
-                    return fix;
-                }
-                groups.push(suspects);
-            }
-        }
-        let reach = self.effort.trial_reach();
-        let mut any = |fix: &dyn Fn(&mut Self, &mut Suspects) -> Option<Fix>| {
-            groups.iter_mut().find_map(|suspects| fix(self, suspects))
-        };
-        any(&|trials, suspects| trials.retake(suspects, reach.without_detours()))
-            .or_else(|| any(&Self::rearrange))
-            .or_else(|| any(&|trials, it| (reach.detours > 0).then(|| trials.retake(it, reach))?))
-            .or_else(|| self.restart())
-    }
+    /// The kinds of fix, from the cheapest and least upsetting on.
+    pub(super) const FINDERS: [Finder; 3] = [
+        |trials| {
+            trials
+                .untangle()
+                .or_else(|| trials.for_groups(Trials::swap))
+        },
+        |trials| {
+            let reach = trials.effort.trial_reach().without_detours();
+            trials.for_groups(|trials, suspects| trials.retake(suspects, reach))
+        },
+        |trials| {
+            let reach = Some(trials.effort.trial_reach()).filter(|it| it.detours > 0);
+            (trials.for_groups(Trials::rearrange))
+                .or_else(|| trials.for_groups(|trials, suspects| trials.retake(suspects, reach?)))
+                .or_else(|| trials.restart())
+        },
+    ];
 
     /// Takes back an event that is in the failed one's way, whatever then becomes of it.
-    pub(super) fn find_undoing(&mut self) -> Option<Fix> {
-        (self.groups().iter_mut()).find_map(|suspects| self.undo(suspects))
+    pub(super) const UNDOER: Finder = |trials| trials.for_groups(Trials::undo);
+
+    /// Rearranges the suspects of all the stall's failures together.
+    fn untangle(&mut self) -> Option<Fix> {
+        (self.stall.made.len() >= TANGLED).then_some(())?;
+        let slots = self.stall.slots.iter().chain(&self.failure.slots).copied();
+        self.rearrange(&mut Suspects::new(self.course, slots, true))
     }
 
-    /// The users of each slot that was read, since one is usually to blame; and then those of all.
-    fn groups(&self) -> Vec<Suspects> {
-        let slots = self.failure.slots.iter().copied();
-        let separate = slots.clone().take(MAX_SEPARATE_SLOTS);
-        let separate = separate.map(|slot| Suspects::new(self.course, [slot], false));
-        (separate.chain([Suspects::new(self.course, slots, true)])).collect()
+    /// Suspects the users of each slot that was read, since one is usually to blame, and then those
+    /// of all.
+    fn for_groups(
+        &mut self,
+        find: impl Fn(&mut Self, &mut Suspects) -> Option<Fix>,
+    ) -> Option<Fix> {
+        let slots = &self.failure.slots;
+        let separate = slots.chunks(1).take(MAX_SEPARATE_SLOTS);
+        let mut tried = Vec::<Vec<usize>>::new();
+        for (slots, is_transitive) in separate.map(|slot| (slot, false)).chain([(&**slots, true)]) {
+            let mut suspects = Suspects::new(self.course, slots.iter().copied(), is_transitive);
+            let near = self.near(&mut suspects);
+            if near.is_empty() || !tried.contains(&near) {
+                if let fix @ Some(_) = find(self, &mut suspects) {
+                    return fix;
+                }
+                tried.push(near);
+            }
+        }
+        None
     }
 
     pub(super) fn end(&self) -> usize {

@@ -21,6 +21,9 @@ use crate::validate::accesses::{Accesses, Footprints};
 /// What is known of an event is dropped once the search is this many events past it.
 const WINDOW: usize = 10_000;
 
+/// Its turns are this many times as long as the others', since it is often by far the quickest.
+const SHARE: u64 = 4;
+
 pub(super) struct Projection<'a> {
     goal: Goal<'a>,
     /// An event that can't be explained so far, although all those before it can.
@@ -105,7 +108,7 @@ impl Search for Projection<'_> {
     }
 
     fn delay(&self, _: u64) -> u64 {
-        self.allowance.spent(self.walker())
+        self.allowance.spent(self.walker()) / SHARE
     }
 
     fn furthest(&self) -> usize {
