@@ -29,7 +29,10 @@ impl LogReport {
                 Conclusion::Rejected(rejection) => self.write_rejection(out, rejection)?,
                 Conclusion::Accepted(_) | Conclusion::Unreached(_) => {}
             }
-            if self.is_refused() && (self.causal || self.end_to_end) {
+            if self.conclusion.setting().is_some()
+                && (self.causal || self.end_to_end)
+                && !self.caveats().is_empty()
+            {
                 writeln!(out)?;
             }
             write_lines(out, self.caveats().iter().map(|it| format!("  {it}")))
@@ -72,8 +75,14 @@ impl LogReport {
         let is_exhaustive = self.is_refused() && self.causal;
         let proof =
             is_exhaustive.then(|| "Every order that the clocks allow was ruled out.".to_owned());
-        proof
-            .into_iter()
+        let others = match &self.conclusion {
+            Conclusion::Rejected(Rejection { others, .. }) if !others.is_empty() => Some(format!(
+                "The fault may instead be in a concurrent event that failed too: {}.",
+                Vec::from_iter(others.iter().map(Place::to_string)).join(", ")
+            )),
+            _ => None,
+        };
+        (others.into_iter().chain(proof))
             .chain(self.warnings().iter().map(ToString::to_string))
             .collect()
     }

@@ -172,6 +172,8 @@ impl Accesses {
 pub(super) struct Footprints {
     pub(super) events: Vec<Accesses>,
     pub(super) hidden: Accesses,
+    /// For each event that has been tried, whether it has ever passed.
+    has_passed: Vec<Option<bool>>,
     /// Most events use the same slots as many others, and share one list.
     shared: HashSet<Accesses>,
 }
@@ -181,6 +183,7 @@ impl Footprints {
         Self {
             events: vec![Accesses::default(); events],
             hidden: Accesses::default(),
+            has_passed: vec![None; events],
             shared: HashSet::new(),
         }
     }
@@ -201,6 +204,15 @@ impl Footprints {
         };
         let all = self.share(all);
         *event.map_or(&mut self.hidden, |event| &mut self.events[event]) = all;
+    }
+
+    pub(super) fn note_try(&mut self, event: usize, has_passed: bool) {
+        self.has_passed[event] = self.has_passed[event].max(Some(has_passed));
+    }
+
+    /// The events that have been tried, and have always failed.
+    pub(super) fn never_passed(&self) -> impl Iterator<Item = usize> {
+        (0..self.has_passed.len()).filter(|event| self.has_passed[*event] == Some(false))
     }
 
     /// The one copy of these accesses that is kept.

@@ -22,6 +22,9 @@ const DEFAULT_FUEL: (u64, u64) = (1_000_000, 20);
 /// A proof may spend one part in this many of the base fuel on each event, on average.
 const PROOF_SHARE: u64 = 1_000;
 
+/// The most concurrent events that a rejection names beside its own.
+const MAX_OTHERS: usize = 3;
+
 pub(super) fn judge(
     validation: &Validation<'_>,
     log: LogView<'_>,
@@ -158,7 +161,17 @@ impl<'a> Judge<'a> {
                 report.tree = self
                     .tree_if_asked(frontier)
                     .filter(|_| report.stop.is_none());
-                Conclusion::Rejected(self.rejection(frontier)?)
+                let others = finding
+                    .never_passed
+                    .iter()
+                    .filter(|it| **it > frontier.event);
+                Conclusion::Rejected(Rejection {
+                    others: others
+                        .take(MAX_OTHERS)
+                        .map(|it| self.log.place(*it))
+                        .collect(),
+                    ..self.rejection(frontier)?
+                })
             }
         };
         Ok(())
@@ -274,6 +287,7 @@ impl<'a> Judge<'a> {
             tried: frontier.tries - (frontier.points.len() - points.len()),
             diagnosed: points.len(),
             obstacles: diagnosis.obstacles,
+            others: Vec::new(),
             earlier: earlier.map(|it| (self.log.place(it.event), it.violation.clone())),
         })
     }

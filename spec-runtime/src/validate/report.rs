@@ -289,6 +289,8 @@ pub(crate) struct Rejection {
     pub(crate) diagnosed: usize,
     /// The obstacles, ordered by how far the mapping got, furthest first.
     pub(crate) obstacles: Vec<Obstacle>,
+    /// Concurrent events that failed wherever they were tried. The rejected one may have needed them.
+    pub(crate) others: Vec<Place>,
     /// A property that was already broken on the way here.
     pub(crate) earlier: Option<(Place, Violation)>,
 }

@@ -4,6 +4,7 @@
 //! Maps and options are also read in the forms that other languages give them.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::str::FromStr;
 
 use serde_json::{Map as Object, Value as Json, json};
@@ -82,10 +83,16 @@ pub(crate) fn collection<T: Repr, C: FromIterator<T>>(json: &Json) -> Read<C> {
 
 /// Reads a map from a list of pairs, or from an object.
 pub(crate) fn entries<K: Repr, V: Repr, C: FromIterator<(K, V)>>(json: &Json) -> Read<C> {
-    let entry = |(key, value): (&Json, &Json)| Ok((K::from_json(key)?, V::from_json(value)?));
     let pairs = pairs(json, |key| K::from_json(key).is_ok())?;
-    let pairs = pairs.iter().map(|(key, value)| (&**key, *value));
-    pairs.map(entry).collect()
+    let mut keys = HashSet::new();
+    let checked = |(text, value): &(Cow<'_, Json>, &Json)| {
+        let (key, value) = (K::from_json(text)?, V::from_json(value)?);
+        match keys.insert(key.datum()) {
+            true => Ok((key, value)),
+            false => Err(format!("the key {} is given twice", key.datum())),
+        }
+    };
+    pairs.iter().map(checked).collect()
 }
 
 fn pairs(json: &Json, is_key: fn(&Json) -> bool) -> Read<Vec<(Cow<'_, Json>, &Json)>> {

@@ -123,6 +123,20 @@ fn a_rejection_names_the_fault_and_not_an_unlucky_order() {
 }
 
 #[test]
+fn a_rejection_names_a_concurrent_event_that_may_be_the_cause() {
+    let run = [
+        (0, vec![], Act::Receive(1)),
+        (1, vec![], Act::Idle),
+        (1, vec![], Act::Send(7)),
+    ];
+    let log = causal(&stamped(run));
+    let report = Spec::default().validator(explain).run(&log);
+    report.assert_rejected_at(1);
+    let text = report.to_string();
+    assert!(text.contains("that failed too: event 3."), "{text}");
+}
+
+#[test]
 fn a_long_log_may_have_many_races() {
     let run = (0..3_000).flat_map(|_| race([1, 0]).into_iter().chain(idling(4)));
     Spec::default()

@@ -190,6 +190,8 @@ fn a_mistake_is_an_error_with_its_line_and_cause() {
         {"state": {"open[0]": 1}} => `open` isn't a map or a sequence
         {"state": {"": 1}} => no variable named ``
         {"state": {"open": null}} => `open`: invalid type: null
+        {"state": {"stock": {"tea": 1, "tea": 2}}} => `tea` is given twice
+        {"state": {"stock": [["a", {"price": 1, "owner": 1}], ["a", {"price": 2, "owner": 1}]]}} => given twice
         {"args": {"tip": 1}} => `args` but no `step`
         {} => neither a `step` nor any `state`
         [1] => expected an object

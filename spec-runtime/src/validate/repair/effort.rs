@@ -40,15 +40,6 @@ impl Effort {
         }
     }
 
-    /// The same within a trial, where hidden steps would make each failure slow.
-    pub(super) fn trial_reach(self) -> Reach {
-        let detours = self.0.checked_sub(2).map(|less| Self(less).reach().detours);
-        Reach {
-            detours: detours.unwrap_or(0),
-            ..self.reach()
-        }
-    }
-
     fn grown(self, base: usize, doublings_per_level: u32) -> usize {
         base.saturating_mul(2_usize.saturating_pow(doublings_per_level * self.0))
     }
@@ -66,5 +57,13 @@ pub(super) struct Reach {
 impl Reach {
     pub(super) fn without_detours(self) -> Self {
         Self { detours: 0, ..self }
+    }
+
+    /// Without detours, unless the way at `place` has some.
+    pub(super) fn like(self, place: Self) -> Self {
+        match place.detours {
+            0 => self.without_detours(),
+            _ => self,
+        }
     }
 }

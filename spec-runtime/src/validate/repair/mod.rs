@@ -165,6 +165,7 @@ impl<'a> Repair<'a> {
         let accesses = Accesses::of(&footprint, outcome.is_some());
         let accesses = self.footprints.borrow_mut().share(accesses);
         self.footprints.borrow_mut().learn(Some(event), &accesses);
+        (self.footprints.borrow_mut()).note_try(event, outcome.is_some());
         let earlier = self.blocked.iter().position(|it| it.failure.event == event);
         let earlier = earlier.map(|index| self.blocked.swap_remove(index));
         let Some(outcome) = outcome else {

@@ -30,7 +30,7 @@ impl Trials<'_, '_> {
         let first = *near.last()?;
         let from = self.course.point_at(first, self.taker)?;
         let members = self.in_order(&near);
-        (self.is_faithful(&from, &members, self.effort.trial_reach())).then_some(())?;
+        (self.is_faithful(&from, &members, self.effort.reach())).then_some(())?;
 
         let mut ancestors = Vec::<Members>::new();
         let mut before = Vec::new();
@@ -111,11 +111,12 @@ impl Rearrangement<'_, '_, '_> {
     /// Where the event at a position leads, and the way there unless that is its usual one.
     fn outcomes(&self, position: usize, from: &Point) -> Vec<(Point, Option<Way>)> {
         let Trials { taker, effort, .. } = self.trials;
-        let (event, reach) = (self.trials.event_at(position), effort.trial_reach());
+        let (event, reach) = (self.trials.event_at(position), effort.reach());
         let Some(usual) = taker.take(event, from, reach) else {
             return Vec::new();
         };
-        let ways = (usual.has_choices).then(|| taker.ways(event, from, reach.without_detours()));
+        let ways =
+            (usual.has_choices).then(|| taker.ways(event, from, reach.like(usual.way.place)));
         let others = (ways.into_iter().flatten()).filter(|it| it.way.place != usual.way.place);
         let others = others
             .take(effort.ways())

@@ -49,9 +49,9 @@ impl Trials<'_, '_> {
         if !taken.has_choices && reach.detours == 0 {
             return Vec::new();
         }
-        let reach = match place.detours {
-            0 => reach,
-            _ => self.effort.reach(),
+        let reach = match reach.detours {
+            0 => self.effort.reach().like(place),
+            _ => reach,
         };
         let from = self.course.point_at(position, self.taker);
         let ways = (from.iter()).flat_map(|from| self.taker.ways(event, from, reach));
@@ -73,7 +73,7 @@ impl Trials<'_, '_> {
             && self.passes(
                 point,
                 &self.in_order(&later),
-                Effort::default().trial_reach(),
+                Effort::default().reach().without_detours(),
             )
     }
 

@@ -65,7 +65,7 @@ impl Trials<'_, '_> {
         earlies: &[usize],
         may_undo: bool,
     ) -> Option<Fix> {
-        let reach = self.effort.trial_reach();
+        let reach = self.effort.reach();
         for &late in lates {
             let unchanged = self.in_order(suspects.since(late));
             let mut previous = Vec::new();

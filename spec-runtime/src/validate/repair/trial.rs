@@ -63,11 +63,16 @@ impl Trials<'_, '_> {
                 .or_else(|| trials.for_groups(Trials::swap))
         },
         |trials| {
-            let reach = trials.effort.trial_reach().without_detours();
+            let reach = trials.effort.reach().without_detours();
             trials.for_groups(|trials, suspects| trials.retake(suspects, reach))
         },
         |trials| {
-            let reach = Some(trials.effort.trial_reach()).filter(|it| it.detours > 0);
+            // Giving each suspect other hidden steps is dear, so it lags by one level.
+            let reach = trials
+                .effort
+                .0
+                .checked_sub(1)
+                .map(|less| Effort(less).reach());
             (trials.for_groups(Trials::rearrange))
                 .or_else(|| trials.for_groups(|trials, suspects| trials.retake(suspects, reach?)))
                 .or_else(|| trials.restart())

@@ -76,6 +76,8 @@ pub(super) struct Finding {
     /// Why a behaviour may have been missed. Without it, an unexplained log has none.
     pub(super) doubt: Option<Limit>,
     pub(super) avoided_violation: bool,
+    /// The events that failed wherever they were tried.
+    pub(super) never_passed: Vec<usize>,
 }
 
 /// Why a search ended at once, and the event that it was at.

@@ -28,6 +28,9 @@ const ORDER_FUEL: (u64, u64) = (50_000, 2);
 /// How far before an unexplained event those orders begin, unless all must be tried.
 const ORDER_WINDOW: usize = 20_000;
 
+/// In a log of more events, those orders are tried only once all else has failed.
+const SHORT_LOG: usize = 32;
+
 /// A way to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -39,7 +42,7 @@ pub enum Method {
     Sweep,
     /// Each part of the state apart, to show that the event where the others are stuck can't happen.
     Projection,
-    /// Every choice and every order, as a last resort.
+    /// Every choice and every order, one by one.
     AllOrders,
 }
 
@@ -102,7 +105,7 @@ impl Race<'_> {
         let (mut interruption, mut projected) = (None, None);
         while let Some(mut runner) = queue.pop_front() {
             let method = runner.method;
-            if method == Method::AllOrders && !queue.is_empty() {
+            if method == Method::AllOrders && self.goal.events > SHORT_LOG && !queue.is_empty() {
                 queue.push_back(runner);
                 continue;
             }
@@ -180,6 +183,8 @@ impl Race<'_> {
             frontier: frontier.unwrap_or_else(|| Frontier::new(false)),
             doubt,
             avoided_violation: results.avoided_violation,
+            never_passed: (footprints.get())
+                .map_or_else(Vec::new, |it| it.borrow().never_passed().collect()),
         })
     }
 

@@ -212,6 +212,7 @@ impl<'a> Sweep<'a> {
             point,
             traced: self.still_traced(&visit, event),
         });
+        (self.footprints.borrow_mut()).note_try(event, reached.is_some());
         let is_last_choice = !visit.trail.advance();
         if reached.is_some() || is_last_choice {
             let to = reached.as_ref().map(|it| (&it.cut, &it.point));

@@ -11,6 +11,7 @@ mod place;
 pub(crate) mod registered;
 mod schema;
 pub(crate) mod stream;
+mod strict;
 #[cfg(test)]
 mod tests;
 mod written;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value as Json;
 
 use super::error::LineError;
+use super::strict::Strict;
 
 /// A field that is `null` counts as left out, as many languages write it so.
 #[derive(Default, Serialize)]
@@ -59,8 +60,8 @@ impl<'de> Visitor<'de> for Entries {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut object: A) -> Result<Self, A::Error> {
-        while let Some(entry) = object.next_entry()? {
-            self.0.push(entry);
+        while let Some((name, Strict(value))) = object.next_entry()? {
+            self.0.push((name, value));
         }
         Ok(self)
     }
@@ -92,7 +93,7 @@ impl<'de> Visitor<'de> for Written {
                 "args" => self.args = object.next_value()?,
                 "state" => self.state = object.next_value()?,
                 "node" => self.node = object.next_value()?,
-                "clock" => self.clock = object.next_value()?,
+                "clock" => self.clock = object.next_value::<Strict>()?.0,
                 "note" => self.note = object.next_value()?,
                 _ => return Err(Error::custom(LineError::UnknownField(field))),
             }
