@@ -56,7 +56,21 @@ pub fn run() -> Result<()> {
     let late = seconds(&validator.run(&runs::late_duplicate(1_000)))?;
     let mixed = seconds(&validator.run(&runs::lossy_run(2_000, 0)))?;
     println!("a duplicate 1000 messages late: {late:.2} s; 2000 events with losses: {mixed:.2} s");
+    let (short, long) = (reject(3_000)?, reject(30_000)?);
+    let ratio = long / short;
+    println!("rejecting 30000 events with a hidden step: {long:.2} s, {ratio:.1}× a tenth of them");
     Ok(())
+}
+
+/// The seconds to go back through a queue that grows with each event.
+fn reject(sends: u32) -> Result<f64> {
+    let wrong = mailboxes::Step::Receive { me: 0, id: 0 };
+    let log = (1..=sends).map(|id| mailboxes::Step::Send { to: 0, id });
+    let log = log.chain([wrong.clone()]).collect();
+    let validator = mailboxes::Spec::default().validator(|step, m| m.step(Clone::clone(step)));
+    let report = validator.hidden(|step| *step == wrong).run(&log);
+    ensure!(report.verdict() == LogVerdict::Rejected, "{report}");
+    Ok(report.elapsed().as_secs_f64())
 }
 
 fn accept<M: Model>(spec: &M, log: &Log<Event<M::Step>>) -> Result<f64> {
