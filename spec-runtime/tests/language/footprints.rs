@@ -290,7 +290,7 @@ fn a_sequence_is_touched_by_index_unless_its_items_move_or_its_length_shows() {
         "log -> log",
         "log ->",
         "log ->",
-        "log ->",
+        "log log[9] ->",
     ];
     At::<entries::Spec>::start().assert_paths(entries::Step::Sequences, &expected);
 }

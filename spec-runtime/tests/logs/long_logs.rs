@@ -73,9 +73,9 @@ fn ten_times_the_events_take_about_ten_times_the_work() {
         report.assert_accepted();
         runs
     };
-    // A short run's work depends much on whether it happens to have a long queue.
-    let short = (0..10).map(|seed| work(600, seed)).sum::<u64>() / 10;
-    let long = work(6_000, 1);
+    // One run's work depends much on whether it happens to have a long queue.
+    let mean = |events, seeds| (0..seeds).map(|seed| work(events, seed)).sum::<u64>() / seeds;
+    let (short, long) = (mean(600, 10), mean(6_000, 3));
     assert!(long <= 15 * short, "{short} and {long}");
 }
 

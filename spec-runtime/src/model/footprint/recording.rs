@@ -179,6 +179,7 @@ impl<'a> Session<'a> {
         }
         if !self.is_finished {
             // A panic's message may show more of a collection than one entry, such as its length.
+            // The entry stays too, since it tells a search where to look.
             let widened = |access: &Access| match access {
                 Access::Read(slot) => Some(Access::Read(Slot {
                     entry: None,
