@@ -42,7 +42,7 @@ pub use crate::value::json::{Parts, Read};
 pub use crate::value::reflect::{Inside, downcast};
 pub use crate::value::scalars::{Integer, SMALL_RANKS};
 pub use crate::value::symmetry::{Outline, Renaming, mix};
-pub use crate::value::{Keys, Repr, graft};
+pub use crate::value::{Keys, Repr};
 
 /// What the tests of footprints need.
 pub mod footprint {

@@ -49,11 +49,13 @@ impl Emitter<'_> {
     }
 
     pub(super) fn graft(self) -> TokenStream {
-        let globals = self.spec.globals.iter().map(|global| &global.name);
-        let parts = globals.chain(self.spec.processes.iter().map(|process| &process.name));
-        let arms = (parts.enumerate()).map(
-            |(index, name)| code!(#index => __rt::graft(&mut state.#name, &from.#name, keys),),
-        );
+        // With the type named, one that isn't a value gets no second error here.
+        let globals = self.spec.globals.iter();
+        let globals = globals.map(|Variable { name, ty, .. }| (name, code!(#ty)));
+        let processes = self.spec.processes.iter().map(|it| (&it.name, code!(_)));
+        let arms = (globals.chain(processes).enumerate()).map(|(index, (name, ty))| {
+            code!(#index => <#ty as __rt::Repr>::graft_from(&mut state.#name, &from.#name, keys),)
+        });
         code!(
             #[inline]
             fn graft(state: &mut State, from: &State, part: usize, keys: __rt::Keys<'_>) -> bool {

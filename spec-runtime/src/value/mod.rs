@@ -182,10 +182,10 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
         watch.read_whole();
     }
 
-    /// Makes the entries whose keys are picked as they are in `from`. Returns whether this is a map
-    /// that is small enough for that to be quick.
-    fn graft_entries(&mut self, _from: &Self, _picks: &dyn Fn(&Datum) -> bool) -> bool {
-        false
+    /// Copies `from`, or the entries of it that `keys` picks, and returns whether it could. Only a
+    /// small map can copy entries.
+    fn graft_from(&mut self, from: &Self, keys: Keys<'_>) -> bool {
+        keys.is_none().then(|| self.clone_from(from)).is_some()
     }
 
     /// This value as a tree, for reports.
@@ -210,12 +210,3 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
 
 /// Picks some entries of a map by their keys or, if it is `None`, a whole value.
 pub type Keys<'a> = Option<&'a dyn Fn(&Datum) -> bool>;
-
-/// Copies `from`, or the entries of it that `keys` picks. Returns whether it could.
-pub fn graft<T: Repr>(onto: &mut T, from: &T, keys: Keys<'_>) -> bool {
-    let Some(picks) = keys else {
-        onto.clone_from(from);
-        return true;
-    };
-    onto.graft_entries(from, picks)
-}

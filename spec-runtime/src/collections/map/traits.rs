@@ -19,7 +19,7 @@ use crate::value::reflect::entries_inside;
 use crate::value::sort::sort_by;
 use crate::value::symmetry::{Outline, Renaming};
 use crate::value::watch::Watch;
-use crate::value::{Repr, Value, items};
+use crate::value::{Keys, Repr, Value, items};
 
 collection_traits!(Map<K: Value, V: Clone> of (K, V), lends (&'a K, &'a V), by MapIter);
 
@@ -67,8 +67,12 @@ impl<K: Repr, V: Repr> Repr for Map<K, V> {
         self.tiers.watch(watch);
     }
 
-    fn graft_entries(&mut self, from: &Self, picks: &dyn Fn(&Datum) -> bool) -> bool {
+    fn graft_from(&mut self, from: &Self, keys: Keys<'_>) -> bool {
         const MAX_ENTRIES: usize = 256;
+        let Some(picks) = keys else {
+            self.clone_from(from);
+            return true;
+        };
         if self.len().max(from.len()) > MAX_ENTRIES {
             return false;
         }
