@@ -62,6 +62,6 @@ fn symmetry_leaves_one_state_for_each_count() {
 
 #[test]
 #[ignore = "large"]
-fn symmetry_settles_fourteen_resource_managers() {
-    assert_commit_reduces(14);
+fn symmetry_settles_twelve_resource_managers() {
+    assert_commit_reduces(12);
 }

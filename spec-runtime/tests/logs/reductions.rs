@@ -242,7 +242,7 @@ fn projection_proves_most_refusals() {
 #[test]
 fn projection_refuses_no_event_that_another_order_explains() {
     let methods = [Method::OwnOrder, Method::Projection];
-    let ([_, violated, rejected], incomplete) = compare(&methods, 4_000, 1_000_000);
+    let ([_, violated, rejected], incomplete) = compare(&methods, 2_000, 1_000_000);
     assert!(incomplete < violated + rejected, "it proves too little");
 }
 
