@@ -73,9 +73,9 @@ fn ten_times_the_events_take_about_ten_times_the_work() {
         report.assert_accepted();
         runs
     };
-    // One run's work depends much on whether it happens to have a long queue.
+    // Queues start empty, so a log of a few hundred events costs less for each than any long one.
     let mean = |events, seeds| (0..seeds).map(|seed| work(events, seed)).sum::<u64>() / seeds;
-    let (short, long) = (mean(600, 10), mean(6_000, 3));
+    let (short, long) = (mean(2_000, 4), mean(20_000, 1));
     assert!(long <= 15 * short, "{short} and {long}");
 }
 
