@@ -1,6 +1,7 @@
 //! A parsed spec. Step code is syn's tree, with our own statements in it as [`crate::marker`]s.
 
-use syn::{Attribute, Block, Expr, Ident, Item, Signature, Stmt, Type, Visibility};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Block, Expr, Ident, Item, LitInt, Signature, Stmt, Type, Visibility};
 
 pub struct Spec {
     /// The attributes that apply to the Rust module.
@@ -25,6 +26,8 @@ pub struct Spec {
     pub procedures: Vec<Procedure>,
     pub actions: Vec<Action>,
     pub properties: Vec<Property>,
+    pub initially: Vec<Named>,
+    pub watches: Vec<Named>,
 }
 
 impl Spec {
@@ -46,6 +49,24 @@ pub struct Attributes {
     pub docs: Vec<Attribute>,
     pub lints: Vec<Attribute>,
     pub fairness: Option<Fairness>,
+    /// The arguments in `#[fair(each(..))]`.
+    pub each: Vec<Ident>,
+    /// Where `#[durable]` stands, if it does.
+    pub durable: Option<proc_macro2::Span>,
+    /// See [`bases_of`].
+    pub bases: Vec<usize>,
+}
+
+/// For an inherited item, the position of each `extends` that it came through.
+pub fn bases_of(attributes: &[Attribute]) -> Vec<usize> {
+    let marks = attributes.iter().filter(|it| is_inherited_mark(it));
+    let list = Punctuated::<LitInt, syn::Token![,]>::parse_terminated;
+    let numbers = marks.flat_map(|mark| mark.parse_args_with(list)).flatten();
+    numbers.flat_map(|number| number.base10_parse()).collect()
+}
+
+pub fn is_inherited_mark(attribute: &Attribute) -> bool {
+    attribute.path().is_ident("__inherited")
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -102,6 +123,8 @@ pub struct Body {
 
 /// A `fn` or a `macro`.
 pub struct Function {
+    /// The action that this is a copy of, so that a step can call it as it would a macro.
+    pub action: Option<usize>,
     pub attributes: Vec<Attribute>,
     pub process: Option<usize>,
     pub is_macro: bool,
@@ -149,6 +172,13 @@ pub struct Property {
     pub condition: Expr,
 }
 
+/// `initially name: value;` or `watch name: value;`.
+pub struct Named {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub value: Expr,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum PropertyKind {
     Invariant,
@@ -162,6 +192,8 @@ pub enum PropertyKind {
 pub enum Quantifier {
     All,
     Any,
+    /// `choose!`.
+    First,
 }
 
 /// A temporal operator.

@@ -8,7 +8,7 @@
 //! 4. `effects` works out what each node of that tree may read and change.
 //! 5. `emit` writes the types and the `Model` implementation.
 //!
-//! The first four note each mistake and carry on, so one compile reports them all.
+//! Before them, `extend` adds the tokens of any specs that it extends. The first four note each mistake and carry on, so one compile reports them all.
 
 #[macro_use]
 mod tokens;
@@ -19,6 +19,7 @@ mod digest;
 mod effects;
 mod emit;
 mod errors;
+mod extend;
 mod lower;
 mod marker;
 mod parse;
@@ -31,15 +32,24 @@ use proc_macro::TokenStream;
 
 use ast::Quantifier;
 use errors::Errors;
+use extend::{Handover, Merged};
 
-fn compile(input: proc_macro2::TokenStream) -> proc_macro2::TokenStream {
+fn compile(handover: &Handover) -> proc_macro2::TokenStream {
     let errors = Errors::default();
-    let module = read(input, &errors).map(|spec| {
-        let names = resolve::Names::of(&spec);
-        let program = lower::program(&names, &errors);
-        let analysis = effects::analyse(&names, &program, &errors);
-        emit::module(&names, &program, &analysis, errors.count() > 0)
-    });
+    tokens::number_files(proc_macro2::Span::call_site(), std::iter::empty());
+    let module = match extend::merged(handover, &errors) {
+        Merged::Pending(request) => Some(request),
+        Merged::Whole(input, inheritance) => read(input, &errors).map(|spec| {
+            let names = resolve::Names::of(&spec);
+            let program = lower::program(&names, &errors);
+            let analysis = effects::analyse(&names, &program, &errors);
+            let relatives = emit::Relatives {
+                inheritance,
+                export: extend::export(&spec.name, spec.digest, handover),
+            };
+            emit::module(&names, &program, &analysis, &relatives, errors.count() > 0)
+        }),
+    };
     // The errors go first, since their copies within the module aren't in the order of the source.
     let mut output = errors.into_tokens();
     output.extend(module);
@@ -49,6 +59,7 @@ fn compile(input: proc_macro2::TokenStream) -> proc_macro2::TokenStream {
 /// Parses a spec, and repairs its declarations so that types can be generated from them.
 fn read(input: proc_macro2::TokenStream, errors: &Errors) -> Option<ast::Spec> {
     let mut spec = parse::spec(input.clone(), errors)?;
+    resolve::drop_repeated_imports(&mut spec);
     let reserved = resolve::check_clashes(&spec, errors);
     if !reserved.is_empty() {
         spec = parse::spec(
@@ -58,13 +69,21 @@ fn read(input: proc_macro2::TokenStream, errors: &Errors) -> Option<ast::Spec> {
     }
     resolve::rename_duplicates(&mut spec);
     resolve::check_lengths(&mut spec, errors);
+    resolve::expand_crashes(&mut spec, errors);
+    resolve::add_called_actions(&mut spec);
     Some(spec)
 }
 
 /// Compiles a spec to a module with a typed state machine.
 #[proc_macro]
 pub fn spec(input: TokenStream) -> TokenStream {
-    compile(input.into()).into()
+    compile(&Handover::new(input.into())).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn extended(input: TokenStream) -> TokenStream {
+    compile(&syn::parse_macro_input!(input)).into()
 }
 
 /// Declares an opaque id type whose values are interchangeable: `symmetric!(pub Server);`.
@@ -83,6 +102,13 @@ pub fn forall(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn exists(input: TokenStream) -> TokenStream {
     emit::standalone_quantifier(Quantifier::Any, input.into()).into()
+}
+
+/// The first choice in TLC's order for which a condition holds: `choose!(x in xs => x > 0)`.
+/// It panics if there is none.
+#[proc_macro]
+pub fn choose(input: TokenStream) -> TokenStream {
+    emit::standalone_quantifier(Quantifier::First, input.into()).into()
 }
 
 /// Lets a type that is declared outside a spec be part of its state.

@@ -1,5 +1,7 @@
 //! Making tokens, and reading the user's back as text.
 
+use std::cell::RefCell;
+
 use proc_macro2::{Delimiter, Group, LineColumn, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Expr, Ident};
@@ -52,8 +54,39 @@ pub fn end(node: &impl ToTokens) -> Span {
     last.map_or_else(Span::call_site, |token| token.span())
 }
 
+thread_local! {
+    /// The other files in which the spec that is being compiled has items.
+    static OTHER_FILES: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Numbers the files of these spans from 1, for [`line`], except for the spec's `own` file.
+pub fn number_files(own: Span, others: impl Iterator<Item = Span>) {
+    let mut files = Vec::new();
+    for file in others.map(|span| span.file()) {
+        if file != own.file() && !files.contains(&file) {
+            files.push(file);
+        }
+    }
+    OTHER_FILES.set(files);
+}
+
+/// The number that [`number_files`] gave to a span's file, unless that is the spec's own.
+pub fn other_file(span: Span) -> Option<u32> {
+    let position = OTHER_FILES.with_borrow(|files| files.iter().position(|it| *it == span.file()));
+    position.map(|position| position as u32 + 1)
+}
+
+/// A span's line as the runtime takes it: the top byte has the number of its file.
 pub fn line(span: Span) -> u32 {
-    u32::try_from(span.start().line).unwrap_or(0)
+    u32::try_from(span.start().line).unwrap_or(0) | other_file(span).unwrap_or(0) << 24
+}
+
+/// A span's line as a message gives it, with the file if that is an extended spec's.
+pub fn place(span: Span) -> String {
+    match other_file(span) {
+        Some(_) => format!("{}:{}", span.file(), span.start().line),
+        None => format!("line {}", span.start().line),
+    }
 }
 
 /// A node as the user wrote it, on one line and without comments.

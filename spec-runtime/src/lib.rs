@@ -45,7 +45,8 @@
 //! | Check linearizability | [`history::History`] | [`history::HistoryReport`] |
 //!
 //! A run that stops at a limit is incomplete, never a pass. State is made of [`Value`]s, among them
-//! the persistent [`Map`], [`Set`], [`Seq`] and [`Bag`].
+//! the persistent [`Map`], [`Set`], [`Seq`] and [`Bag`]. [`parts`] has networks, timers and the other
+//! values that a distributed system needs.
 //!
 //! A report displays as text, and has assertions that print it when they fail. A panic in a spec is
 //! caught and reported as a violation; under `panic = "abort"` it is printed, and ends the process.
@@ -98,6 +99,7 @@ mod log;
 mod machine;
 mod matching;
 mod model;
+pub mod parts;
 pub mod prelude;
 mod probe;
 mod render;
@@ -128,7 +130,7 @@ pub use model::info::PropertyKind;
 pub use render::DotError;
 pub use saved::{Behaviour, BehaviourError};
 pub use simulator::Simulator;
-pub use spec_macros::{Value, exists, forall, spec, symmetric};
+pub use spec_macros::{Value, choose, exists, forall, spec, symmetric};
 pub use validate::monitor::{LogStream, Monitor};
 pub use validate::step_log::StepLine;
 pub use validate::{LogBatch, LogReport, Validator};

@@ -7,7 +7,7 @@ pub use std::vec::Vec;
 
 pub use serde;
 pub use serde_json::Value as Json;
-pub use spec_macros::RankedValue;
+pub use spec_macros::{RankedValue, extended};
 
 pub use crate::guard::branches::{branch, outcome};
 pub use crate::guard::limits::{Recursion, Turns, descend};
@@ -18,16 +18,18 @@ pub use crate::model::footprint::recording::{
 };
 pub use crate::model::footprint::variable::{AccessKind, Variable, noted};
 pub use crate::model::footprint::{Tracer, Untraced};
-pub use crate::model::formula::{Claim, Formula, predicate};
+pub use crate::model::formula::{Claim, Formula, predicate, quantified};
 pub use crate::model::info::{
-    ConstantInfo, FairnessInfo, Parameter, PropertyInfo, PropertyKind, Signature, Site, SpecInfo,
-    StepInfo,
+    ConstantInfo, FairnessInfo, Parameter, PropertyInfo, PropertyKind, Signature, Site, SourceInfo,
+    SpecInfo, StepInfo,
 };
 pub use crate::model::settings::Setting;
 pub use crate::model::slots::{Loader, Splicer, Storer};
-pub use crate::model::step::attempt::enabled;
-pub use crate::model::step::choices::{Arguments, Source, ids, lent, snapshot, value_of};
+pub use crate::model::step::choices::{
+    Arguments, Source, ids, in_tlc_order, lent, none_to_choose, snapshot, value_of,
+};
 pub use crate::model::step::instances::{current, instance, instance_id, instance_mut, own, peer};
+pub use crate::model::step::named::{NoFunction, Steps, enabled, taken};
 pub use crate::model::step::operand::Operand;
 pub use crate::model::step::overflow::Operands;
 pub use crate::model::step::path::{Flow, Path};
@@ -61,6 +63,7 @@ pub mod methods {
     pub use crate::model::footprint::lookup::{KeyedLookup as _, OtherLookup as _};
     pub use crate::model::settings::{Settable as _, Unsettable as _};
     pub use crate::model::step::choices::{AnySource as _, LendCollection as _, LendIterator as _};
+    pub use crate::model::step::named::FunctionOr as _;
     pub use crate::model::step::operand::{Showable as _, Unshowable as _};
     pub use crate::model::step::overflow::{
         IntegerOperands as _, OtherOperands as _, ShiftOperands as _,

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use spec_runtime::cli::Cli;
 use specs::{
-    blocking_queue, ccf_consistency, ccf_raft, commit, cosmos, counter, etcd_raft, ewd998, filter,
-    peterson, raft, snapshot_store, two_phase,
+    blocking_queue, ccf_consistency, ccf_raft, commit, commit_proof, cosmos, counter, etcd_raft,
+    ewd998, filter, lease, paxos, peterson, raft, snapshot_store, two_phase,
 };
 
 fn main() -> ExitCode {
@@ -16,6 +16,7 @@ fn main() -> ExitCode {
         .validator("ccf-consistency", ccf_consistency::validate)
         .spec::<ccf_raft::Spec>("ccf-raft")
         .spec::<commit::Spec>("commit")
+        .spec::<commit_proof::Spec>("commit-proof")
         .spec::<cosmos::Spec>("cosmos")
         .spec::<counter::Spec>("counter")
         .spec::<etcd_raft::Spec>("etcd-raft")
@@ -23,6 +24,8 @@ fn main() -> ExitCode {
         .spec::<ewd998::Spec>("ewd998")
         .validator("ewd998", ewd998::validate)
         .spec::<filter::Spec>("filter")
+        .spec::<lease::Spec>("lease")
+        .spec::<paxos::Spec>("paxos")
         .spec::<peterson::Spec>("peterson")
         .spec::<raft::Spec>("raft")
         .monitor("raft", raft::validate)

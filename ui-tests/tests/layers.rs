@@ -9,8 +9,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// The layers, lowest first. Names in one string share a layer.
 const COMPILER: &[&str] = &[
-    "tokens", "errors", "marker", "patterns", "ast", "digest", "parse", "resolve", "lower",
-    "effects", "derive", "emit",
+    "tokens", "errors", "marker", "patterns", "ast", "digest", "extend", "parse", "resolve",
+    "lower", "effects", "derive", "emit",
 ];
 
 const RUNTIME: &[&str] = &[
@@ -19,6 +19,7 @@ const RUNTIME: &[&str] = &[
     "guard",
     "value",
     "collections",
+    "parts",
     "model",
     "machine",
     "log saved search matching",

@@ -52,6 +52,19 @@ pub(super) fn items(shapes: &[Shape<'_>], order: &Order) -> TokenStream {
     });
     let variants_differ = (shapes.len() > 1)
         .then(|| code!(::core::mem::discriminant(self) != ::core::mem::discriminant(other) ||));
+    let in_tlc_order = arms(
+        shapes,
+        &code!(::core::cmp::Ordering::Equal),
+        |repr, ours, theirs| code!(.then_with(|| #repr::tlc_order(#ours, #theirs))),
+    );
+    let in_tlc_order = (!in_tlc_order.is_empty()).then(|| {
+        code!(
+            #[inline]
+            fn tlc_order(&self, other: &Self) -> ::core::cmp::Ordering {
+                match (self, other) { #in_tlc_order _ => __rt::Repr::order(self, other) }
+            }
+        )
+    });
     let arms = arms(
         shapes,
         &code!(false),
@@ -59,6 +72,7 @@ pub(super) fn items(shapes: &[Shape<'_>], order: &Order) -> TokenStream {
     );
     code!(
         #is_plain
+        #in_tlc_order
 
         #[inline]
         fn differs(&self, other: &Self) -> bool {

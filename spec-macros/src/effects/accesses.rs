@@ -9,6 +9,7 @@ use crate::ast::Spec;
 use crate::lower::tree::{Instance, Node, Place, Projection};
 use crate::lower::{Id, Tree};
 use crate::resolve::Var;
+use crate::resolve::types::is_named;
 
 /// A part of the state that a footprint can name. Indices are as in [`Var`].
 #[derive(Clone, Copy)]
@@ -49,6 +50,8 @@ pub enum Operation {
     Insert,
     Remove,
     Entry,
+    /// One of a network's methods, whose key is the receiver of a message.
+    Message,
 }
 
 impl Operation {
@@ -97,7 +100,13 @@ pub fn access(spec: &Spec, tree: &Tree, place: &Place) -> Option<Access> {
         }
     };
     let depth = place.projections.len() - rest.len() + 1;
-    access.lookup = rest.first().and_then(|next| lookup(tree, next, depth));
+    let declared = match access.variable {
+        StateVariable::Global(index) => spec.globals.get(index),
+        StateVariable::Own(process, index) => spec.processes[process].variables.get(index),
+        _ => None,
+    };
+    let is_network = declared.is_some_and(|it| is_named(&it.ty, "Network"));
+    access.lookup = (rest.first()).and_then(|next| lookup(tree, next, depth, is_network));
     Some(access)
 }
 
@@ -109,16 +118,21 @@ fn member(spec: &Spec, process: usize, projection: &Projection) -> Option<StateV
     let declared = &spec.processes[process];
     match declared.variables.iter().position(|it| it.name == *name) {
         Some(index) => Some(StateVariable::Own(process, index)),
+        None if name == "__stack" => Some(StateVariable::Stack(process)),
         None => (name == "pc" && declared.body.is_some()).then_some(StateVariable::Pc(process)),
     }
 }
 
-fn lookup(tree: &Tree, projection: &Projection, depth: usize) -> Option<Lookup> {
+fn lookup(tree: &Tree, projection: &Projection, depth: usize, is_network: bool) -> Option<Lookup> {
     let (operation, key) = match projection {
         Projection::Index(_, key) => (Operation::Index, *key),
-        Projection::Method { syntax, arguments } => {
-            (Operation::of_method(&syntax.method)?, *arguments.first()?)
-        }
+        Projection::Method { syntax, arguments } => match syntax.method.to_string().as_str() {
+            "deliverable_to" | "receive" | "lose" if is_network => {
+                (Operation::Message, *arguments.first()?)
+            }
+            "send" | "has_room" if is_network => (Operation::Message, *arguments.get(1)?),
+            _ => (Operation::of_method(&syntax.method)?, *arguments.first()?),
+        },
         _ => return None,
     };
     // A closure is no key, and would lose its parameters' types if it were bound to a name.

@@ -6,7 +6,7 @@ use syn::Ident;
 
 use super::Effects;
 use crate::errors::{Errors, Reported};
-use crate::lower::tree::{Call, Callee, Node};
+use crate::lower::tree::Node;
 use crate::lower::{Context, Id, Program, Restriction};
 use crate::resolve::{Names, Var};
 
@@ -20,19 +20,12 @@ pub(super) fn check(
     let mut premature = BTreeMap::new();
     for restriction in &program.restrictions {
         let is_missing = |var: &Var| !restriction.available.includes(*var);
-        let mut pending = vec![restriction.code];
-        while let Some(id) = pending.pop() {
-            let node = &program.tree[id];
-            pending.extend(node.parts());
-            let mistake = match node {
-                Node::Read(place) if is_missing(&place.var) => {
+        for id in program.tree.within([restriction.code]) {
+            let mistake = match (&program.tree[id], program.tree[id].function_use()) {
+                (Node::Read(place), _) if is_missing(&place.var) => {
                     errors.at(place.span, message(names, place.var, None, restriction))
                 }
-                Node::Function(used)
-                | Node::Call(Call {
-                    callee: Callee::Spec(used),
-                    ..
-                }) => {
+                (_, Some(used)) => {
                     let mut reads = functions[used.function].reads.iter().copied();
                     let Some(var) = reads.find(is_missing) else {
                         continue;

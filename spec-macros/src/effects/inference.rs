@@ -43,6 +43,14 @@ pub(super) fn of_nodes(spec: &Spec, tree: &Tree, functions: &[Effects]) -> Vec<E
             is_impure: is_impure(spec, node, &all),
             may_leave: may_leave(node),
             uses_old: matches!(node, Node::Old(_)),
+            asks_enabled: matches!(
+                node,
+                Node::Enabled {
+                    is_in_step: true,
+                    ..
+                }
+            ),
+            uses_taken: matches!(node, Node::Taken(_)),
             ..Effects::default()
         };
         match node {
@@ -51,15 +59,11 @@ pub(super) fn of_nodes(spec: &Spec, tree: &Tree, functions: &[Effects]) -> Vec<E
                 effects.reads.insert(place.var);
                 effects.writes.insert(place.var);
             }
-            Node::Function(used)
-            | Node::Call(Call {
-                callee: Callee::Spec(used),
-                ..
-            }) => {
-                effects.calls.insert(used.function);
-                effects.add_uses(&functions[used.function]);
-            }
             _ => {}
+        }
+        if let Some(used) = node.function_use() {
+            effects.calls.insert(used.function);
+            effects.add_uses(&functions[used.function]);
         }
         for part in node.parts() {
             effects.add(&all[part.index()]);
@@ -84,7 +88,7 @@ fn is_impure(spec: &Spec, node: &Node, earlier: &[Effects]) -> bool {
             )
         }),
         Node::Call(Call {
-            callee: Callee::Spec(used),
+            callee: Callee::Spec(used) | Callee::Action(used),
             ..
         }) => spec.functions[used.function].is_macro,
         Node::Macro(call) => call.is_opaque,

@@ -7,6 +7,7 @@ mod accesses;
 mod availability;
 mod inference;
 mod mentions;
+mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
@@ -31,6 +32,9 @@ pub struct Effects {
     /// Whether Rust's own control flow, such as `continue`, may leave it before its end.
     pub may_leave: bool,
     pub uses_old: bool,
+    /// Whether it is step code with `enabled!`, which needs the state before the step.
+    pub asks_enabled: bool,
+    pub uses_taken: bool,
 }
 
 impl Effects {
@@ -48,6 +52,7 @@ impl Effects {
         self.reads.extend(&other.reads);
         self.writes.extend(&other.writes);
         self.calls.extend(&other.calls);
+        self.asks_enabled |= other.asks_enabled;
     }
 
     fn add(&mut self, other: &Self) {
@@ -55,6 +60,7 @@ impl Effects {
         self.is_impure |= other.is_impure;
         self.may_leave |= other.may_leave;
         self.uses_old |= other.uses_old;
+        self.uses_taken |= other.uses_taken;
     }
 }
 
@@ -63,17 +69,22 @@ pub struct Analysis {
     nodes: Vec<Effects>,
     /// The variables and functions that each `fn` and `macro` uses.
     pub functions: Vec<Effects>,
-    /// The nodes that read something before it has a value.
-    pub premature: BTreeMap<Id, Reported>,
+    /// The nodes whose effects aren't allowed, such as a read of something that has no value yet.
+    pub forbidden: BTreeMap<Id, Reported>,
     /// The names that some code uses as a variable or a field.
     pub mentioned: BTreeSet<String>,
+    /// The functions that some step, property or initial value calls, directly or not.
+    pub used: BTreeSet<usize>,
 }
 
 pub fn analyse(names: &Names<'_>, program: &Program, errors: &Errors) -> Analysis {
     let functions = inference::of_functions(names.spec, program);
+    let mut forbidden = availability::check(names, program, &functions, errors);
+    forbidden.extend(steps::check(names.spec, program, &functions, errors));
     Analysis {
         nodes: inference::of_nodes(names.spec, &program.tree, &functions),
-        premature: availability::check(names, program, &functions, errors),
+        forbidden,
+        used: mentions::used_functions(program, &functions),
         mentioned: mentions::names(names, &program.tree),
         functions,
     }
@@ -99,7 +110,7 @@ impl Analysis {
         };
         let binds = conjuncts.iter().any(|conjunct| match &conjunct.test {
             Test::Let { pattern, .. } => !bound_by_pattern(pattern).is_empty(),
-            Test::Compare { .. } | Test::Condition(_) => false,
+            _ => false,
         });
         !binds && self.is_pure(&statement.parts())
     }

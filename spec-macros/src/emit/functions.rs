@@ -117,7 +117,7 @@ impl Emitter<'_> {
             );
         }
         let line = line(span);
-        let body = match self.analysis.functions[index].calls.contains(&index) {
+        let body = match self.writer.is_recursive(index) {
             true => code!(let __depth = __rt::Recursion::enter(#line); #body),
             // An iterator that is given the function may call it for ever.
             false if self.may_be_passed(index) => code!(__rt::tick(#line); #body),
@@ -136,7 +136,11 @@ impl Emitter<'_> {
         let inputs = inputs.iter();
         let bounds = &generics.where_clause;
         let hidden = self.writer.hidden_parameter(index, &lifetime);
+        // Rust would also call it unused if the whole spec is, as a private one may be.
+        let is_used = self.analysis.used.contains(&index);
+        let allow_dead_code = is_used.then(|| code!(#[allow(dead_code)]));
         code!(
+            #allow_dead_code
             #[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::unnecessary_wraps)]
             #(#attributes)*
             #fn_token #ident #generics (#(#inputs,)* #hidden) #output #bounds #body

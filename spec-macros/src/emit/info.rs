@@ -1,13 +1,15 @@
 //! The spec's names and source positions, as the runtime's static data.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use syn::ext::IdentExt;
 
 use super::Emitter;
 use crate::ast::{Parameter, PropertyKind};
+use crate::lower::tree::Node;
 use crate::lower::{Condition, PropertyCode};
 use crate::parse::attributes::doc_text;
-use crate::tokens::{line, start, text};
+use crate::resolve::types::is_named;
+use crate::tokens::{line, other_file, start, text};
 
 impl Emitter<'_> {
     pub(super) fn info(self) -> TokenStream {
@@ -38,7 +40,10 @@ impl Emitter<'_> {
             let name = &step.label.name;
             let line = line(step.label.span);
             let idle = step.has_idle_fairness(spec);
-            code!(__rt::StepInfo { part: #part, name: #name, line: #line, has_idle_fairness: #idle })
+            let passes_time = self.step_fields(step).iter().any(|it| is_named(&it.ty, "Lapse"));
+            code!(__rt::StepInfo {
+                part: #part, name: #name, line: #line, has_idle_fairness: #idle, passes_time: #passes_time,
+            })
         });
         let properties = spec.properties.iter().zip(&self.program.properties).map(|(property, lowered)| {
             let uses_old = matches!(lowered, PropertyCode::Condition(it) if self.analysis[*it].uses_old);
@@ -54,10 +59,18 @@ impl Emitter<'_> {
             let line = line(property.name.span());
             code!(__rt::PropertyInfo { name: #name, kind: __rt::PropertyKind::#kind, line: #line })
         });
-        let fairness = self.graph.fairness.iter().map(|Condition { process, name, strong, kinds }| {
+        let fairness = self.graph.fairness.iter().map(|Condition { process, name, strong, kinds, each }| {
             let part = part(*process);
-            code!(__rt::FairnessInfo { part: #part, name: #name, strong: #strong, kinds: &[#(#kinds),*] })
+            code!(__rt::FairnessInfo { part: #part, name: #name, strong: #strong, kinds: &[#(#kinds),*], each: &[#(#each),*] })
         });
+        let initially = spec.initially.iter().map(|it| {
+            let (name, line) = (it.name.unraw().to_string(), line(it.name.span()));
+            code!((#name, #line))
+        });
+        let watches = spec.watches.iter().map(|it| it.name.unraw().to_string());
+        let uses_taken = (self.program.tree.nodes().iter()).any(|it| matches!(it, Node::Taken(_)));
+        let names_steps = uses_taken || self.graph.fairness.iter().any(|it| !it.each.is_empty());
+        let extended = self.extended_sources();
         let name = spec.name.unraw().to_string();
         let doc = doc_text(&spec.attributes);
         let globals = spec.globals.len();
@@ -78,6 +91,10 @@ impl Emitter<'_> {
             steps: &[#(#steps),*],
             properties: &[#(#properties),*],
             fairness: &[#(#fairness),*],
+            names_steps: #names_steps,
+            initially: &[#(#initially),*],
+            watches: &[#(#watches),*],
+            extended: &[#(#extended),*],
         };)
     }
 
@@ -108,7 +125,8 @@ impl Emitter<'_> {
         let labels = self.graph.steps.iter().map(|step| step.label.span);
         let properties = self.spec.properties.iter().map(|it| it.name.span());
         // Where another macro has put the spec together, a line number may be of another file.
-        let is_of_one_file = labels.chain(properties).all(|span| span.file() == file);
+        let is_placed = |span: Span| span.file() == file || other_file(span).is_some();
+        let is_of_one_file = labels.chain(properties).all(is_placed);
         let text = self.spec.body.source_text()?;
         (is_of_one_file && text.starts_with('{')).then_some(text)
     }

@@ -96,16 +96,48 @@ impl Emitter<'_> {
     pub(super) fn initial_state(self) -> TokenStream {
         let spec = self.spec;
         let constants = self.fields((0..spec.constants.len()).map(Var::Constant));
-        let globals = self.initialise_all(&spec.globals, &self.program.globals, Var::Global);
+        let globals = spec.globals.iter().zip(&self.program.globals).enumerate();
+        let globals = globals.map(|(index, (variable, value))| {
+            initialise(
+                self.writer,
+                &self.binding(Var::Global(index)),
+                variable,
+                value,
+            )
+        });
         let processes = (0..spec.processes.len()).map(|process| self.initial_process(process));
+        let mut stages = Vec::from_iter(
+            [TokenStream::new()]
+                .into_iter()
+                .chain(globals)
+                .chain(processes),
+        );
+        // Each `initially` is tested as soon as it can be, so that later choices aren't tried in
+        // vain. They keep their order, since one may guard the next against a panic.
+        let mut stage = 0;
+        for (named, Assumption { site, condition }) in
+            spec.initially.iter().zip(&self.program.initially)
+        {
+            stage = stage.max(match self.analysis[*condition].reads.last() {
+                Some(Var::Global(index)) => 1 + index,
+                Some(Var::Process(index)) => 1 + spec.globals.len() + index,
+                _ => 0,
+            });
+            let span = self.program.tree.span(*condition);
+            let site = self.writer.site(site, &[*condition]);
+            let condition = self.writer.expr(*condition);
+            let lints = &named.attributes.lints;
+            stages[stage].extend(code!(at span =>
+                #(#lints)* { if (#condition) {} else { return __rt::Err(path.block(#site)); } }
+            ));
+        }
         let parts = (0..spec.globals.len())
             .map(Var::Global)
             .chain((0..spec.processes.len()).map(Var::Process));
         let parts = self.fields(parts);
         code!(fn initial(env: &__Env, path: &__rt::Path<'_>) -> __rt::Flow<State> {
             let __Env { #constants } = env.copy_of_variable();
-            #globals
-            #(#processes)*
+            #(#stages)*
             __rt::Ok(State { #parts })
         })
     }

@@ -6,6 +6,7 @@ mod functions;
 mod info;
 mod initial;
 mod properties;
+mod relatives;
 mod rust_items;
 mod slots;
 mod steps;
@@ -24,6 +25,7 @@ use crate::lower::{Graph, Program};
 use crate::resolve::{Names, declared_rust_names};
 use code::Writer;
 pub use code::standalone_quantifier;
+pub use relatives::Relatives;
 
 /// What a spec sees of the prelude. It is imported by name, since a second glob could make a name
 /// ambiguous.
@@ -39,6 +41,7 @@ struct Emitter<'a> {
     graph: &'a Graph,
     analysis: &'a Analysis,
     writer: Writer<'a>,
+    relatives: &'a Relatives,
     has_errors: bool,
 }
 
@@ -46,6 +49,7 @@ pub fn module(
     names: &Names<'_>,
     program: &Program,
     analysis: &Analysis,
+    relatives: &Relatives,
     has_errors: bool,
 ) -> TokenStream {
     let spec = names.spec;
@@ -59,9 +63,11 @@ pub fn module(
         graph: &program.graph,
         analysis,
         writer: Writer::new(names, &program.tree, analysis, &next_branch),
+        relatives,
         has_errors,
     };
     let items = [
+        emitter.relatives(),
         emitter.rust_items(),
         emitter.types(),
         emitter.variable_constants(),
@@ -78,6 +84,7 @@ pub fn module(
         emitter.watch(),
         emitter.graft(),
         emitter.properties(),
+        emitter.watches(),
     ];
     let unused = emitter.unused_variables();
     let declared = declared_rust_names(spec);

@@ -9,6 +9,7 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Generics, Ident, ImplItem, Item, Stmt, Token, Type, Visibility, parse_quote};
 
 use super::Emitter;
+use super::relatives::shared;
 use crate::resolve::types::is_standard;
 
 const DERIVED: [&str; 11] = [
@@ -51,7 +52,9 @@ pub(super) fn hash(name: &Ident, generics: &Generics) -> TokenStream {
 
 impl Emitter<'_> {
     pub(super) fn rust_items(self) -> TokenStream {
-        let ids = self.spec.ids.iter().map(crate::derive::symmetric);
+        let ids = self.spec.ids.iter().map(|id| {
+            shared(&id.attributes, Some(&id.name)).unwrap_or_else(|| crate::derive::symmetric(id))
+        });
         let items =
             self.program
                 .rust_items
@@ -65,6 +68,16 @@ impl Emitter<'_> {
 
     /// Makes an item public, and gives a type all that a state value needs.
     fn rust_item(self, mut item: Item) -> TokenStream {
+        let inherited = match &item {
+            Item::Enum(it) => shared(&it.attrs, Some(&it.ident)),
+            Item::Struct(it) => shared(&it.attrs, Some(&it.ident)),
+            Item::Type(it) => shared(&it.attrs, Some(&it.ident)),
+            Item::Impl(it) => shared(&it.attrs, None),
+            _ => None,
+        };
+        if let Some(import) = inherited {
+            return import;
+        }
         let public = || Visibility::Public(Default::default());
         let mut is_fieldless_enum = false;
         let (attributes, hash) = match &mut item {

@@ -1,9 +1,11 @@
 //! Comparing, restoring and encoding a state one variable at a time.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote_spanned};
 
-use super::code::write_mask;
+use super::code::{environment_mask, write_mask};
 use super::{Emitter, inline_if_optimised};
 use crate::ast::{Process, Variable};
 use crate::resolve::Var;
@@ -90,7 +92,42 @@ impl Emitter<'_> {
                 None => code!(splicer.instance(#part, 0, &state.#name);),
             }
         });
-        code!(#(#globals)* #own)
+        let whole = self.for_environment(code!(changed), |process| {
+            let part = self.spec.globals.len() + process;
+            let Process { name, id, .. } = &self.spec.processes[process];
+            let mask = environment_mask(process);
+            match id {
+                Some(_) => {
+                    code!(if changed & #mask != 0 { splicer.instances(#part, &state.#name); })
+                }
+                None => {
+                    code!(if changed & #mask != 0 { splicer.instance(#part, 0, &state.#name); })
+                }
+            }
+        });
+        code!(#(#globals)* #own #whole)
+    }
+
+    /// If a top-level action takes the step from `origin`, and `mask` has a process, runs the code
+    /// for each process that some such action may write.
+    fn for_environment(
+        self,
+        mask: TokenStream,
+        code: impl Fn(usize) -> TokenStream,
+    ) -> TokenStream {
+        let roots = self
+            .program
+            .actions
+            .iter()
+            .flat_map(|action| action.roots());
+        let writes = BTreeSet::from_iter(roots.flat_map(|id| &self.analysis[id].writes));
+        let is_written = |process: &usize| writes.contains(&Var::Process(*process));
+        let each = Vec::from_iter((0..self.spec.processes.len()).filter(is_written).map(code));
+        let first = self.graph.kinds(|step| step.process.is_none()).start as u32;
+        match each.is_empty() {
+            true => TokenStream::new(),
+            false => code!(if #mask >> 32 != 0 && (#first..).contains(&origin.kind) { #(#each)* }),
+        }
     }
 
     /// If `mask` has a variable of the process that takes the step from `origin`, runs the code for
@@ -144,6 +181,14 @@ impl Emitter<'_> {
             let variables = (0..declared.variables.len()).map(|index| variable(Var::Own(process, index)));
             code!(let (old, state) = #own; #pc #stack #(#variables)*)
         });
-        code!(#(#globals)* #own)
+        let whole = self.for_environment(code!(written), |process| {
+            let name = &self.spec.processes[process].name;
+            statement(Writable {
+                mask: environment_mask(process),
+                field: code!(#name),
+                ty: self.names.ty(Var::Process(process)).into_token_stream(),
+            })
+        });
+        code!(#(#globals)* #own #whole)
     }
 }

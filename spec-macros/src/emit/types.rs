@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use syn::{Attribute, Generics, Ident, Type};
 
 use super::Emitter;
+use super::relatives::share;
 use super::rust_items::{hash, standard_derives};
 use crate::ast::{Attributes, Constant, Parameter, Variable};
 use crate::lower::{Code, Step};
@@ -153,6 +154,12 @@ impl<'a> Emitter<'a> {
         let declared = &self.spec.processes[process];
         let [variables, pc, frame] =
             ["Vars", "Pc", "CallFrame"].map(|suffix| self.names.generated(process, suffix));
+        if let Some(base) = self.base_of_process(process) {
+            let pc = declared.body.as_ref().map(|_| &pc);
+            let frame = self.graph.has_stack(process).then_some(&frame);
+            let names = [Some(&variables), pc, frame].into_iter().flatten();
+            return names.map(|name| share(base, name)).collect();
+        }
         let mut control = TokenStream::new();
         let mut types = TokenStream::new();
         if declared.body.is_some() {
@@ -184,13 +191,24 @@ impl<'a> Emitter<'a> {
                 let procedure = &self.spec.procedures[*procedure];
                 let variant = type_name(&[&procedure.name.to_string()], procedure.name.span());
                 let (names, types): (Vec<_>, Vec<_>) = procedure.frame().unzip();
-                code!(#variant { #(#names: #types),* },)
+                let otherwise = format!("A call of `{}`.", procedure.name);
+                let docs = docs(&procedure.attributes.docs, &otherwise);
+                code!(#docs #variant { #(#names: #types),* },)
             });
             control.extend(code!(#[doc(hidden)] pub __stack: __rt::Stack<#pc, #frame>,));
             types.extend(value_type(
                 &frame,
-                &code!(#[doc(hidden)] pub enum #frame { #(#frames)* }),
+                &code!(
+                    /// The arguments and variables of one call of a procedure.
+                    pub enum #frame { #(#frames)* }
+                ),
             ));
+            types.extend(code!(impl #variables {
+                /// The calls under way, innermost last: the label that each returns to, and its frame.
+                #[must_use]
+                #[allow(dead_code)]
+                pub fn calls(&self) -> &::spec_runtime::Seq<(#pc, #frame)> { &self.__stack }
+            }));
         }
         let doc = format!("The variables of the process `{}`.", declared.name);
         let fields = declared.variables.iter().map(variable_field);

@@ -15,6 +15,8 @@ pub enum Context {
     Constant,
     Assumption,
     InitialValue,
+    Initially,
+    Watch,
     ProcessIds,
     ActionChoices,
     PropertyChoices,
@@ -37,7 +39,7 @@ impl Context {
 
     /// Whether the code is a condition on one state, and so may use `enabled!`.
     pub fn is_about_states(self) -> bool {
-        matches!(self, Self::Property(_)) && !self.is_about_steps()
+        matches!(self, Self::Property(_) | Self::Watch) && !self.is_about_steps()
     }
 }
 
@@ -52,6 +54,8 @@ impl Display for Context {
             Self::Constant => "a constant",
             Self::Assumption => "an `assume`",
             Self::InitialValue => "an initial value",
+            Self::Initially => "an `initially`",
+            Self::Watch => "a `watch`",
             Self::ProcessIds => "a process's ids",
             Self::ActionChoices => "an action's choices",
             Self::PropertyChoices => "a property's choices",

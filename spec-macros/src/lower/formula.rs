@@ -7,10 +7,11 @@ use syn::{BinOp, Expr, ExprCall, Token, UnOp};
 
 use super::code::Lowerer;
 use super::template::Id;
-use crate::ast::Temporal;
+use super::tree::Binder;
+use crate::ast::{Quantifier, Temporal};
 use crate::errors::{Errors, Reported};
-use crate::marker;
 use crate::tokens::text;
+use crate::{marker, parse};
 
 pub enum Formula {
     Invalid(Reported),
@@ -20,6 +21,28 @@ pub enum Formula {
         condition: Id,
     },
     Apply(Operator, Vec<Formula>),
+    /// `forall!` or `exists!` round a temporal formula.
+    Quantified {
+        quantifier: Quantifier,
+        binders: Vec<Binder>,
+        body: Box<Formula>,
+    },
+}
+
+impl Formula {
+    /// The choices of each quantifier that has a temporal formula within it.
+    pub(super) fn quantified_choices(&self) -> Vec<Id> {
+        match self {
+            Self::Invalid(_) | Self::Predicate { .. } => Vec::new(),
+            Self::Apply(_, operands) => {
+                operands.iter().flat_map(Self::quantified_choices).collect()
+            }
+            Self::Quantified { binders, body, .. } => {
+                let own = binders.iter().map(|binder| binder.choices.value);
+                own.chain(body.quantified_choices()).collect()
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -55,14 +78,21 @@ pub(super) fn lower(expr: &Expr, lowerer: &mut Lowerer<'_>, errors: &Errors) -> 
         return Formula::Invalid(errors.again());
     }
     if !is_temporal(expr) {
-        let message = "a `property` needs `always`, `eventually` or `leads_to`; \
-            for a condition on every state, use `invariant`";
+        let message = "without `always`, `eventually` or `leads_to`, this would be about the first \
+            state alone; write `invariant` to check every state, or `initially` to restrict the first";
         return Formula::Invalid(errors.on(expr, message));
     }
     subformula(expr, lowerer, errors)
 }
 
 fn subformula(expr: &Expr, lowerer: &mut Lowerer<'_>, errors: &Errors) -> Formula {
+    if let Some((quantifier, written)) = temporal_quantifier(expr) {
+        return lowerer.scoped(|lowerer| Formula::Quantified {
+            quantifier,
+            binders: lowerer.binders(written.binders),
+            body: Box::new(subformula(&written.condition, lowerer, errors)),
+        });
+    }
     let Some((operator, operands)) = outermost(expr) else {
         return Formula::Predicate {
             text: text(expr),
@@ -78,6 +108,17 @@ fn subformula(expr: &Expr, lowerer: &mut Lowerer<'_>, errors: &Errors) -> Formul
         (false, _) => "two formulas",
     };
     Formula::Invalid(errors.on(expr, format!("`{}` takes {expected}", operator.name())))
+}
+
+fn temporal_quantifier(expr: &Expr) -> Option<(Quantifier, parse::Quantified)> {
+    let (quantifier, call) = match expr {
+        Expr::Paren(inner) => return temporal_quantifier(&inner.expr),
+        Expr::Macro(call) if call.mac.path.is_ident("forall") => (Quantifier::All, call),
+        Expr::Macro(call) if call.mac.path.is_ident("exists") => (Quantifier::Any, call),
+        _ => return None,
+    };
+    let written = parse::quantified(quantifier, call.mac.tokens.clone()).ok()?;
+    is_temporal(&written.condition).then_some((quantifier, written))
 }
 
 /// A formula's outermost operator and its operands, unless the formula is one predicate.

@@ -9,7 +9,7 @@ use super::program::{
     Restriction, RoutineCode,
 };
 use super::template::Id;
-use super::tree::{Site, Tree};
+use super::tree::{Choice, Site, Tree};
 use crate::ast::{Action, Function, Property, PropertyKind, Variable};
 use crate::errors::Errors;
 use crate::resolve::{Names, Scope, Var};
@@ -31,12 +31,18 @@ pub fn program(names: &Names<'_>, errors: &Errors) -> Program {
         functions: (spec.functions.iter())
             .map(|function| items.function(function))
             .collect(),
-        actions: (spec.actions.iter())
+        actions: (0..spec.actions.len())
             .map(|action| items.action(action))
             .collect(),
         routines: items.routines(),
         properties: (spec.properties.iter())
             .map(|property| items.property(property))
+            .collect(),
+        initially: (spec.initially.iter())
+            .map(|named| items.condition(&named.value, Context::Initially))
+            .collect(),
+        watches: (spec.watches.iter())
+            .map(|named| items.lowerer(Context::Watch, None).value(&named.value))
             .collect(),
         constants: (0..spec.constants.len())
             .map(|index| items.constant(index))
@@ -86,6 +92,9 @@ impl Items<'_> {
     }
 
     fn function(&mut self, function: &Function) -> Id {
+        if let Some(action) = function.action {
+            return self.called_action(action);
+        }
         let context = match function.is_macro {
             true => Context::Macro,
             false => Context::Function,
@@ -95,7 +104,8 @@ impl Items<'_> {
         lowerer.block(&function.block.stmts)
     }
 
-    fn action(&mut self, action: &Action) -> ActionCode {
+    /// The choices of each of an action's arguments.
+    fn arguments(&mut self, action: &Action) -> Vec<Choice> {
         let mut lowerer = self.lowerer(Context::ActionChoices, action.process);
         let mut arguments = Vec::new();
         for parameter in &action.parameters {
@@ -103,9 +113,24 @@ impl Items<'_> {
             arguments.push(lowerer.choice(name, &parameter.choices, name.span()));
             lowerer.shadow(name);
         }
+        arguments
+    }
+
+    fn action(&mut self, index: usize) -> ActionCode {
+        let action = &self.names.spec.actions[index];
+        let arguments = self.arguments(action);
         self.lowerer(Context::Action, action.process)
+            .in_action(index)
             .run_by(action.process)
             .action(action, arguments)
+    }
+
+    fn called_action(&mut self, index: usize) -> Id {
+        let action = &self.names.spec.actions[index];
+        let arguments = self.arguments(action);
+        self.lowerer(Context::Action, action.process)
+            .in_action(index)
+            .called_action(action, arguments)
     }
 
     fn routines(&mut self) -> Vec<RoutineCode> {
@@ -194,6 +219,9 @@ impl Items<'_> {
             lowerer.bind_name(&parameter.name);
         }
         let formula = formula::lower(&property.condition, &mut lowerer, errors);
+        for choices in formula.quantified_choices() {
+            self.restrict(choices, Context::PropertyChoices, Available::Constants);
+        }
         PropertyCode::Temporal { arguments, formula }
     }
 
@@ -206,8 +234,13 @@ impl Items<'_> {
     }
 
     fn assumption(&mut self, written: &syn::Expr) -> Assumption {
-        let condition = self.lowerer(Context::Assumption, None).condition(written);
-        self.restrict(condition, Context::Assumption, Available::Constants);
+        let lowered = self.condition(written, Context::Assumption);
+        self.restrict(lowered.condition, Context::Assumption, Available::Constants);
+        lowered
+    }
+
+    fn condition(&mut self, written: &syn::Expr, context: Context) -> Assumption {
+        let condition = self.lowerer(context, None).condition(written);
         let site = Site {
             text: text(written),
             pattern: String::new(),

@@ -13,7 +13,7 @@ mod program;
 mod template;
 pub mod tree;
 
-pub use code::is_place;
+pub use code::{is_place, recursive_call};
 pub use context::Context;
 pub use formula::Formula;
 pub use graph::{Code, Condition, Graph, Step};

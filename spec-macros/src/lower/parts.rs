@@ -1,7 +1,7 @@
 //! The nodes that each construct of the tree evaluates.
 
 use super::template::Id;
-use super::tree::{Callee, Jump, Node, Piece, Place, Projection, Statement, Test};
+use super::tree::{Callee, Jump, Node, Piece, Place, Projection, Statement, Steps, Test};
 
 impl Node {
     /// The nodes directly within this one.
@@ -29,7 +29,10 @@ impl Node {
             | Self::PlainBody {
                 statements: part, ..
             } => vec![*part],
-            Self::Enabled { instance, .. } => instance.iter().map(|one| one.id).collect(),
+            Self::Enabled { steps, .. } | Self::Taken(steps) => match steps {
+                Steps::Kinds { instance, .. } => instance.iter().map(|one| one.id).collect(),
+                Steps::One { fields, .. } => fields.iter().map(|(_, value)| *value).collect(),
+            },
             Self::Assign { left, value, .. } => [left.parts(), &[*value]].concat(),
             Self::Update(operands)
             | Self::Arithmetic(operands)
@@ -38,7 +41,7 @@ impl Node {
             }
             Self::Call(call) => match call.callee {
                 Callee::Local(closure) => [&call.arguments[..], &[closure]].concat(),
-                Callee::Rust | Callee::Spec(_) => call.arguments.clone(),
+                _ => call.arguments.clone(),
             },
             Self::Macro(call) => {
                 let captures = call.captures.iter().map(|capture| capture.value);
@@ -78,6 +81,7 @@ impl Test {
         match self {
             Self::Let { value, .. } | Self::Condition(value) => vec![*value],
             Self::Compare { operands, .. } => vec![operands.left, operands.right],
+            Self::Offered { choices, .. } => vec![choices.value],
         }
     }
 }

@@ -22,10 +22,13 @@ pub struct Program {
     pub functions: Vec<Id>,
     pub actions: Vec<ActionCode>,
     pub properties: Vec<PropertyCode>,
+    pub initially: Vec<Assumption>,
+    pub watches: Vec<Id>,
     pub routines: Vec<RoutineCode>,
     pub restrictions: Vec<Restriction>,
 }
 
+/// An `assume` or an `initially`.
 pub struct Assumption {
     pub site: Site,
     pub condition: Id,
@@ -60,6 +63,14 @@ pub struct ActionCode {
     /// The arguments that `rest` may use.
     pub copies: Vec<ArgumentCopy>,
     pub rest: Id,
+}
+
+impl ActionCode {
+    /// The nodes of its body.
+    pub fn roots(&self) -> Vec<Id> {
+        let opening = self.opening.iter().flat_map(Statement::parts);
+        opening.chain([self.rest]).collect()
+    }
 }
 
 pub struct ArgumentCopy {

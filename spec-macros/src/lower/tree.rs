@@ -32,6 +32,17 @@ impl Tree {
         &self.nodes
     }
 
+    /// These nodes, and all within them.
+    pub fn within(&self, roots: impl IntoIterator<Item = Id>) -> Vec<Id> {
+        let mut found = Vec::from_iter(roots);
+        let mut next = 0;
+        while let Some(id) = found.get(next) {
+            found.extend(self[*id].parts());
+            next += 1;
+        }
+        found
+    }
+
     /// The span of the source that a node was lowered from.
     pub fn span(&self, id: Id) -> Span {
         self.spans[id.index()]
@@ -100,11 +111,13 @@ pub enum Node {
     Copy(Id),
     /// `old!(..)`.
     Old(Id),
-    /// `enabled!(..)` of the steps of these kinds.
+    /// `enabled!(..)`. In a step, it is about the state before the step.
     Enabled {
-        kinds: Range<usize>,
-        instance: Option<Instance>,
+        steps: Steps,
+        is_in_step: bool,
     },
+    /// `taken!(..)`.
+    Taken(Steps),
 
     /// A place in the state that the enclosing node writes to.
     Target(Place),
@@ -170,6 +183,8 @@ pub enum Node {
         quantifier: Quantifier,
         binders: Vec<Binder>,
         condition: Id,
+        /// The source of the arguments, for the panic of a `choose!`.
+        text: String,
     },
 
     Either(Vec<Branch>),
@@ -217,6 +232,29 @@ pub enum Projection {
     },
 }
 
+/// The steps that `enabled!` or `taken!` names.
+pub enum Steps {
+    Kinds {
+        kinds: Range<usize>,
+        instance: Option<Instance>,
+    },
+    /// The step with this variant of `Step`, and these fields.
+    One {
+        kind: usize,
+        variant: Ident,
+        fields: Vec<(Ident, Id)>,
+    },
+}
+
+impl Steps {
+    pub fn kinds(&self) -> Range<usize> {
+        match self {
+            Self::Kinds { kinds, .. } => kinds.clone(),
+            Self::One { kind, .. } => *kind..kind + 1,
+        }
+    }
+}
+
 /// `process[id]`.
 pub struct Instance {
     pub process: usize,
@@ -244,6 +282,24 @@ pub enum Callee {
     /// A closure in a binding.
     Local(Id),
     Spec(FunctionUse),
+    /// An action's copy, unless a function from outside the spec has that name.
+    Action(FunctionUse),
+    /// A function from outside the spec. If there is none, an action is misused as this says.
+    RustOr(String),
+}
+
+impl Node {
+    /// The `fn`, macro or action that this node calls or names.
+    pub fn function_use(&self) -> Option<&FunctionUse> {
+        match self {
+            Self::Function(used)
+            | Self::Call(Call {
+                callee: Callee::Spec(used) | Callee::Action(used),
+                ..
+            }) => Some(used),
+            _ => None,
+        }
+    }
 }
 
 /// A mention of one of the spec's `fn`s or `macro`s.
@@ -312,6 +368,11 @@ pub enum Test {
         texts: [Option<String>; 2],
     },
     Condition(Id),
+    /// Whether a called action's argument is among its choices.
+    Offered {
+        argument: Ident,
+        choices: Choices,
+    },
 }
 
 /// An expression that is used as choices.
@@ -347,7 +408,7 @@ pub struct Branch {
 
 /// What leaves a segment or a macro. A label is given as its variant of the process's `Pc`.
 pub enum Jump {
-    /// Returns from a macro.
+    /// Returns from a macro or an action.
     Leave(Option<Id>),
     /// Goes on with another segment, in the same step.
     Join(usize),

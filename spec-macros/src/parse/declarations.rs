@@ -14,7 +14,13 @@ use crate::errors::Errors;
 
 /// An item's attributes, up to and including its keyword.
 pub fn head(input: ParseStream, fair: Fair, errors: &Errors) -> Result<Attributes> {
-    let attributes = attributes::sort(input.call(Attribute::parse_outer)?, fair, errors);
+    let mut all = input.call(Attribute::parse_outer)?;
+    let is_variable = super::keyword(input).is_some_and(|word| word == "var");
+    let durable = all.extract_if(.., |it| is_variable && it.path().is_ident("durable"));
+    let attributes = Attributes {
+        durable: durable.last().map(|it| crate::tokens::start(it.path())),
+        ..attributes::sort(all, fair, errors)
+    };
     let visibility: Visibility = input.parse()?;
     if !matches!(visibility, Visibility::Inherited) {
         errors.on(
@@ -237,6 +243,7 @@ impl VisitMut for NonValues<'_> {
         let name = match ty {
             Type::Path(path) => path.path.segments.last().map(|last| last.ident.to_string()),
             Type::Reference(_) => Some("&".to_owned()),
+            Type::FnPtr(_) | Type::TraitObject(_) => Some("fn".to_owned()),
             _ => None,
         };
         let message = match name.as_deref() {
@@ -252,6 +259,10 @@ impl VisitMut for NonValues<'_> {
             }
             Some("&") => {
                 "a reference can't be part of a state; use an owned type, such as `String` or an enum"
+            }
+            Some("fn") => {
+                "code can't be a value, since it can't be compared or saved; use an enum that a `fn` \
+                 matches on, or declare a `fn` that an extending spec `#[overrides]`"
             }
             _ => return visit_mut::visit_type_mut(self, ty),
         };

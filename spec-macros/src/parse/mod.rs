@@ -14,8 +14,8 @@ use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Ident, Item, Result, Token, Visibility, braced, token};
 
-use crate::ast::{Action, Body, Function, Procedure, Process, Property, PropertyKind, Spec};
-use crate::errors::Errors;
+use crate::ast::{Action, Body, Function, Named, Procedure, Process, Property, PropertyKind, Spec};
+use crate::errors::{Errors, suggestion};
 use attributes::Fair;
 use declarations as declare;
 pub use quantifier::{Quantified, quantified};
@@ -45,6 +45,12 @@ fn module(input: ParseStream, digest: u64, errors: &Errors) -> Result<Spec> {
     }
     input.parse::<Token![mod]>()?;
     let name = input.parse()?;
+    if input.peek(Token![<]) {
+        return Err(input.error(
+            "a spec has no type parameters; declare the type with `type` or `enum`, \
+             and reuse the spec with `extends`",
+        ));
+    }
     let content;
     let body = braced!(content in input).span.join();
     for mut inner in content.call(Attribute::parse_inner)? {
@@ -54,7 +60,7 @@ fn module(input: ParseStream, digest: u64, errors: &Errors) -> Result<Spec> {
     let fairness = attributes::take_fairness(&mut attributes, Fair::Yes, errors);
     let spec = Spec {
         attributes,
-        fairness,
+        fairness: fairness.map(|(strength, _)| strength),
         visibility,
         name,
         body,
@@ -69,6 +75,8 @@ fn module(input: ParseStream, digest: u64, errors: &Errors) -> Result<Spec> {
         procedures: Vec::new(),
         actions: Vec::new(),
         properties: Vec::new(),
+        initially: Vec::new(),
+        watches: Vec::new(),
     };
     let mut reader = Reader { spec, errors };
     while !content.is_empty() {
@@ -102,6 +110,23 @@ fn keyword(input: ParseStream) -> Option<Ident> {
 fn starts_item(input: ParseStream, items: &[&str]) -> bool {
     keyword(input).is_some_and(|word| items.iter().any(|item| word == item))
         && (input.peek(Token![#]) || input.peek(Token![pub]) || input.peek2(Ident))
+}
+
+/// `keyword name: value;`, where `what` is the word for that value.
+fn named(input: ParseStream, what: &str, errors: &Errors) -> Result<Named> {
+    let attributes = declare::head(input, Fair::No, errors)?;
+    if !input.peek(Ident) || !input.peek2(Token![:]) || input.peek2(Token![::]) {
+        return Err(input.error(format!(
+            "expected a name before the {what}, as in `name: {what};`"
+        )));
+    }
+    let name = input.parse()?;
+    input.parse::<Token![:]>()?;
+    Ok(Named {
+        attributes,
+        name,
+        value: declare::final_expression(input, errors)?,
+    })
 }
 
 impl Reader<'_> {
@@ -167,6 +192,8 @@ impl Reader<'_> {
             "transition" => self.property(input, PropertyKind::Transition)?,
             "property" => self.property(input, PropertyKind::Temporal)?,
             "constraint" => self.property(input, PropertyKind::Constraint)?,
+            "initially" => self.spec.initially.push(named(input, "condition", errors)?),
+            "watch" => self.spec.watches.push(named(input, "value", errors)?),
             other => return Err(syn::Error::new(word.span(), unknown_item(other))),
         }
         Ok(())
@@ -256,6 +283,7 @@ impl Reader<'_> {
         let brace_token = braced!(content in input);
         let stmts = statements::parse(content.parse()?, self.errors);
         self.spec.functions.push(Function {
+            action: None,
             attributes,
             process,
             is_macro,
@@ -293,9 +321,19 @@ impl Reader<'_> {
     }
 
     fn action(&mut self, input: ParseStream, process: Option<usize>) -> Result<()> {
-        let attributes = declare::head(input, Fair::OrUnfair, self.errors)?;
+        let attributes = declare::head(input, Fair::OfAction, self.errors)?;
         let name = input.parse()?;
         let parameters = declare::parameters(input, true, self.errors)?;
+        let known = Vec::from_iter(parameters.iter().map(|it| it.name.to_string()));
+        for each in attributes
+            .each
+            .iter()
+            .filter(|it| !known.contains(&it.to_string()))
+        {
+            let advice = suggestion(&each.to_string(), known.clone());
+            let message = format!("`{name}` has no argument named `{each}`; {advice}");
+            self.errors.on(each, message);
+        }
         let content;
         braced!(content in input);
         let statements = statements::parse(content.parse()?, self.errors);

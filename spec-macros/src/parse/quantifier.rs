@@ -1,8 +1,10 @@
-//! The arguments of `forall!` and `exists!`.
+//! The arguments of `forall!`, `exists!` and `choose!`.
 
 use proc_macro2::TokenStream;
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Pat, Result, Token};
+
+use crate::ast::Quantifier;
 
 const SHAPE: &str = "expected `name in choices, .. => condition`";
 
@@ -12,8 +14,15 @@ pub struct Quantified {
     pub condition: Expr,
 }
 
-pub fn quantified(tokens: TokenStream) -> Result<Quantified> {
-    arguments.parse2(tokens)
+pub fn quantified(quantifier: Quantifier, tokens: TokenStream) -> Result<Quantified> {
+    let written = arguments.parse2(tokens)?;
+    match written.binders.get(1) {
+        Some((second, _)) if quantifier == Quantifier::First => Err(syn::Error::new_spanned(
+            second,
+            "`choose!` gives one value; choose from a collection of tuples to get several",
+        )),
+        _ => Ok(written),
+    }
 }
 
 fn arguments(input: ParseStream) -> Result<Quantified> {

@@ -9,11 +9,13 @@ use super::keywords::{group, is_punct};
 use super::{declare, keyword};
 use crate::errors::{Errors, suggestion};
 
-const MODULE_ITEMS: [&str; 19] = [
+const MODULE_ITEMS: [&str; 22] = [
+    "extends",
     "const",
     "let",
     "assume",
     "var",
+    "initially",
     "fn",
     "macro",
     "procedure",
@@ -24,6 +26,7 @@ const MODULE_ITEMS: [&str; 19] = [
     "transition",
     "property",
     "constraint",
+    "watch",
     "enum",
     "struct",
     "type",
@@ -38,6 +41,7 @@ pub fn unknown_item(word: &str) -> String {
             "write `const name: Type = default;` for each constant".to_owned()
         }
         "__label" => return "a label goes in the body of a `process` or `procedure`".to_owned(),
+        "EXTENDS" => "write `extends path;` for each spec".to_owned(),
         "define" => "write a `fn` for each definition".to_owned(),
         "fair" => "write `#[fair]` before the process".to_owned(),
         "trait" | "static" | "mod" | "macro_rules" => {

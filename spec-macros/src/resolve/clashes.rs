@@ -10,7 +10,7 @@ use syn::{Ident, Item, UseTree};
 use super::type_name;
 use crate::ast::Spec;
 use crate::errors::Errors;
-use crate::tokens::line;
+use crate::tokens::place;
 
 /// The names in one namespace, each with what it names.
 #[derive(Clone, Default)]
@@ -20,14 +20,14 @@ pub struct Declared(BTreeMap<String, Meaning>);
 struct Meaning {
     /// What the name is of, in the words of an error message.
     what: String,
-    /// The line of the declaration. A reserved name has none.
-    line: Option<u32>,
+    /// Where it is declared. A reserved name has no such place.
+    place: Option<String>,
 }
 
 impl Display for Meaning {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "{} (line {line})", self.what),
+        match &self.place {
+            Some(place) => write!(f, "{} ({place})", self.what),
             None => f.write_str(&self.what),
         }
     }
@@ -37,7 +37,7 @@ impl Declared {
     fn reserve(&mut self, name: &str, what: &str) {
         let meaning = Meaning {
             what: what.to_owned(),
-            line: None,
+            place: None,
         };
         self.0.insert(name.to_owned(), meaning);
     }
@@ -56,7 +56,7 @@ impl Declared {
         }
         let meaning = Meaning {
             what: what.to_owned(),
-            line: Some(line(span)),
+            place: Some(place(span)),
         };
         self.0.insert(name, meaning);
         true
@@ -72,6 +72,7 @@ pub fn check_clashes(spec: &Spec, errors: &Errors) -> Vec<Ident> {
     let mut reserved = types(spec, errors);
     values(spec, errors);
     properties(spec, errors);
+    watches(spec, errors);
     public_functions(spec, errors);
     let with_bodies = spec
         .processes
@@ -201,8 +202,22 @@ fn properties(spec: &Spec, errors: &Errors) {
     for built_in in ["deadlock", "assertion", "refinement"] {
         properties.reserve(built_in, "a built-in check");
     }
-    for property in &spec.properties {
-        properties.declare(&property.name, "a property", errors);
+    let initially = spec.initially.iter().map(|it| &it.name);
+    for name in spec.properties.iter().map(|it| &it.name).chain(initially) {
+        properties.declare(name, "a property", errors);
+    }
+}
+
+/// A trace shows a watch among the variables.
+fn watches(spec: &Spec, errors: &Errors) {
+    let mut shown = Declared::default();
+    let globals = spec.globals.iter().map(|it| (&it.name, "a variable"));
+    let processes = spec.processes.iter().map(|it| (&it.name, "a process"));
+    for (name, what) in globals.chain(processes) {
+        shown.declare(name, what, &Errors::default());
+    }
+    for watch in &spec.watches {
+        shown.declare(&watch.name, "a watch", errors);
     }
 }
 

@@ -16,7 +16,9 @@ const READING: &str = "abs abs_diff as_deref as_ref as_slice as_str binary_searc
     is_some is_some_and is_subset is_superset iter keys last last_key_value len map map_or max min \
     ne pow range rem_euclid saturating_add saturating_sub split_first split_last starts_with \
     subsets symmetric_difference then then_some to_owned to_string to_vec union unwrap unwrap_or \
-    unwrap_or_default unwrap_or_else values windows wrapping_add wrapping_sub";
+    unwrap_or_default unwrap_or_else values windows wrapping_add wrapping_sub \
+    deliverable deliverable_to has_room head in_flight is_due is_partitioned is_running losable tail \
+    time_left";
 
 const WRITING: &str = "append clear dedup entry extend get_mut insert iter_mut last_mut pop pop_first \
     pop_front pop_last push push_front remove retain reverse sort split_off truncate values_mut";
@@ -66,6 +68,11 @@ fn is_listed(list: &str, method: &Ident) -> bool {
 /// Whether this is a collection's method that changes it.
 pub fn surely_writes(method: &Ident) -> bool {
     is_listed(WRITING, method)
+}
+
+/// Whether this is a method of a timer or a budget whose result says if the step may happen.
+pub fn guards_step(method: &Ident) -> bool {
+    is_listed("elapse spend", method)
 }
 
 /// Whether this method gives mutable access to a part of its receiver.

@@ -1,6 +1,9 @@
 //! The second stage: what each name in a spec refers to.
 
+mod action_calls;
 mod clashes;
+mod crashes;
+mod imports;
 mod lengths;
 pub mod methods;
 mod repair;
@@ -12,7 +15,10 @@ use syn::ext::IdentExt;
 use syn::{Ident, Type};
 
 use crate::ast::{Parameter, Spec};
+pub use action_calls::{add_called_actions, called_action, wrong_arity};
 pub use clashes::{Declared, check_clashes, declared_rust_names};
+pub use crashes::{crash, expand_crashes};
+pub use imports::drop_repeated_imports;
 pub use lengths::{ARRAY_LENGTH, check_lengths};
 use methods::Methods;
 pub use repair::{rename_duplicates, rename_reserved};
@@ -120,10 +126,10 @@ impl<'a> Names<'a> {
 
     /// The `fn` or `macro` that this name means in this scope.
     pub fn function(&self, name: &Ident, scope: Scope) -> Option<usize> {
-        self.spec
-            .functions
-            .iter()
-            .position(|function| function.signature.ident == *name && scope.sees(function.process))
+        self.spec.functions.iter().position(|function| {
+            let is_named = function.action.is_none() && function.signature.ident == *name;
+            is_named && scope.sees(function.process)
+        })
     }
 
     pub fn name(&self, var: Var) -> &Ident {

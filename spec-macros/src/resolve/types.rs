@@ -14,6 +14,11 @@ pub fn is_standard(name: &Ident) -> bool {
     STANDARD.split(' ').any(|known| name == known)
 }
 
+/// Whether a type is spelt as a path that ends in this name.
+pub fn is_named(ty: &Type, name: &str) -> bool {
+    matches!(ty, Type::Path(it) if it.path.segments.last().is_some_and(|last| last.ident == name))
+}
+
 /// Whether using a value of this type surely changes nothing else. An unknown type may hide a
 /// `&mut`.
 pub fn is_inert(spec: &Spec, ty: &Type) -> bool {

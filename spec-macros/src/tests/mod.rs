@@ -8,7 +8,8 @@ use proc_macro2::TokenStream;
 
 /// The expansion of a module with these items.
 fn expand(items: &str) -> TokenStream {
-    crate::compile(format!("mod example {{\n{items}\n}}").parse().unwrap())
+    let module = format!("mod example {{\n{items}\n}}").parse().unwrap();
+    crate::compile(&crate::extend::Handover::new(module))
 }
 
 fn has_errors(expansion: &TokenStream) -> bool {

@@ -60,6 +60,15 @@ impl<'a, M: Model> Checker<'a, M> {
         self
     }
 
+    /// Begins in these states, at whatever labels they have, in place of the spec's initial ones.
+    /// Nothing checks that the spec can reach them, so the report marks the start as assumed.
+    ///
+    /// An invariant is inductive if it holds from every state that satisfies it.
+    pub fn starting_from(mut self, states: impl IntoIterator<Item = M::State>) -> Self {
+        self.check.subject.spec.starts = Some(states.into_iter().map(State::new::<M>).collect());
+        self
+    }
+
     /// Lets a temporal property hold although a constraint cut behaviours off. A pass then says
     /// nothing of a behaviour that leaves the constraint, and a fair process may always do so.
     pub fn bounded_liveness(mut self, accept: bool) -> Self {
@@ -97,6 +106,7 @@ impl<'a, M: Model> Checker<'a, M> {
             spec: Spec::of(&spec),
             map: Box::new(move |state| State::new::<A>(map(state.typed()))),
             with_fairness,
+            met: Default::default(),
         });
         self
     }

@@ -21,6 +21,13 @@ pub(crate) struct Check<'a> {
     pub(crate) scale: Scale,
 }
 
+/// An abstract spec's fairness for `each` value needs two searches, since the first finds the values.
+#[derive(PartialEq)]
+enum Searches {
+    Enough,
+    Another,
+}
+
 impl Check<'_> {
     pub(crate) fn new(spec: Spec, kernel: NewKernel) -> Self {
         Self {
@@ -34,11 +41,15 @@ impl Check<'_> {
     pub(crate) fn run(&self) -> CheckSummary {
         let Subject { spec, options, .. } = &self.subject;
         CheckSummary::of(spec, &options.limits, |summary, budget| {
-            self.check(summary, budget)
+            let fresh = summary.clone();
+            while self.check(summary, budget)? == Searches::Another {
+                *summary = fresh.clone();
+            }
+            Ok(())
         })
     }
 
-    fn check(&self, summary: &mut CheckSummary, budget: &Budget) -> Result<(), Verdict> {
+    fn check(&self, summary: &mut CheckSummary, budget: &Budget) -> Result<Searches, Verdict> {
         let subject = &self.subject;
         let exploration = Exploration::new(subject, &[Invariant, Reachable, Transition, Temporal])?;
         let is_reduced = subject.symmetry.is_some() || subject.view.is_some();
@@ -60,7 +71,7 @@ impl Check<'_> {
         expanders: &mut [Expander<'_>],
         monitor: &Monitor<'_>,
         summary: &mut CheckSummary,
-    ) -> Result<(), Verdict> {
+    ) -> Result<Searches, Verdict> {
         let exploration = expanders[0].exploration();
         audit_initial_states(&exploration.machine)?;
         let resources = match self.scale.is_used() {
@@ -77,6 +88,11 @@ impl Check<'_> {
         let needs_graph = exploration.obligations.needs_graph();
         let is_bounded = needs_graph && searched.tally.cut_off && !self.bounded_liveness;
         self.judge_safety(exploration, searched, monitor.budget, summary)?;
+        for refinement in &exploration.refinements {
+            if refinement.lacks_conditions()? {
+                return Ok(Searches::Another);
+            }
+        }
         if needs_graph {
             let holds = match is_bounded {
                 true => PropertyVerdict::Incomplete,
@@ -87,7 +103,7 @@ impl Check<'_> {
         match unreached {
             Some(index) => Err(Verdict::Violated(summary.spec.info.properties[index].name)),
             None if is_bounded => Err(Verdict::Incomplete(Limit::Constraint)),
-            None => Ok(()),
+            None => Ok(Searches::Enough),
         }
     }
 

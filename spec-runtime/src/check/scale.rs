@@ -9,6 +9,7 @@ use crate::machine::DEADLOCK;
 use crate::search::disk::{Disk, Saving};
 use crate::search::monitor::Monitor;
 use crate::search::{Resources, Signature, fingerprint};
+use crate::text::Counted;
 
 #[derive(Default)]
 pub(crate) struct Scale {
@@ -71,7 +72,7 @@ pub(super) fn resources(
     if let Some(path) = work_dir {
         let disk = Disk::open(&path, monitor, signature, saving, warnings);
         resources.disk = Some(disk.map_err(Stop::Error)?);
-        if let Some(warning) = warnings.first() {
+        if let Some(warning) = warnings.iter().find(|it| **it != Warning::AssumedStart) {
             monitor
                 .budget
                 .notice
@@ -94,11 +95,21 @@ fn signature(check: &Check<'_>, exploration: &Exploration<'_>) -> Result<Signatu
     let checked = checked.chain(selection.deadlock.then_some(DEADLOCK));
     let refined = exploration.refinements.iter();
     let sample = || Signature::sample(&mut Expander::new(exploration));
+    let mut constants = spec.constants.encoded();
+    let mut constants_text = format!("({})", spec.settings().join(", "));
+    if let Some(starts) = &spec.starts {
+        let each = starts.iter().map(|it| fingerprint(&it.value().encoded()));
+        constants.extend(each.flat_map(u64::to_le_bytes));
+        constants_text += &format!(
+            " and its own {}",
+            Counted(starts.len() as u64, "assumed start")
+        );
+    }
     Ok(Signature {
         spec: spec.info.name.to_owned(),
         source: spec.info.digest,
-        constants: fingerprint(&spec.constants.encoded()),
-        constants_text: format!("({})", spec.settings().join(", ")),
+        constants: fingerprint(&constants),
+        constants_text,
         properties: checked.map(str::to_owned).collect(),
         refines: Vec::from_iter(refined.map(|each| (each.name().to_owned(), each.digest()))),
         symmetry: check.subject.symmetry.is_some(),

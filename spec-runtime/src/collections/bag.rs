@@ -173,6 +173,10 @@ impl<T: Repr> Repr for Bag<T> {
         self.len = other.len;
     }
 
+    fn tlc_order(&self, other: &Self) -> Ordering {
+        self.counts.tlc_order(&other.counts)
+    }
+
     #[inline]
     fn differs(&self, other: &Self) -> bool {
         self.len() != other.len() || self.counts.differs(&other.counts)

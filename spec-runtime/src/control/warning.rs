@@ -41,7 +41,7 @@ pub enum Warning {
     JoinedEndToEnd,
     /// The log's clocks count events of these nodes, which have none in it.
     AbsentNodes(Vec<String>),
-    /// The log was matched from states that were given, and not from the spec's initial ones.
+    /// The check or the log began in states that were given, and not in the spec's initial ones.
     AssumedStart,
     /// `only` left these properties out of a log's validation.
     NotChecked(Vec<&'static str>),

@@ -133,7 +133,7 @@ pub(crate) fn audit_initial_states(machine: &Machine) -> Result<(), Stop> {
     let digest = || {
         let mut sum = 0_u64;
         let mut count = 0;
-        let listed = machine.program.initial_states(&mut |state| {
+        let listed = machine.each_initial(&mut |state| {
             sum = sum.wrapping_add(fingerprint(&state.value().encoded()));
             count += 1;
             break_if(count > FIRST_STATES)

@@ -9,15 +9,17 @@ pub struct Counterexample<M: Model> {
     states: Vec<M::State>,
     steps: Vec<M::Step>,
     pub(crate) refutation: Refutation,
+    pub(crate) is_assumed: bool,
 }
 
 impl<M: Model> Counterexample<M> {
-    pub(super) fn new(refutation: &Refutation) -> Self {
+    pub(super) fn new(refutation: &Refutation, is_assumed: bool) -> Self {
         let trace = &refutation.trace;
         Self {
             states: trace.states().map(State::typed).collect(),
             steps: trace.transitions.iter().map(|it| it.step.typed()).collect(),
             refutation: refutation.clone(),
+            is_assumed,
         }
     }
 

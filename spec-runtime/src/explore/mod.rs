@@ -87,7 +87,7 @@ impl<'a> Exploration<'a> {
         let refinements = subject.abstractions.iter().map(Refinement::new);
         let refinements = refinements.collect::<Result<Vec<_>, _>>()?;
         Ok(Self {
-            obligations: Obligations::new(&machine, &example, &refinements),
+            obligations: Obligations::new(&machine, &refinements),
             machine,
             example,
             kernel: subject.kernel,

@@ -33,7 +33,10 @@ macro_rules! option_setters {
 
         /// Checks just these properties; the report has the others as not checked. Deadlock and
         /// assertions are still checked, so `["deadlock"]` selects nothing more than those.
-        pub fn only(mut self, properties: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        pub fn only(
+            mut self,
+            properties: impl IntoIterator<Item: AsRef<str>>, // `[]` has no type; write `["assertion"]`.
+        ) -> Self {
             let names = properties.into_iter().map(|name| name.as_ref().to_owned());
             self.$($field).+.only.get_or_insert_default().extend(names);
             self

@@ -132,7 +132,7 @@ impl CheckSummary {
             rests_on_a_sample: false,
             unrepeatable: None,
             taken: vec![0; spec.info.steps.len()],
-            warnings: Vec::new(),
+            warnings: Vec::from_iter(spec.starts.as_ref().map(|_| Warning::AssumedStart)),
             growing: Vec::new(),
             collision_chance: 0.0,
             simulated: None,
@@ -257,7 +257,9 @@ impl CheckSummary {
 
 impl<M: Model> CheckReport<M> {
     pub(crate) fn new(summary: CheckSummary) -> Self {
-        let counterexample = summary.refutation.as_ref().map(Counterexample::new);
+        let is_assumed = summary.spec.starts.is_some();
+        let counterexample =
+            (summary.refutation.as_ref()).map(|it| Counterexample::new(it, is_assumed));
         Self {
             summary,
             counterexample,
@@ -308,6 +310,12 @@ impl<M: Model> CheckReport<M> {
     /// The seed that repeats a simulation.
     pub fn seed(&self) -> Option<u64> {
         self.summary.simulated.map(|simulated| simulated.seed)
+    }
+
+    /// Whether the search began in states that were [given](crate::Checker::starting_from), not in
+    /// the spec's initial ones.
+    pub fn start_is_assumed(&self) -> bool {
+        self.summary.spec.starts.is_some()
     }
 
     /// Signs that the run may have checked less than it seems.

@@ -95,6 +95,7 @@ pub(crate) fn conclude(
             .or_else(|| on_leaving(exploration, &last, broken));
     }
     let violation = violation.ok_or(CheckError::Nondeterministic)?;
+    exploration.machine.add_watches(&mut trace);
     Ok(Refutation { trace, violation })
 }
 

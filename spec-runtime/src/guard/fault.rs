@@ -6,8 +6,8 @@ use std::fmt::{self, Display, Formatter};
 use std::panic::{self, AssertUnwindSafe};
 
 use super::{hook, watchdog};
-use crate::control::{CheckError, Limit, Stop};
-use crate::text::Plain;
+use crate::control::{CheckError, Limit, Stop, current_budget};
+use crate::text::{Plain, SpecLine};
 
 /// Why spec code stopped short.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,7 +67,13 @@ impl From<Fault> for Stop {
         match fault {
             Fault::Panic(panic) => CheckError::Setup(panic.to_string()).into(),
             Fault::Runaway(Runaway::Budget(limit)) => limit.into(),
-            Fault::Runaway(runaway) => Limit::Step(runaway.to_string()).into(),
+            Fault::Runaway(runaway) => {
+                // Only the report knows the name of an extended spec's file.
+                if let (1.., Some(budget)) = (runaway.line().file(), current_budget()) {
+                    budget.stopped_at.get_or_init(|| runaway.line().0);
+                }
+                Limit::Step(runaway.to_string()).into()
+            }
             Fault::Nondeterministic => CheckError::Nondeterministic.into(),
             Fault::Inconsistent(cause) => CheckError::InconsistentValue(cause).into(),
         }
@@ -96,44 +102,46 @@ impl Display for Panic {
     }
 }
 
+impl Runaway {
+    fn line(&self) -> SpecLine {
+        SpecLine(match *self {
+            Self::LoopTurns { line, .. }
+            | Self::Paths { line, .. }
+            | Self::ChoicesOnPath { line, .. }
+            | Self::Recursion { line, .. }
+            | Self::Stack { line }
+            | Self::Members { line, .. } => line,
+            Self::Budget(_) => 0,
+        })
+    }
+}
+
 impl Display for Runaway {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let line = self.line();
         match self {
-            Self::LoopTurns { limit, line } => {
+            Self::LoopTurns { limit, .. } => {
+                write!(f, "the loop at {line} passed {limit} turns within one step")
+            }
+            Self::Paths { limit, .. } => {
+                write!(f, "the choice at {line} takes one step past {limit} paths")
+            }
+            Self::ChoicesOnPath { limit, .. } => {
                 write!(
                     f,
-                    "the loop at line {line} passed {limit} turns within one step"
+                    "one path of a step passed {limit} choices, the last at {line}"
                 )
             }
-            Self::Paths { limit, line } => {
+            Self::Recursion { limit, .. } => {
+                write!(f, "the fn at {line} recursed more than {limit} calls deep")
+            }
+            Self::Stack { .. } => {
+                write!(f, "the fn at {line} recursed until the stack was full")
+            }
+            Self::Members { method, limit, .. } => {
                 write!(
                     f,
-                    "the choice at line {line} takes one step past {limit} paths"
-                )
-            }
-            Self::ChoicesOnPath { limit, line } => {
-                write!(
-                    f,
-                    "one path of a step passed {limit} choices, the last at line {line}"
-                )
-            }
-            Self::Recursion { limit, line } => {
-                write!(
-                    f,
-                    "the fn at line {line} recursed more than {limit} calls deep"
-                )
-            }
-            Self::Stack { line } => {
-                write!(f, "the fn at line {line} recursed until the stack was full")
-            }
-            Self::Members {
-                method,
-                limit,
-                line,
-            } => {
-                write!(
-                    f,
-                    "`{method}` at line {line} would give more than {limit} members"
+                    "`{method}` at {line} would give more than {limit} members"
                 )
             }
             Self::Budget(limit) => limit.fmt(f),

@@ -2,6 +2,8 @@
 
 use super::parts::{self, Key, Part};
 use super::{Instance, State};
+use crate::parts::is_message_field;
+use crate::parts::traffic::Traffic;
 use crate::value::datum::Datum;
 
 /// One difference between two states.
@@ -24,16 +26,29 @@ pub(crate) enum Edit {
     Removed(Vec<Datum>),
     /// A map lost the entry at the change's `place`.
     Deleted,
+    /// A network took or gave a message. Such a change has no `place`.
+    Message(Traffic),
 }
 
 pub(crate) fn changes(old: &State, new: &State) -> Vec<Change> {
-    let mut changes = Vec::new();
-    for part in parts::of_variables(&old.variables(), &new.variables()) {
+    changes_with(&[], old, new)
+}
+
+/// The changes of a step that had this traffic, which stands for what became of any messages.
+pub(super) fn changes_with(traffic: &[Traffic], old: &State, new: &State) -> Vec<Change> {
+    let mut changes = Vec::from_iter(traffic.iter().map(|it| Change {
+        instance: None,
+        place: String::new(),
+        edit: Edit::Message(it.clone()),
+    }));
+    let watched = old.watches().len().min(new.watches().len());
+    let [old, new] = [old, new].map(|it| [&it.variables(), &it.watches()[..watched]].concat());
+    for part in parts::of_variables(&old, &new) {
         let Key::Variable(path) = part.key else {
             continue;
         };
         let place = path.name.unwrap_or_default().to_owned();
-        edits(place, &part, &mut |place, edit| {
+        edits(place, &part, !traffic.is_empty(), &mut |place, edit| {
             let instance = path.instance.clone();
             changes.push(Change {
                 instance,
@@ -46,7 +61,7 @@ pub(crate) fn changes(old: &State, new: &State) -> Vec<Change> {
 }
 
 /// Gives `add` each edit within a part, with its place.
-fn edits(place: String, part: &Part<'_>, add: &mut dyn FnMut(String, Edit)) {
+fn edits(place: String, part: &Part<'_>, has_traffic: bool, add: &mut dyn FnMut(String, Edit)) {
     if !part.is_changed {
         return;
     }
@@ -91,14 +106,20 @@ fn edits(place: String, part: &Part<'_>, add: &mut dyn FnMut(String, Edit)) {
             add(place, edit);
         }
         _ => {
-            for part in inner.iter().filter(|part| part.is_changed) {
+            let is_told = |inner: &Part<'_>| match (part.value, inner.key) {
+                (Datum::Record(name, _), Key::Name(field)) => {
+                    has_traffic && is_message_field(name, field)
+                }
+                _ => false,
+            };
+            for part in inner.iter().filter(|it| it.is_changed && !is_told(it)) {
                 let place = match part.key {
                     Key::Name(field) => format!("{place}.{field}"),
                     Key::Index(index) => format!("{place}[{index}]"),
                     Key::Entry(key) => format!("{place}[{key}]"),
                     Key::Variable(_) | Key::Element => place.clone(),
                 };
-                edits(place, part, add);
+                edits(place, part, has_traffic, add);
             }
         }
     }

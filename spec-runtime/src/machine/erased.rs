@@ -6,7 +6,7 @@ use std::fmt::{self, Debug, Display, Formatter};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use super::Instance;
+use super::{Instance, Variable};
 use crate::Model;
 use crate::model::footprint::recording::is_recording;
 use crate::model::info::{SpecInfo, StepInfo};
@@ -61,6 +61,8 @@ pub(crate) struct State {
     value: Arc<dyn AnyValue>,
     pub(crate) info: &'static SpecInfo,
     code: &'static StateCode,
+    /// The value of each watch, once the state is in a report.
+    pub(super) watches: Option<Arc<Vec<Variable>>>,
 }
 
 /// What only a state can do. As methods of [`AnyValue`], these would be compiled for steps and
@@ -74,7 +76,7 @@ struct StateCode {
 #[derive(Clone)]
 pub(crate) struct Step {
     value: Arc<dyn AnyValue>,
-    spec: &'static SpecInfo,
+    pub(crate) spec: &'static SpecInfo,
     kind: u32,
     /// Whether the value's first field is the id of a process instance.
     has_id: bool,
@@ -85,6 +87,7 @@ impl State {
         Self {
             value: Arc::new(state),
             info: M::INFO,
+            watches: None,
             code: &StateCode {
                 watched: |state| {
                     let mut copy = state.typed();
@@ -131,6 +134,11 @@ impl Step {
 
     pub(crate) fn info(&self) -> &'static StepInfo {
         &self.spec.steps[self.kind()]
+    }
+
+    /// Where the step is declared, as `line 12`.
+    pub(crate) fn line(&self) -> String {
+        self.spec.line(self.info().line)
     }
 
     /// The process instance that takes the step, or `None` for an action of the whole spec.

@@ -6,9 +6,9 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use super::fairness::{Fairness, conditions};
+use super::fairness::{Fairness, Label, conditions};
 use super::temporal::{Claim, Claims};
-use super::{ASSERTION, Machine, State, Trace};
+use super::{ASSERTION, Machine, State, Step, Trace};
 use crate::control::Stop;
 use crate::guard::fault::{Panic, guard};
 use crate::model::formula::Formula;
@@ -27,6 +27,12 @@ pub(crate) fn distinct_states(trace: &Trace, start: usize) -> Vec<&State> {
     trace.states().take(count).collect()
 }
 
+/// The step from the state at this index, if it changes that state.
+fn change_after(trace: &Trace, index: usize) -> Option<&Step> {
+    let next = trace.transitions.get(index)?;
+    (next.target != *trace.state(index)).then_some(&next.step)
+}
+
 impl Machine {
     /// Judges one of `claims` on a trace that repeats from the state at `start`.
     pub(crate) fn refute(
@@ -38,7 +44,8 @@ impl Machine {
     ) -> Result<Option<Refuted>, Stop> {
         let Claim { title, formula, .. } = claim;
         let subject = format!("{title}, which is {}", claims.text(formula));
-        let states = distinct_states(trace, start);
+        let states = distinct_states(trace, start).into_iter().enumerate();
+        let states = Vec::from_iter(states.map(|(index, it)| (it, change_after(trace, index))));
         Ok(match guard(|| judge(claims, formula, &states, start))? {
             Judgement::Holds => None,
             Judgement::False => Some(Refuted {
@@ -75,21 +82,16 @@ impl Machine {
         {
             let first = moves.len();
             self.each_move(state, &mut |origin, step, _| {
-                moves.push((origin, step));
+                moves.push((Label::new(origin, Some(&step)), step));
                 ControlFlow::Continue(())
             })?;
-            let next = trace
-                .transitions
-                .get(index)
-                .filter(|next| next.target != *state);
+            let next = change_after(trace, index);
             let own = moves[first..].iter();
-            let followed = own
-                .clone()
-                .filter(|(_, step)| next.is_some_and(|next| next.step == *step));
-            enabled.push(Vec::from_iter(own.map(|(origin, _)| *origin)));
-            taken.push(Vec::from_iter(followed.map(|(origin, _)| *origin)));
+            let followed = own.clone().filter(|(_, step)| next == Some(step));
+            enabled.push(Vec::from_iter(own.map(|(label, _)| label.clone())));
+            taken.push(Vec::from_iter(followed.map(|(label, _)| label.clone())));
         }
-        let conditions = conditions(&trace.initial);
+        let conditions = conditions(&trace.initial, &Vec::from_iter(enabled.iter().flatten()));
         let mut reasons = Vec::new();
         for condition in &conditions {
             match condition.reason(&enabled, &taken, start) {
@@ -97,9 +99,9 @@ impl Machine {
                 None => return Ok(Err(condition.name.clone())),
             }
         }
-        moves.retain(|(origin, _)| {
-            !conditions.iter().any(|condition| condition.covers(*origin))
-                && !taken.iter().flatten().any(|other| other == origin)
+        moves.retain(|(label, _)| {
+            !conditions.iter().any(|condition| condition.covers(label))
+                && !taken.iter().flatten().any(|it| it.origin == label.origin)
         });
         let optional = BTreeSet::from_iter(moves.into_iter().map(|(_, step)| step));
         Ok(Ok(Fairness {
@@ -121,7 +123,12 @@ enum Judgement {
 }
 
 /// Judges a formula on states of which those from `start` on repeat for ever.
-fn judge(claims: &Claims, formula: &Formula<usize>, states: &[&State], start: usize) -> Judgement {
+fn judge(
+    claims: &Claims,
+    formula: &Formula<usize>,
+    states: &[(&State, Option<&Step>)],
+    start: usize,
+) -> Judgement {
     let mut atoms = Vec::new();
     let mut values = Vec::new();
     let mut panics = Vec::new();
@@ -129,9 +136,9 @@ fn judge(claims: &Claims, formula: &Formula<usize>, states: &[&State], start: us
         atoms.push(atom);
         atoms.len() - 1
     });
-    for (index, state) in states.iter().enumerate() {
+    for (index, (state, step)) in states.iter().enumerate() {
         values.push(Vec::from_iter(atoms.iter().map(|atom| {
-            claims.value(*atom, state.value()).map_err(|panic| {
+            claims.value(*atom, state.value(), *step).map_err(|panic| {
                 panics.push((*atom, index, panic));
                 panics.len() - 1
             })

@@ -19,6 +19,7 @@ pub(crate) mod temporal;
 mod trace;
 mod variables;
 mod violation;
+mod watches;
 
 use std::ops::ControlFlow;
 
@@ -35,6 +36,7 @@ pub(crate) use violation::{
 };
 
 use crate::control::{CheckError, Limit, Stop};
+use crate::guard::fault::{Fault, guard};
 use crate::model::info::SpecInfo;
 use temporal::Claims;
 
@@ -55,6 +57,9 @@ impl Machine {
     pub(crate) fn new(spec: &Spec, checks: &Checks<'_>) -> Result<Self, Stop> {
         let selection = Selection::new(spec.info, checks)?;
         let program = spec.prepare()?;
+        if let Some(starts) = &spec.starts {
+            require_same_instances(&*program, starts)?;
+        }
         Ok(Self {
             spec: spec.clone(),
             info: spec.info,
@@ -64,13 +69,30 @@ impl Machine {
         })
     }
 
+    /// Gives `visit` each initial state, or each assumed one, in a fixed order, until it breaks.
+    /// A state may come twice.
+    pub(crate) fn each_initial(
+        &self,
+        visit: &mut dyn FnMut(State) -> ControlFlow<()>,
+    ) -> Result<(), Fault> {
+        let Some(starts) = &self.spec.starts else {
+            return self.program.initial_states(visit);
+        };
+        for state in starts.iter() {
+            if guard(|| visit(state.clone()))?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// The first initial state that is `wanted`.
     pub(crate) fn find_initial(
         &self,
         wanted: &mut dyn FnMut(&State) -> bool,
     ) -> Result<Option<State>, Stop> {
         let mut found = None;
-        self.program.initial_states(&mut |state| {
+        self.each_initial(&mut |state| {
             found = wanted(&state).then_some(state);
             break_if(found.is_some())
         })?;
@@ -85,7 +107,7 @@ impl Machine {
     /// Each initial state once, in ascending order. There is at least one.
     pub(crate) fn initial_states(&self, bounds: Bounds) -> Result<Vec<State>, Stop> {
         let mut states = Vec::new();
-        self.program.initial_states(&mut |state| {
+        self.each_initial(&mut |state| {
             if bounds == Bounds::None || self.admits(None, state.value()) {
                 states.push(state);
             }
@@ -100,6 +122,23 @@ impl Machine {
             true => Err(CheckError::NoInitialState.into()),
             false => Ok(states),
         }
+    }
+}
+
+/// A search leaves the ids of processes out of a state, so all of its states must have the same.
+fn require_same_instances(program: &dyn Program, starts: &[State]) -> Result<(), Stop> {
+    let mut example = starts.first().cloned();
+    program.initial_states(&mut |state| {
+        example = Some(state);
+        ControlFlow::Break(())
+    })?;
+    let instances = example.map(|state| state.instances()).unwrap_or_default();
+    match starts.iter().all(|state| state.instances() == instances) {
+        true => Ok(()),
+        false => Err(CheckError::Options(
+            "each state in `starting_from` must have just the spec's instances of each process",
+        )
+        .into()),
     }
 }
 

@@ -20,7 +20,7 @@ use crate::model::step::attempt::{self, Refusal};
 use crate::model::step::pattern::Pattern;
 use crate::model::step::start::{Unprepared, initial_states, prepare};
 use crate::model::test_with;
-use crate::text::bindings;
+use crate::text::{SpecLine, bindings};
 use crate::value::datum::Datum;
 use crate::value::symmetry::Outline;
 use crate::value::{Keys, Repr};
@@ -32,6 +32,8 @@ type Prepare = fn(&dyn AnyValue) -> Result<Box<dyn Program>, Unprepared>;
 pub(crate) struct Spec {
     pub(crate) info: &'static SpecInfo,
     pub(crate) constants: Arc<dyn AnyValue>,
+    /// The states that are assumed in place of the initial ones.
+    pub(crate) starts: Option<Arc<[State]>>,
     prepare: Prepare,
 }
 
@@ -50,6 +52,7 @@ impl Spec {
         Self {
             info: M::INFO,
             constants: Arc::new(spec.clone()),
+            starts: None,
             prepare: |spec| {
                 let env = Arc::new(prepare::<M>(spec.typed())?);
                 Ok(Box::new(Typed::<M, T>(env, PhantomData)))
@@ -62,8 +65,8 @@ impl Spec {
         (self.prepare)(&*self.constants).map_err(|unprepared| match unprepared {
             Unprepared::Assumption(site) => Stop::Error(CheckError::Assumption {
                 condition: site.text,
-                file: self.info.file,
-                line: site.line,
+                file: self.info.file_of(site.line),
+                line: SpecLine(site.line).number(),
             }),
             Unprepared::Fault(fault) => fault.into(),
         })
@@ -91,11 +94,13 @@ pub(crate) enum Select<'a> {
 pub(crate) type Attempt = attempt::Attempt<Step, State>;
 pub(crate) type Outcome = attempt::Outcome<State>;
 
-type Test = dyn Fn(&dyn AnyValue) -> bool + Send + Sync;
+type Test = dyn Fn(&dyn AnyValue, Option<&Step>) -> bool + Send + Sync;
 
-/// A condition on one state, within a temporal formula.
+/// A condition within a temporal formula. It is given a state, and the step that changes it next.
 pub(crate) struct Predicate {
-    pub(crate) text: &'static str,
+    pub(crate) text: String,
+    /// Whether it looks at the step.
+    pub(crate) is_of_step: bool,
     pub(crate) test: Box<Test>,
 }
 
@@ -132,6 +137,8 @@ pub(crate) trait Program: Send + Sync {
     fn formulas(&self, property: usize) -> Vec<Instantiation>;
 
     fn is_terminated(&self, state: &dyn AnyValue) -> bool;
+
+    fn watch(&self, watch: usize, state: &dyn AnyValue) -> Datum;
 
     /// `onto`, with one part as it is in `from`, or only the entries of it that `keys` picks. It is
     /// `None` if the part has no such entries, or this isn't the traced copy of the spec.
@@ -183,6 +190,7 @@ impl<M: Model, T: Tracer> Program for Typed<M, T> {
                     step: given.cloned().unwrap_or_else(|| Step::new::<M>(tried.step)),
                     origin: tried.origin,
                     choices: tried.choices,
+                    traffic: tried.traffic,
                     footprint: tried.footprint,
                     outcome: match tried.outcome {
                         attempt::Outcome::Reached(state) => {
@@ -224,7 +232,10 @@ impl<M: Model, T: Tracer> Program for Typed<M, T> {
                     let env = Arc::clone(&self.0);
                     Predicate {
                         text: predicate.text,
-                        test: Box::new(move |state| (predicate.test)(&env, state.typed())),
+                        is_of_step: predicate.is_of_step,
+                        test: Box::new(move |state, step| {
+                            (predicate.test)(&env, state.typed(), step.map(|it| it.value().typed()))
+                        }),
                     }
                 });
                 formulas.push((claim.arguments, formula));
@@ -235,6 +246,10 @@ impl<M: Model, T: Tracer> Program for Typed<M, T> {
 
     fn is_terminated(&self, state: &dyn AnyValue) -> bool {
         M::terminated(state.typed())
+    }
+
+    fn watch(&self, watch: usize, state: &dyn AnyValue) -> Datum {
+        M::watch_value(&self.0, watch, state.typed())
     }
 
     fn graft(&self, onto: &State, from: &State, part: usize, keys: Keys<'_>) -> Option<State> {

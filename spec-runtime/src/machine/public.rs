@@ -10,6 +10,7 @@ use crate::control::{CheckError, Limits, Stop};
 use crate::model::info::PropertyKind;
 use crate::model::step::attempt::Refusal;
 use crate::text::Plain;
+use crate::text::SpecLine;
 
 /// A spec's initial states, steps and properties, state by state. [`Model::machine`] makes one.
 ///
@@ -108,8 +109,8 @@ impl<M: Model> StateMachine<M> {
         let blocked = within_limits(|| self.machine.blocked(&state, select))?.map_err(panicked)?;
         let typed = |(step, refusal): (Step, Refusal)| Blocked {
             step: step.typed(),
-            line: site_of(&refusal).map(|site| site.line),
-            reason: reason_for(&refusal),
+            line: site_of(&refusal).map(|site| SpecLine(site.line).number()),
+            reason: reason_for(step.spec, &refusal),
             name: step.to_string(),
         };
         Ok(blocked.into_iter().map(typed).collect())

@@ -177,6 +177,7 @@ impl Machine {
                 step,
                 origin,
                 choices,
+                traffic,
                 outcome,
                 ..
             } = tried;
@@ -184,6 +185,7 @@ impl Machine {
                 found = Some(Transition {
                     step,
                     choices,
+                    traffic,
                     target,
                 })
                 .filter(|it| wanted(origin, it));
@@ -209,10 +211,15 @@ impl Machine {
     /// Takes a trace's steps again, to see that they do the same, and to learn their choices.
     pub(crate) fn retake(&self, trace: &Trace) -> Result<Trace, Stop> {
         let mut again = Trace::new(trace.initial.clone());
-        for Transition { step, target, .. } in &trace.transitions {
-            let mut is_it = |_, found: &Transition| found.target == *target;
-            unhurried(|| self.extend(&mut again, Select::Given(step), &mut is_it))?;
+        for old in &trace.transitions {
+            let mut is_it = |_, found: &Transition| found.target == old.target;
+            let find = || self.find_transition(again.last(), Select::Given(&old.step), &mut is_it);
+            // A log's report has one step stand for each stretch of time.
+            let stretch = || old.step.info().passes_time.then(|| old.clone());
+            let found = unhurried(find)?.or_else(stretch);
+            (again.transitions).push(found.ok_or(CheckError::Nondeterministic)?);
         }
+        self.add_watches(&mut again);
         Ok(again)
     }
 }

@@ -1,7 +1,7 @@
 //! Temporal properties with their arguments chosen, as formulas over numbered atoms.
 
 use super::program::Predicate;
-use super::{AnyValue, During, Program, Violation};
+use super::{AnyValue, During, Program, Step, Violation};
 use crate::control::{CheckError, Stop};
 use crate::guard::fault::{Fault, Panic, guard, raise};
 use crate::model::formula::Formula;
@@ -67,7 +67,10 @@ impl Claims {
             self.predicates.len() - 1
         });
         let mut literals = Vec::new();
-        let is_invariant = formula.invariants(&mut literals);
+        let is_of_step = |atom: usize| self.predicates[atom].is_of_step;
+        let is_invariant = formula.invariants(&mut literals)
+            && !(first_atom..self.predicates.len()).any(is_of_step);
+        literals.retain(|(atom, _)| !is_of_step(**atom));
         let claim = self.all.len();
         let invariant = |(&atom, value)| Invariant { claim, atom, value };
         self.invariants.extend(literals.into_iter().map(invariant));
@@ -82,6 +85,14 @@ impl Claims {
         });
     }
 
+    /// The atoms that look at the next step.
+    pub(crate) fn of_steps(&self) -> Vec<usize> {
+        let atoms = self.recorded.iter().copied();
+        atoms
+            .filter(|atom| self.predicates[*atom].is_of_step)
+            .collect()
+    }
+
     /// Whether single states decide this property.
     pub(crate) fn is_invariant(&self, property: usize) -> bool {
         let mut own = self.all.iter().filter(|claim| claim.property == property);
@@ -89,7 +100,7 @@ impl Claims {
     }
 
     fn keeps(&self, invariant: &Invariant, state: &dyn AnyValue) -> bool {
-        (self.predicates[invariant.atom].test)(state) == invariant.value
+        (self.predicates[invariant.atom].test)(state, None) == invariant.value
     }
 
     /// The index of the first property that this state alone breaks. It may panic.
@@ -107,7 +118,7 @@ impl Claims {
             match guard(|| self.keeps(invariant, state)) {
                 Ok(true) => {}
                 Ok(false) => {
-                    let text = self.predicates[invariant.atom].text;
+                    let text = &self.predicates[invariant.atom].text;
                     let value = !invariant.value;
                     let reason =
                         format!("{title} is false, since `{text}` is {value} in the last state");
@@ -126,8 +137,13 @@ impl Claims {
 
     /// Evaluates an atom. A panic is returned, since whether it matters depends on the rest of the
     /// behaviour. Any other fault unwinds.
-    pub(crate) fn value(&self, atom: usize, state: &dyn AnyValue) -> Result<bool, Panic> {
-        guard(|| (self.predicates[atom].test)(state)).map_err(|fault| match fault {
+    pub(crate) fn value(
+        &self,
+        atom: usize,
+        state: &dyn AnyValue,
+        step: Option<&Step>,
+    ) -> Result<bool, Panic> {
+        guard(|| (self.predicates[atom].test)(state, step)).map_err(|fault| match fault {
             Fault::Panic(panic) => panic,
             other => raise(other),
         })
@@ -135,7 +151,9 @@ impl Claims {
 
     /// A formula as it would be written in a spec.
     pub(crate) fn text(&self, formula: &Formula<usize>) -> String {
-        let text = formula.clone().map(&mut |atom| self.predicates[atom].text);
+        let text = formula
+            .clone()
+            .map(&mut |atom| &*self.predicates[atom].text);
         text.to_string()
     }
 }

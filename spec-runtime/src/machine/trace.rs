@@ -1,7 +1,9 @@
 //! A behaviour, as every report holds it.
 
-use super::{Change, State, Step, changes};
+use super::changes::changes_with;
+use super::{Change, State, Step};
 use crate::model::step::attempt::Chosen;
+use crate::parts::traffic::Traffic;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Trace {
@@ -15,6 +17,8 @@ pub(crate) struct Transition {
     pub(crate) step: Step,
     /// The choices made at the step's `with`s and `either`s. Empty until the step is retaken.
     pub(crate) choices: Vec<Chosen>,
+    /// What the step did with networks. It too is empty until then.
+    pub(crate) traffic: Vec<Traffic>,
     pub(crate) target: State,
 }
 
@@ -24,15 +28,16 @@ pub(crate) struct Row<'a> {
     pub(crate) old: &'a State,
     pub(crate) step: &'a Step,
     pub(crate) choices: &'a [Chosen],
+    pub(crate) traffic: &'a [Traffic],
     pub(crate) new: &'a State,
 }
 
 impl Transition {
     pub(crate) fn new(step: Step, target: State) -> Self {
-        let choices = Vec::new();
         Self {
             step,
-            choices,
+            choices: Vec::new(),
+            traffic: Vec::new(),
             target,
         }
     }
@@ -42,14 +47,19 @@ impl Transition {
             old,
             step: &self.step,
             choices: &self.choices,
+            traffic: &self.traffic,
             new: &self.target,
         }
     }
 }
 
 impl Row<'_> {
+    pub(crate) fn only_passes_time(&self) -> bool {
+        self.step.info().passes_time && self.traffic.is_empty()
+    }
+
     pub(crate) fn changes(&self) -> Vec<Change> {
-        changes(self.old, self.new)
+        changes_with(self.traffic, self.old, self.new)
     }
 }
 

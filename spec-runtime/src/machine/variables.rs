@@ -63,6 +63,15 @@ impl State {
         self.parts().into_iter().flat_map(Variable::split).collect()
     }
 
+    /// What a report shows of the whole state: its [parts](Self::parts), and then its watches.
+    pub(crate) fn shown(&self) -> Vec<Variable> {
+        [&self.parts(), self.watches()].concat()
+    }
+
+    pub(super) fn watches(&self) -> &[Variable] {
+        self.watches.as_deref().map_or(&[], Vec::as_slice)
+    }
+
     pub(crate) fn instances(&self) -> Vec<Instance> {
         let parts = self.parts().into_iter();
         parts.filter_map(|part| part.path.instance).collect()
@@ -70,7 +79,11 @@ impl State {
 }
 
 impl Variable {
-    fn new(instance: Option<Instance>, name: Option<&'static str>, value: Datum) -> Self {
+    pub(super) fn new(
+        instance: Option<Instance>,
+        name: Option<&'static str>,
+        value: Datum,
+    ) -> Self {
         let path = Path { instance, name };
         Self { path, value }
     }

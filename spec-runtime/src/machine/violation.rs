@@ -104,22 +104,31 @@ impl During {
 }
 
 /// Why a path is blocked, in words that follow its step's name.
-pub(crate) fn reason_for(refusal: &Refusal) -> String {
+pub(crate) fn reason_for(spec: &SpecInfo, refusal: &Refusal) -> String {
     match refusal {
         Refusal::Await { site, values } => {
             let values = values
                 .iter()
                 .map(|(text, value)| format!(", {text} = {value}"));
             let values = String::from_iter(values);
-            format!("waits for `{}` at line {}{values}", site.text, site.line)
+            format!(
+                "waits for `{}` at {}{values}",
+                site.text,
+                spec.line(site.line)
+            )
         }
         Refusal::NoChoice { site } => {
-            format!("has no choice of `{}` at line {}", site.text, site.line)
+            format!(
+                "has no choice of `{}` at {}",
+                site.text,
+                spec.line(site.line)
+            )
         }
         Refusal::NotOffered { site, value } => {
             format!(
-                "isn't offered {value} by `{}` at line {}",
-                site.text, site.line
+                "isn't offered {value} by `{}` at {}",
+                site.text,
+                spec.line(site.line)
             )
         }
         Refusal::Elsewhere { label } => format!("its process is at {label}"),

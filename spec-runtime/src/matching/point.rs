@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use crate::machine::{State, Step, Trace, Transition, Violation};
 
-/// How many steps a report shows.
+/// How many steps a report shows, beside those that pass time.
 const RECENT_STEPS: usize = 6;
 
 /// A chain is cut back to its recent steps at this length, so that a long log needs no more
@@ -78,20 +78,18 @@ impl Point {
 
     /// All of the behaviour's steps, or `None` if some were cut off.
     pub(super) fn all_steps(&self) -> Option<Vec<Transition>> {
-        self.earlier
-            .is_none()
-            .then(|| self.last_steps(usize::MAX).0.transitions)
+        self.earlier.is_none().then(|| self.steps().0.transitions)
     }
 
     /// The behaviour's last few steps, and the event that each was taken for.
     pub(crate) fn recent(&self) -> (Trace, Vec<usize>) {
-        self.last_steps(RECENT_STEPS)
+        self.cut_back().steps()
     }
 
-    fn last_steps(&self, count: usize) -> (Trace, Vec<usize>) {
+    fn steps(&self) -> (Trace, Vec<usize>) {
         let mut trace = Trace::new(self.state().clone());
         let mut events = Vec::new();
-        for arrival in self.arrivals().take(count) {
+        for arrival in self.arrivals() {
             let target = std::mem::replace(&mut trace.initial, arrival.from.state.clone());
             trace
                 .transitions
@@ -133,24 +131,23 @@ impl Point {
 
     /// The same behaviour, with only the states of its recent steps.
     pub(crate) fn cut_back(&self) -> Self {
-        Self {
+        let mut kept = Self {
             link: self.link.last(RECENT_STEPS),
-            earlier: Some(self.taken_before(RECENT_STEPS).into()),
             ..self.clone()
-        }
+        };
+        let mut earlier = self.taken();
+        kept.arrivals().for_each(|it| earlier[it.step.kind()] -= 1);
+        kept.earlier = Some(earlier.into());
+        kept
     }
 
     /// How many steps of each kind the behaviour has.
     pub(crate) fn taken(&self) -> Vec<u64> {
-        self.taken_before(0)
-    }
-
-    fn taken_before(&self, last: usize) -> Vec<u64> {
         let mut counts = match &self.earlier {
             Some(counts) => counts.to_vec(),
             None => vec![0; self.state().info.steps.len()],
         };
-        for arrival in self.arrivals().skip(last) {
+        for arrival in self.arrivals() {
             counts[arrival.step.kind()] += 1;
         }
         counts
@@ -171,12 +168,24 @@ impl Link {
         })
     }
 
-    /// A copy of this chain's last steps.
+    /// This chain without the steps at its end that pass time.
+    fn before_time(&self) -> &Self {
+        match &self.arrival {
+            Some(arrival) if arrival.step.info().passes_time => arrival.from.before_time(),
+            _ => self,
+        }
+    }
+
+    /// A copy of this chain's last steps. Those that pass time don't count, and the last of a run
+    /// of them stands for all.
     fn last(&self, steps: usize) -> Rc<Self> {
         let state = self.state.clone();
         match &self.arrival {
             Some(Arrival { from, step, event }) if steps > 0 => {
-                let from = from.last(steps - 1);
+                let from = match step.info().passes_time {
+                    true => from.before_time().last(steps),
+                    false => from.last(steps - 1),
+                };
                 Self::after(
                     Arrival {
                         from,

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::Model;
+use crate::text::bindings;
 use crate::value::datum::Datum;
 
 /// A temporal property with its arguments chosen.
@@ -13,23 +14,52 @@ pub struct Claim<M: Model> {
     pub formula: Formula<Predicate<M>>,
 }
 
-type Test<M> = Box<dyn Fn(&<M as Model>::Env, &<M as Model>::State) -> bool + Send + Sync>;
+type Test<M> = dyn Fn(&<M as Model>::Env, &<M as Model>::State, Option<&<M as Model>::Step>) -> bool
+    + Send
+    + Sync;
 
-/// A condition on one state.
+/// A condition on one state, and perhaps on the step that changes it next.
 pub struct Predicate<M: Model> {
-    pub(crate) text: &'static str,
-    pub(crate) test: Test<M>,
+    pub(crate) text: String,
+    pub(crate) is_of_step: bool,
+    pub(crate) test: Box<Test<M>>,
 }
 
-/// The formula that a behaviour's first state satisfies `test`, whose source is `text`.
+/// The formula that a behaviour's first state satisfies `test`, whose source is `text`. `bound` has
+/// the values that quantifiers round it give to its names.
 pub fn predicate<M: Model>(
-    text: &'static str,
-    test: impl Fn(&M::Env, &M::State) -> bool + Send + Sync + 'static,
+    text: &str,
+    bound: &[(&'static str, Datum)],
+    is_of_step: bool,
+    test: impl Fn(&M::Env, &M::State, Option<&M::Step>) -> bool + Send + Sync + 'static,
 ) -> Formula<Predicate<M>> {
     Formula::Atom(Predicate {
-        text,
+        text: with_values(text, bound),
+        is_of_step,
         test: Box::new(test),
     })
+}
+
+fn with_values(text: &str, bound: &[(&'static str, Datum)]) -> String {
+    match bound {
+        [] => text.to_owned(),
+        _ => format!("{text} where {}", bindings(bound).join(" and ")),
+    }
+}
+
+/// The formula that all of these hold or, unless `is_all`, that one does.
+pub fn quantified<M: Model>(
+    is_all: bool,
+    mut formulas: Vec<Formula<Predicate<M>>>,
+) -> Formula<Predicate<M>> {
+    if formulas.len() < 2 {
+        let constant = || predicate::<M>(&is_all.to_string(), &[], false, move |_, _, _| is_all);
+        return formulas.pop().unwrap_or_else(constant);
+    }
+    // Halving keeps the formula shallow, however many there are.
+    let later = quantified(is_all, formulas.split_off(formulas.len() / 2));
+    let join = if is_all { Formula::and } else { Formula::or };
+    join(quantified(is_all, formulas), later)
 }
 
 /// A statement about a behaviour.

@@ -1,5 +1,6 @@
 //! What the macro tells the runtime about a spec, as static data.
 
+use crate::text::{Plain, SpecLine};
 use crate::value::reflect::Type;
 
 /// A spec's names and source positions.
@@ -9,7 +10,8 @@ pub struct SpecInfo {
     pub name: &'static str,
     /// The module's doc comment.
     pub doc: &'static str,
-    /// The source file, which every line number below refers to.
+    /// The source file. A line below is in it, unless the line's top byte is that of a spec in
+    /// `extended`.
     pub file: &'static str,
     /// The module's text from brace to brace. It is empty if the compiler couldn't give it.
     pub source: &'static str,
@@ -30,6 +32,27 @@ pub struct SpecInfo {
     pub properties: &'static [PropertyInfo],
     /// Every fairness condition.
     pub fairness: &'static [FairnessInfo],
+    /// Whether some fairness condition or `taken!` tells steps of one kind and instance apart.
+    pub names_steps: bool,
+    /// The name and line of each `initially`.
+    pub initially: &'static [(&'static str, u32)],
+    /// The name of each watch.
+    pub watches: &'static [&'static str],
+    /// The specs that it extends, directly or not.
+    pub extended: &'static [SourceInfo],
+}
+
+/// Where a spec was written.
+#[derive(Clone, Copy, Debug)]
+pub struct SourceInfo {
+    /// The module's name.
+    pub name: &'static str,
+    /// The source file.
+    pub file: &'static str,
+    /// The module's text from brace to brace. It is empty if the compiler couldn't give it.
+    pub text: &'static str,
+    /// The line that `text` begins on.
+    pub line: u32,
 }
 
 /// A fairness condition over some steps.
@@ -43,6 +66,8 @@ pub struct FairnessInfo {
     pub strong: bool,
     /// The steps that it is over.
     pub kinds: &'static [usize],
+    /// It holds apart for each combination of values that the arguments of these names take.
+    pub each: &'static [&'static str],
 }
 
 /// A `const`.
@@ -67,6 +92,8 @@ pub struct StepInfo {
     pub line: u32,
     /// Whether it is a fair label of an unfair process, so that its attribute has no effect.
     pub has_idle_fairness: bool,
+    /// Whether it has a `Lapse` as an argument.
+    pub passes_time: bool,
 }
 
 impl StepInfo {
@@ -152,6 +179,35 @@ pub struct Site {
 }
 
 impl SpecInfo {
+    /// The spec's own source, and then that of each spec that it extends.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = SourceInfo> {
+        let own = SourceInfo {
+            name: self.name,
+            file: self.file,
+            text: self.source,
+            line: self.source_line,
+        };
+        [own].into_iter().chain(self.extended.iter().copied())
+    }
+
+    pub(crate) fn file_of(&self, line: u32) -> &'static str {
+        let is_it = |source: &SourceInfo| SpecLine(source.line).file() == SpecLine(line).file();
+        self.sources().find(is_it).map_or(self.file, |it| it.file)
+    }
+
+    /// A line as `file:12`.
+    pub(crate) fn place(&self, line: u32) -> String {
+        format!("{}:{}", Plain(self.file_of(line)), SpecLine(line).number())
+    }
+
+    /// A line as `line 12`, or with its file if that isn't the spec's own.
+    pub(crate) fn line(&self, line: u32) -> String {
+        match SpecLine(line).file() {
+            0 => format!("line {line}"),
+            _ => self.place(line),
+        }
+    }
+
     pub(crate) const fn has_temporal(&self) -> bool {
         let mut rest = self.properties;
         while let [property, later @ ..] = rest {

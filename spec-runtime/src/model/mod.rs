@@ -12,6 +12,7 @@ use std::any::Any;
 use crate::model::step::path::{Flow, Path};
 use crate::model::step::stepper::{Origin, Stepper};
 use crate::value::Keys;
+use crate::value::datum::Datum;
 use crate::{
     Behaviour, CheckReport, Checker, DotError, Matched, Matcher, Replay, Simulator, StateMachine,
     StepLine, Stop, Tour, Validator, Value,
@@ -146,6 +147,10 @@ pub trait Model: Value {
     #[doc(hidden)]
     fn claims(env: &Self::Env, property: usize, claims: &mut Vec<Claim<Self>>);
 
+    /// Evaluates the watch at this index of [`SpecInfo::watches`].
+    #[doc(hidden)]
+    fn watch_value(env: &Self::Env, watch: usize, state: &Self::State) -> Datum;
+
     /// Whether there are processes, all have bodies, and all are `Done`.
     #[doc(hidden)]
     fn terminated(state: &Self::State) -> bool;
@@ -154,6 +159,7 @@ pub trait Model: Value {
     ///
     /// A mask's low half has a bit for each global, and its high half one for each variable of the
     /// process that takes the step. The last bit of a half stands for all later variables too.
+    /// For a top-level action, the high half has a bit for each process.
     #[doc(hidden)]
     fn changed(old: &Self::State, state: &Self::State, origin: Origin, written: u64) -> u64;
 

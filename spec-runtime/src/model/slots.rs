@@ -102,6 +102,14 @@ impl Splicer<'_> {
         self.global(self.layout.first_slots[part] + instance, value);
     }
 
+    /// Replaces every instance of a process.
+    #[inline]
+    pub fn instances<K: Repr, V: Repr>(&mut self, part: usize, instances: &Map<K, V>) {
+        for (instance, value) in instances.values().enumerate() {
+            self.instance(part, instance, value);
+        }
+    }
+
     #[inline(always)]
     fn skip(&mut self, slot: usize) {
         let end = self.layout.bounds[slot + 1];

@@ -4,7 +4,7 @@ use std::fmt::{self, Debug, Display, Formatter};
 
 use super::{Text, counterexample, still_running, title, write_lines};
 use crate::Model;
-use crate::control::{Limit, Warning, warning};
+use crate::control::{CheckError, Limit, Warning, warning};
 use crate::explore::report::Simulated;
 use crate::explore::{CheckReport, CheckSummary, PropertyVerdict, Verdict};
 use crate::machine::DEADLOCK;
@@ -47,7 +47,7 @@ impl CheckSummary {
             }
             if let Some(refutation) = &self.refutation {
                 writeln!(out)?;
-                counterexample::write(out, refutation)?;
+                counterexample::write(out, refutation, self.spec.starts.is_some())?;
             }
             writeln!(out)?;
             write_lines(out, self.property_lines())?;
@@ -71,6 +71,9 @@ impl CheckSummary {
     pub(crate) fn causes(&self) -> Vec<String> {
         let mut causes = Vec::from_iter(still_running(self.spec.info, self.usage.stopped_at));
         causes.extend(self.unrepeatable.iter().map(|it| Excerpt(it).to_string()));
+        if self.verdict == Verdict::Error(CheckError::NoInitialState) {
+            causes.extend(self.why_no_start());
+        }
         if !self.growing.is_empty() {
             let names = self.growing.join("`, `");
             causes.push(format!(
@@ -84,6 +87,23 @@ impl CheckSummary {
             causes.push("with a `work_dir`, a check of safety goes on with the disk".to_owned());
         }
         causes
+    }
+
+    fn why_no_start(&self) -> Option<String> {
+        let info = self.spec.info;
+        let named = |(name, line): &(&str, u32)| format!("{name} ({})", info.place(*line));
+        let conditions = Vec::from_iter(info.initially.iter().map(named));
+        match &self.spec.starts {
+            Some(starts) => starts
+                .is_empty()
+                .then(|| "`starting_from` was given no state".to_owned()),
+            None => (!conditions.is_empty()).then(|| {
+                format!(
+                    "or none satisfies every `initially`: {}",
+                    Commas(&conditions)
+                )
+            }),
+        }
     }
 
     /// A line that says how much the run explored, and how long it took.

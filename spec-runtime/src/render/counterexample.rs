@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use super::trace::{write_rows, write_state};
 use crate::machine::fairness::FairnessReason;
-use crate::machine::{During, Lasso, Refutation, Violation, changes, reason_for};
+use crate::machine::{During, Lasso, Refutation, Step, Violation, changes, reason_for};
 use crate::model::info::{PropertyKind, SpecInfo};
 use crate::text::{Commas, Plain};
 use crate::{Counterexample, Model};
@@ -36,7 +36,7 @@ impl Line {
 
 impl<M: Model> Display for Counterexample<M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write(f, &self.refutation)
+        write(f, &self.refutation, self.is_assumed)
     }
 }
 
@@ -51,7 +51,7 @@ pub(super) fn violated(spec: &SpecInfo, name: &str) -> String {
         PropertyKind::Temporal => ("property", ""),
         _ => ("invariant", ""),
     };
-    format!("{kind} {name}{outcome} ({}:{})", spec.file, property.line)
+    format!("{kind} {name}{outcome} ({})", spec.place(property.line))
 }
 
 /// A violation in one sentence, for a report that doesn't show it as a counterexample.
@@ -60,10 +60,9 @@ pub(super) fn summary(spec: &SpecInfo, violation: &Violation) -> String {
         Violation::Property { index, .. } => {
             let property = &spec.properties[*index];
             format!(
-                "`{}` ({}:{}) is broken",
+                "`{}` ({}) is broken",
                 property.name,
-                Plain(spec.file),
-                property.line
+                spec.place(property.line)
             )
         }
         Violation::Panic { during, panic } => during.panicked(panic),
@@ -80,8 +79,13 @@ pub(super) fn summary(spec: &SpecInfo, violation: &Violation) -> String {
 pub(super) fn write(
     out: &mut dyn Write,
     Refutation { trace, violation }: &Refutation,
+    is_assumed: bool,
 ) -> fmt::Result {
-    writeln!(out, "   1  initially")?;
+    writeln!(
+        out,
+        "   1  {}",
+        if is_assumed { "assumed" } else { "initially" }
+    )?;
     write_state(out, &trace.initial)?;
     let rows = trace.rows();
     let (prefix, cycle) = rows.split_at(violation.cycle_start().unwrap_or(rows.len()));
@@ -143,14 +147,15 @@ pub(super) fn explanation(violation: &Violation) -> Vec<Line> {
             vec![Line::sentence("No step can be taken.")]
         }
         Violation::Deadlock(blocked) => {
-            let reason = |(step, refusal): &(_, _)| format!("{step}: {}", reason_for(refusal));
+            let reason =
+                |(step, refusal): &(Step, _)| format!("{step}: {}", reason_for(step.spec, refusal));
             let mut reasons = Vec::from_iter(blocked.iter().map(reason));
             reasons.dedup();
             list("No step can be taken:", &reasons)
         }
         Violation::Panic { during, panic } => {
             let during = match during {
-                During::Step(step, choices) => super::trace::with_choices(step, choices),
+                During::Step(step, choices) => super::trace::with_choices(step, step.spec, choices),
                 During::Choices => "listing an action's choices".to_owned(),
                 During::Property(title) => format!("evaluating {title}"),
                 During::Refinement => "evaluating refinement".to_owned(),

@@ -46,7 +46,7 @@ impl DriveSummary {
             write_lines(out, self.causes())?;
             if let Some(refutation) = &self.spec_fault {
                 writeln!(out)?;
-                counterexample::write(out, refutation)?;
+                counterexample::write(out, refutation, false)?;
             }
             if let Some(followed) = &self.followed {
                 write_requests(out, followed)?;

@@ -30,7 +30,7 @@ pub(crate) use test::test_source;
 
 use crate::machine::Spec;
 use crate::model::info::SpecInfo;
-use crate::text::{Commas, Plain};
+use crate::text::Commas;
 
 /// A report as text. A terminal shows its headline in colour.
 pub(crate) struct Text {
@@ -69,9 +69,6 @@ fn title(spec: &Spec) -> String {
 
 /// Says where the spec was when time or memory ran out, if it was within a step.
 fn still_running(spec: &SpecInfo, line: Option<u32>) -> Option<String> {
-    let file = Plain(spec.file);
-    Some(format!(
-        "a step or property was still running, at {file}:{}",
-        line?
-    ))
+    let place = spec.place(line?);
+    Some(format!("a step or property was still running, at {place}"))
 }

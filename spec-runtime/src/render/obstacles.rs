@@ -46,7 +46,7 @@ pub(super) fn write_obstacles(
 /// Describes a condition that may have stopped many steps, and so names no step or value.
 /// `machine::reason_for` describes what stopped a single step.
 pub(super) fn condition(spec: &SpecInfo, obstacle: &Obstacle) -> String {
-    let in_spec = |line, text, what| format!("`{}` {what} ({}:{line})", Excerpt(text), spec.file);
+    let in_spec = |line, text, what| format!("`{}` {what} ({})", Excerpt(text), spec.place(line));
     let in_mapping =
         |at: &std::panic::Location<'_>, what: &str| format!("{what} ({}:{})", at.file(), at.line());
     match obstacle.condition {
@@ -85,7 +85,7 @@ pub(super) fn sides(difference: &Difference) -> Vec<(&'static str, String)> {
 fn write_obstacle(out: &mut dyn Write, spec: &SpecInfo, obstacle: &Obstacle) -> fmt::Result {
     writeln!(out, "    {}", Plain(&condition(spec, obstacle)))?;
     for candidate in &obstacle.examples {
-        write_candidate(out, candidate)?;
+        write_candidate(out, spec, candidate)?;
     }
     match obstacle.more {
         0 => Ok(()),
@@ -94,13 +94,13 @@ fn write_obstacle(out: &mut dyn Write, spec: &SpecInfo, obstacle: &Obstacle) -> 
 }
 
 /// Writes the step with the values that have no place, and then a line for each that has one.
-fn write_candidate(out: &mut dyn Write, candidate: &Candidate) -> fmt::Result {
+fn write_candidate(out: &mut dyn Write, spec: &SpecInfo, candidate: &Candidate) -> fmt::Result {
     let (wholes, placed): (Vec<_>, Vec<_>) =
         (candidate.differences.iter()).partition(|difference| difference.place.is_empty());
     let mut values = candidate.values.clone();
     values.extend(wholes.into_iter().flat_map(sides));
     let step = candidate.step.as_ref();
-    let step = step.map(|step| Excerpt(&with_choices(step, &candidate.choices)).to_string());
+    let step = step.map(|step| Excerpt(&with_choices(step, spec, &candidate.choices)).to_string());
     let mut parts = Vec::from_iter(step);
     parts.extend((!values.is_empty()).then(|| named(&values)));
     let mut indent = "      ";

@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use crate::machine::{Change, Edit, Row, State};
+use crate::machine::{Change, Edit, Row, State, changes};
+use crate::model::info::SpecInfo;
 use crate::model::step::attempt::Chosen;
+use crate::parts::traffic::{Fate, Traffic};
 use crate::text::Commas;
 use crate::value::datum::Datum;
 
@@ -18,9 +20,7 @@ pub(super) struct Columns {
 impl Columns {
     pub(super) fn fitting(rows: &[Row<'_>]) -> Self {
         let names = rows.iter().map(|row| row.step.to_string().chars().count());
-        let lines = rows
-            .iter()
-            .map(|row| row.step.info().line.to_string().len());
+        let lines = rows.iter().map(|row| row.step.line().chars().count());
         Self {
             name: names
                 .filter(|width| *width <= MAX_NAME_COLUMN)
@@ -36,32 +36,48 @@ impl Columns {
         number: &dyn Display,
         row: &Row<'_>,
     ) -> fmt::Result {
-        let Self { name, line } = *self;
-        write!(
-            out,
-            "{number:>4}  {:name$}  line {:<line$}  ",
-            row.step,
-            row.step.info().line
-        )?;
+        self.write_start(out, number, row)?;
         if !row.choices.is_empty() {
-            write!(out, "[{}] ", Commas(row.choices))?;
+            write!(out, "[{}] ", Choices(row.step.spec, row.choices))?;
         }
         writeln!(out, "{}", Changes(&row.changes()))
     }
+
+    fn write_start(&self, out: &mut dyn Write, number: &dyn Display, row: &Row<'_>) -> fmt::Result {
+        let Self { name, line } = *self;
+        write!(
+            out,
+            "{number:>4}  {:name$}  {:line$}  ",
+            row.step,
+            row.step.line()
+        )
+    }
 }
 
-/// Writes a line for each row, numbered from `first`.
+/// Writes a line for each row, numbered from `first`. A stretch of time gets one line in all.
 pub(super) fn write_rows(out: &mut dyn Write, first: usize, rows: &[Row<'_>]) -> fmt::Result {
     let columns = Columns::fitting(rows);
-    (first..)
-        .zip(rows)
-        .try_for_each(|(number, row)| columns.write(out, &number, row))
+    let mut number = first - 1;
+    for run in
+        rows.chunk_by(|a, b| a.only_passes_time() && b.only_passes_time() && a.step == b.step)
+    {
+        number += run.len();
+        match run {
+            [first, .., last] => {
+                columns.write_start(out, &number, last)?;
+                let changes = changes(first.old, last.new);
+                writeln!(out, "[{} times] {}", run.len(), Changes(&changes))?;
+            }
+            _ => columns.write(out, &number, &run[0])?,
+        }
+    }
+    Ok(())
 }
 
-/// Writes a line for each global variable and each process instance.
+/// Writes a line for each global variable, each process instance and each watch.
 pub(super) fn write_state(out: &mut dyn Write, state: &State) -> fmt::Result {
     state
-        .parts()
+        .shown()
         .iter()
         .try_for_each(|part| writeln!(out, "      {part}"))
 }
@@ -79,19 +95,23 @@ impl Display for Changes<'_> {
 }
 
 /// A step's name, followed by its choices if it made any.
-pub(super) fn with_choices(step: impl Display, choices: &[Chosen]) -> String {
+pub(super) fn with_choices(name: impl Display, spec: &SpecInfo, choices: &[Chosen]) -> String {
     match choices {
-        [] => step.to_string(),
-        _ => format!("{step} [{}]", crate::text::Commas(choices)),
+        [] => name.to_string(),
+        _ => format!("{name} [{}]", Choices(spec, choices)),
     }
 }
 
-impl Display for Chosen {
+/// The choices that a step of this spec made.
+pub(super) struct Choices<'a>(pub(super) &'a SpecInfo, pub(super) &'a [Chosen]);
+
+impl Display for Choices<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Branch { number, line } => write!(f, "branch {number} at line {line}"),
-            Self::Value { site, value } => write!(f, "{} = {value}", site.pattern),
-        }
+        let text = |chosen: &Chosen| match chosen {
+            Chosen::Branch { number, line } => format!("branch {number} at {}", self.0.line(*line)),
+            Chosen::Value { site, value } => format!("{} = {value}", site.pattern),
+        };
+        Commas(&Vec::from_iter(self.1.iter().map(text))).fmt(f)
     }
 }
 
@@ -106,6 +126,19 @@ impl Display for Change {
             Edit::Added(items) => write!(f, "{path} gains {}", Elements(items)),
             Edit::Removed(items) => write!(f, "{path} loses {}", Elements(items)),
             Edit::Deleted => write!(f, "{path} removed"),
+            Edit::Message(Traffic {
+                fate,
+                from,
+                to,
+                body,
+            }) => {
+                let to = Elements(to);
+                match fate {
+                    Fate::Sent => write!(f, "{from} sends {body} to {to}"),
+                    Fate::Received => write!(f, "{to} receives {body} from {from}"),
+                    Fate::Lost => write!(f, "{body} from {from} to {to} is lost"),
+                }
+            }
         }
     }
 }

@@ -153,7 +153,14 @@ impl LogReport {
         }
         let columns = Columns::fitting(&rows);
         let mut last_file = &setting.place.file;
-        for (row, (_, Place { file, line })) in rows.iter().zip(&setting.events) {
+        // Time passes before every event, so only its last passing is worth a line.
+        let last_time = (rows.iter()).rposition(|row| row.only_passes_time() && row.old != row.new);
+        for (index, (row, (_, Place { file, line }))) in
+            rows.iter().zip(&setting.events).enumerate()
+        {
+            if row.only_passes_time() && Some(index) != last_time {
+                continue;
+            }
             if std::mem::replace(&mut last_file, file) != file {
                 writeln!(
                     out,

@@ -3,6 +3,7 @@
 mod brackets;
 mod clip;
 mod difference;
+mod line;
 mod numbers;
 mod suggestion;
 
@@ -11,6 +12,7 @@ use std::fmt::{self, Display, Formatter};
 pub(crate) use brackets::{items, one_line};
 pub(crate) use clip::{Excerpt, clipped};
 pub(crate) use difference::{Difference, differences};
+pub(crate) use line::SpecLine;
 pub(crate) use numbers::{Count, Counted};
 pub(crate) use suggestion::suggestion;
 

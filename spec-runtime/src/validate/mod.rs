@@ -123,7 +123,10 @@ impl<'a, M: Model, E> Validator<'a, M, E> {
     /// Checks just these invariants and transitions, and the report names the others. A further
     /// call adds to them. A step that panics is always a violation, so `assertion` adds nothing.
     /// Any other name is an error.
-    pub fn only(mut self, properties: impl IntoIterator<Item: AsRef<str>>) -> Self {
+    pub fn only(
+        mut self,
+        properties: impl IntoIterator<Item: AsRef<str>>, // `[]` has no type; write `["assertion"]`.
+    ) -> Self {
         let names = properties.into_iter().map(|name| name.as_ref().to_owned());
         self.validation.only.get_or_insert_default().extend(names);
         self

@@ -1,5 +1,7 @@
 //! Tuples, arrays, `Option`, `Result` and `Box` as values.
 
+use std::cmp::Ordering;
+
 use serde_json::Value as Json;
 
 use super::codec::read_byte;
@@ -7,6 +9,7 @@ use super::datum::Datum;
 use super::json::{Parts, Read, collection, optional};
 use super::reflect::entries_inside;
 use super::symmetry::{Outline, Renaming};
+use super::tlc_order;
 use super::{MAX_RANKS, Repr, items};
 
 /// A type with too many ranks has none.
@@ -103,6 +106,10 @@ macro_rules! tuples {
                 $(self.$index.assign(&other.$index);)+
             }
 
+            fn tlc_order(&self, other: &Self) -> Ordering {
+                Ordering::Equal$(.then_with(|| self.$index.tlc_order(&other.$index)))+
+            }
+
             #[inline]
             fn differs(&self, other: &Self) -> bool {
                 $(self.$index.differs(&other.$index))||+
@@ -164,6 +171,10 @@ impl<T: Repr, const N: usize> Repr for [T; N] {
     #[inline]
     fn assign(&mut self, other: &Self) {
         T::assign_all(self, other);
+    }
+
+    fn tlc_order(&self, other: &Self) -> Ordering {
+        tlc_order::of_sequences(self.iter(), other.iter())
     }
 
     #[inline]
@@ -262,6 +273,10 @@ impl<T: Repr> Repr for Option<T> {
         }
     }
 
+    fn tlc_order(&self, other: &Self) -> Ordering {
+        tlc_order::of_sequences(self.iter(), other.iter())
+    }
+
     #[inline]
     fn differs(&self, other: &Self) -> bool {
         match (self, other) {
@@ -345,6 +360,14 @@ impl<T: Repr, E: Repr> Repr for Result<T, E> {
         }
     }
 
+    fn tlc_order(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Ok(value), Ok(other)) => value.tlc_order(other),
+            (Err(error), Err(other)) => error.tlc_order(other),
+            _ => self.is_err().cmp(&other.is_err()),
+        }
+    }
+
     #[inline]
     fn differs(&self, other: &Self) -> bool {
         match (self, other) {
@@ -416,6 +439,10 @@ impl<T: Repr> Repr for Box<T> {
 
     fn assign(&mut self, other: &Self) {
         T::assign(self, other);
+    }
+
+    fn tlc_order(&self, other: &Self) -> Ordering {
+        T::tlc_order(self, other)
     }
 
     fn differs(&self, other: &Self) -> bool {

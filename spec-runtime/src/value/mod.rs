@@ -14,6 +14,7 @@ pub(crate) mod scalars;
 pub(crate) mod sort;
 mod std_collections;
 pub(crate) mod symmetry;
+pub(crate) mod tlc_order;
 pub(crate) mod watch;
 
 use std::cmp::Ordering;
@@ -146,6 +147,13 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
         } else {
             Ordering::Equal
         }
+    }
+
+    /// The order in which TLC tries values for `CHOOSE`. It differs from [`Self::order`] in that a
+    /// smaller collection comes first.
+    #[inline]
+    fn tlc_order(&self, other: &Self) -> Ordering {
+        self.order(other)
     }
 
     /// Encodes each item in turn; bytes override this with one copy.

@@ -1,5 +1,6 @@
 //! The ordered collections of `std` as values.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::mem;
 
@@ -10,6 +11,7 @@ use super::datum::Datum;
 use super::json::{Read, collection, entries};
 use super::reflect::entries_inside;
 use super::symmetry::{Outline, Renaming};
+use super::tlc_order;
 use super::{Repr, items};
 
 macro_rules! sequence {
@@ -44,6 +46,10 @@ macro_rules! sequence {
                     item.assign(other);
                 }
                 self.extend(other.iter().skip(self.len()).cloned());
+            }
+
+            fn tlc_order(&self, other: &Self) -> Ordering {
+                tlc_order::of_sequences(self.iter(), other.iter())
             }
 
             #[inline]
@@ -112,6 +118,10 @@ impl<T: Repr> Repr for BTreeSet<T> {
         }
     }
 
+    fn tlc_order(&self, other: &Self) -> Ordering {
+        tlc_order::of_sets(self.iter(), other.iter())
+    }
+
     fn differs(&self, other: &Self) -> bool {
         items::differ(self.iter(), other.iter())
     }
@@ -162,6 +172,10 @@ impl<K: Repr, V: Repr> Repr for BTreeMap<K, V> {
         } else {
             items::decode::<(K, V), Inserted<_>>(input).0
         }
+    }
+
+    fn tlc_order(&self, other: &Self) -> Ordering {
+        tlc_order::of_maps(self.iter(), other.iter())
     }
 
     fn differs(&self, other: &Self) -> bool {

@@ -9,12 +9,14 @@ mod formulas;
 mod limits;
 mod liveness;
 mod machine;
+mod named_steps;
 mod panics;
 mod reduction;
 mod refinement;
 mod runaways;
 mod safety;
 mod simulation;
+mod starts;
 mod warnings;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -1,8 +1,10 @@
 //! What the language promises beyond PlusCal, or instead of it.
 
 mod actions;
+mod calls;
 mod choices;
 mod expressions;
+mod extending;
 mod footprints;
 mod loops;
 mod macros;

@@ -7,6 +7,7 @@ mod matching;
 mod monitors;
 mod offers;
 mod orders;
+mod parts;
 mod reading;
 mod recording;
 mod reductions;

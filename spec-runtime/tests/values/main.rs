@@ -2,6 +2,7 @@
 
 mod equality;
 mod keys;
+mod networks;
 mod summaries;
 mod tagged;
 mod wide;

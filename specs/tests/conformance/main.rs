@@ -1,7 +1,7 @@
 //! Ports of PlusCal models must have the verdicts and counts that TLC gives the originals.
 //!
-//! Each row of `expected.tsv` and of `other_constants.tsv` is one run of TLC, and a test of the same
-//! name. The rows with the most states are ignored; run those with
+//! Each row of the three `.tsv` files is one run of TLC, and a test of the same name.
+//! The rows with the most states are ignored; run those with
 //! `cargo test --release --test conformance -- --ignored`.
 
 /// Makes a test of each row, which hands that row to the function before it, and lists them all.
@@ -23,7 +23,9 @@ macro_rules! rows {
     };
 }
 
+mod actions;
 mod control;
+mod distributed;
 mod fairness;
 mod footprints;
 mod procedures;
@@ -42,7 +44,9 @@ type Port = (&'static [&'static str], fn(table::Row));
 
 fn ports() -> Vec<Port> {
     [
+        actions::PORTS,
         control::PORTS,
+        distributed::PORTS,
         fairness::PORTS,
         procedures::PORTS,
         reduction::PORTS,

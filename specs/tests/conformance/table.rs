@@ -1,7 +1,7 @@
 //! Reads TLC's results, and holds a port to them.
 //!
 //! A row has these columns:
-//! - `case`, `model`: the names of the run and of the PlusCal file.
+//! - `case`, `model`: the names of the run and of the PlusCal or TLA+ file.
 //! - `settings`: the lines of TLC's configuration, joined by `; `.
 //! - `verdict`: `ok`, `invariant:NAME`, `property:NAME`, `deadlock`, `assertion` or `refinement`.
 //! - `distinct_states`, `depth`: empty where TLC stopped early.
@@ -18,6 +18,8 @@ use crate::footprints::{self, ROUNDS_PER_ROW, Tally};
 pub const CORPUS: &str = include_str!("expected.tsv");
 /// The same systems at other constants, from the same TLC (tlaplus commit cc6b616cf, one worker).
 const OTHER_CONSTANTS: &str = include_str!("other_constants.tsv");
+/// The models in the folder of that name, from TLC with one worker.
+const MODELS: &str = include_str!("models.tsv");
 
 /// Unoptimised, running the largest rows on disk and on a cluster too would take too long.
 const MOST_STATES_AT_SCALE: u64 = if cfg!(debug_assertions) {
@@ -45,7 +47,7 @@ pub struct Row {
 }
 
 pub fn rows() -> impl Iterator<Item = Row> {
-    [CORPUS, OTHER_CONSTANTS]
+    [CORPUS, OTHER_CONSTANTS, MODELS]
         .into_iter()
         .flat_map(|table| table.lines().skip(1))
         .map(Row::parse)

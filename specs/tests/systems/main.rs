@@ -6,6 +6,7 @@ mod driving;
 mod etcd_raft;
 mod ewd998;
 mod ewd998_logs;
+mod lease;
 mod raft;
 mod snapshot_store;
 mod two_phase;

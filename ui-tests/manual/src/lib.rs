@@ -12,6 +12,14 @@ struct Language;
 struct FromPlusCal;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/distributed.md")]
+struct Distributed;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/reuse.md")]
+struct Reuse;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/tutorial.md")]
 struct Tutorial;
 

@@ -7,8 +7,10 @@ use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote_spanned};
 use syn::{Expr, GenericArgument, Ident, PathArguments};
 
+use super::action_calls::or_mistake;
 use super::writes::Write;
 use super::{Storage, Writer, binding_of};
+use crate::lower::recursive_call;
 use crate::lower::tree::{Call, Callee, FunctionUse};
 use crate::resolve::{Names, Var};
 use crate::tokens::{head, operand, temporary};
@@ -16,7 +18,9 @@ use crate::tokens::{head, operand, temporary};
 pub fn function_name(names: &Names<'_>, function: usize, span: Span) -> Ident {
     let function = &names.spec.functions[function];
     let mut name = function.signature.ident.clone();
-    if let Some(process) = function.process {
+    if let Some(action) = function.action {
+        name = format_ident!("__called_action{action}");
+    } else if let Some(process) = function.process {
         name = format_ident!("{}_{}_", names.spec.processes[process].name, name);
     }
     name.set_span(span);
@@ -34,6 +38,8 @@ pub(super) fn unless_blocked(flow: &TokenStream, span: Span) -> TokenStream {
 /// One element of a function's last parameter.
 enum Hidden {
     Path,
+    /// The constants and the state before the step, for `enabled!`.
+    Before,
     /// All the variables of the running instance of this process.
     Own(usize),
     Variable {
@@ -55,7 +61,8 @@ impl Writer<'_> {
 
     /// Whether a function is generic over the tracer, as it is if it touches the state.
     pub fn takes_tracer(self, function: usize) -> bool {
-        self.analysis.functions[function].reads_state()
+        let uses = &self.analysis.functions[function];
+        uses.reads_state() || uses.asks_enabled
     }
 
     /// The process whose variables a macro takes whole, as `own`, because the macro both writes
@@ -77,6 +84,7 @@ impl Writer<'_> {
             _ => false,
         };
         let mut hidden = Vec::from_iter(spec.functions[function].is_macro.then_some(Hidden::Path));
+        hidden.extend(uses.asks_enabled.then_some(Hidden::Before));
         hidden.extend(whole_own.map(Hidden::Own));
         for &var in uses.reads.iter().filter(|var| !is_within_own(var)) {
             let is_mutable = uses.writes.contains(&var);
@@ -90,6 +98,7 @@ impl Writer<'_> {
         let names = self.names;
         let parameter = |hidden| match hidden {
             Hidden::Path => (code!(path), code!(&__rt::Path<'_>)),
+            Hidden::Before => (code!((env, old)), code!((&__Env, &State))),
             Hidden::Own(process) => {
                 let ty = names.generated(process, "Vars");
                 (code!(own), code!(&#lifetime mut #ty))
@@ -110,6 +119,7 @@ impl Writer<'_> {
     pub fn hidden_argument(self, function: usize, span: Span) -> Option<TokenStream> {
         let argument = |hidden| match hidden {
             Hidden::Path => code!(at span => path),
+            Hidden::Before => code!(at span => (env, old)),
             Hidden::Own(_) => code!(at span => &mut *own),
             Hidden::Variable {
                 var: Var::Process(process),
@@ -143,7 +153,19 @@ impl Writer<'_> {
         quote_spanned!(span=> #name::<#(#given,)* #(#inferred,)* #tracer>)
     }
 
+    pub fn is_recursive(self, function: usize) -> bool {
+        self.analysis.functions[function].calls.contains(&function)
+    }
+
     pub(super) fn call(self, call: &Call) -> Expr {
+        let mistake = match &call.callee {
+            Callee::Action(used) if self.is_recursive(used.function) => {
+                Some(recursive_call(&used.name))
+            }
+            Callee::Action(used) => return self.action_call(call, used),
+            Callee::RustOr(mistake) => Some(mistake.clone()),
+            _ => None,
+        };
         let mut syntax = (*call.syntax).clone();
         let span = head(&syntax.func);
         let mut write = Write::default();
@@ -157,6 +179,9 @@ impl Writer<'_> {
             });
         }
         let Callee::Spec(FunctionUse { function, name }) = &call.callee else {
+            if let Some(mistake) = mistake {
+                syntax = or_mistake(syntax, &mistake);
+            }
             let reads = (call.arguments.iter()).any(|id| self.analysis[*id].reads_state());
             return match reads {
                 true => write.around(code!(#syntax), span),

@@ -88,12 +88,13 @@ impl Writer<'_> {
         quantifier: Quantifier,
         binders: &[Binder],
         condition: Id,
+        text: &str,
         span: Span,
     ) -> Expr {
         let sources = (binders.iter()).map(|it| (&it.pattern, self.source(it.choices)));
         let sources = Vec::from_iter(sources);
         let condition = self.operand(condition);
-        let loops = quantifier_loops(quantifier, sources, &condition, span, line(span));
+        let loops = quantifier_loops(quantifier, sources, &condition, text, span, line(span));
         operand(span, loops)
     }
 }
@@ -103,6 +104,7 @@ fn quantifier_loops(
     quantifier: Quantifier,
     sources: Vec<(&Pat, TokenStream)>,
     condition: &Expr,
+    text: &str,
     span: Span,
     line: u32,
 ) -> TokenStream {
@@ -112,6 +114,20 @@ fn quantifier_loops(
     let mut inner = match quantifier {
         Quantifier::All => code!(at span => if #condition {} else { break #label false; }),
         Quantifier::Any => code!(at span => if #condition { break #label true; }),
+        Quantifier::First => {
+            let (pattern, source) = &sources[0];
+            let none = quote::quote_spanned!(span=> __rt::none_to_choose(#text));
+            return code!(at span => #label: {
+                for __choice in __rt::in_tlc_order(#line, #source.choices()) {
+                    __rt::tick(#line);
+                    #[allow(irrefutable_let_patterns)]
+                    if let #pattern = __choice.copy_of_variable() {
+                        if #condition { break #label __choice; }
+                    }
+                }
+                #none
+            });
+        }
     };
     for (pattern, source) in sources.into_iter().rev() {
         inner = code!(at span => for __choice in #source.choices() {
@@ -124,9 +140,10 @@ fn quantifier_loops(
     code!(at span => #label: { #inner #otherwise })
 }
 
-/// `forall!` or `exists!` outside a spec.
+/// `forall!`, `exists!` or `choose!` outside a spec.
 pub fn standalone_quantifier(quantifier: Quantifier, tokens: TokenStream) -> TokenStream {
-    let parse::Quantified { binders, condition } = match parse::quantified(tokens) {
+    let text = crate::tokens::text(&tokens);
+    let parse::Quantified { binders, condition } = match parse::quantified(quantifier, tokens) {
         Ok(written) => written,
         Err(error) => return error.into_compile_error(),
     };
@@ -135,7 +152,7 @@ pub fn standalone_quantifier(quantifier: Quantifier, tokens: TokenStream) -> Tok
         .collect();
     let condition = operand(whole(&condition), code!(#condition));
     // The line is 0, since the lines in a report are those of a spec's file.
-    let loops = quantifier_loops(quantifier, sources, &condition, Span::call_site(), 0);
+    let loops = quantifier_loops(quantifier, sources, &condition, &text, Span::call_site(), 0);
     code!({
         #[allow(unused_imports)]
         use ::spec_runtime::__private::{self as __rt, methods::*};

@@ -1,5 +1,6 @@
 //! Writes the lowered tree as plain Rust.
 
+mod action_calls;
 mod arithmetic;
 mod branches;
 mod calls;
@@ -9,6 +10,7 @@ mod jumps;
 mod macros;
 mod reads;
 mod statements;
+mod step_names;
 mod storage;
 mod tracing;
 mod writes;
@@ -27,7 +29,7 @@ use crate::tokens::operand;
 pub use calls::function_name;
 pub use choices::standalone_quantifier;
 pub use jumps::{entry_name, segment_name};
-pub use storage::{Storage, binding_of, own_variables, write_mask};
+pub use storage::{Storage, binding_of, environment_mask, own_variables, write_mask};
 pub use tracing::{AccessKind, if_traced, variable_constant};
 
 /// Writes code for one position in the generated module.
@@ -85,7 +87,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn expr(self, id: Id) -> Expr {
-        if let Some(mistake) = self.analysis.premature.get(&id) {
+        if let Some(mistake) = self.analysis.forbidden.get(&id) {
             return mistake.clone().expr();
         }
         let span = self.tree.span(id);
@@ -120,7 +122,8 @@ impl<'a> Writer<'a> {
                 let value = self.with_storage(Storage::OldState).expr(*value);
                 operand(span, code!(#value))
             }
-            Node::Enabled { kinds, instance } => self.enabled(kinds, instance.as_ref(), span),
+            Node::Enabled { steps, is_in_step } => self.enabled(steps, *is_in_step, span),
+            Node::Taken(steps) => self.taken(steps, span),
             Node::Target(_) => unreachable!("a target is written by the node that holds it"),
             Node::LocalTarget(place) => self.expr(*place),
             Node::Assign {
@@ -160,7 +163,8 @@ impl<'a> Writer<'a> {
                 quantifier,
                 binders,
                 condition,
-            } => self.quantified(*quantifier, binders, *condition, span),
+                text,
+            } => self.quantified(*quantifier, binders, *condition, text, span),
             Node::Either(branches) => self.either(branches, span),
             Node::Jump(jump) => {
                 let jump = self.jump(jump, span);

@@ -3,8 +3,6 @@
 //! A read is spelt `*&place`, which can't be written to. So a write that lowering failed to see is
 //! a compile error, and never a change that the checker misses.
 
-use std::ops::Range;
-
 use proc_macro2::{Span, TokenStream};
 use quote::quote_spanned;
 use syn::{Expr, UnOp};
@@ -17,7 +15,6 @@ use super::{Writer, name_as_expr};
 use crate::effects::{Access, Lookup};
 use crate::lower::Id;
 use crate::lower::tree::{Instance, Place, Projection};
-use crate::resolve::Var;
 use crate::tokens::{operand, temporary};
 
 /// Applies projections to `base`. `part` gives the code for each index and argument.
@@ -175,26 +172,5 @@ impl Writer<'_> {
         let span = self.tree.span(place);
         let place = self.operand(place);
         operand(span, quote_spanned!(span=> #place.copy_of_variable()))
-    }
-
-    pub(super) fn enabled(
-        self,
-        Range { start, end }: &Range<usize>,
-        instance: Option<&Instance>,
-        span: Span,
-    ) -> Expr {
-        let me = instance.map_or(code!(__rt::None), |Instance { process, id }| {
-            let name = self.names.name(Var::Process(*process));
-            let all = code!(&state.#name);
-            let ty = self.names.ty(Var::Me(*process));
-            let id = self.expr(*id);
-            let id = quote_spanned!(span=> __rt::instance_id::<#ty, _>(#all, #id));
-            code!(__rt::Some(#id))
-        });
-        let tracer = self.tracer(span);
-        operand(
-            span,
-            code!(at span => __rt::enabled::<Spec, #tracer>(env, state, #start..#end, #me)),
-        )
     }
 }

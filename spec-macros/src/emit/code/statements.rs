@@ -80,6 +80,12 @@ impl Writer<'_> {
                 )
             }
             Test::Compare { operands, texts } => self.await_comparison(operands, texts, &site),
+            Test::Offered { argument, choices } => {
+                let source = self.source(*choices);
+                let name = argument.unraw().to_string();
+                let block = code!(path.block_on(#site, &[(#name, __rt::Some(&#argument))]));
+                block_unless(&code!(at span => #source.offers(&#argument)), &block, span)
+            }
             Test::Condition(condition) => {
                 block_unless(&self.operand(*condition), &code!(path.block(#site)), span)
             }

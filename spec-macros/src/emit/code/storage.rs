@@ -47,6 +47,11 @@ pub fn write_mask(var: Var) -> u64 {
     }
 }
 
+/// A top-level action has no process of its own, so its high half has a bit for each process.
+pub fn environment_mask(process: usize) -> u64 {
+    1 << (32 + process).min(63)
+}
+
 /// A `&mut` to the variables of the instance that takes a step.
 pub fn own_variables(names: &Names<'_>, process: usize) -> TokenStream {
     let name = &names.spec.processes[process].name;

@@ -88,6 +88,21 @@ pub(super) fn note_instance(
     if_traced(&code!(#constant.note_instance(#id, #entry)))
 }
 
+/// A statement that notes a write to a variable of `process[id]`.
+pub(super) fn note_instance_write(
+    variable: StateVariable,
+    instance: &Instance,
+    id: &Expr,
+) -> TokenStream {
+    let constant = variable_constant(variable);
+    let id = entry(
+        StateVariable::Process(instance.process),
+        Operation::Index,
+        id,
+    );
+    if_traced(&code!(#constant.note_instance_write(#id)))
+}
+
 /// The one element of `tuple`, with the span of `original`. Rust then blames a key of the wrong
 /// type as it would have blamed `original`, and not the code within `tuple`.
 pub(super) fn in_place_of(original: &Expr, tuple: TokenStream) -> Expr {

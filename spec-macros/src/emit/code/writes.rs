@@ -7,11 +7,13 @@ use proc_macro2::{Span, TokenStream};
 use syn::{Expr, Ident, Token};
 
 use super::reads::project;
-use super::tracing::{AccessKind, note_entry, noted_key};
-use super::{Writer, write_mask};
-use crate::effects::Operation;
+use super::tracing::{AccessKind, note_entry, note_instance_write, noted_key};
+use super::{Writer, environment_mask, write_mask};
+use crate::effects::{Access, Operation};
 use crate::lower::tree::{Node, Place, Projection};
 use crate::lower::{Id, Template};
+use crate::resolve::Var;
+use crate::resolve::methods::guards_step;
 use crate::tokens::{operand, temporary};
 
 /// What must happen round a write.
@@ -105,8 +107,26 @@ impl Writer<'_> {
     }
 
     fn written(self, place: &Place, purpose: Purpose, write: &mut Write) -> Expr {
-        write.mask |= write_mask(place.var);
+        write.mask |= match place.var {
+            Var::Process(process) => environment_mask(process),
+            var => write_mask(var),
+        };
         let access = self.access(place);
+        if let Some(Access {
+            variable,
+            instance: Some(instance),
+            ..
+        }) = &access
+        {
+            let process = operand(place.span, self.location(place.var, place.span));
+            return project(process, &place.projections, |part| {
+                let value = self.operand_of_write(part, write);
+                match part == instance.id {
+                    true => noted_key(&value, |id| note_instance_write(*variable, instance, id)),
+                    false => value,
+                }
+            });
+        }
         if let Some(access) = access.as_ref().filter(|access| access.lookup.is_none()) {
             if purpose == Purpose::Assign && place.projections.is_empty() {
                 // The right-hand side may jump away, and then the variable keeps its old value.
@@ -206,6 +226,11 @@ impl Writer<'_> {
         };
         let mut write = Write::default();
         let call = self.written(place, purpose, &mut write);
-        write.around(code!(#call), span)
+        let is_guard = matches!(place.projections.last(), Some(Projection::Method { syntax, .. }) if guards_step(&syntax.method));
+        match is_guard && !is_result_used {
+            // Rust warns of a result that must be used only if the call is a whole statement.
+            true => write.around(code!({ #call; }), span),
+            false => write.around(code!(#call), span),
+        }
     }
 }

@@ -14,7 +14,7 @@ use crate::tokens::extent;
 
 impl Lowerer<'_> {
     /// Runs `lower`, and then ends the bindings that it made.
-    pub(super) fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.bindings.len();
         let lowered = lower(self);
         self.bindings.truncate(outer);

@@ -8,6 +8,11 @@ use super::places::plain_name;
 use crate::errors::Reported;
 use crate::lower::context::Context;
 use crate::lower::tree::{Call, Callee, FunctionUse, Node};
+use crate::resolve::{called_action, declared_rust_names, wrong_arity};
+
+pub fn recursive_call(action: &Ident) -> String {
+    format!("the action `{action}` would call itself; use a loop, or a `macro`")
+}
 
 impl Lowerer<'_> {
     /// The `fn` or `macro` of this name, if this code can see one.
@@ -16,8 +21,9 @@ impl Lowerer<'_> {
         found.filter(|_| self.context != Context::Plain)
     }
 
-    /// Lowers a call, unless its callee is more than a path.
-    pub(super) fn call(&mut self, call: &ExprCall) -> Option<Node> {
+    /// Lowers a call, unless its callee is more than a path. Only a whole statement, or a whole arm
+    /// of a `match`, may call an action.
+    pub(super) fn call(&mut self, call: &ExprCall, is_statement: bool) -> Option<Node> {
         let Expr::Path(path) = &*call.func else {
             return None;
         };
@@ -38,7 +44,8 @@ impl Lowerer<'_> {
                 Ok(callee) => callee,
                 Err(mistake) => return Some(mistake.into()),
             },
-            None => self.rust_callee(&call.func),
+            None => (name.and_then(|name| self.action_callee(call, name, is_statement)))
+                .unwrap_or_else(|| self.rust_callee(&call.func)),
         };
         let syntax = Box::new(ExprCall {
             attrs: call.attrs.clone(),
@@ -51,6 +58,28 @@ impl Lowerer<'_> {
             callee,
             arguments,
         }))
+    }
+
+    fn action_callee(&self, call: &ExprCall, name: &Ident, is_statement: bool) -> Option<Callee> {
+        let spec = self.names.spec;
+        let action = called_action(spec, call, self.scope)?;
+        if declared_rust_names(spec).contains(&name) || self.expired.contains(name) {
+            return None;
+        }
+        let copy = |action| (spec.functions.iter()).position(|it| it.action == Some(action));
+        let mistake = match action.map(|action| (action, copy(action))) {
+            Err(mistake) => mistake,
+            Ok((action, _)) if Some(action) == self.action => recursive_call(name),
+            Ok((_, Some(function))) if is_statement && self.is_in_step() => {
+                let name = name.clone();
+                return Some(Callee::Action(FunctionUse { function, name }));
+            }
+            Ok(_) => format!(
+                "`{name}` is an action, which only a statement of a step can call; \
+                 to ask whether it could be taken, write `enabled!({name}(..))`"
+            ),
+        };
+        Some(Callee::RustOr(mistake))
     }
 
     fn rust_callee(&mut self, callee: &Expr) -> Callee {
@@ -88,10 +117,7 @@ impl Lowerer<'_> {
         if given == expected {
             return Ok(());
         }
-        let plural = if expected == 1 { "" } else { "s" };
-        let message =
-            format!("`{name}` takes {expected} argument{plural}, but this gives it {given}");
-        Err(self.errors.on(call, message))
+        Err(self.errors.on(call, wrong_arity(name, expected, given)))
     }
 
     pub(super) fn function_as_value(&self, name: &Ident, function: usize) -> Node {

@@ -101,22 +101,26 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn quantified(&mut self, quantifier: Quantifier, tokens: TokenStream) -> Node {
-        let written = match parse::quantified(tokens) {
+        let text = text(&tokens);
+        let written = match parse::quantified(quantifier, tokens) {
             Ok(written) => written,
             Err(error) => return self.errors.push(error).into(),
         };
-        self.enclosed(Enclosure::Quantifier, |this| {
-            let mut binders = Vec::new();
-            for (pattern, choices) in written.binders {
-                let choices = this.choices(&choices);
-                this.bind(&pattern, Mutation::Never);
-                binders.push(Binder { pattern, choices });
-            }
-            Node::Quantified {
-                quantifier,
-                binders,
-                condition: this.condition(&written.condition),
-            }
+        self.enclosed(Enclosure::Quantifier, |this| Node::Quantified {
+            quantifier,
+            binders: this.binders(written.binders),
+            condition: this.condition(&written.condition),
+            text,
         })
+    }
+
+    /// Lowers each of a quantifier's choices, and binds its pattern.
+    pub fn binders(&mut self, written: Vec<(syn::Pat, Expr)>) -> Vec<Binder> {
+        let binder = |(pattern, choices)| {
+            let choices = self.choices(&choices);
+            self.bind(&pattern, Mutation::Never);
+            Binder { pattern, choices }
+        };
+        written.into_iter().map(binder).collect()
     }
 }

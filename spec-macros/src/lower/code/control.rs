@@ -45,7 +45,7 @@ impl Lowerer<'_> {
                 if let Pat::Guard(guarded) = &mut arm.pat {
                     this.visit_expr_mut(&mut guarded.guard);
                 }
-                this.visit_expr_mut(&mut arm.body);
+                *arm.body = this.outcome(&arm.body).hole();
             });
         }
         Node::Match(Template::new(Expr::Match(choice)))

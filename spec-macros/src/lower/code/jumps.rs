@@ -26,6 +26,9 @@ impl Lowerer<'_> {
             Expr::Return(exit) if self.context == Context::Macro => {
                 Ok(Jump::Leave(exit.expr.as_ref().map(|it| self.value(it))))
             }
+            Expr::Return(exit) if self.context == Context::Action && exit.expr.is_none() => {
+                Ok(Jump::Leave(None))
+            }
             Expr::Return(ExprReturn {
                 expr: Some(value), ..
             }) => {
@@ -69,6 +72,11 @@ impl Lowerer<'_> {
                 Context::Macro => {
                     format!("{what} can't be used in a macro; return a value, and jump in the step")
                 }
+                Context::Action if self.running != self.scope.process => {
+                    "another step calls this action, so it can't jump to a label; \
+                     move what they share into a `macro`"
+                        .to_owned()
+                }
                 _ => format!("{what} needs a process with a labelled body"),
             };
             self.errors.at(span, message)
@@ -102,10 +110,7 @@ impl Lowerer<'_> {
     fn exit(&self, exit: &Exit, span: Span) -> Result<Jump, Reported> {
         let in_procedure = self.scope.procedure.is_some();
         if matches!(exit, Exit::Return(_)) && !in_procedure {
-            let message = match self.context {
-                Context::Action => "an action runs to its end; use `if`, or `await` to block",
-                _ => "only a procedure returns; write `goto done;` to end a process",
-            };
+            let message = "only a procedure returns; write `goto done;` to end a process";
             return Err(self.errors.at(span, message));
         }
         let label = self.pc_variant(exit, self.routine("`goto`", span)?)?;

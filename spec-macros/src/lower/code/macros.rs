@@ -12,6 +12,7 @@ use crate::errors::Reported;
 use crate::lower::context::Context;
 use crate::lower::template::Id;
 use crate::lower::tree::{COLLECTIONS, MacroCall, Mutation, Node, Piece};
+use crate::parse;
 use crate::tokens::text;
 
 /// One of a macro's arguments.
@@ -41,6 +42,13 @@ impl Lowerer<'_> {
         let mut arguments = match name.as_str() {
             "forall" => return self.quantified(Quantifier::All, tokens),
             "exists" => return self.quantified(Quantifier::Any, tokens),
+            // Users may have macros of their own by these two names.
+            "choose" if parse::quantified(Quantifier::All, tokens.clone()).is_ok() => {
+                return self.quantified(Quantifier::First, tokens);
+            }
+            "taken" if in_spec && self.may_name_steps(&tokens) => {
+                return self.on_one_argument(tokens, span, Self::taken);
+            }
             "old" if in_spec => return self.on_one_argument(tokens, span, Self::old),
             "enabled" if in_spec => return self.on_one_argument(tokens, span, Self::enabled),
             "cfg" | "concat" | "env" | "include_str" | "option_env" | "stringify" => {

@@ -4,7 +4,6 @@ mod bindings;
 mod calls;
 mod choices;
 mod control;
-mod enabled;
 mod formats;
 mod jumps;
 mod macros;
@@ -12,6 +11,7 @@ mod opening;
 mod operators;
 mod places;
 mod statements;
+mod step_names;
 mod unknown_names;
 mod writes;
 
@@ -28,6 +28,7 @@ use crate::marker;
 use crate::patterns::is_binding;
 use crate::resolve::{ARRAY_LENGTH, Names, Scope};
 use crate::tokens::{extent, head};
+pub use calls::recursive_call;
 pub use choices::is_place;
 
 pub(super) struct Lowerer<'a> {
@@ -39,6 +40,8 @@ pub(super) struct Lowerer<'a> {
     scope: Scope,
     /// The process that runs this code, if its jumps lead anywhere.
     running: Option<usize>,
+    /// The action whose body this is.
+    action: Option<usize>,
     /// The Rust bindings in scope, innermost last.
     bindings: Vec<Local>,
     /// The bindings that the source has in scope, but that an earlier step made.
@@ -67,6 +70,7 @@ impl<'a> Lowerer<'a> {
             context,
             scope: Scope::default(),
             running: None,
+            action: None,
             bindings: Vec::new(),
             expired: &[],
             enclosure: None,
@@ -83,6 +87,11 @@ impl<'a> Lowerer<'a> {
         Self { running, ..self }
     }
 
+    pub fn in_action(self, action: usize) -> Self {
+        let action = Some(action);
+        Self { action, ..self }
+    }
+
     pub fn after_bindings(self, expired: &'a [Ident]) -> Self {
         Self { expired, ..self }
     }
@@ -94,6 +103,20 @@ impl<'a> Lowerer<'a> {
         }
         let node = self.node(expr).unwrap_or_else(|| self.plain(expr));
         self.tree.add(node, extent(expr))
+    }
+
+    /// Lowers a statement's expression or an arm's, which may be a call of an action.
+    fn outcome(&mut self, expr: &Expr) -> Id {
+        let is_marker = marker::damage(expr).is_some()
+            || marker::call(expr).is_some()
+            || marker::Exit::of(expr).is_some();
+        match expr {
+            Expr::Call(call) if !is_marker => match self.call(call, true) {
+                Some(node) => self.tree.add(node, extent(expr)),
+                None => self.value(expr),
+            },
+            _ => self.value(expr),
+        }
     }
 
     /// Lowers an expression to which the language gives a meaning of its own.
@@ -109,6 +132,9 @@ impl<'a> Lowerer<'a> {
         {
             return Some(self.salvage([&*field.base]));
         }
+        if let Some(mistake) = self.report_self_field(expr) {
+            return Some(mistake.into());
+        }
         if self.root(expr).is_some() {
             return Some(Node::Copy(self.read(expr)));
         }
@@ -119,7 +145,7 @@ impl<'a> Lowerer<'a> {
             Expr::Unary(unary) => self.negation(unary)?,
             Expr::Reference(reference) => self.reference(reference),
             Expr::MethodCall(call) => self.method_call(call, true)?,
-            Expr::Call(call) => self.call(call)?,
+            Expr::Call(call) => self.call(call, false)?,
             Expr::Macro(call) => self.rust_macro(call),
             Expr::Yield(guard) => self.await_expression(guard),
             Expr::ForLoop(with) if marker::with(with).is_some() => self.with_block(with),

@@ -8,7 +8,8 @@ use super::Lowerer;
 use super::operators::is_comparison;
 use crate::ast::Action;
 use crate::lower::program::{ActionCode, ArgumentCopy};
-use crate::lower::tree::Choice;
+use crate::lower::template::Id;
+use crate::lower::tree::{Choice, Conjunct, Node, Statement, Test};
 use crate::tokens::{may_use, mentions, words};
 
 impl Lowerer<'_> {
@@ -42,6 +43,20 @@ impl Lowerer<'_> {
             copies,
             rest: self.block(rest),
         }
+    }
+
+    /// Lowers the copy of an action that steps call. It first tests that each argument is offered.
+    pub fn called_action(&mut self, action: &Action, arguments: Vec<Choice>) -> Id {
+        let mut tests = Vec::new();
+        for (parameter, Choice { site, choices }) in action.parameters.iter().zip(arguments) {
+            self.shadow(&parameter.name);
+            let argument = parameter.name.clone();
+            let test = Test::Offered { argument, choices };
+            tests.extend((!parameter.sampled).then_some(Conjunct { site, test }));
+        }
+        let mut statements = vec![Statement::Await(tests)];
+        statements.extend(self.statements(&action.statements));
+        (self.tree).add(Node::Statements(statements), action.name.span())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use proc_macro2::Span;
 use syn::punctuated::Punctuated;
-use syn::{Expr, ExprMethodCall, ExprUnary, Ident, UnOp};
+use syn::{Expr, ExprMethodCall, ExprUnary, Ident, Member, UnOp};
 
 use super::Lowerer;
 use crate::lower::context::Context;
@@ -77,7 +77,10 @@ impl Lowerer<'_> {
         };
         let mut place = self.place(outer, var);
         place.projections.extend(match expr {
-            Expr::Field(field) => Some(Projection::Field(field.dot_token, field.member.clone())),
+            Expr::Field(field) => {
+                let member = self.member(&place, &field.member);
+                Some(Projection::Field(field.dot_token, member))
+            }
             Expr::Index(element) => {
                 let index = self.value(&element.index);
                 Some(Projection::Index(element.bracket_token, index))
@@ -91,6 +94,22 @@ impl Lowerer<'_> {
             _ => None,
         });
         place
+    }
+
+    /// The field that `member` of a place is kept in. Only a process's `calls` has another name.
+    fn member(&self, of: &Place, member: &Member) -> Member {
+        let (Var::Process(index), Member::Named(name)) = (of.var, member) else {
+            return member.clone();
+        };
+        let process = &self.names.spec.processes[index];
+        let is_instance = of.projections.len() == usize::from(process.id.is_some());
+        if name != "calls" || !is_instance || process.variables.iter().any(|it| it.name == *name) {
+            return member.clone();
+        }
+        match self.graph.has_stack(index) {
+            true => Member::Named(Ident::new("__stack", name.span())),
+            false => member.clone(),
+        }
     }
 
     /// Lowers a call of a method on a part of the variable `var`.

@@ -13,6 +13,7 @@ use crate::lower::template::{Id, Template};
 use crate::lower::tree::{Conjunct, Mutation, Node, Site, Statement, Test};
 use crate::marker::{self, Exit, WithForm};
 use crate::patterns::{self, conjuncts};
+use crate::resolve::crash;
 use crate::tokens::{head, line, text};
 
 impl Lowerer<'_> {
@@ -44,6 +45,13 @@ impl Lowerer<'_> {
 
     /// Lowers a statement, unless it is `skip;`.
     pub(super) fn statement(&mut self, statement: &Stmt, is_last: bool) -> Option<Statement> {
+        if let Some(span) = crash(statement).filter(|_| self.context.is_step()) {
+            let message = "`crash;` stands only in an action of the process that crashes";
+            return Some(Statement::Invalid {
+                mistake: self.errors.at(span, message),
+                patterns: Vec::new(),
+            });
+        }
         let (expr, mut semicolon) = match statement {
             Stmt::Local(local) => return Some(self.let_statement(local)),
             Stmt::Item(item) => return Some(Statement::Item(self.item(item))),
@@ -76,7 +84,7 @@ impl Lowerer<'_> {
         }
         let value = match node {
             Some(node) => self.tree.add(node, head(expr)),
-            None => self.value(expr),
+            None => self.outcome(expr),
         };
         Some(Statement::Expr { value, semicolon })
     }

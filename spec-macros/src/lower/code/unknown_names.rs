@@ -13,6 +13,7 @@ use crate::lower::context::Context;
 use crate::lower::tree::Node;
 use crate::patterns::is_binding;
 use crate::resolve::Var;
+use crate::tokens::text;
 
 impl Lowerer<'_> {
     /// Lowers an unknown name that is used as a value, if there is anything to say about it.
@@ -25,6 +26,17 @@ impl Lowerer<'_> {
             name: name.clone(),
             similar: self.similar_variable(name)?,
         })
+    }
+
+    /// Reports `self.x`.
+    pub(super) fn report_self_field(&self, expr: &Expr) -> Option<Reported> {
+        let Expr::Field(field) = expr else {
+            return None;
+        };
+        plain_name(&field.base).filter(|it| *it == "self" && self.context != Context::Plain)?;
+        let name = text(&field.member);
+        let message = format!("a spec has no `self`; write the bare name, `{name}`");
+        Some(self.errors.on(expr, message))
     }
 
     /// Reports an assignment to a misspelt variable.
@@ -82,6 +94,8 @@ impl Lowerer<'_> {
             "expected a label, as in `goto 'name;`, or `goto done;`".to_owned()
         } else if name == "TRUE" || name == "FALSE" {
             format!("write `{}`", name.to_string().to_lowercase())
+        } else if let Some(message) = self.why_out_of_scope(name) {
+            message
         } else {
             let owner = running.into_iter().chain(processes).find(owns)?;
             let index = if owner.id.is_some() { "[id]" } else { "" };
@@ -93,6 +107,37 @@ impl Lowerer<'_> {
         Some(self.errors.on(name, message))
     }
 
+    /// Explains a use of a process's id or a procedure's variable elsewhere, or any use of a watch.
+    fn why_out_of_scope(&self, name: &Ident) -> Option<String> {
+        let spec = self.names.spec;
+        let mut variables = spec.processes.iter().flat_map(|it| &it.variables);
+        if variables.any(|it| it.name == *name) {
+            return None;
+        }
+        let has_id = |process: &&Process| process.id.as_ref().is_some_and(|id| id.name == *name);
+        if let Some(Process { name: owner, .. }) = spec.processes.iter().find(has_id) {
+            let advice = match self.context {
+                Context::Macro | Context::Function | Context::Labelled => {
+                    "pass it as an argument, or declare this code within that process"
+                }
+                _ => "choose an instance with a quantifier or an argument",
+            };
+            return Some(format!(
+                "`{name}` is the id of `{owner}`, and has a value only in that process; {advice}"
+            ));
+        }
+        let mut procedures = spec.procedures.iter();
+        if let Some(owner) = procedures.find(|it| it.frame().any(|(other, _)| other == name)) {
+            return Some(format!(
+                "`{name}` belongs to each call of the procedure `{}`; \
+                 read it from a frame in the caller's `calls`, as in `process[id].calls.last()`",
+                owner.name
+            ));
+        }
+        let is_watch = spec.watches.iter().any(|watch| watch.name == *name);
+        is_watch.then(|| format!("`{name}` is a watch, which only traces show; declare a `fn`"))
+    }
+
     /// Reports a call to something that isn't a `fn` or `macro` in scope, if its kind is known.
     pub(super) fn report_misused_callee(&self, name: &Ident, call: &ExprCall) -> Option<Reported> {
         let spec = self.names.spec;
@@ -102,7 +147,8 @@ impl Lowerer<'_> {
                 Some(Var::Process(_))
             )
         };
-        let mut namesakes = spec.functions.iter().filter(|f| f.signature.ident == *name);
+        let mut namesakes =
+            (spec.functions.iter()).filter(|f| f.action.is_none() && f.signature.ident == *name);
         let message = if spec
             .procedures
             .iter()
@@ -111,8 +157,8 @@ impl Lowerer<'_> {
             format!("`{name}` is a procedure; write `call {name}(..);`")
         } else if Temporal::named(name).is_some() {
             format!(
-                "`{name}` stands only in a `property`, under `!`, `&&`, `||`, `implies!` or another \
-                 temporal operator; to quantify, write `property name(i: T in ids): ..`"
+                "`{name}` stands only in a `property`, under `!`, `&&`, `||`, `implies!`, \
+                 `forall!`, `exists!` or another temporal operator"
             )
         } else if (name == "old" && self.context.is_about_steps())
             || (name == "enabled" && takes_process())

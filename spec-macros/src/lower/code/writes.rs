@@ -1,6 +1,6 @@
 //! Code that may change a variable.
 
-use syn::{Expr, ExprAssign, ExprMethodCall, ExprReference};
+use syn::{Expr, ExprAssign, ExprMethodCall, ExprReference, Member};
 
 use super::places::container;
 use super::{Lowerer, rust};
@@ -24,8 +24,26 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The reason why this code can't write to `var`, if there is one.
-    fn why_read_only(&self, var: Var) -> Option<String> {
+    /// Whether `place`, which begins with this process's name, lies within one of its variables.
+    fn is_in_variable(&self, place: &Expr, process: usize) -> bool {
+        let outer = match place {
+            Expr::MethodCall(call) => Some(&*call.receiver),
+            _ => container(place),
+        };
+        let declared = &self.names.spec.processes[process];
+        let is_instance = |expr: &Expr| match (expr, &declared.id) {
+            (Expr::Index(element), Some(_)) => self.variable(&element.expr).is_some(),
+            (_, id) => id.is_none() && self.variable(expr).is_some(),
+        };
+        match place {
+            Expr::Field(field) if is_instance(&field.base) => (declared.variables.iter())
+                .any(|it| matches!(&field.member, Member::Named(name) if *name == it.name)),
+            _ => outer.is_some_and(|outer| self.is_in_variable(outer, process)),
+        }
+    }
+
+    /// The reason why this code can't write to `place`, a part of `var`, if there is one.
+    fn why_read_only(&self, place: &Expr, var: Var) -> Option<String> {
         let name = self.names.name(var);
         Some(match (var, self.context) {
             (Var::Constant(_), _) => {
@@ -38,9 +56,23 @@ impl Lowerer<'_> {
             (_, context) if !context.is_step() => format!(
                 "{context} only reads, so it can't change `{name}`; change a copy, or do it in a step"
             ),
+            (Var::Process(process), Context::Action) if self.scope.process.is_none() => {
+                if self.is_in_variable(place, process) {
+                    return None;
+                }
+                let index = if self.names.spec.has_instances(process) {
+                    "[id]"
+                } else {
+                    ""
+                };
+                format!(
+                    "a top-level action writes one `var` of `{name}` at a time, as in \
+                     `{name}{index}.x = ..`; for its label, give the process an action with `goto`"
+                )
+            }
             (Var::Process(_), _) => format!(
-                "the variables of `{name}` are written only by its own steps, by their bare names; \
-                 use a global `var` for what others write"
+                "the variables of `{name}` are written by its own steps, by their bare names, \
+                 or by a top-level action; use a global `var` for what other processes write"
             ),
             _ => return None,
         })
@@ -50,7 +82,7 @@ impl Lowerer<'_> {
     pub(super) fn target(&mut self, expr: &Expr) -> Id {
         let span = head(expr);
         let node = match self.written_variable(expr) {
-            Some(var) => match self.why_read_only(var) {
+            Some(var) => match self.why_read_only(expr, var) {
                 Some(message) => invalid_place(&self.errors.at(span, message)),
                 None => Node::Target(self.place(expr, var)),
             },
@@ -110,7 +142,7 @@ impl Lowerer<'_> {
         is_result_used: bool,
     ) -> Option<Node> {
         let var = self.written_variable(&call.receiver)?;
-        let is_read_only = self.why_read_only(var).is_some();
+        let is_read_only = self.why_read_only(&call.receiver, var).is_some();
         let writes = match self.root(&call.receiver) {
             None => true,
             Some(_) if is_read_only => methods::surely_writes(&call.method),

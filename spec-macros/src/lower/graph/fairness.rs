@@ -1,7 +1,9 @@
 //! Turns fairness attributes into conditions over sets of steps.
 
+use syn::ext::IdentExt;
+
 use super::{Code, Graph, Step};
-use crate::ast::{Fairness, Spec};
+use crate::ast::{Attributes, Fairness, Spec};
 
 pub struct Condition {
     /// The condition holds once for each instance of this process. Without one, it holds once.
@@ -10,6 +12,8 @@ pub struct Condition {
     pub name: String,
     pub strong: bool,
     pub kinds: Vec<usize>,
+    /// The arguments for each value of which it holds apart.
+    pub each: Vec<String>,
 }
 
 fn is_unfair(step: &Step) -> bool {
@@ -45,6 +49,7 @@ pub fn conditions(spec: &Spec, graph: &Graph) -> Vec<Condition> {
                 name: name.to_owned(),
                 strong,
                 kinds,
+                each: Vec::new(),
             });
         }
     };
@@ -65,13 +70,15 @@ pub fn conditions(spec: &Spec, graph: &Graph) -> Vec<Condition> {
         }
     }
     for (kind, step) in graph.steps.iter().enumerate() {
-        if !step.has_idle_fairness(spec) && !is_unfair(step) {
-            add(
-                step.attributes.fairness,
-                step.process,
-                &step.label.name,
-                &|other, _| other == kind,
-            );
+        let Attributes { fairness, each, .. } = &step.attributes;
+        if fairness.is_some() && !step.has_idle_fairness(spec) && !is_unfair(step) {
+            conditions.push(Condition {
+                process: step.process,
+                name: step.label.name.clone(),
+                strong: *fairness == Some(Fairness::Strong),
+                kinds: vec![kind],
+                each: each.iter().map(|name| name.unraw().to_string()).collect(),
+            });
         }
     }
     conditions

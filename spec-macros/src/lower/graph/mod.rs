@@ -194,10 +194,10 @@ impl Graph {
                     (duplicate, &prefix, code)
                 {
                     let message = format!(
-                        "`'{}` is already a label at line {}, and `{owner}` has one set of labels \
+                        "`'{}` is already a label at {}, and `{owner}` has one set of labels \
                          for its body and the procedures that it calls; rename this one",
                         label.name,
-                        crate::tokens::line(duplicate.label.span)
+                        crate::tokens::place(duplicate.label.span)
                     );
                     errors.at(label.span, message);
                 } else if variants.add(&variant, &what, label.span, errors) {

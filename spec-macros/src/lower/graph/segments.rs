@@ -17,7 +17,7 @@ use crate::marker::{self, Exit, Label};
 use crate::parse::attributes::{self, Fair};
 use crate::patterns;
 use crate::resolve::type_name;
-use crate::tokens::{line, start};
+use crate::tokens::{place, start};
 
 /// The body of a process or procedure. It is entered at its first segment.
 pub struct Routine {
@@ -182,9 +182,9 @@ impl Splitter<'_> {
         let can_keep = duplicate.is_none() && variant(label) != "Done";
         let message = if let Some(duplicate) = duplicate {
             format!(
-                "`'{}` is already a label at line {}; rename this one",
+                "`'{}` is already a label at {}; rename this one",
                 duplicate.name,
-                line(duplicate.span)
+                place(duplicate.span)
             )
         } else if variant(label) == "Done" {
             "`Done` is where a body ends, so no label can have this name; rename it".to_owned()

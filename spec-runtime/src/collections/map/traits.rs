@@ -18,6 +18,7 @@ use crate::value::json::{Read, entries};
 use crate::value::reflect::entries_inside;
 use crate::value::sort::sort_by;
 use crate::value::symmetry::{Outline, Renaming};
+use crate::value::tlc_order;
 use crate::value::watch::Watch;
 use crate::value::{Keys, Repr, Value, items};
 
@@ -47,6 +48,10 @@ impl<K: Repr, V: Repr> Repr for Map<K, V> {
     #[inline]
     fn assign(&mut self, other: &Self) {
         self.tiers.assign(&other.tiers);
+    }
+
+    fn tlc_order(&self, other: &Self) -> Ordering {
+        tlc_order::of_maps(self.iter(), other.iter())
     }
 
     #[inline]

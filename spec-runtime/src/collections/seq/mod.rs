@@ -150,6 +150,21 @@ impl<T: Clone> Seq<T> {
         self.get_mut(self.len().wrapping_sub(1))
     }
 
+    /// A copy of the first item: TLA+'s `Head`. It panics if there is none.
+    #[track_caller]
+    pub fn head(&self) -> T {
+        self.first().expect("`head` of an empty sequence").clone()
+    }
+
+    /// All but the first item: TLA+'s `Tail`. It panics if there is none.
+    #[must_use]
+    #[track_caller]
+    pub fn tail(&self) -> Self {
+        let mut tail = self.clone();
+        tail.pop_front().expect("`tail` of an empty sequence");
+        tail
+    }
+
     /// Whether any item equals `item`.
     #[inline]
     pub fn contains<Q: Key<T> + ?Sized>(&self, item: &Q) -> bool {

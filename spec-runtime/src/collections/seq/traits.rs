@@ -13,6 +13,7 @@ use crate::value::datum::Datum;
 use crate::value::json::{Read, collection};
 use crate::value::reflect::entries_inside;
 use crate::value::symmetry::{Outline, Renaming};
+use crate::value::tlc_order;
 use crate::value::watch::Watch;
 use crate::value::{Repr, items};
 
@@ -43,6 +44,10 @@ impl<T: Repr> Repr for Seq<T> {
     #[inline]
     fn assign(&mut self, other: &Self) {
         self.tiers.assign(&other.tiers);
+    }
+
+    fn tlc_order(&self, other: &Self) -> Ordering {
+        tlc_order::of_sequences(self.iter(), other.iter())
     }
 
     #[inline]

@@ -13,6 +13,7 @@ use crate::value::datum::Datum;
 use crate::value::json::{Read, collection};
 use crate::value::scalars::SMALL_RANKS;
 use crate::value::symmetry::{Outline, Renaming};
+use crate::value::tlc_order;
 use crate::value::watch::Watch;
 use crate::value::{Repr, Value, items};
 
@@ -69,6 +70,10 @@ impl<T: Repr> Repr for Set<T> {
         if !(self.rest.is_empty() && other.rest.is_empty()) {
             self.rest.assign(&other.rest);
         }
+    }
+
+    fn tlc_order(&self, other: &Self) -> Ordering {
+        tlc_order::of_sets(self.iter(), other.iter())
     }
 
     #[inline]

@@ -150,7 +150,7 @@ fn judge_states(claims: &Claims, trace: &Trace) -> Result<Option<Cause>, Stop> {
         }
     }
     for atom in &claims.recorded {
-        guard(|| (claims.predicates[*atom].test)(trace.last().value()))?;
+        guard(|| (claims.predicates[*atom].test)(trace.last().value(), None))?;
     }
     Ok(None)
 }

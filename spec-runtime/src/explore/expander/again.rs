@@ -100,7 +100,7 @@ impl Expander<'_> {
     fn blame(&mut self, kind: Option<usize>, state: &[u8]) {
         let info = self.exploration().machine.info;
         let culprit = match kind.map(|kind| &info.steps[kind]) {
-            Some(step) => format!("{} (line {})", step.full_name(info), step.line),
+            Some(step) => format!("{} ({})", step.full_name(info), info.line(step.line)),
             None => "a property, or a step that can panic,".to_owned(),
         };
         let state = self.decode(state).datum();

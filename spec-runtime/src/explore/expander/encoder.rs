@@ -8,7 +8,7 @@ use crate::explore::liveness::Recorder;
 use crate::explore::symmetry::Symmetry;
 use crate::guard::branches::branch;
 use crate::guard::fault::{Fault, guard, raise};
-use crate::machine::{AnyValue, Machine};
+use crate::machine::{AnyValue, Machine, Step};
 use crate::model::step::stepper::Origin;
 use crate::search::{Batch, Broken, Emit, Finding, Tally};
 
@@ -17,6 +17,8 @@ pub(crate) struct Encoder<'a> {
     machine: &'a Machine,
     pub(super) symmetry: Option<Symmetry>,
     pub(super) recorder: Option<Recorder>,
+    /// The step to the next successor, if the recorder needs it.
+    pub(super) step: Option<Step>,
     pub(super) tally: Tally,
     /// Whether there is a property, a constraint or a refinement to check on each step.
     pub(super) checks_steps: bool,
@@ -47,6 +49,7 @@ impl<'a> Encoder<'a> {
             is_plain: symmetry.is_none() && recorder.is_none() && exploration.view.is_none(),
             symmetry,
             recorder,
+            step: None,
             has_step: false,
             finding: None,
             error: None,
@@ -66,7 +69,7 @@ impl<'a> Encoder<'a> {
     /// Gives `emit` each initial state. Returns the least violation that expanding them would miss.
     pub(super) fn start(&mut self, emit: &mut Emit<'_>) -> Result<Option<Broken>, Stop> {
         let mut least = None;
-        let listed = self.machine.program.initial_states(&mut |state| {
+        let listed = self.machine.each_initial(&mut |state| {
             let (is_admitted, broken) = self.enter(None, state.value());
             least = least.into_iter().chain(broken).min();
             if !is_admitted {
@@ -196,7 +199,14 @@ impl<'a> Encoder<'a> {
         }
         if let Some(recorder) = self.recorder.as_mut().filter(|_| self.finding.is_none()) {
             let target = start.map(|start| self.exploration.identities.of(&batch.bytes[start..]));
-            recorder.edge(self.exploration, old, state, origin, target);
+            recorder.edge(
+                self.exploration,
+                old,
+                state,
+                origin,
+                self.step.as_ref(),
+                target,
+            );
         }
         if start.is_some() {
             let state_end = batch.bytes.len();

@@ -4,7 +4,7 @@
 use super::encoder::Encoder;
 use crate::Model;
 use crate::explore::Exploration;
-use crate::machine::State;
+use crate::machine::{State, Step};
 use crate::model::slots::{Layout, Loaded};
 use crate::model::step::in_place::{InPlace, Visitor};
 use crate::model::step::path::PathStore;
@@ -96,6 +96,12 @@ impl<M: Model> Visitor<M> for Successors<'_, '_> {
     #[inline(always)]
     fn taken(&mut self, origin: Origin) {
         self.encoder.count(origin);
+    }
+
+    fn name(&mut self, step: &dyn Fn() -> M::Step) {
+        if self.encoder.recorder.is_some() {
+            self.encoder.step = Some(Step::new::<M>(step()));
+        }
     }
 
     #[inline(always)]

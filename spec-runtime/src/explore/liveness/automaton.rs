@@ -3,6 +3,10 @@
 //! Its state is the set of `always` and `eventually` subformulas that are still owed after reading
 //! a spec's state (the tableau of Gerth, Peled, Vardi and Wolper, without *next* and *until*). A
 //! run is accepting if no `eventually` stays owed for ever.
+//!
+//! A formula with `taken!` needs a state together with the next step, so its automaton reads each
+//! state on leaving it. That step is the next that changes anything: once such a run stutters, it
+//! must do so for ever.
 
 use std::collections::HashMap;
 
@@ -114,13 +118,28 @@ fn least(mut sets: Vec<Owed>) -> Option<Vec<Owed>> {
     (kept.len() <= MAX_ALTERNATIVES).then_some(kept)
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct State {
+    /// It is `None` before anything is read.
+    owed: Option<Owed>,
+    /// Whether the behaviour has taken its last step.
+    has_ended: bool,
+}
+
+const START: State = State {
+    owed: None,
+    has_ended: false,
+};
+
 pub(super) struct Automaton {
     /// For each state, the `eventually`s that it owes.
     pub(super) pending: Vec<Owed>,
     /// For each state, whether an accepting cycle could pass through it.
     pub(super) is_promising: Vec<bool>,
-    /// For each node of the graph, its *letter*: which combination of this formula's atoms holds.
+    /// For each row of the graph's atoms, its *letter*: which combination of this formula's holds.
     letters: Vec<u32>,
+    /// If it reads steps, the row of the first edge.
+    first_edge: Option<usize>,
     alphabet: usize,
     /// The next states for each state and letter. The first row is for starting.
     transitions: Vec<Box<[u32]>>,
@@ -133,16 +152,20 @@ impl Automaton {
         let root = tableau.normal(formula, false);
         (tableau.temporal.len() <= Owed::BITS as usize).then_some(())?;
         let (letters, examples) = letters(graph, &tableau.atoms);
-        let mut states = Vec::new();
+        let first_edge = (letters.len() > graph.len()).then_some(graph.len());
+        let mut states = Vec::from_iter(first_edge.map(|_| START));
         let mut numbers = HashMap::new();
         let mut transitions = Vec::new();
         let mut row = 0;
         while row <= states.len() {
             (states.len() <= MAX_STATES && transitions.len() + examples.len() <= MAX_TRANSITIONS)
                 .then_some(())?;
-            for node in &examples {
-                let holds = |atom| graph.atoms.get(*node, atom);
-                let next = match row.checked_sub(1).map(|state| states[state]) {
+            let state = row.checked_sub(1).map_or(START, |state| states[state]);
+            for example in &examples {
+                let holds = |atom| graph.atoms.get(*example, atom);
+                let has_ended = first_edge.is_some_and(|first| *example < first);
+                let next = match state.owed {
+                    _ if state.has_ended && !has_ended => Vec::new(),
                     None => tableau.alternatives(&root, &holds)?,
                     Some(owed) => (0..tableau.temporal.len())
                         .filter(|index| owed & (1 as Owed) << index != 0)
@@ -152,8 +175,10 @@ impl Automaton {
                         })?,
                 };
                 let mut number = |owed: Owed| {
-                    *numbers.entry(owed).or_insert_with(|| {
-                        states.push(owed);
+                    let owed = Some(owed);
+                    let state = State { owed, has_ended };
+                    *numbers.entry(state).or_insert_with(|| {
+                        states.push(state);
                         states.len() as u32 - 1
                     })
                 };
@@ -164,11 +189,13 @@ impl Automaton {
         let temporal = tableau.temporal.iter().enumerate();
         let eventualities = temporal.filter(|(_, (is_always, _))| !is_always);
         let eventualities = eventualities.fold(0, |set: Owed, (index, _)| set | 1 << index);
-        let pending = states.iter().map(|owed| owed & eventualities).collect();
+        let owed = states.iter().map(|state| state.owed.unwrap_or(0));
+        let pending = owed.map(|owed| owed & eventualities).collect();
         let mut automaton = Self {
             pending,
             is_promising: Vec::new(),
             letters,
+            first_edge,
             alphabet: examples.len(),
             transitions,
         };
@@ -180,15 +207,19 @@ impl Automaton {
         self.pending.len()
     }
 
-    /// The states after reading an initial node.
+    /// The states in which a run may be at an initial node.
     pub(super) fn start(&self, node: usize) -> &[u32] {
-        &self.transitions[self.letters[node] as usize]
+        match self.first_edge {
+            Some(_) => &[0],
+            None => &self.transitions[self.letters[node] as usize],
+        }
     }
 
-    /// The states after reading a further node.
+    /// The states after going to `target` by an edge, or after stuttering there.
     #[inline]
-    pub(super) fn next(&self, state: usize, node: usize) -> &[u32] {
-        &self.transitions[(state + 1) * self.alphabet + self.letters[node] as usize]
+    pub(super) fn next(&self, state: usize, edge: Option<usize>, target: usize) -> &[u32] {
+        let row = (self.first_edge.zip(edge)).map_or(target, |(first, edge)| first + edge);
+        &self.transitions[(state + 1) * self.alphabet + self.letters[row] as usize]
     }
 
     fn promising_states(&self) -> Vec<bool> {
@@ -213,16 +244,19 @@ impl Successors for Automaton {
     }
 }
 
-/// Each node's letter, and a node for each letter.
+/// Each row's letter, and a row for each letter. A node and an edge never share one.
 fn letters(graph: &Graph, atoms: &[usize]) -> (Vec<u32>, Vec<usize>) {
-    let (mut letters, mut examples) = (vec![0_u32; graph.len()], vec![0]);
+    let is_edge = |row| u32::from(row >= graph.len());
+    let mut letters = Vec::from_iter((0..graph.rows_for(atoms)).map(is_edge));
+    let mut examples = vec![0, graph.len()];
+    examples.retain(|row| *row < letters.len());
     for atom in atoms {
         let mut split = vec![None; 2 * examples.len()];
         examples.clear();
-        for (node, letter) in letters.iter_mut().enumerate() {
-            let half = 2 * *letter as usize + usize::from(graph.atoms.get(node, *atom));
+        for (row, letter) in letters.iter_mut().enumerate() {
+            let half = 2 * *letter as usize + usize::from(graph.atoms.get(row, *atom));
             *letter = *split[half].get_or_insert_with(|| {
-                examples.push(node);
+                examples.push(row);
                 examples.len() as u32 - 1
             });
         }

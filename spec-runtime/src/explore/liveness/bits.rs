@@ -63,7 +63,8 @@ impl Rows {
 
 #[inline]
 pub(super) fn set(row: &mut [u64], bit: usize, value: bool) {
-    row[bit / 64] |= u64::from(value) << (bit % 64);
+    let word = &mut row[bit / 64];
+    *word = *word & !(1 << (bit % 64)) | u64::from(value) << (bit % 64);
 }
 
 #[inline]

@@ -8,8 +8,7 @@ use std::ops::Range;
 use super::bits::{self, Rows};
 use super::recorder::Recorder;
 use crate::control::{CheckError, Limit, Stop};
-use crate::machine::fairness::Condition;
-use crate::model::step::stepper::Origin;
+use crate::machine::fairness::{Condition, Label};
 use crate::search::monitor::Monitor;
 
 /// The target of an edge that a constraint excludes, or that leaves the part. Such a step still
@@ -19,21 +18,23 @@ pub(super) const CUT_OFF: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
     pub(super) target: u32,
-    /// An index into [`Graph::origins`].
+    /// An index into [`Graph::labels`].
     pub(super) label: u32,
 }
 
 pub(super) struct Graph {
     pub(super) identities: Vec<u64>,
     pub(super) initial: Vec<u32>,
+    /// The atoms that hold for each node and then, if some look at the next step, for each edge.
     pub(super) atoms: Rows,
+    pub(super) step_atoms: Vec<usize>,
     /// For each node, the fairness conditions that have a step there which changes the state.
     pub(super) enabled: Rows,
     /// Where each node's edges begin, and where the last one's end.
     starts: Vec<usize>,
     pub(super) edges: Vec<Edge>,
     pub(super) marks: Rows,
-    pub(super) origins: Vec<Origin>,
+    pub(super) labels: Vec<Label>,
     /// For each label, the fairness conditions that it takes.
     pub(super) taken: Rows,
     /// A single row, which has the strong fairness conditions.
@@ -57,7 +58,10 @@ impl Graph {
             return Err(Stop::Limit(Limit::States(CUT_OFF.into())));
         }
         let per_node = 5 * size_of::<u64>() + conditions.len().div_ceil(8);
-        let bytes = node_count * per_node + edge_count * size_of::<Edge>();
+        let labels = Vec::from_iter(recorders.iter().flat_map(|each| &each.labels).cloned());
+        let per_edge = size_of::<Edge>() + recorders[0].edge_atoms.width() * size_of::<u64>();
+        let per_label = conditions.len().div_ceil(8);
+        let bytes = node_count * per_node + edge_count * per_edge + labels.len() * per_label;
         if !monitor.allocate(bytes) {
             return Err(monitor.stopped().expect("a refusal stops the search"));
         }
@@ -80,7 +84,8 @@ impl Graph {
             starts: vec![0],
             edges: Vec::with_capacity(edge_count),
             marks: Rows::new(recorders[0].marks.width() * 64),
-            origins: Vec::new(),
+            step_atoms: recorders[0].step_atoms.clone(),
+            labels,
             taken: Rows::new(conditions.len()),
             strong: Rows::new(conditions.len()),
         };
@@ -88,17 +93,26 @@ impl Graph {
         for (bit, condition) in conditions.iter().enumerate() {
             bits::set(strong, bit, condition.strong);
         }
-        let mut labels = Vec::new();
+        for label in &graph.labels {
+            if let Some(stop) = monitor.stopped() {
+                return Err(stop);
+            }
+            let taken = graph.taken.push();
+            for (bit, condition) in conditions.iter().enumerate() {
+                bits::set(taken, bit, condition.covers(label));
+            }
+        }
+        let mut first_label = 0;
         for recorder in recorders {
             for (node, &(_, start)) in recorder.nodes[..count(recorder)].iter().enumerate() {
                 let first = graph.edges.len();
-                for &(identity, origin) in &recorder.edges[start..recorder.edges_before(node + 1)] {
+                for &(identity, label) in &recorder.edges[start..recorder.edges_before(node + 1)] {
                     let target = if identity == 0 {
                         CUT_OFF
                     } else {
                         find(identity)?
                     };
-                    let label = graph.label(&mut labels, origin, conditions);
+                    let label = first_label + label;
                     graph.edges.push(Edge { target, label });
                 }
                 let enabled = graph.enabled.push();
@@ -110,35 +124,20 @@ impl Graph {
             let edges = recorder.edges_before(count(recorder));
             graph.atoms.append(&recorder.atoms, count(recorder));
             graph.marks.append(&recorder.marks, edges);
+            first_label += recorder.labels.len() as u32;
+        }
+        for recorder in recorders.iter().filter(|it| !it.step_atoms.is_empty()) {
+            let edges = recorder.edges_before(count(recorder));
+            graph.atoms.append(&recorder.edge_atoms, edges);
         }
         graph.identities = identities;
         Ok(graph)
     }
 
-    /// Finds or adds the label for `origin`. `known` has the labels so far, by kind and instance.
-    #[inline]
-    fn label(
-        &mut self,
-        known: &mut Vec<Vec<Option<u32>>>,
-        origin: Origin,
-        conditions: &[Condition],
-    ) -> u32 {
-        let (kind, instance) = (origin.kind as usize, origin.instance as usize);
-        if let Some(&Some(label)) = known
-            .get(kind)
-            .and_then(|instances| instances.get(instance))
-        {
-            return label;
-        }
-        known.resize(known.len().max(kind + 1), Vec::new());
-        let instances = &mut known[kind];
-        instances.resize(instances.len().max(instance + 1), None);
-        let taken = self.taken.push();
-        for (bit, condition) in conditions.iter().enumerate() {
-            bits::set(taken, bit, condition.covers(origin));
-        }
-        self.origins.push(origin);
-        *instances[instance].insert(self.origins.len() as u32 - 1)
+    /// How many rows of `atoms` these atoms need read.
+    pub(super) fn rows_for(&self, atoms: &[usize]) -> usize {
+        let has_step_atom = atoms.iter().any(|atom| self.step_atoms.contains(atom));
+        self.len() + if has_step_atom { self.edges.len() } else { 0 }
     }
 
     pub(super) fn len(&self) -> usize {

@@ -5,14 +5,14 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::bits::intersects;
 use super::product::{Coverage, Move, Product};
-use crate::model::step::stepper::Origin;
+use crate::machine::fairness::Label;
 
 /// A behaviour in terms of the identities of its states.
 pub(super) struct Walk {
     pub(super) initial: u64,
-    pub(super) prefix: Vec<(Origin, u64)>,
+    pub(super) prefix: Vec<(Label, u64)>,
     /// The cycle ends where it began. If it is empty, the behaviour stutters for ever.
-    pub(super) cycle: Vec<(Origin, u64)>,
+    pub(super) cycle: Vec<(Label, u64)>,
 }
 
 pub(super) fn through(product: &Product<'_>, component: &[u32]) -> Option<Walk> {
@@ -34,7 +34,7 @@ pub(super) fn through(product: &Product<'_>, component: &[u32]) -> Option<Walk> 
     let step = |edge: usize| {
         let edge = graph.edges[edge];
         (
-            graph.origins[edge.label as usize],
+            graph.labels[edge.label as usize].clone(),
             graph.identities[edge.target as usize],
         )
     };

@@ -21,6 +21,7 @@ use std::time::Duration;
 
 use super::{CheckSummary, Expander, Exploration, PropertyVerdict, Verdict};
 use crate::control::{CheckError, Limit, Limits, Stop, Warning, unhurried};
+use crate::machine::fairness::{Condition, conditions};
 use crate::model::formula::Formula;
 use crate::search::monitor::Monitor;
 use automaton::Automaton;
@@ -55,14 +56,15 @@ pub(crate) fn check(
 ) -> Result<(), Verdict> {
     let exploration = expanders[0].exploration();
     let recorders = Vec::from_iter(expanders.iter().filter_map(Expander::recorder));
+    let labels = Vec::from_iter(recorders.iter().flat_map(|each| &each.labels));
+    let conditions = &conditions(&exploration.example, &labels);
     let found = match explored {
         Explored::Whole { .. } => {
-            let conditions = &exploration.obligations.conditions;
             let graph = Graph::new(&recorders, None, conditions, monitor)?;
             expanders.iter_mut().for_each(Expander::drop_recorder);
             decide(exploration, &graph, monitor, explored, summary)?
         }
-        Explored::Part => search_part(exploration, &recorders, monitor, summary),
+        Explored::Part => search_part(exploration, &recorders, conditions, monitor, summary),
     };
     let Some((obligation, walk)) = found else {
         return Ok(());
@@ -87,6 +89,7 @@ fn limits_after_stop(limits: &Limits, held: usize) -> Limits {
 fn search_part<'e>(
     exploration: &'e Exploration<'_>,
     recorders: &[&Recorder],
+    conditions: &[Condition],
     ended: &Monitor<'_>,
     summary: &mut CheckSummary,
 ) -> Option<(&'e Obligation, Walk)> {
@@ -94,7 +97,6 @@ fn search_part<'e>(
     let held = recorders.iter().map(|each| each.size()).sum();
     let budget = limits_after_stop(ended.limits, held).start();
     let monitor = &ended.followed_by(&budget);
-    let conditions = &exploration.obligations.conditions;
     monitor.watch(|| {
         let mut part = FIRST_PART;
         loop {
@@ -238,7 +240,7 @@ fn each_unmet(
     for premise in premises {
         let is_unmet = match premise.condition.literal() {
             Some((atom, value)) if premise.is_everywhere => {
-                (0..graph.len()).all(|node| graph.atoms.get(node, *atom) != value)
+                (0..graph.rows_for(&[*atom])).all(|row| graph.atoms.get(row, *atom) != value)
             }
             _ => matches!(violation(graph, &premise.unmet, None, monitor), Ok(None)),
         };

@@ -1,8 +1,7 @@
 //! What only the graph of states can decide: temporal claims, and a refinement's fairness.
 
 use crate::explore::refinement::Refinement;
-use crate::machine::fairness::{Condition, conditions};
-use crate::machine::{Machine, REFINEMENT, State};
+use crate::machine::{Machine, REFINEMENT};
 use crate::model::formula::Formula;
 
 /// The first atoms are the predicates of the machine's claims. Then each abstract fairness
@@ -15,8 +14,7 @@ pub(crate) struct Obligations {
     pub(super) predicates: usize,
     /// How many abstract fairness conditions there are. An edge has a *mark* for each it takes.
     pub(super) marks: usize,
-    /// The spec's own fairness.
-    pub(super) conditions: Vec<Condition>,
+    has_abstract_fairness: bool,
 }
 
 pub(super) struct Obligation {
@@ -46,11 +44,7 @@ impl Obligation {
 }
 
 impl Obligations {
-    pub(in crate::explore) fn new(
-        machine: &Machine,
-        example: &State,
-        refinements: &[Refinement<'_>],
-    ) -> Self {
+    pub(in crate::explore) fn new(machine: &Machine, refinements: &[Refinement<'_>]) -> Self {
         let claims = machine.claims.all.iter().enumerate();
         let claims = claims.filter(|(_, claim)| !claim.is_invariant);
         let mut all = Vec::from_iter(claims.map(|(index, claim)| Obligation {
@@ -78,24 +72,20 @@ impl Obligations {
                 marks += 1;
             }
         }
-        let conditions = match all.is_empty() {
-            true => Vec::new(),
-            false => conditions(example),
-        };
         Self {
             all,
             predicates,
             marks,
-            conditions,
+            has_abstract_fairness: refinements.iter().any(|it| it.is_fair),
         }
     }
 
     pub(crate) fn needs_graph(&self) -> bool {
-        !self.all.is_empty()
+        !self.all.is_empty() || self.has_abstract_fairness
     }
 
     pub(crate) fn has_abstract_fairness(&self) -> bool {
-        self.marks > 0
+        self.has_abstract_fairness
     }
 
     /// The atom that says whether this predicate panicked.

@@ -184,7 +184,7 @@ impl<'a> Product<'a> {
     #[inline]
     pub(super) fn each_move(&self, vertex: u32, in_cycle: bool, mut visit: impl FnMut(Move)) {
         let (node, state) = (self.node(vertex), self.state(vertex));
-        for next in self.automaton.next(state, node) {
+        for next in self.automaton.next(state, None, node) {
             visit(Move {
                 edge: None,
                 to: (node as u32) << self.shift | next,
@@ -195,7 +195,7 @@ impl<'a> Product<'a> {
             let target = self.graph.edges[edge].target;
             if target != CUT_OFF && !forbidden.is_some_and(|mark| self.graph.marks.get(edge, mark))
             {
-                for next in self.automaton.next(state, target as usize) {
+                for next in self.automaton.next(state, Some(edge), target as usize) {
                     visit(Move {
                         edge: Some(edge),
                         to: target << self.shift | next,

@@ -83,6 +83,7 @@ fn random_case(random: &mut Rand32) -> Case {
         strong: below(2) == 0,
         kinds: KIND_SETS[below(KIND_SETS.len())],
         instance: None,
+        arguments: Vec::new(),
     });
     let conditions = conditions.collect();
     let atoms = (0..nodes).map(|_| below(1 << ATOMS) as u32).collect();
@@ -104,16 +105,8 @@ type Truths = Vec<bool>;
 
 impl Case {
     fn graph(&self, monitor: &Monitor<'_>) -> Graph {
-        let initial = self.initial.iter().copied().map(identity).collect();
-        let atoms = Rows::new(ATOMS);
-        let marks = Rows::new(1);
-        let mut recorder = Recorder {
-            nodes: Vec::new(),
-            atoms,
-            edges: Vec::new(),
-            marks,
-            initial,
-        };
+        let mut recorder = Recorder::of_size(ATOMS, 1, Vec::new());
+        recorder.initial = self.initial.iter().copied().map(identity).collect();
         for (node, atoms) in self.atoms.iter().enumerate() {
             recorder.nodes.push((identity(node), recorder.edges.len()));
             recorder.atoms.push()[0] = u64::from(*atoms);
@@ -122,7 +115,8 @@ impl Case {
                     kind: edge.kind as u32,
                     instance: 0,
                 };
-                recorder.edges.push((edge.to.map_or(0, identity), origin));
+                let label = recorder.label(origin, None);
+                recorder.edges.push((edge.to.map_or(0, identity), label));
                 bits::set(recorder.marks.push(), 0, edge.marked);
             }
         }

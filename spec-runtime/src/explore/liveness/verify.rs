@@ -22,10 +22,10 @@ pub(super) fn counterexample(
     let mut identify = |state: &State| exploration.identities.of(&expander.encode(state));
     let initial = machine.find_initial(&mut |state| identify(state) == walk.initial)?;
     let mut trace = Trace::new(initial.ok_or_else(gone)?);
-    for (origin, target) in walk.prefix.iter().chain(&walk.cycle) {
+    for (label, target) in walk.prefix.iter().chain(&walk.cycle) {
         let old = trace.last().clone();
         machine.extend(&mut trace, Select::All, &mut |taken, it| {
-            taken == *origin && it.target != old && identify(&it.target) == *target
+            label.is_of(taken, &it.step) && it.target != old && identify(&it.target) == *target
         })?;
     }
     let start = walk.prefix.len();
@@ -56,6 +56,7 @@ pub(super) fn counterexample(
         reason,
         fairness,
     }));
+    machine.add_watches(&mut trace);
     Ok(Refutation { trace, violation })
 }
 

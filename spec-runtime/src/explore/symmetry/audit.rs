@@ -135,7 +135,7 @@ fn audit_start(
     domains: &[(TypeId, usize)],
 ) -> Result<(), Stop> {
     let mut initial = BTreeSet::new();
-    machine.program.initial_states(&mut |state| {
+    machine.each_initial(&mut |state| {
         initial.insert(state);
         ControlFlow::Continue(())
     })?;

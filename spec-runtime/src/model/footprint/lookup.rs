@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use std::marker::PhantomData;
 
 use crate::collections::Key;
+use crate::parts::{Envelope, Network};
 use crate::value::Repr;
 use crate::value::datum::Datum;
 use crate::value::scalars::Integer;
@@ -36,6 +37,7 @@ pub mod operation {
         Insert: "x.insert(key, ..)",
         Remove: "x.remove(key)",
         Entry: "x.entry(key)",
+        Message: "network.send(from, key, ..)",
     );
 }
 
@@ -89,6 +91,19 @@ macro_rules! keyed_methods {
 keyed_methods!(Map [V], counts: false, borrow Get, GetMut, ContainsKey, Remove; take Insert, operation::Entry);
 keyed_methods!(Set [], counts: false, borrow Get, Contains, Remove; take Insert);
 keyed_methods!(Bag [], counts: true, borrow Contains, Count, Remove; take Insert);
+
+/// A network has an entry for each receiver. Its partitions are only ever written with all of it.
+impl<N: Repr, M: Repr> Collection<operation::Message, N> for Network<N, M> {
+    fn entry(to: &N) -> Option<Entry> {
+        keyed::<N>(to, false)
+    }
+}
+
+impl<N: Repr, M: Repr> Collection<operation::Message, &Envelope<N, M>> for Network<N, M> {
+    fn entry(message: &&Envelope<N, M>) -> Option<Entry> {
+        keyed::<N>(&message.to, false)
+    }
+}
 
 /// An operation that reaches one position of a sequence. `insert` and `remove` move the others.
 pub trait Positional {}

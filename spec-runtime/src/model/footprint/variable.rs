@@ -96,6 +96,13 @@ impl<V> Variable<V> {
     pub fn note_instance(self, id: Option<Entry>, entry: Option<Entry>) {
         note_read(self.name.slot(id.map(|id| id.key), entry));
     }
+
+    /// Notes a write through `process[id]`, which may depend on the variable's old value.
+    pub fn note_instance_write(self, id: Option<Entry>) {
+        let slot = self.name.slot(id.map(|id| id.key), None);
+        note_read(slot.clone());
+        note_write(slot);
+    }
 }
 
 impl Name {

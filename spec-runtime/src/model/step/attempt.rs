@@ -7,11 +7,11 @@ use super::detailed::{Detailed, Focus, Offers};
 use super::pattern::Pattern;
 use super::stepper::Origin;
 use crate::Model;
-use crate::guard::fault::{Fault, raise};
+use crate::guard::fault::Fault;
 use crate::guard::limits::{StepLimits, with_limits};
-use crate::model::footprint::recording::record_reads;
 use crate::model::footprint::{Footprint, Tracer, Untraced};
 use crate::model::info::Site;
+use crate::parts::traffic::Traffic;
 use crate::value::datum::Datum;
 
 /// Which steps to try.
@@ -34,6 +34,8 @@ pub(crate) struct Attempt<Step, State> {
     pub(crate) origin: Origin,
     /// The path's choices, which are noted only when explaining.
     pub(crate) choices: Vec<Chosen>,
+    /// What the path did with networks, which is also noted only when explaining.
+    pub(crate) traffic: Vec<Traffic>,
     pub(crate) outcome: Outcome<State>,
     /// If the attempt is traced, what the path read and wrote. The reads include those of its
     /// process's `pc` and of its arguments' choices.
@@ -146,26 +148,4 @@ pub(crate) fn on_offer<M: Model>(
     let is_all = with_limits(limits, passes).is_ok();
     let values = stepper.offers.map(|offers| offers.values);
     (values.unwrap_or_default(), is_all)
-}
-
-/// `enabled!`: whether some step of these kinds has a path that doesn't block.
-pub fn enabled<M: Model, T: Tracer>(
-    env: &M::Env,
-    state: &M::State,
-    kinds: Range<usize>,
-    me: Option<&dyn Any>,
-) -> bool {
-    let mut found = false;
-    let mut observer = |attempt: Attempt<M::Step, M::State>| {
-        if let Outcome::Failed(fault) = attempt.outcome {
-            raise(fault);
-        }
-        found = true;
-        ControlFlow::Break(())
-    };
-    let select = Select::Kinds(kinds, me);
-    let run = || attempt::<M, T>(env, state, select, false, &mut observer);
-    let tried = if T::IS_ON { record_reads(run) } else { run() };
-    tried.unwrap_or_else(|fault| raise(fault));
-    found
 }

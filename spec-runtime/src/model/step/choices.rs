@@ -12,6 +12,7 @@ use super::forks::too_many_paths;
 use crate::guard::fault::{Runaway, stop_at};
 use crate::guard::limits::limits;
 use crate::guard::watchdog::tick;
+use crate::parts::{Deliverable, Envelope};
 use crate::value::Repr;
 use crate::value::choice::Choice;
 use crate::value::comparison::same;
@@ -81,6 +82,13 @@ offers_without_enumerating!(Set<T>, &Set<T>, &Bag<T> => |all, value| {
 });
 offers_without_enumerating!(Range<T>, RangeInclusive<T> => |all, value| all.contains(value));
 
+impl<N: Repr, M: Repr> Source<Deliverable<'_, N, M>> {
+    /// Whether `message` is among the choices.
+    pub fn offers(self, message: &Envelope<N, M>) -> bool {
+        self.0.includes(message)
+    }
+}
+
 /// A collection, which is borrowed when a variable that holds it is used as choices.
 pub trait LendCollection {
     /// The collection.
@@ -130,6 +138,20 @@ pub fn ids<T: Repr>(line: u32, choices: impl Iterator<Item: Choice<T>>) -> Vec<T
     let mut ids = snapshot(line, choices);
     sort_distinct(&mut ids);
     ids
+}
+
+/// The choices at `line`, in the order in which TLC's `CHOOSE` tries them.
+pub fn in_tlc_order<T: Repr>(line: u32, choices: impl Iterator<Item: Choice<T>>) -> Vec<T> {
+    let mut all = snapshot(line, choices);
+    all.sort_by(T::tlc_order);
+    all
+}
+
+/// Panics for the `choose!` with these arguments.
+#[cold]
+#[track_caller]
+pub fn none_to_choose(arguments: &str) -> ! {
+    panic!("nothing satisfies `choose!({arguments})`")
 }
 
 /// Copies of the choices, taken now, so that the loop at `line` may change their source.

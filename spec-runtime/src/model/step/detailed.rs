@@ -6,15 +6,16 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ops::{ControlFlow, Range};
 
-use super::attempt::{Attempt, Chosen, Outcome, Refusal};
+use super::attempt::{Attempt, Outcome, Refusal};
 use super::instances::Instances;
-use super::path::{Flow, Path, PathStore};
+use super::path::{Flow, Notes, Path, PathStore};
 use super::pattern::Pattern;
 use super::stepper::{Origin, Stepper};
 use crate::guard::fault::{Fault, guard};
 use crate::model::footprint::recording::preconditions;
 use crate::model::footprint::{Footprint, Tracer, record};
 use crate::model::info::Site;
+use crate::parts::traffic::Listener;
 use crate::value::Repr;
 use crate::value::comparison::same;
 use crate::value::datum::Datum;
@@ -201,7 +202,7 @@ impl<'a, M: Model, T: Tracer> Stepper<'a, M> for Detailed<'a, M, T> {
     fn run(
         &mut self,
         origin: Origin,
-        step: impl FnOnce() -> M::Step,
+        step: impl Fn() -> M::Step,
         body: impl Fn(&mut M::State, &Path<'_>) -> Flow<()>,
     ) {
         self.run_paths(origin, &step(), &body);
@@ -246,7 +247,7 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
                 instance: 0,
             };
             let outcome = Outcome::Refused(refusal(), self.old.clone());
-            self.report(step, origin, Vec::new(), outcome, None);
+            self.report(step, origin, Notes::default(), outcome, None);
         }
     }
 
@@ -267,6 +268,7 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
         let store = PathStore::default();
         let mut path = Path::first(&store, self.is_explaining);
         while !self.focus.kinds.is_empty() {
+            let listener = Listener::start(self.is_explaining);
             let mut run = || guard(|| T::run(|| body(&mut self.state, &path)));
             let (flow, footprint) = if T::IS_ON {
                 let (flow, footprint) = record(run);
@@ -274,7 +276,8 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
             } else {
                 (run(), None)
             };
-            let notes = path.take_notes();
+            let mut notes = path.take_notes();
+            notes.traffic = listener.finish();
             let can_go_on = matches!(flow, Ok(_) | Err(Fault::Panic(_)));
             let untouched = path.take_written() == 0 && notes.refusal.is_none();
             if !(untouched && matches!(flow, Ok(Err(_)))) {
@@ -283,11 +286,12 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
                     Ok(Ok(())) => Some(Outcome::Reached(state)),
                     Ok(Err(_)) => notes
                         .refusal
+                        .take()
                         .map(|refusal| Outcome::Refused(refusal, state)),
                     Err(fault) => Some(Outcome::Failed(fault)),
                 };
                 if let Some(outcome) = outcome {
-                    self.report(step, origin, notes.choices, outcome, footprint);
+                    self.report(step, origin, notes, outcome, footprint);
                 }
             }
             if !(can_go_on && path.advance()) {
@@ -301,7 +305,7 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
         &mut self,
         step: &M::Step,
         origin: Origin,
-        choices: Vec<Chosen>,
+        notes: Notes,
         outcome: Outcome<M::State>,
         of_body: Option<Footprint>,
     ) {
@@ -315,7 +319,8 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
         let attempt = Attempt {
             step: step.clone(),
             origin,
-            choices,
+            choices: notes.choices,
+            traffic: notes.traffic,
             outcome,
             footprint,
         };

@@ -8,10 +8,13 @@ use crate::model::footprint::Untraced;
 use crate::value::Repr;
 use crate::{Map, Model};
 
-/// An engine that needs speed, and neither steps' names nor states of its own.
+/// An engine that needs speed, and no states of its own.
 pub(crate) trait Visitor<M: Model> {
     /// A step was taken, whether or not it changed anything.
     fn taken(&mut self, origin: Origin);
+
+    /// The next successor is of this step. It is called only if the spec names steps.
+    fn name(&mut self, step: &dyn Fn() -> M::Step);
 
     /// `changed` is the mask of variables in which `state` differs from `old`, and isn't 0.
     fn successor(&mut self, old: &M::State, state: &M::State, origin: Origin, changed: u64);
@@ -42,7 +45,7 @@ impl<'a, M: Model, V: Visitor<M>> Stepper<'a, M> for InPlace<'a, M, V> {
     fn run(
         &mut self,
         origin: Origin,
-        _: impl FnOnce() -> M::Step,
+        step: impl Fn() -> M::Step,
         body: impl Fn(&mut M::State, &Path<'_>) -> Flow<()>,
     ) {
         let mut path = Path::first(self.paths, false);
@@ -53,6 +56,9 @@ impl<'a, M: Model, V: Visitor<M>> Stepper<'a, M> for InPlace<'a, M, V> {
                 self.visitor.taken(origin);
                 let changed = M::changed(self.old, self.state, origin, written);
                 if changed != 0 {
+                    if const { M::INFO.names_steps } {
+                        self.visitor.name(&step);
+                    }
                     self.visit(origin, changed);
                 }
             } else if written != 0 {

@@ -9,6 +9,7 @@ mod detailed;
 mod forks;
 pub(crate) mod in_place;
 pub(crate) mod instances;
+pub(crate) mod named;
 pub(crate) mod operand;
 pub(crate) mod overflow;
 pub(crate) mod path;

@@ -13,6 +13,7 @@ use super::forks::{Forks, LaterForks, nondeterministic, too_many_paths};
 use crate::guard::limits::limits;
 use crate::guard::watchdog::tick;
 use crate::model::info::Site;
+use crate::parts::traffic::Traffic;
 use crate::value::Repr;
 use crate::value::choice::Choice;
 
@@ -28,6 +29,7 @@ pub type Flow<T> = Result<T, Blocked>;
 pub(crate) struct Notes {
     pub(crate) choices: Vec<Chosen>,
     pub(crate) refusal: Option<Refusal>,
+    pub(crate) traffic: Vec<Traffic>,
 }
 
 /// The part of a [`Path`] that needs the heap. It is reused from step to step.

@@ -30,8 +30,9 @@ pub fn env<M: Model>(spec: &M) -> M::Env {
     match M::prepare(spec) {
         Ok(env) => env,
         Err(site) => panic!(
-            "`assume {}` (line {}) is false for {spec:?}",
-            site.text, site.line
+            "`assume {}` ({}) is false for {spec:?}",
+            site.text,
+            M::INFO.line(site.line)
         ),
     }
 }

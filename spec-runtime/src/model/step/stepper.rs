@@ -73,7 +73,7 @@ pub trait Stepper<'a, M: Model> {
     fn run(
         &mut self,
         origin: Origin,
-        step: impl FnOnce() -> M::Step,
+        step: impl Fn() -> M::Step,
         body: impl Fn(&mut M::State, &Path<'_>) -> Flow<()>,
     );
 }

@@ -11,6 +11,7 @@ use crate::explore::CheckSummary;
 use crate::machine::{DEADLOCK, Refutation, Violation};
 use crate::model::info::SpecInfo;
 use crate::render::{counterexample, title};
+use crate::text::SpecLine;
 use crate::{CheckReport, Limit, Model, PropertyVerdict, Verdict};
 
 impl<M: Model> CheckReport<M> {
@@ -95,9 +96,11 @@ pub(super) fn walkthrough(
     let mut finding = Finding::of_property(wrong, spec, name);
     finding.add_lines(counterexample::explanation(violation));
     if let Violation::Panic { panic, .. } = violation
-        && let Some((_, line)) = panic.location.as_ref().filter(|at| at.0 == spec.file)
+        && let Some((file, line)) = &panic.location
+        && let Some(source) = spec.sources().find(|it| it.file == file)
     {
-        finding.source = Snippet::of_item(spec, *line);
+        let file_number = source.line - SpecLine(source.line).number();
+        finding.source = Snippet::of_item(spec, file_number + line);
     }
     let end = violation.cycle_start().map_or(End::Badly, End::Cycle);
     Walkthrough {

@@ -16,7 +16,7 @@ pub(super) struct Coverage {
 
 struct Step {
     name: String,
-    line: u32,
+    line: String,
     count: Count,
     /// The count as a percentage of the highest, rounded up so that a rare step still has a bar.
     percent: u128,
@@ -32,7 +32,7 @@ impl Coverage {
         let highest = counts.iter().copied().fold(1, u64::max);
         let steps = spec.steps.iter().zip(counts).map(|(step, &count)| Step {
             name: step.full_name(spec),
-            line: step.line,
+            line: spec.line(step.line),
             count: Count(count),
             percent: (100 * u128::from(count)).div_ceil(highest.into()),
         });

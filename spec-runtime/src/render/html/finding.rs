@@ -89,7 +89,7 @@ impl Obstacle {
                 .examples
                 .iter()
                 .filter(has_more_to_say)
-                .map(Candidate::new)
+                .map(|candidate| Candidate::new(spec, candidate))
                 .collect(),
             more: obstacle.more,
         }
@@ -97,7 +97,7 @@ impl Obstacle {
 }
 
 impl Candidate {
-    fn new(candidate: &matching::Candidate) -> Self {
+    fn new(spec: &SpecInfo, candidate: &matching::Candidate) -> Self {
         let step = candidate.step.as_deref().unwrap_or("before any step");
         let named = |(name, value): &(&str, String)| ((*name).to_owned(), bounded(value));
         let mut values = Vec::from_iter(candidate.values.iter().map(named));
@@ -115,7 +115,7 @@ impl Candidate {
             values.push(("more parts that differ".to_owned(), more));
         }
         Self {
-            step: bounded(with_choices(step, &candidate.choices)),
+            step: bounded(with_choices(step, spec, &candidate.choices)),
             values,
         }
     }

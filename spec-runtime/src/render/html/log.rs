@@ -10,6 +10,7 @@ use super::tree::Tree;
 use super::walkthrough::{Frame, Picture, Walkthrough};
 use crate::log::window::Event;
 use crate::render::counterexample::{self, Line};
+use crate::render::trace::Choices;
 use crate::text::{Commas, Count, Counted};
 use crate::validate::report::Conclusion;
 use crate::{LogReport, LogVerdict};
@@ -100,9 +101,11 @@ fn frame(report: &LogReport, index: usize, event: &Event) -> Frame {
     for (row, _) in rows.filter(|(_, (event, _))| *event == index) {
         frame.facts.push(("step", bounded(row.step)));
         if !row.choices.is_empty() {
-            frame.facts.push(("chose", bounded(Commas(row.choices))));
+            frame
+                .facts
+                .push(("chose", bounded(Choices(report.spec, row.choices))));
         }
-        if row.old != row.new {
+        if row.old != row.new || !row.traffic.is_empty() {
             frame
                 .facts
                 .push(("changes", bounded(Commas(&row.changes()))));

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use crate::model::info::SpecInfo;
-use crate::text::clipped;
+use crate::text::{SpecLine, clipped};
 
 const MAX_LINE_BYTES: usize = 300;
 
@@ -24,7 +24,8 @@ struct Line {
 impl Snippet {
     /// All of the spec, if its text is known.
     pub(super) fn whole(spec: &SpecInfo) -> Option<Self> {
-        Self::new(spec, numbered(spec).collect(), None)
+        let own = (spec.source_line..).zip(spec.source.lines());
+        Self::new(spec, own.collect(), None)
     }
 
     /// The lines round a step. Each step's snippet has the same height, so the page doesn't jump.
@@ -37,7 +38,7 @@ impl Snippet {
     /// What begins on `line`, with the more deeply indented lines that continue it.
     pub(super) fn of_item(spec: &SpecInfo, line: u32) -> Option<Self> {
         const MAX_LINES: usize = 8;
-        let mut rest = numbered(spec).skip_while(|(number, _)| *number < line);
+        let mut rest = numbered(spec).skip_while(|(number, _)| *number != line);
         let first = rest.next()?;
         let more = rest.take_while(|(_, text)| indent(text) > indent(first.1));
         let lines = std::iter::once(first).chain(more).take(MAX_LINES);
@@ -54,20 +55,20 @@ impl Snippet {
             None => spec.file.to_owned(),
             Some(line) => {
                 lines.iter().find(|(number, _)| *number == line)?;
-                format!("{}:{line}", spec.file)
+                format!("{}:{}", spec.file_of(line), SpecLine(line).number())
             }
         };
         // The captured text begins at the module's brace, so its first line has no margin.
-        let is_first = |number: u32| number == spec.source_line;
+        let begun_at = |number: u32| spec.sources().find(|source| source.line == number);
         let margins = lines
             .iter()
-            .filter(|(number, text)| !is_first(*number) && !text.trim().is_empty());
+            .filter(|(number, text)| begun_at(*number).is_none() && !text.trim().is_empty());
         let margin = margins.map(|(_, text)| indent(text)).min().unwrap_or(0);
         let line = |&(number, text): &(u32, &str)| Line {
-            number,
-            text: match is_first(number) {
-                true => clipped(format_args!("mod {} {text}", spec.name), MAX_LINE_BYTES),
-                false => clipped(text.get(margin..).unwrap_or_default(), MAX_LINE_BYTES),
+            number: SpecLine(number).number(),
+            text: match begun_at(number) {
+                Some(source) => clipped(format_args!("mod {} {text}", source.name), MAX_LINE_BYTES),
+                None => clipped(text.get(margin..).unwrap_or_default(), MAX_LINE_BYTES),
             },
             is_meant: meant == Some(number),
         };
@@ -83,7 +84,7 @@ impl Line {
 }
 
 fn numbered(spec: &SpecInfo) -> impl Iterator<Item = (u32, &'static str)> {
-    (spec.source_line..).zip(spec.source.lines())
+    (spec.sources()).flat_map(|source| (source.line..).zip(source.text.lines()))
 }
 
 fn indent(line: &str) -> usize {

@@ -68,6 +68,9 @@ pub fn entries(variable: &Slot, states: [&Datum; 2]) -> Vec<Slot> {
                 negative: false,
                 magnitude: index as u128,
             })),
+            Datum::Record("Network", fields) => {
+                keys.extend(messages(fields).flatten().map(|it| receiver(it).clone()));
+            }
             _ => {}
         }
     }
@@ -103,9 +106,29 @@ pub fn copy(slot: &Slot, source: &Datum, target: &mut Datum) -> bool {
                 _ => {}
             }
         }
+        (Some(key), Datum::Record("Network", source), Datum::Record(_, target)) => {
+            for (source, target) in messages(source).zip(messages(target)) {
+                copy_matching(source, target, |message| receiver(message) == key);
+            }
+        }
         (Some(key), source, _) => panic!("{source} has no entries, so none for {key}"),
     }
     *target != before
+}
+
+/// A network's two lists of messages.
+fn messages<'a>(fields: &'a mut [(&str, Datum)]) -> impl Iterator<Item = &'a mut Vec<Datum>> {
+    fields[..2].iter_mut().map(|(_, list)| match list {
+        Datum::Seq(messages) | Datum::Set(messages) => messages,
+        other => panic!("{other} is no list of messages"),
+    })
+}
+
+fn receiver(message: &Datum) -> &Datum {
+    match message {
+        Datum::Record("Envelope", fields) => &fields[1].1,
+        other => panic!("{other} is no message"),
+    }
 }
 
 /// Replaces the items of `target` that match by those of `source`, unless they are the same.

@@ -6,7 +6,7 @@ spec_runtime::spec! {
         invariant a: enabled!(wroker);
         invariant b: enabled!(worker.strat);
         invariant c: enabled!(worker[0]);
-        action idle { await enabled!(worker); }
+        action idle {}
     }
 }
 

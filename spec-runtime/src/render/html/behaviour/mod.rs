@@ -10,7 +10,8 @@ use super::text::bounded;
 use super::tree::Tree;
 use super::walkthrough::{Frame, Picture, Walkthrough};
 use crate::machine::{Row, State, Step};
-use crate::text::{Commas, Count};
+use crate::render::trace::Choices;
+use crate::text::Count;
 
 /// The most nodes in all of a page's trees together, and in any single tree.
 const MAX_NODES: usize = 12_000;
@@ -93,11 +94,11 @@ pub(super) fn walkthrough(title: &str, items: &[Item<'_>], end: End) -> Walkthro
 }
 
 fn frame(old: &State, item: &Item<'_>, nodes: usize) -> Frame {
-    let old = item.step.map(|_| old.parts());
+    let old = item.step.map(|_| old.shown());
     let mut frame = Frame {
         label: format!("State {}", item.number),
         title: "initially".to_owned(),
-        state: Some(Tree::new(old.as_deref(), &item.state.parts(), nodes)),
+        state: Some(Tree::new(old.as_deref(), &item.state.shown(), nodes)),
         ..Frame::default()
     };
     if let Some(step) = item.step {
@@ -109,7 +110,10 @@ fn frame(old: &State, item: &Item<'_>, nodes: usize) -> Frame {
     }
     let choices = item.row.map(|row| row.choices).filter(|it| !it.is_empty());
     let facts = [
-        ("chose", choices.map(|choices| bounded(Commas(choices)))),
+        (
+            "chose",
+            choices.map(|choices| bounded(Choices(item.state.info, choices))),
+        ),
         ("asked for", item.asked.map(bounded)),
         ("observed", item.observed.map(bounded)),
     ];

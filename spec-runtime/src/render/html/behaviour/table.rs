@@ -5,8 +5,8 @@ use askama::Template;
 use super::Item;
 use crate::machine::{Change, Instance, Step};
 use crate::render::html::lanes::Lanes;
-use crate::render::trace::Changes;
-use crate::text::{Commas, Counted, clipped};
+use crate::render::trace::{Changes, Choices};
+use crate::text::{Counted, clipped};
 use crate::value::datum::Datum;
 
 /// A process instance, or `None` for the lane of the actions that belong to no process.
@@ -114,7 +114,7 @@ fn row(lanes: &Lanes<Lane>, item: &Item<'_>) -> Row {
     row.given = match item.row.map_or(&[][..], |taken| taken.choices) {
         [] => clipped(arguments, MAX_SUMMARY_BYTES / 4),
         choices => clipped(
-            format_args!("{arguments}[{}]", Commas(choices)),
+            format_args!("{arguments}[{}]", Choices(step.spec, choices)),
             MAX_SUMMARY_BYTES / 4,
         ),
     };
@@ -122,9 +122,9 @@ fn row(lanes: &Lanes<Lane>, item: &Item<'_>) -> Row {
         row.given = format!("{} {}", lane_title(&lane), row.given);
     }
     row.summary = item.row.map_or("asked for".to_owned(), |taken| {
-        // The lane says whose variables they are, so the text beside it needn't.
-        let brief = |change| Change {
-            instance: None,
+        // The lane says whose variables they are, unless a top-level action wrote them.
+        let brief = |change: Change| Change {
+            instance: change.instance.filter(|_| lane.is_none()),
             ..change
         };
         let changes = Vec::from_iter(taken.changes().into_iter().map(brief));
