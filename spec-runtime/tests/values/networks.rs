@@ -1,5 +1,8 @@
 //! Each kind of network against a plain model, in which losing and duplicating are steps.
 
+// Clippy sees cells within `im`'s vectors, but no comparison looks at those.
+#![allow(clippy::mutable_key_type)]
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use spec_runtime::__private::Repr;

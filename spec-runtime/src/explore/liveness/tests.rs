@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use oorandom::Rand32;
 
-use super::bits::{self, Rows};
+use super::bits;
 use super::graph::Graph;
 use super::lasso::Walk;
 use super::recorder::Recorder;
@@ -244,10 +244,10 @@ impl Case {
     fn confirm(&self, lasso: &Walk) {
         let mut nodes = vec![lasso.initial as usize - 1];
         let mut edges = Vec::new();
-        for (index, (origin, target)) in lasso.prefix.iter().chain(&lasso.cycle).enumerate() {
+        for (index, (label, target)) in lasso.prefix.iter().chain(&lasso.cycle).enumerate() {
             let (from, to) = (nodes[index], *target as usize - 1);
             let fits = |edge: &&Edge| {
-                (edge.from, edge.to, edge.kind) == (from, Some(to), origin.kind as usize)
+                (edge.from, edge.to, edge.kind) == (from, Some(to), label.origin.kind as usize)
                     && !(edge.marked && index >= lasso.prefix.len())
             };
             edges.push(

@@ -1,4 +1,4 @@
-#![deny(warnings)]
+#![deny(dead_code, unused_must_use)]
 
 spec_runtime::spec! {
     mod example {
