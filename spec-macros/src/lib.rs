@@ -69,8 +69,8 @@ fn read(input: proc_macro2::TokenStream, errors: &Errors) -> Option<ast::Spec> {
     }
     resolve::rename_duplicates(&mut spec);
     resolve::check_lengths(&mut spec, errors);
-    resolve::expand_crashes(&mut spec, errors);
     resolve::add_called_actions(&mut spec);
+    resolve::expand_crashes(&mut spec, errors);
     Some(spec)
 }
 

@@ -87,6 +87,7 @@ pub fn module(
         emitter.watches(),
     ];
     let unused = emitter.unused_variables();
+    let strict_globs = emitter.strict_globs();
     let declared = declared_rust_names(spec);
     let prelude = PRELUDE
         .into_iter()
@@ -106,10 +107,9 @@ pub fn module(
         #[allow(clippy::diverging_sub_expression)]
         #visibility mod #name {
             #allow_unused
+            #strict_globs
             #[allow(unused_imports)]
             use ::spec_runtime::{__private::{self as __rt, methods::*}, #(#prelude),*};
-            #[allow(unused_imports)]
-            use super::*;
 
             #(#items)*
             #unused

@@ -7,7 +7,7 @@ use syn::{Attribute, Ident};
 
 use super::Emitter;
 use crate::ast::bases_of;
-use crate::extend::Inheritance;
+use crate::extend::{Inheritance, SharedName};
 use crate::tokens::line;
 
 pub struct Relatives {
@@ -34,6 +34,23 @@ pub(super) fn shared(attributes: &[Attribute], name: Option<&Ident>) -> Option<T
     Some(import.map_or_else(TokenStream::new, |import| code!(#(#conditions)* #import)))
 }
 
+/// Fails to compile if a name isn't there for the extended spec to pass on or, where it is imported,
+/// if the two differ.
+fn check_meaning((index, shared): (usize, &SharedName)) -> TokenStream {
+    let (name, base) = (&shared.name, base_name(shared.base));
+    let module = format_ident!("__meaning{index}");
+    let imported = shared.is_imported.then(|| {
+        code!(
+            mod __imported { pub(super) use super::super::#name; }
+            use self::__imported::*;
+        )
+    });
+    code!(
+        #[allow(unused_imports, clippy::all, clippy::pedantic)]
+        mod #module { #imported use super::#base::__scope::*; use #name as _; }
+    )
+}
+
 impl Emitter<'_> {
     /// `__scope` has what the spec and its ancestors see of their parent modules.
     pub(super) fn relatives(self) -> TokenStream {
@@ -43,23 +60,48 @@ impl Emitter<'_> {
         } = self.relatives;
         let paths = &inheritance.bases;
         let bases = Vec::from_iter((0..paths.len()).map(base_name));
-        let inherited = (!paths.is_empty()).then(|| {
-            code!(
+        if paths.is_empty() {
+            return code!(
+                #export
                 #[allow(unused_imports)]
-                use self::__scope::*;
-            )
-        });
+                use super::*;
+                #[doc(hidden)]
+                #[allow(unused_imports)]
+                pub mod __scope { pub(crate) use super::super::*; }
+            );
+        }
+        let hidden = &inheritance.scopes.hidden;
+        let checks = inheritance
+            .scopes
+            .shared
+            .iter()
+            .enumerate()
+            .map(check_meaning);
         code!(
             #export
             #(use #paths as #bases;)*
-            #inherited
+            #[allow(unused_imports)]
+            use self::{__around::*, __scope::*};
+            // A private item keeps a glob from passing on anything of its name.
+            #[allow(unused, non_snake_case, non_camel_case_types, hidden_glob_reexports, clippy::all, clippy::pedantic)]
+            mod __around {
+                pub(crate) use super::super::*;
+                #(fn #hidden() {} enum #hidden {})*
+            }
             #[doc(hidden)]
             #[allow(unused_imports)]
             pub mod __scope {
-                pub(crate) use super::super::*;
+                pub(crate) use super::__around::*;
                 #(pub(crate) use super::#bases::__scope::*;)*
             }
+            #(#checks)*
         )
+    }
+
+    /// Rust only warns of some names that two globs give, and picks either.
+    pub(super) fn strict_globs(self) -> Option<TokenStream> {
+        let has_bases = !self.relatives.inheritance.bases.is_empty();
+        has_bases.then(|| code!(#![deny(ambiguous_glob_imports)]))
     }
 
     /// The extended spec whose types for this process are the same, if there is one.

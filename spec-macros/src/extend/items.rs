@@ -27,6 +27,7 @@ pub struct Module {
     pub rest: TokenStream,
 }
 
+#[derive(Clone)]
 pub struct Item {
     pub attributes: Vec<Attribute>,
     /// Where `#[overrides]` stands, if it does. It isn't among the attributes.

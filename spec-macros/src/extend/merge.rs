@@ -1,53 +1,83 @@
 //! Puts the items of several specs into one module, with each override in the place of its original.
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
-use syn::parse_quote;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Attribute, Path, parse_quote};
 
-use super::Handover;
 use super::items::{Item, Module};
+use super::{Handover, Inheritance, scopes};
 use crate::errors::{Errors, suggestion};
 use crate::tokens::{number_files, regroup};
 
 /// The items that are Rust's own. An extending spec shares them, and doesn't repeat them.
-const SHARED: [&str; 5] = ["enum", "struct", "type", "symmetric", "impl"];
+pub(super) const SHARED: [&str; 5] = ["enum", "struct", "type", "symmetric", "impl"];
 
 /// An item, with the id of the spec that it was written in. The extending spec has none.
 type Placed = (Option<u64>, Item);
 
-/// The whole module, and the name and braces of each ancestor.
+/// One of the specs that are merged.
+pub(super) struct Written {
+    pub(super) name: Ident,
+    id: Option<u64>,
+    ancestors: Vec<u64>,
+    /// The position of the first `extends` that leads to it.
+    pub(super) base: usize,
+    pub(super) items: Vec<Item>,
+    fairness: Option<Attribute>,
+}
+
+impl Written {
+    /// Whether the other spec is this one, or one that it extends.
+    pub(super) fn sees(&self, other: &Self) -> bool {
+        other.id == self.id || other.id.is_some_and(|id| self.ancestors.contains(&id))
+    }
+}
+
+fn take_fairness(attributes: &mut Vec<Attribute>) -> Option<Attribute> {
+    let position = attributes
+        .iter()
+        .position(|it| it.path().is_ident("fair"))?;
+    Some(attributes.remove(position))
+}
+
+/// The whole module, and what it has from the specs at these paths.
 pub fn merge(
     mut own: Module,
+    bases: Vec<Path>,
     handover: &Handover,
     errors: &Errors,
-) -> (TokenStream, Vec<(Ident, Span)>) {
+) -> (TokenStream, Inheritance) {
     let layers = handover.layers();
-    let mut placed = Vec::new();
+    let mut specs = Vec::new();
     let mut ancestors = Vec::new();
-    let mut fairness = None;
-    let is_fairness = |attribute: &syn::Attribute| attribute.path().is_ident("fair");
     for layer in &layers {
-        let Some(module) = Module::split(adopt(layer.module.clone(), own.name.span())) else {
+        let Some(mut module) = Module::split(adopt(layer.module.clone(), own.name.span())) else {
             continue;
         };
-        // Any mistake here was reported where that spec was compiled.
-        let quiet = Errors::default();
-        add(
-            &mut placed,
-            module.items,
-            Some(layer.id),
-            &layer.ancestors,
-            &quiet,
-        );
-        fairness = module.attributes.into_iter().find(is_fairness).or(fairness);
-        ancestors.push((module.name, module.braces.span()));
+        ancestors.push((module.name.clone(), module.braces.span()));
+        specs.push(Written {
+            fairness: take_fairness(&mut module.attributes),
+            name: module.name,
+            id: Some(layer.id),
+            ancestors: layer.ancestors.clone(),
+            base: bases_with(layer.id, handover).next().unwrap_or(0),
+            items: module.items,
+        });
     }
     number_files(own.name.span(), ancestors.iter().map(|(_, braces)| *braces));
-    let all = Vec::from_iter(layers.iter().map(|layer| layer.id));
-    add(&mut placed, own.items, None, &all, errors);
-    if !own.attributes.iter().any(is_fairness) {
-        own.attributes.extend(fairness);
-    }
+    specs.push(Written {
+        name: own.name.clone(),
+        id: None,
+        ancestors: layers.iter().map(|layer| layer.id).collect(),
+        base: 0,
+        items: own.items,
+        fairness: take_fairness(&mut own.attributes),
+    });
+    let scopes = scopes::check(&specs, errors);
+    let mut placed = Vec::new();
+    specs.iter().for_each(|spec| add(&mut placed, spec, errors));
+    drop_rivals(&mut placed, &specs, &bases, errors);
+    own.attributes.extend(fairness(&specs, &bases, errors));
     let items = placed.into_iter().map(|(layer, mut item)| {
         if let Some(id) = layer {
             mark_inherited(&mut item, id, handover);
@@ -58,27 +88,78 @@ pub fn merge(
     let (attributes, visibility) = (own.attributes, own.visibility);
     let (name, rest) = (own.name, own.rest);
     let module = quote!(#(#attributes)* #visibility mod #name #braces #rest);
-    (module, ancestors)
+    (
+        module,
+        Inheritance {
+            bases,
+            ancestors,
+            scopes,
+        },
+    )
 }
 
-/// Adds one spec's items. It can override only those of its own `ancestors`.
-fn add(
-    placed: &mut Vec<Placed>,
-    items: Vec<Item>,
-    layer: Option<u64>,
-    ancestors: &[u64],
-    errors: &Errors,
-) {
-    let is_inherited = |(from, _): &Placed| from.is_some_and(|from| ancestors.contains(&from));
-    for item in items.into_iter().filter(|item| !item.is(&["extends"])) {
-        let is_original = |other: &Placed| {
-            is_inherited(other)
-                && !item.is(&SHARED)
-                && !item.is(&["use", "assume"])
-                && (other.1.keyword(), other.1.name()) == (item.keyword(), item.name())
-        };
+/// The `#[fair]` of the spec that has one and that no other with one extends.
+fn fairness(specs: &[Written], bases: &[Path], errors: &Errors) -> Option<Attribute> {
+    let fair = || specs.iter().filter(|spec| spec.fairness.is_some());
+    let mut latest =
+        fair().filter(|spec| fair().all(|other| other.id == spec.id || !other.sees(spec)));
+    let first = latest.next()?;
+    let text = |spec: &Written| spec.fairness.to_token_stream().to_string();
+    if let Some(other) = latest.find(|other| text(other) != text(first)) {
+        let (one, another) = (&first.name, &other.name);
+        let message = format!(
+            "`{one}` and `{another}` are fair in different ways; give this spec a `#[fair]` of its own"
+        );
+        errors.on(&bases[other.base], message);
+    }
+    first.fairness.clone()
+}
+
+fn are_namesakes(item: &Item, other: &Item) -> bool {
+    !item.is(&SHARED)
+        && !item.is(&["use", "assume"])
+        && (other.keyword(), other.name()) == (item.keyword(), item.name())
+}
+
+/// Reports each item that two extended specs have and that nothing overrides, and keeps the first.
+fn drop_rivals(placed: &mut Vec<Placed>, specs: &[Written], bases: &[Path], errors: &Errors) {
+    let spec = |id: Option<u64>| specs.iter().find(|spec| spec.id == id);
+    for (layer, item) in std::mem::take(placed) {
+        let rival = placed
+            .iter()
+            .find(|(from, other)| *from != layer && are_namesakes(&item, other));
+        match (
+            rival.and_then(|it| spec(it.0)),
+            spec(layer),
+            item.keyword().zip(item.name()),
+        ) {
+            (Some(first), Some(second), Some((kind, name))) => {
+                let (one, another) = (&first.name, &second.name);
+                errors.on(&bases[second.base], format!(
+                    "`{one}` and `{another}` each have their own `{kind} {name}`; replace both with `#[overrides]` in this spec"
+                ));
+            }
+            _ => placed.push((layer, item)),
+        }
+    }
+}
+
+/// Adds one spec's items. It can override only those of its own ancestors.
+fn add(placed: &mut Vec<Placed>, spec: &Written, errors: &Errors) {
+    let layer = spec.id;
+    let is_inherited = |(from, _): &Placed| from.is_some_and(|from| spec.ancestors.contains(&from));
+    for item in spec
+        .items
+        .iter()
+        .filter(|item| !item.is(&["extends"]))
+        .cloned()
+    {
+        let is_original = |other: &Placed| is_inherited(other) && are_namesakes(&item, &other.1);
         let position = placed.iter().position(is_original);
         match (item.overrides, position) {
+            // An extended spec's mistakes were reported where it was compiled. If its original is
+            // gone, a rival has overridden that too.
+            _ if layer.is_some() => {}
             (None, Some(_)) => {
                 let name = item.name().map(Ident::to_string).unwrap_or_default();
                 let message = format!(
@@ -121,10 +202,15 @@ fn why_no_original<'a>(item: &Item, inherited: impl Iterator<Item = &'a Item> + 
     format!("no extended spec has `{kind} {name}` at its top level; {advice}")
 }
 
+/// The positions of the `extends` that lead to a spec.
+fn bases_with(layer: u64, handover: &Handover) -> impl Iterator<Item = usize> {
+    (0..handover.bases.len())
+        .filter(move |base| handover.bases[*base].iter().any(|it| it.id == layer))
+}
+
 /// Notes which of the `extends` an item came through, and keeps lints from judging it again.
 fn mark_inherited(item: &mut Item, layer: u64, handover: &Handover) {
-    let has_it = |base: &usize| handover.bases[*base].iter().any(|it| it.id == layer);
-    let bases = (0..handover.bases.len()).filter(has_it);
+    let bases = bases_with(layer, handover);
     if item.is(&SHARED) || item.is(&["use", "process", "procedure"]) {
         item.attributes
             .push(parse_quote!(#[__inherited(#(#bases),*)]));

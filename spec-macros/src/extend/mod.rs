@@ -6,6 +6,7 @@
 mod handover;
 mod items;
 mod merge;
+mod scopes;
 
 use proc_macro2::{Span, TokenStream};
 use syn::parse::{ParseStream, Parser};
@@ -14,6 +15,7 @@ use syn::{Ident, Path};
 use crate::errors::Errors;
 pub use handover::{Handover, export};
 use items::Module;
+pub use scopes::{Scopes, SharedName};
 
 /// What a spec has from those that it extends.
 #[derive(Default)]
@@ -22,6 +24,7 @@ pub struct Inheritance {
     pub bases: Vec<Path>,
     /// The name and the braces of each spec that it extends, directly or not.
     pub ancestors: Vec<(Ident, Span)>,
+    pub scopes: Scopes,
 }
 
 pub enum Merged {
@@ -54,6 +57,6 @@ pub fn merged(handover: &Handover, errors: &Errors) -> Merged {
     if let Some(next) = bases.get(handover.bases.len()) {
         return Merged::Pending(handover.request(next));
     }
-    let (tokens, ancestors) = merge::merge(own, handover, errors);
-    Merged::Whole(tokens, Inheritance { bases, ancestors })
+    let (tokens, inheritance) = merge::merge(own, bases, handover, errors);
+    Merged::Whole(tokens, inheritance)
 }

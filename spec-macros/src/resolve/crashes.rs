@@ -1,7 +1,7 @@
 //! `crash;`, which stands for the assignments that start a process afresh.
 
 use proc_macro2::Span;
-use quote::quote_spanned;
+use quote::{format_ident, quote_spanned};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Stmt};
 
@@ -25,29 +25,41 @@ pub fn expand_crashes(spec: &mut Spec, errors: &Errors) {
     for span in (spec.globals.iter().chain(framed)).filter_map(|it| it.attributes.durable) {
         errors.at(span, DURABLE);
     }
-    for action in &mut spec.actions {
-        if let Some(process) = action.process {
-            let mut crashes = Crashes(&spec.processes[process]);
-            (action.statements.iter_mut()).for_each(|it| crashes.visit_stmt_mut(it));
+    for (index, action) in spec.actions.iter_mut().enumerate() {
+        let Some(process) = action.process else {
+            continue;
+        };
+        let mut crashes = Crashes(&spec.processes[process], None);
+        (action.statements.iter_mut()).for_each(|it| crashes.visit_stmt_mut(it));
+        let is_called = spec.functions.iter().any(|it| it.action == Some(index));
+        if let Some(span) = crashes.1.filter(|_| is_called) {
+            let name = &action.name;
+            errors.at(
+                span,
+                format!("`crash;` ends the whole step, so no other step can call `{name}`"),
+            );
         }
     }
 }
 
-struct Crashes<'a>(&'a Process);
+/// The process, and where it last crashed.
+struct Crashes<'a>(&'a Process, Option<Span>);
 
 impl VisitMut for Crashes<'_> {
     fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
         let Some(span) = crash(statement) else {
             return visit_mut::visit_stmt_mut(self, statement);
         };
+        self.1 = Some(span);
         let volatile = (self.0.variables.iter()).filter(|it| it.attributes.durable.is_none());
         let resets = volatile.map(|variable| {
             let name = &variable.name;
             match &variable.initial {
                 Initial::Value(value) => quote_spanned!(span=> #name = #value;),
-                Initial::Choices(choices) => quote_spanned!(span=>
-                    '__with_block: for anew_ in (#choices) { #name = anew_; }
-                ),
+                Initial::Choices(choices) => {
+                    let chosen = format_ident!("{name}_after_crash", span = span);
+                    quote_spanned!(span=> '__with_block: for #chosen in (#choices) { #name = #chosen; })
+                }
             }
         });
         let first = self.0.body.as_ref().and_then(|it| it.statements.first());

@@ -127,6 +127,9 @@ impl Machine {
 
 /// A search leaves the ids of processes out of a state, so all of its states must have the same.
 fn require_same_instances(program: &dyn Program, starts: &[State]) -> Result<(), Stop> {
+    if starts.is_empty() {
+        return Err(CheckError::Options("`starting_from` was given no state").into());
+    }
     let mut example = starts.first().cloned();
     program.initial_states(&mut |state| {
         example = Some(state);

@@ -36,17 +36,17 @@ pub(crate) fn test_source(report: &DriveSummary) -> Option<String> {
         _ => ("allows_the_steps".to_owned(), accepted),
     };
     let module = identifier(report.spec.info.name);
-    let setup = match plain_steps(report, &behaviour, has_system) {
-        Some(steps) => format!(
+    let plain = plain_steps(report, &behaviour, has_system).map(|steps| {
+        format!(
             "    use {module}::*;\n\n    let spec = {};\n    let behaviour = {};",
             expression(&report.spec.constants.to_datum()),
             listed(&steps)
-        ),
-        None => format!(
-            "\n    let behaviour = {};\n    let spec = behaviour.spec::<{module}::Spec>().unwrap();",
-            parsed(&behaviour)
-        ),
-    };
+        )
+    });
+    let setup = plain.filter(|text| !names_a_part(text)).unwrap_or_else(|| format!(
+        "\n    let behaviour = {};\n    let spec = behaviour.spec::<{module}::Spec>().unwrap();",
+        parsed(&behaviour)
+    ));
     let run = if has_system {
         "drive(new_system, apply, explain)"
     } else {
@@ -57,6 +57,21 @@ pub(crate) fn test_source(report: &DriveSummary) -> Option<String> {
          spec.replay(&behaviour).{run}.{assertion};\n}}\n",
         report.spec.info.name,
     ))
+}
+
+/// The spec's module doesn't export the types of `parts`, and some of them have private fields.
+fn names_a_part(source: &str) -> bool {
+    const PARTS: [&str; 8] = [
+        "DeliveryOrder",
+        "Envelope",
+        "FaultBudget",
+        "Lapse",
+        "Network",
+        "NetworkKind",
+        "Time",
+        "Timer",
+    ];
+    (source.split(|c: char| !c.is_alphanumeric() && c != '_')).any(|word| PARTS.contains(&word))
 }
 
 /// The steps, if they can be written in Rust and test as much as the saved file does. Steps alone

@@ -176,7 +176,7 @@ fn a_simulation_never_holds() {
 
 #[test]
 fn bad_usage_gets_one_message_with_the_valid_names() {
-    specs("check comit").assert_refused(&["\"comit\"", "commit, cosmos"]);
+    specs("check comit").assert_refused(&["\"comit\"", "commit, commit-proof, cosmos"]);
     specs("check commit --set m=1").assert_refused(&["\"m\"", "expected one of n"]);
     specs("check commit --set n").assert_refused(&["NAME=VALUE"]);
     specs("check commit --set n=300").assert_refused(&["300", "u8"]);

@@ -26,6 +26,7 @@ macro_rules! rows {
 mod actions;
 mod control;
 mod distributed;
+mod extending;
 mod fairness;
 mod footprints;
 mod procedures;

@@ -6,6 +6,7 @@
 use spec_macros::RankedValue;
 
 use super::{Envelope, NetworkKind};
+use crate::parts::traffic::{Fate, note};
 use crate::{Bag, Map, Seq, Set, Value};
 
 /// A channel's messages, oldest first. Within a window, one that is gone still takes up its place,
@@ -98,7 +99,13 @@ impl<N: Value, M: Value> Inbox<N, M> {
                     queue[position] = None;
                 }
                 if kind.is_ordered() {
-                    (0..position).for_each(|_| drop(queue.pop_front()));
+                    let passed_over = (0..position).filter_map(|_| queue.pop_front().flatten());
+                    // With duplicates, one that is passed over may have arrived already.
+                    passed_over.for_each(|lost| {
+                        if !stays {
+                            note(Fate::Lost, &lost)
+                        }
+                    });
                 }
             });
         } else if stays || !self.loose.remove(message) {

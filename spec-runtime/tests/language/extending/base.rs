@@ -48,3 +48,19 @@ spec! {
         watch remaining: top - count;
     }
 }
+
+spec! {
+    pub mod slow {
+        extends root;
+        #[overrides] fn stride() -> u8 { 0 }
+    }
+}
+
+spec! {
+    pub mod bumping {
+        var count: u8 = 0;
+        action bump { await count < limit(); count += 1; }
+        action twice { bump(); bump(); }
+        invariant low: count < 2;
+    }
+}

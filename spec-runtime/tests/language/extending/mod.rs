@@ -82,3 +82,45 @@ fn a_watch_is_shown_when_it_changes_and_cannot_change_a_verdict() {
     assert!(text.contains("count = 2, remaining = 1\n"), "{text}");
     assert!(text.contains("count = 4, remaining = failed("), "{text}");
 }
+
+/// The extended spec means its own function and its own action by these names.
+mod among_namesakes {
+    #[allow(dead_code)]
+    fn limit() -> u8 {
+        0
+    }
+
+    #[allow(dead_code)]
+    fn bump() {}
+
+    spec_runtime::spec! {
+        pub mod heir {
+            extends super::super::base::bumping;
+            property is_bumped: always(implies!(taken!(bump), count < 2));
+        }
+    }
+}
+
+#[test]
+fn inherited_code_takes_no_name_from_round_the_extending_spec() {
+    let report = among_namesakes::heir::Spec {}
+        .checker()
+        .deadlock(false)
+        .run();
+    report.assert_violates("low");
+    assert_eq!(report.counterexample().unwrap().steps().len(), 1);
+}
+
+spec! {
+    mod reconciled {
+        extends base::left;
+        extends base::slow;
+        #[overrides] fn stride() -> u8 { top }
+    }
+}
+
+#[test]
+fn an_override_settles_two_rival_ones() {
+    // The count is 0 or 2, and the painter is at one of three labels.
+    assert_holds(reconciled::Spec::default(), 6);
+}
