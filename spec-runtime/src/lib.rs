@@ -50,7 +50,7 @@
 //!
 //! A report displays as text, and has assertions that print it when they fail. A panic in a spec is
 //! caught and reported as a violation; under `panic = "abort"` it is printed, and ends the process.
-//! Checks run about 15 times faster with `opt-level = 2` under `[profile.dev]`.
+//! Checks run about 20 times faster with `opt-level = 2` under `[profile.dev]`.
 //!
 //! # Pages, and files for other tools
 //!
@@ -107,6 +107,7 @@ mod saved;
 mod search;
 mod simulate;
 mod simulator;
+mod tables;
 mod text;
 mod validate;
 mod value;

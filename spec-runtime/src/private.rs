@@ -17,11 +17,11 @@ pub use crate::model::footprint::recording::{
     close_precondition, enter_instance, open_precondition,
 };
 pub use crate::model::footprint::variable::{AccessKind, Variable, noted};
-pub use crate::model::footprint::{Tracer, Untraced};
+pub use crate::model::footprint::{Traced, Tracer, Untraced, conjuncts};
 pub use crate::model::formula::{Claim, Formula, predicate, quantified};
 pub use crate::model::info::{
     ConstantInfo, FairnessInfo, Parameter, PropertyInfo, PropertyKind, Signature, Site, SourceInfo,
-    SpecInfo, StepInfo,
+    SpecInfo, StepInfo, VariableInfo,
 };
 pub use crate::model::settings::Setting;
 pub use crate::model::slots::{Loader, Splicer, Storer};
@@ -43,6 +43,7 @@ pub use crate::value::id::{IdIndex, id_index};
 pub use crate::value::json::{Parts, Read};
 pub use crate::value::reflect::{Inside, downcast};
 pub use crate::value::scalars::{Integer, SMALL_RANKS};
+pub use crate::value::stored::Stored;
 pub use crate::value::symmetry::{Outline, Renaming, mix};
 pub use crate::value::{Keys, Repr};
 

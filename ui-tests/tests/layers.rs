@@ -14,7 +14,7 @@ const COMPILER: &[&str] = &[
 ];
 
 const RUNTIME: &[&str] = &[
-    "text",
+    "text tables",
     "control",
     "guard",
     "value",

@@ -92,7 +92,11 @@ pub fn access(spec: &Spec, tree: &Tree, place: &Place) -> Option<Access> {
                 instance = Some(Instance { process, id: *id });
                 rest = after;
             }
-            let Some(variable) = rest.first().and_then(|it| member(spec, process, it)) else {
+            let selected = match rest.first() {
+                Some(Projection::Field(_, field)) => member(spec, process, field),
+                _ => None,
+            };
+            let Some(variable) = selected else {
                 return Some(whole(StateVariable::Process(process), instance));
             };
             rest = &rest[1..];
@@ -110,9 +114,9 @@ pub fn access(spec: &Spec, tree: &Tree, place: &Place) -> Option<Access> {
     Some(access)
 }
 
-/// The variable of a process that a projection selects.
-fn member(spec: &Spec, process: usize, projection: &Projection) -> Option<StateVariable> {
-    let Projection::Field(_, Member::Named(name)) = projection else {
+/// The variable of a process that a field is.
+pub(super) fn member(spec: &Spec, process: usize, field: &Member) -> Option<StateVariable> {
+    let Member::Named(name) = field else {
         return None;
     };
     let declared = &spec.processes[process];

@@ -6,6 +6,7 @@
 mod accesses;
 mod availability;
 mod inference;
+mod members;
 mod mentions;
 mod steps;
 
@@ -75,6 +76,8 @@ pub struct Analysis {
     pub mentioned: BTreeSet<String>,
     /// The functions that some step, property or initial value calls, directly or not.
     pub used: BTreeSet<usize>,
+    /// The reads of a whole process that look at only some of its variables, with those variables.
+    pub members_read: BTreeMap<Id, Vec<StateVariable>>,
 }
 
 pub fn analyse(names: &Names<'_>, program: &Program, errors: &Errors) -> Analysis {
@@ -84,6 +87,7 @@ pub fn analyse(names: &Names<'_>, program: &Program, errors: &Errors) -> Analysi
     Analysis {
         nodes: inference::of_nodes(names.spec, &program.tree, &functions),
         forbidden,
+        members_read: members::members_read(names.spec, &program.tree),
         used: mentions::used_functions(program, &functions),
         mentioned: mentions::names(names, &program.tree),
         functions,

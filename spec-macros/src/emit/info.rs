@@ -41,8 +41,10 @@ impl Emitter<'_> {
             let line = line(step.label.span);
             let idle = step.has_idle_fairness(spec);
             let passes_time = self.step_fields(step).iter().any(|it| is_named(&it.ty, "Lapse"));
+            let is_constant = self.has_constant_choices(step);
             code!(__rt::StepInfo {
                 part: #part, name: #name, line: #line, has_idle_fairness: #idle, passes_time: #passes_time,
+                has_constant_choices: #is_constant,
             })
         });
         let properties = spec.properties.iter().zip(&self.program.properties).map(|(property, lowered)| {
@@ -57,7 +59,8 @@ impl Emitter<'_> {
             };
             let name = property.name.unraw().to_string();
             let line = line(property.name.span());
-            code!(__rt::PropertyInfo { name: #name, kind: __rt::PropertyKind::#kind, line: #line })
+            let has_conjuncts = matches!(lowered, PropertyCode::Condition(it) if self.writer.in_property(*it).has_conjuncts());
+            code!(__rt::PropertyInfo { has_conjuncts: #has_conjuncts, name: #name, kind: __rt::PropertyKind::#kind, line: #line })
         });
         let fairness = self.graph.fairness.iter().map(|Condition { process, name, strong, kinds, each }| {
             let part = part(*process);
@@ -74,6 +77,7 @@ impl Emitter<'_> {
         let name = spec.name.unraw().to_string();
         let doc = doc_text(&spec.attributes);
         let globals = spec.globals.len();
+        let variables = self.variable_infos();
         let digest = spec.digest;
         let file = quote::quote_spanned!(spec.name.span()=> ::core::file!());
         let source = self.source().unwrap_or_default();
@@ -88,6 +92,7 @@ impl Emitter<'_> {
             constants: &[#(#constants),*],
             parts: &[#(#parts),*],
             globals: #globals,
+            variables: #variables,
             steps: &[#(#steps),*],
             properties: &[#(#properties),*],
             fairness: &[#(#fairness),*],

@@ -81,6 +81,7 @@ pub fn module(
         emitter.initial_state(),
         emitter.successors(),
         emitter.slots(),
+        emitter.stored_variables(),
         emitter.watch(),
         emitter.graft(),
         emitter.properties(),

@@ -28,7 +28,7 @@ impl Emitter<'_> {
                 PropertyCode::Condition(condition) => {
                     let span = self.program.tree.span(*condition);
                     let writer = self.writer.with_storage(Storage::State).traced();
-                    let condition = writer.operand(*condition);
+                    let condition = writer.in_property(*condition).operand(*condition);
                     // As the condition of an `if`, it alone is blamed if it isn't a `bool`.
                     tests.extend(
                         code!(at span => #(#lints)* #index => if #condition { true } else { false },),

@@ -3,7 +3,7 @@
 use proc_macro2::{Span, TokenStream};
 
 use super::Emitter;
-use super::code::{AccessKind, Storage, if_traced, segment_name};
+use super::code::{AccessKind, Storage, segment_name};
 use super::steps::action_name;
 use crate::ast::Parameter;
 use crate::effects::StateVariable;
@@ -14,9 +14,11 @@ use crate::tokens::{line, may_use, temporary};
 
 /// Statements whose reads count towards every step that they offer.
 fn precondition(statements: &TokenStream) -> TokenStream {
-    let open = if_traced(&code!(__rt::open_precondition()));
-    let close = if_traced(&code!(__rt::close_precondition()));
-    code!(#open #statements #close)
+    code!(
+        if __T::RECORDS { __rt::open_precondition(); }
+        #statements
+        if __T::RECORDS { __rt::close_precondition(); }
+    )
 }
 
 /// The reference to an action's argument.
@@ -82,7 +84,9 @@ impl Emitter<'_> {
         let crate::ast::Process { name, id, .. } = &self.spec.processes[process];
         let each = match id {
             Some(_) => {
-                let enter = if_traced(&code!(__rt::enter_instance(me)));
+                let enter = code!(if __T::RECORDS {
+                    __rt::enter_instance(me);
+                });
                 code!(for (index, me, own) in stepper.instances(&old.#name) { #enter #labels #actions })
             }
             None => code!(let own = &old.#name; #labels #actions),
@@ -164,6 +168,17 @@ impl Emitter<'_> {
         steps.map(action).collect()
     }
 
+    /// Whether the step is an action whose first argument has the same choices in every state.
+    pub(super) fn has_constant_choices(self, step: &Step) -> bool {
+        let Code::Action(action) = step.code else {
+            return false;
+        };
+        let first = self.program.actions[action].arguments.first();
+        first
+            .map(|it| &self.analysis[it.choices.value])
+            .is_some_and(|it| !it.depends_on_order() && !it.asks_enabled)
+    }
+
     fn action_steps(self, kind: usize, step: &Step, action: usize) -> TokenStream {
         let declared = &self.spec.actions[action];
         let function = action_name(action);
@@ -187,7 +202,11 @@ impl Emitter<'_> {
             });
             let span = self.program.tree.span(choice.choices.value);
             let head = code!(at span => for __choice in #values);
-            nested = precondition(&code!(#head { let #argument: &#ty = &__choice; #copy #nested }));
+            let skip = (position == 0 && step.process.is_none() && self.has_constant_choices(step))
+                .then(|| code!(if !stepper.wants_choice(#argument) { continue; }));
+            nested = precondition(
+                &code!(#head { let #argument: &#ty = &__choice; #skip #copy #nested }),
+            );
         }
         code!(if stepper.wants(#kind, #kind + 1) { #nested })
     }

@@ -1,51 +1,136 @@
-//! The constants that describe the state's variables to the tracer, and the watches on them.
+//! What describes the state's variables to the runtime, and lets it reach or watch each.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
+use syn::Ident;
 use syn::ext::IdentExt;
 
 use super::Emitter;
-use super::code::variable_constant;
+use super::code::{environment_mask, variable_constant, write_mask};
 use crate::ast::Variable;
 use crate::effects::StateVariable;
 use crate::resolve::Var;
 
+/// An entry of the runtime's `SpecInfo::variables`.
+struct Described {
+    variable: StateVariable,
+    part: usize,
+    /// The process that it lies within.
+    process: Option<usize>,
+    field: Ident,
+    ty: TokenStream,
+    mask: u64,
+}
+
 impl Emitter<'_> {
-    pub(super) fn variable_constants(self) -> TokenStream {
-        let mut constants = TokenStream::new();
-        let mut declare = |variable, ty: &dyn ToTokens, value: TokenStream| {
-            let name = variable_constant(variable);
-            constants.extend(code!(
-                #[allow(dead_code, clippy::type_complexity)]
-                const #name: __rt::Variable<#ty> = __rt::Variable::#value;
-            ));
+    fn described_variables(self) -> Vec<Described> {
+        let names = self.names;
+        let describe = |variable, var, part, process| Described {
+            variable,
+            part,
+            process,
+            field: names.name(var).clone(),
+            ty: names.ty(var).into_token_stream(),
+            mask: write_mask(var),
         };
-        for (index, global) in self.spec.globals.iter().enumerate() {
-            declare(
+        let global = |index| {
+            describe(
                 StateVariable::Global(index),
-                &global.ty,
-                code!(part(#index)),
-            );
-        }
+                Var::Global(index),
+                index,
+                None,
+            )
+        };
+        let mut all = Vec::from_iter((0..self.spec.globals.len()).map(global));
         for (process, declared) in self.spec.processes.iter().enumerate() {
             let part = self.spec.globals.len() + process;
-            let has_instances = self.spec.has_instances(process);
-            let member = |name: &str| code!(member(#part, #name, #has_instances));
-            let ty = self.names.ty(Var::Process(process));
-            declare(StateVariable::Process(process), &ty, code!(part(#part)));
-            for (index, own) in declared.variables.iter().enumerate() {
-                let value = member(&own.name.unraw().to_string());
-                declare(StateVariable::Own(process, index), &own.ty, value);
-            }
-            // Neither of these is reached by a key, so their types don't matter.
+            let whole = |variable, within| describe(variable, Var::Process(process), part, within);
+            all.push(Described {
+                mask: environment_mask(process),
+                ..whole(StateVariable::Process(process), None)
+            });
+            all.extend((0..declared.variables.len()).map(|index| {
+                let own = StateVariable::Own(process, index);
+                describe(own, Var::Own(process, index), part, Some(process))
+            }));
+            let control = |variable, field, ty| Described {
+                field: Ident::new(field, Span::call_site()),
+                ty,
+                ..whole(variable, Some(process))
+            };
+            let [pc, frame] = ["Pc", "CallFrame"].map(|suffix| names.generated(process, suffix));
             if declared.body.is_some() {
-                declare(StateVariable::Pc(process), &code!(()), member("pc"));
+                all.push(control(StateVariable::Pc(process), "pc", code!(#pc)));
             }
             if self.graph.has_stack(process) {
-                declare(StateVariable::Stack(process), &code!(()), member("__stack"));
+                let ty = code!(__rt::Stack<#pc, #frame>);
+                all.push(control(StateVariable::Stack(process), "__stack", ty));
             }
         }
-        constants
+        all
+    }
+
+    pub(super) fn variable_constants(self) -> TokenStream {
+        let declare = |(index, described): (usize, Described)| {
+            let Described { part, ty, .. } = &described;
+            let name = variable_constant(described.variable);
+            let value = match described.process {
+                None => code!(part(#index, #part)),
+                Some(process) => {
+                    let field = described.field.unraw().to_string();
+                    let has_instances = self.spec.has_instances(process);
+                    code!(member(#index, #part, #field, #has_instances))
+                }
+            };
+            code!(
+                #[allow(dead_code, clippy::type_complexity)]
+                const #name: __rt::Variable<#ty> = __rt::Variable::#value;
+            )
+        };
+        let all = self.described_variables().into_iter();
+        all.enumerate().map(declare).collect()
+    }
+
+    /// The value of `SpecInfo::variables`.
+    pub(super) fn variable_infos(self) -> TokenStream {
+        let infos = self.described_variables().into_iter().map(|it| {
+            let (part, is_member, mask) = (it.part, it.process.is_some(), it.mask);
+            code!(__rt::VariableInfo { part: #part, is_member: #is_member, mask: #mask })
+        });
+        code!(&[#(#infos),*])
+    }
+
+    /// The parts of the `Model` impl that reach a variable by its index.
+    pub(super) fn stored_variables(self) -> TokenStream {
+        let all = self.described_variables();
+        let arms = |borrow: TokenStream, stored: TokenStream, instance: TokenStream| {
+            let arm = |(index, it): (usize, &Described)| {
+                let Described { field, ty, .. } = it;
+                let owner = it.process.map(|process| {
+                    let name = &self.spec.processes[process].name;
+                    match self.spec.has_instances(process) {
+                        true => code!(__rt::#instance(#borrow state.#name, at)),
+                        false => code!(state.#name),
+                    }
+                });
+                let owner = owner.unwrap_or(code!(state));
+                code!(#index => <#ty as __rt::Repr>::#stored(#borrow #owner.#field),)
+            };
+            TokenStream::from_iter(all.iter().enumerate().map(arm))
+        };
+        let shared = arms(code!(&), code!(as_stored), code!(instance));
+        let unique = arms(code!(&mut), code!(as_stored_mut), code!(instance_mut));
+        code!(
+            #[inline]
+            fn stored_variable(state: &State, variable: usize, at: usize) -> &dyn __rt::Stored {
+                match variable { #shared _ => ::core::unreachable!() }
+            }
+
+            #[inline]
+            fn stored_variable_mut(state: &mut State, variable: usize, at: usize) -> &mut dyn __rt::Stored {
+                match variable { #unique _ => ::core::unreachable!() }
+            }
+        )
     }
 
     pub(super) fn graft(self) -> TokenStream {
@@ -98,7 +183,7 @@ impl Emitter<'_> {
                 .has_stack(process)
                 .then_some(StateVariable::Stack(process));
             for constant in pc.into_iter().chain(stack).map(variable_constant) {
-                body.extend(code!(#constant.note(__rt::AccessKind::Read);));
+                body.extend(code!(<__rt::Traced as __rt::Tracer>::note(&#constant.name, __rt::AccessKind::Read, __rt::None);));
             }
         }
         code!(#[inline] fn watch_variables(state: &mut State) { #body })

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Check;
-use crate::explore::{Abstraction, CheckReport, new_kernel, new_renamer, option_setters};
+use crate::explore::{
+    Abstraction, CheckReport, new_kernel, new_marked_kernel, new_renamer, option_setters,
+};
 use crate::machine::{Spec, State};
 use crate::{Model, Value};
 
@@ -22,7 +24,7 @@ pub struct Checker<'a, M: Model> {
 impl<'a, M: Model> Checker<'a, M> {
     pub(crate) fn new(spec: &M) -> Self {
         Self {
-            check: Check::new(Spec::of(spec), new_kernel::<M>),
+            check: Check::new(Spec::of(spec), new_kernel::<M>, new_marked_kernel::<M>),
             spec: PhantomData,
         }
     }
@@ -49,6 +51,13 @@ impl<'a, M: Model> Checker<'a, M> {
     /// several times the time and memory.
     pub fn exact(mut self, exact: bool) -> Self {
         self.check.subject.exact = exact;
+        self
+    }
+
+    /// Whether to remember what steps and properties gave, and not run them again on the same
+    /// values. By default that is done for as long as it pays. It never changes a verdict.
+    pub fn remember_steps(mut self, remember: bool) -> Self {
+        self.check.subject.remembers = Some(remember);
         self
     }
 

@@ -5,12 +5,13 @@ use crate::control::{Budget, CheckError, Limit, Stop};
 use crate::explore::liveness::{self, Explored};
 use crate::explore::retrace::retrace;
 use crate::explore::{
-    CheckSummary, Expander, Exploration, NewKernel, PropertyVerdict, Subject, Verdict,
-    audit_initial_states, growth, surely_audited,
+    CheckSummary, Expander, Exploration, NewKernel, NewMarkedKernel, PropertyVerdict, Subject,
+    Verdict, audit_initial_states, growth, surely_audited,
 };
 use crate::machine::Spec;
 use crate::model::info::PropertyKind::{Invariant, Reachable, Temporal, Transition};
 use crate::search::monitor::Monitor;
+use crate::search::packed::{Form, Width};
 use crate::search::{End, Resources, Searched, search};
 
 /// A checker without the spec's types.
@@ -29,9 +30,12 @@ enum Searches {
 }
 
 impl Check<'_> {
-    pub(crate) fn new(spec: Spec, kernel: NewKernel) -> Self {
+    pub(crate) fn new(spec: Spec, kernel: NewKernel, marked_kernel: NewMarkedKernel) -> Self {
         Self {
-            subject: Subject::new(spec, kernel),
+            subject: Subject {
+                marked_kernel: Some(marked_kernel),
+                ..Subject::new(spec, kernel)
+            },
             full_audit: false,
             bounded_liveness: false,
             scale: Scale::default(),
@@ -57,8 +61,12 @@ impl Check<'_> {
             return Err(Verdict::Error(CheckError::ReducedLiveness(property)));
         }
         let monitor = Monitor::new(budget);
-        let mut expanders =
-            Expander::audited(&exploration, subject.options.threads, self.full_audit);
+        let mut expanders = Expander::audited(
+            &exploration,
+            subject.options.threads,
+            self.full_audit,
+            budget.limits.state_growth,
+        );
         let verdict = monitor.watch(|| self.explore(&mut expanders, &monitor, summary));
         if matches!(verdict, Err(Verdict::Incomplete(_))) && exploration.obligations.needs_graph() {
             liveness::check(&mut expanders, &monitor, Explored::Part, summary)?;
@@ -114,6 +122,7 @@ impl Check<'_> {
             end,
             states,
             depth,
+            form,
             tally,
             sample,
             disk,
@@ -129,7 +138,12 @@ impl Check<'_> {
         summary.depth = depth;
         summary.bytes_written = tally.bytes_written;
         summary.bytes_sent = tally.bytes_sent;
-        if !self.subject.exact {
+        // The graph for liveness knows a state by one word, however many it has.
+        let is_exact = match form {
+            Form::Packed(width) => width == Width::One || !exploration.obligations.needs_graph(),
+            Form::Bytes => self.subject.exact,
+        };
+        if !is_exact {
             summary.collision_chance = ((states as f64).powi(2) / 2_f64.powi(65)).min(1.0);
         }
         // More threads audit more states, but a report shouldn't depend on their number.

@@ -124,6 +124,10 @@ pub(super) struct CheckArguments {
     #[arg(long)]
     pub(super) exact: bool,
 
+    /// Remember what steps gave, and don't run them again [default: for as long as it pays]
+    #[arg(long, value_name = "BOOL")]
+    pub(super) remember_steps: Option<bool>,
+
     /// Audit every state for determinism and symmetry, and not a sample
     #[arg(long)]
     pub(super) full_audit: bool,

@@ -12,7 +12,8 @@ use crate::control::{Limits, WalkPlan};
 use crate::drive::replay::in_spec;
 use crate::drive::report::DriveSummary;
 use crate::explore::{
-    CheckSummary, NewKernel, NewRenamer, Options, Subject, new_kernel, new_renamer,
+    CheckSummary, NewKernel, NewMarkedKernel, NewRenamer, Options, Subject, new_kernel,
+    new_marked_kernel, new_renamer,
 };
 use crate::machine::Spec;
 use crate::model::info::SpecInfo;
@@ -29,6 +30,7 @@ pub(super) struct Entry {
     /// The spec with another value for the constant at this index.
     set: fn(&Spec, usize, &Json) -> Result<Spec, String>,
     kernel: NewKernel,
+    marked_kernel: NewMarkedKernel,
     renamer: NewRenamer,
     pub(super) step_types: StepTypes,
 }
@@ -45,6 +47,7 @@ impl Entry {
                 M::set(&mut spec, constant, json).map(|()| Spec::of(&spec))
             },
             kernel: new_kernel::<M>,
+            marked_kernel: new_marked_kernel::<M>,
             renamer: new_renamer::<M>,
             step_types: StepTypes::of::<M>(),
         }
@@ -123,6 +126,8 @@ impl Entry {
         };
         subject.symmetry = arguments.symmetry.then_some(self.renamer);
         subject.exact = arguments.exact;
+        subject.marked_kernel = Some(self.marked_kernel);
+        subject.remembers = arguments.remember_steps;
         let limits = &mut subject.options.limits;
         limits.memory = arguments.max_memory;
         limits.may_spill = arguments.scale.has_work_dir();

@@ -92,7 +92,7 @@ pub(crate) struct Budget {
     /// The line of the step that was running when time or memory ran out.
     pub(crate) stopped_at: OnceLock<u32>,
     /// The step or property that the audit found to be nondeterministic, and in which state.
-    pub(crate) unrepeatable: OnceLock<String>,
+    pub(crate) unrepeatable: OnceLock<Vec<String>>,
     /// A message to show with the progress, without waiting for the end of a long run.
     pub(crate) notice: OnceLock<String>,
 }

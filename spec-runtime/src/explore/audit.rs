@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use crate::control::{CheckError, Stop};
-use crate::guard::branches::{MAX_BRANCHES, listen_for, take_reports};
+use crate::guard::branches::{MAX_BRANCHES, has_reports, listen_for, take_reports};
 use crate::machine::{Machine, break_if};
 use crate::search::fingerprint;
 
@@ -68,27 +68,34 @@ impl Schedule {
         }
     }
 
+    /// After how many more states one is audited, at the latest.
+    pub(crate) fn until_due(&self) -> usize {
+        match self.expanded < self.first_states {
+            true => 1,
+            false => (self.one_in - self.expanded % self.one_in) as usize,
+        }
+    }
+
     /// How to audit the state that this thread has just expanded, if at all.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next(&mut self) -> Option<Scrutiny> {
         self.expanded += 1;
-        let reports = take_reports();
         let is_due = self.expanded <= self.first_states || self.expanded & (self.one_in - 1) == 0;
-        if !is_due && reports.is_empty() {
+        if !is_due && !has_reports() {
             return None;
         }
-        self.scrutiny(&reports, is_due)
+        self.scrutiny(is_due)
     }
 
     #[inline(never)]
-    fn scrutiny(&mut self, reports: &[usize], is_due: bool) -> Option<Scrutiny> {
+    fn scrutiny(&mut self, is_due: bool) -> Option<Scrutiny> {
         let mut rarest = None;
-        for branch in reports {
-            let times = &mut self.times[*branch];
+        for branch in take_reports() {
+            let times = &mut self.times[branch];
             if *times < FIRST_TIMES {
                 *times += 1;
                 rarest = Some(rarest.map_or(*times, |rarest: u8| rarest.min(*times)));
-                listen_for(*branch);
+                listen_for(branch);
             }
         }
         let is_tiny = self.expanded <= TINY_STATES;

@@ -6,6 +6,7 @@ mod counterexample;
 mod expander;
 pub(crate) mod growth;
 pub(crate) mod liveness;
+mod memo;
 mod options;
 mod refinement;
 pub(crate) mod report;
@@ -15,6 +16,7 @@ mod symmetry;
 pub(crate) use audit::{audit_initial_states, surely_audited};
 pub use counterexample::Counterexample;
 pub(crate) use expander::{Expander, NewKernel, new_kernel};
+pub(crate) use memo::{NewMarkedKernel, new_marked_kernel};
 pub(crate) use options::{Options, option_setters};
 pub(crate) use refinement::Abstraction;
 pub(crate) use report::CheckSummary;
@@ -24,8 +26,10 @@ pub(crate) use symmetry::{NewRenamer, new_renamer};
 use crate::control::Stop;
 use crate::machine::{AnyValue, Checks, Machine, REFINEMENT, Spec, State};
 use crate::model::info::PropertyKind;
+use crate::search::packed::Width;
 use crate::search::{Broken, Identities, Tally};
 use liveness::Obligations;
+use memo::Journal;
 use refinement::Refinement;
 
 /// Appends the encoding of a state's view.
@@ -35,6 +39,10 @@ pub(crate) type View<'a> = dyn Fn(&dyn AnyValue, &mut Vec<u8>) + Sync + 'a;
 pub(crate) struct Subject<'a> {
     pub(crate) spec: Spec,
     pub(crate) kernel: NewKernel,
+    /// Only a checker remembers steps, and so needs this.
+    pub(crate) marked_kernel: Option<NewMarkedKernel>,
+    /// Whether to remember steps. With `None`, that depends on whether it pays.
+    pub(crate) remembers: Option<bool>,
     pub(crate) options: Options,
     pub(crate) abstractions: Vec<Abstraction<'a>>,
     /// This field and the next two decide which states count as the same.
@@ -48,6 +56,8 @@ impl Subject<'_> {
         Self {
             spec,
             kernel,
+            marked_kernel: None,
+            remembers: None,
             options: Options::default(),
             abstractions: Vec::new(),
             symmetry: None,
@@ -63,6 +73,13 @@ pub(crate) struct Exploration<'a> {
     /// Any initial state. It supplies the process ids.
     example: State,
     kernel: NewKernel,
+    /// This is `None` if steps aren't to be remembered.
+    marked_kernel: Option<NewMarkedKernel>,
+    /// Whether they are remembered even where that doesn't pay.
+    must_remember: bool,
+    /// Past this, the search turns its states into bytes.
+    widest: Width,
+    journal: Journal,
     symmetry: Option<NewRenamer>,
     view: Option<&'a View<'a>>,
     pub(crate) identities: Identities,
@@ -86,8 +103,21 @@ impl<'a> Exploration<'a> {
         let example = machine.example()?;
         let refinements = subject.abstractions.iter().map(Refinement::new);
         let refinements = refinements.collect::<Result<Vec<_>, _>>()?;
+        // These need each successor as a whole value, which costs more than taking the step.
+        let needs_values =
+            subject.symmetry.is_some() || subject.view.is_some() || !refinements.is_empty();
+        let may_remember = !needs_values && subject.remembers != Some(false);
+        let obligations = Obligations::new(&machine, &refinements);
         Ok(Self {
-            obligations: Obligations::new(&machine, &refinements),
+            // The graph for liveness knows a state by one word, which wider states may share.
+            widest: match subject.exact && obligations.needs_graph() {
+                true => Width::One,
+                false => Width::Four,
+            },
+            marked_kernel: subject.marked_kernel.filter(|_| may_remember),
+            must_remember: subject.remembers == Some(true),
+            journal: Journal::default(),
+            obligations,
             machine,
             example,
             kernel: subject.kernel,

@@ -35,7 +35,7 @@ pub(crate) struct CheckSummary {
     /// The variables that seem to grow without end, if a limit was reached.
     pub(crate) growing: Vec<String>,
     /// The step or property that the audit found to be nondeterministic, and in which state.
-    pub(crate) unrepeatable: Option<String>,
+    pub(crate) unrepeatable: Vec<String>,
     pub(crate) collision_chance: f64,
     pub(crate) simulated: Option<Simulated>,
     pub(crate) usage: Usage,
@@ -106,7 +106,7 @@ impl CheckSummary {
             Some(Verdict::Violated(property)) => summary.set(property, PropertyVerdict::Violated),
             Some(Verdict::Error(_)) => {
                 summary = Self::new(spec);
-                summary.unrepeatable = budget.unrepeatable.get().cloned();
+                summary.unrepeatable = budget.unrepeatable.get().cloned().unwrap_or_default();
             }
             _ => {}
         }
@@ -130,7 +130,7 @@ impl CheckSummary {
             distinct_states: 0,
             depth: 0,
             rests_on_a_sample: false,
-            unrepeatable: None,
+            unrepeatable: Vec::new(),
             taken: vec![0; spec.info.steps.len()],
             warnings: Vec::from_iter(spec.starts.as_ref().map(|_| Warning::AssumedStart)),
             growing: Vec::new(),
@@ -351,7 +351,8 @@ impl<M: Model> CheckReport<M> {
         self.summary.usage.elapsed
     }
 
-    /// The chance that two states had one 64-bit fingerprint, so that one was never explored.
+    /// The chance that two states had one 64-bit fingerprint, so that one was never explored. It
+    /// is 0 where the search compared whole states.
     pub fn collision_chance(&self) -> f64 {
         self.summary.collision_chance
     }

@@ -17,7 +17,6 @@ thread_local! {
 }
 
 /// Notes that the branch of this number is taken.
-#[cfg_attr(debug_assertions, inline)]
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn branch(number: usize) {
     if !IS_SILENT.with(|is_silent| is_silent[number % MAX_BRANCHES].get()) {
@@ -26,7 +25,6 @@ pub fn branch(number: usize) {
 }
 
 /// Notes how a condition came out: as this branch if it is false, and as the next if it is true.
-#[cfg_attr(debug_assertions, inline)]
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn outcome(condition: bool, number: usize) -> bool {
     if condition {
@@ -42,6 +40,11 @@ fn report(number: usize) {
     IS_SILENT.with(|is_silent| is_silent[number].set(true));
     HAS_REPORTS.set(true);
     let _ = REPORTS.try_with(|reports| reports.borrow_mut().push(number));
+}
+
+#[inline(always)]
+pub(crate) fn has_reports() -> bool {
+    HAS_REPORTS.get()
 }
 
 /// The branches that have reported on this thread since the last call.

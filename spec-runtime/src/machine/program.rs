@@ -253,7 +253,7 @@ impl<M: Model, T: Tracer> Program for Typed<M, T> {
     }
 
     fn graft(&self, onto: &State, from: &State, part: usize, keys: Keys<'_>) -> Option<State> {
-        if const { !T::IS_ON } {
+        if const { !T::RECORDS } {
             return None;
         }
         let mut state = onto.typed();

@@ -36,7 +36,7 @@ pub(crate) struct Selection {
     /// The constraints on states, and then those on steps.
     pub(crate) constraints: Vec<usize>,
     /// How many of `constraints` are on states.
-    pub(super) state_constraints: usize,
+    pub(crate) state_constraints: usize,
     pub(crate) deadlock: bool,
     /// The properties that `only` leaves out.
     pub(crate) left_out: Vec<&'static str>,

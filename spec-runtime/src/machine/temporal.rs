@@ -104,7 +104,7 @@ impl Claims {
     }
 
     /// The index of the first property that this state alone breaks. It may panic.
-    pub(super) fn broken_in(&self, state: &dyn AnyValue) -> Option<usize> {
+    pub(crate) fn broken_in(&self, state: &dyn AnyValue) -> Option<usize> {
         let broken = self.invariants.iter().find(|it| !self.keeps(it, state))?;
         Some(self.all[broken.claim].property)
     }

@@ -25,6 +25,8 @@ pub struct SpecInfo {
     pub parts: &'static [&'static str],
     /// How many of `parts` are global variables.
     pub globals: usize,
+    /// The global variables, and then each process, followed by its own variables.
+    pub variables: &'static [VariableInfo],
     /// Every label and action. A step's *kind* is its index here. The steps of one process are
     /// adjacent.
     pub steps: &'static [StepInfo],
@@ -40,6 +42,17 @@ pub struct SpecInfo {
     pub watches: &'static [&'static str],
     /// The specs that it extends, directly or not.
     pub extended: &'static [SourceInfo],
+}
+
+/// A global variable, a whole process, or a process's variable, `pc` or call stack.
+#[derive(Debug)]
+pub struct VariableInfo {
+    /// The global variable or process, as an index into [`SpecInfo::parts`].
+    pub part: usize,
+    /// Whether it lies within a process.
+    pub is_member: bool,
+    /// Its bit in the masks of [`Model::changed`](crate::Model::changed).
+    pub mask: u64,
 }
 
 /// Where a spec was written.
@@ -94,6 +107,8 @@ pub struct StepInfo {
     pub has_idle_fairness: bool,
     /// Whether it has a `Lapse` as an argument.
     pub passes_time: bool,
+    /// Whether it is an action whose first argument has the same choices in every state.
+    pub has_constant_choices: bool,
 }
 
 impl StepInfo {
@@ -135,6 +150,8 @@ pub struct PropertyInfo {
     pub name: &'static str,
     /// What it asks.
     pub kind: PropertyKind,
+    /// Whether it is a `forall!` whose conjuncts a tracer can ask for one at a time.
+    pub has_conjuncts: bool,
     /// Where it is declared.
     pub line: u32,
 }

@@ -13,6 +13,7 @@ use crate::model::step::path::{Flow, Path};
 use crate::model::step::stepper::{Origin, Stepper};
 use crate::value::Keys;
 use crate::value::datum::Datum;
+use crate::value::stored::Stored;
 use crate::{
     Behaviour, CheckReport, Checker, DotError, Matched, Matcher, Replay, Simulator, StateMachine,
     StepLine, Stop, Tour, Validator, Value,
@@ -174,6 +175,18 @@ pub trait Model: Value {
     /// Copies one part of `from`, or some of its entries. Returns whether it could.
     #[doc(hidden)]
     fn graft(state: &mut Self::State, from: &Self::State, part: usize, keys: Keys<'_>) -> bool;
+
+    /// The variable at this index of [`SpecInfo::variables`], of the instance at this position.
+    #[doc(hidden)]
+    fn stored_variable(state: &Self::State, variable: usize, instance: usize) -> &dyn Stored;
+
+    /// As [`Self::stored_variable`], to change it.
+    #[doc(hidden)]
+    fn stored_variable_mut(
+        state: &mut Self::State,
+        variable: usize,
+        instance: usize,
+    ) -> &mut dyn Stored;
 
     /// Encodes every slot of a state.
     #[doc(hidden)]

@@ -124,7 +124,8 @@ impl CheckSummary {
         }
         let states = Counted(self.distinct_states, "distinct state");
         match self.collision_chance {
-            0.0 => format!("{states}, {reach}"),
+            0.0 if self.distinct_states == 0 => format!("{states}, {reach}"),
+            0.0 => format!("{states}, {reach}; states are exact, so no collision is possible"),
             chance => format!("{states}, {reach}; chance of a fingerprint collision {chance:.0e}"),
         }
     }

@@ -1,6 +1,6 @@
 //! Successors that wait to be looked up together.
 
-use super::frontier::Link;
+use super::trail::Link;
 
 #[derive(Default)]
 pub(crate) struct Batch {

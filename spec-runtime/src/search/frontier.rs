@@ -1,38 +1,9 @@
-//! The states that wait to be expanded, kept encoded, and how each was reached.
+//! The states that wait to be expanded, kept encoded.
 
 use std::collections::VecDeque;
 
+use super::trail::{Link, Links, Trail};
 use crate::value::codec::{append, read_bytes, read_number, write_number};
-
-/// A state's predecessor, and its position among the predecessor's successors. Replaying positions
-/// from an initial state gives any state back, for 8 bytes each.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Link(pub(super) u64);
-
-const POSITION_BITS: u32 = 28;
-
-impl Link {
-    pub(super) const MAX_STATES: u64 = 1 << (u64::BITS - POSITION_BITS);
-    pub(super) const MAX_SUCCESSORS: usize = 1 << POSITION_BITS;
-
-    #[inline]
-    pub(super) fn new(parent: u64, position: u64) -> Self {
-        Self(parent << POSITION_BITS | position)
-    }
-
-    #[inline]
-    pub(super) fn sibling(self) -> Self {
-        Self(self.0 + 1)
-    }
-
-    pub(super) fn parent(self) -> u64 {
-        self.0 >> POSITION_BITS
-    }
-
-    pub(super) fn position(self) -> usize {
-        self.0 as usize & (Self::MAX_SUCCESSORS - 1)
-    }
-}
 
 /// The unit of work that a thread takes.
 #[derive(Default)]
@@ -40,7 +11,7 @@ pub(super) struct Chunk {
     /// The states' encodings, each preceded by its length.
     pub(super) bytes: Vec<u8>,
     /// How each state was reached. The links move to the trail when the states are numbered.
-    links: Vec<Link>,
+    links: Links,
     /// The number of its first state.
     pub(super) first: u64,
 }
@@ -49,7 +20,7 @@ impl Chunk {
     const STATES: usize = 256;
 
     pub(super) fn numbered(first: u64, bytes: Vec<u8>) -> Self {
-        let links = Vec::new();
+        let links = Links::default();
         Self {
             bytes,
             links,
@@ -58,13 +29,26 @@ impl Chunk {
     }
 
     pub(super) fn size(&self) -> usize {
-        self.bytes.len()
+        self.bytes.len() + self.links.size()
     }
 
     /// Gives the states the next numbers. The `trail` has the links from the number `start` on.
-    pub(super) fn number(&mut self, start: u64, trail: &mut Vec<Link>) {
-        self.first = start + trail.len() as u64;
-        trail.extend(std::mem::take(&mut self.links));
+    pub(super) fn number(&mut self, start: u64, trail: &mut Trail) {
+        self.first = start + trail.len();
+        trail.append(&std::mem::take(&mut self.links));
+    }
+
+    /// A numbered chunk with each state in another form, which `recode` appends to its buffer.
+    pub(super) fn recoded(&self, recode: &mut dyn FnMut(&[u8], &mut Vec<u8>)) -> Self {
+        let (mut bytes, mut recoded) = (Vec::new(), Vec::new());
+        for state in self.states() {
+            recoded.clear();
+            recode(state, &mut recoded);
+            write_number(recoded.len() as u64, &mut bytes);
+            bytes.extend_from_slice(&recoded);
+        }
+        bytes.shrink_to_fit();
+        Self::numbered(self.first, bytes)
     }
 
     #[inline]
@@ -76,18 +60,17 @@ impl Chunk {
     /// Keeps the states for which `is_kept` gives true, without needing memory for a copy.
     pub(super) fn retain(&mut self, is_kept: &mut impl Iterator<Item = bool>) {
         let (mut read, mut written) = (0, 0);
-        self.links.retain(|_| {
+        for link in std::mem::take(&mut self.links).iter() {
             let mut rest = &self.bytes[read..];
             read_state(&mut rest);
             let state = read..self.bytes.len() - rest.len();
             read = state.end;
-            let keep = is_kept.next() == Some(true);
-            if keep {
+            if is_kept.next() == Some(true) {
                 self.bytes.copy_within(state.clone(), written);
                 written += state.len();
+                self.links.push(link);
             }
-            keep
-        });
+        }
         self.bytes.truncate(written);
         self.bytes.shrink_to_fit();
     }
@@ -161,22 +144,21 @@ pub(super) struct Packer {
 
 impl Packer {
     /// Adds the state that is the first `length` of these bytes, and gives the size that it takes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, bytes: &[u8], length: usize, link: Link) -> usize {
-        let open = &mut self.open.bytes;
-        let before = self.open.links.len();
-        let start = open.len();
-        write_number(length as u64, open);
-        append(bytes, length, open);
-        let size = open.len() - start;
+        let before = self.open.size();
+        write_number(length as u64, &mut self.open.bytes);
+        append(bytes, length, &mut self.open.bytes);
         self.open.links.push(link);
-        if before + 1 == Chunk::STATES {
+        let size = self.open.size() - before;
+        if self.open.links.len() == Chunk::STATES {
             self.seal();
         }
         size
     }
 
     /// Copies the open chunk into allocations of just its size, and keeps its buffers for reuse.
+    #[inline(never)]
     fn seal(&mut self) {
         self.sealed.push(Chunk {
             bytes: self.open.bytes.clone(),
@@ -188,7 +170,7 @@ impl Packer {
     }
 
     pub(super) fn drain_into(&mut self, chunks: &mut Chunks) {
-        if !self.open.links.is_empty() {
+        if self.open.links.len() > 0 {
             self.seal();
         }
         self.sealed.drain(..).for_each(|chunk| chunks.push(chunk));

@@ -13,7 +13,7 @@ pub(crate) fn fingerprint(key: &[u8]) -> u64 {
 
 /// Maps a fingerprint to an index below `places`. The mapping keeps the order of fingerprints.
 #[inline]
-pub(super) fn place_among(places: usize, fingerprint: u64) -> usize {
+pub(crate) fn place_among(places: usize, fingerprint: u64) -> usize {
     ((u128::from(fingerprint) * places as u128) >> u64::BITS) as usize
 }
 

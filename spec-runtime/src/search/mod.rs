@@ -17,11 +17,14 @@ mod frontier;
 mod identity;
 mod levels;
 pub(crate) mod monitor;
+pub(crate) mod packed;
 mod peers;
 mod signature;
 mod store;
 mod table;
 mod tally;
+mod trail;
+mod visited;
 mod worker;
 
 use std::ops::ControlFlow;
@@ -31,8 +34,9 @@ use serde::{Deserialize, Serialize};
 use crate::control::{Stop, parallel_map};
 pub(crate) use batch::Batch;
 use disk::Disk;
-pub(crate) use identity::{Identities, fingerprint};
+pub(crate) use identity::{Identities, fingerprint, place_among};
 pub(crate) use levels::search;
+use packed::{ExpandPacked, Form};
 use peers::Peers;
 pub(crate) use signature::Signature;
 pub(crate) use tally::Tally;
@@ -56,6 +60,9 @@ pub(crate) trait Expand: Send {
     fn memory(&self) -> usize;
 
     fn tally(&mut self) -> &mut Tally;
+
+    /// This expander, for as long as it can pack states.
+    fn packed(&mut self) -> Option<&mut dyn ExpandPacked>;
 }
 
 /// A safety violation. Of several that are equally near, the least is reported.
@@ -107,6 +114,8 @@ pub(crate) struct Searched {
     pub(crate) end: End,
     pub(crate) states: u64,
     pub(crate) depth: usize,
+    /// The form that the states were in at the end.
+    pub(crate) form: Form,
     pub(crate) tally: Tally,
     /// Some states of the last level, or of a level that is at least half as deep.
     pub(crate) sample: Vec<Vec<u8>>,

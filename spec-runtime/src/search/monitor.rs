@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
-use super::frontier::Link;
+use super::trail::Link;
 use crate::control::{Budget, Limit, Limits, Progress, Stop};
 
 /// A search may hold this many bytes before it first asks how much memory there is.
@@ -22,6 +22,9 @@ pub(crate) struct Monitor<'a> {
     pause_at: Mutex<Option<Instant>>,
     /// Whether exceeding the allowance pauses the search to spill, instead of stopping it.
     can_spill: AtomicBool,
+    /// Whether exceeding the limit on memory pauses the search to unpack, and whether it has.
+    can_unpack: AtomicBool,
+    must_unpack: AtomicBool,
     found: AtomicU64,
     expanded: AtomicU64,
     depth: AtomicUsize,
@@ -41,6 +44,8 @@ impl<'a> Monitor<'a> {
             is_paused: AtomicBool::new(false),
             pause_at: Mutex::new(None),
             can_spill: AtomicBool::new(false),
+            can_unpack: AtomicBool::new(false),
+            must_unpack: AtomicBool::new(false),
             found: AtomicU64::new(0),
             expanded: AtomicU64::new(0),
             depth: AtomicUsize::new(0),
@@ -100,6 +105,14 @@ impl<'a> Monitor<'a> {
         self.allowance.store(room as u64, Relaxed);
     }
 
+    pub(super) fn set_packed(&self, is_packed: bool) {
+        self.can_unpack.store(is_packed, Relaxed);
+    }
+
+    pub(super) fn must_unpack(&self) -> bool {
+        self.must_unpack.load(Relaxed)
+    }
+
     #[inline]
     pub(crate) fn is_stopped(&self) -> bool {
         self.stop.get().is_some()
@@ -151,7 +164,7 @@ impl<'a> Monitor<'a> {
         self.free(bytes);
     }
 
-    /// Says whether there is memory for this many more bytes, and stops the search if not.
+    /// Says whether there is memory for this many more bytes, and stops or pauses the search if not.
     pub(crate) fn allocate(&self, bytes: usize) -> bool {
         let held = self.memory.fetch_add(bytes as u64, Relaxed);
         let wanted = held + bytes as u64;
@@ -165,9 +178,19 @@ impl<'a> Monitor<'a> {
         let allowance = self.budget.check_memory(held, wanted);
         match &allowance {
             Ok(bytes) => self.allowance.store(*bytes, Relaxed),
+            Err(_) if self.can_unpack.load(Relaxed) => {
+                self.must_unpack.store(true, Relaxed);
+                self.pause();
+            }
             Err(limit) => self.stop(limit.clone().into()),
         }
         allowance.is_ok()
+    }
+
+    /// Counts something that took `old` bytes and now takes `new`.
+    pub(super) fn resize(&self, old: usize, new: usize) {
+        self.free(old.saturating_sub(new));
+        self.allocate(new.saturating_sub(old));
     }
 
     pub(crate) fn free(&self, bytes: usize) {

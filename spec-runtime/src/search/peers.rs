@@ -5,8 +5,9 @@ use serde::de::DeserializeOwned;
 
 use super::batch::{Batch, Successor};
 use super::fingerprint;
-use super::frontier::{Link, read_state};
+use super::frontier::read_state;
 use super::monitor::Monitor;
+use super::trail::Link;
 use crate::control::{CheckError, Stop};
 use crate::value::codec::{read_number, write_number};
 

@@ -3,7 +3,8 @@
 use std::mem::take;
 
 use super::disk::{BYTES_TO_DEDUPLICATE, Disk};
-use super::frontier::{Arrivals, Chunks, Link};
+use super::frontier::{Arrivals, Chunks};
+use super::trail::{Link, Trail};
 use super::worker::Shared;
 use crate::control::CheckError;
 
@@ -16,7 +17,7 @@ pub(super) struct Store {
     /// How many states the next level has, in memory or not.
     pub(super) next_states: u64,
     /// How each state that isn't on disk was first reached, in the order of the search.
-    trail: Vec<Link>,
+    trail: Trail,
     pub(super) disk: Option<Disk>,
 }
 
@@ -33,7 +34,7 @@ impl Store {
     }
 
     pub(super) fn states(&self) -> u64 {
-        self.states_on_disk() + self.trail.len() as u64
+        self.states_on_disk() + self.trail.len()
     }
 
     /// The bytes that spilling would free.
@@ -41,8 +42,8 @@ impl Store {
         self.current.size()
             + self.next.size()
             + self.arrivals.chunks.size()
-            + size_of_val(self.trail.as_slice())
-            + self.arrivals.fingerprints.len() * (size_of::<Link>() + BYTES_TO_DEDUPLICATE)
+            + self.trail.size()
+            + self.arrivals.fingerprints.len() * BYTES_TO_DEDUPLICATE
             + self.disk.as_ref().map_or(0, Disk::held)
     }
 
@@ -61,6 +62,8 @@ impl Store {
         let mut is_new = is_new.map(Vec::into_iter);
         let start = self.states_on_disk();
         let before = self.states();
+        let size = |store: &Self, waiting: usize| store.trail.size() + store.next.size() + waiting;
+        let old_size = size(self, chunks.size());
         while let Some(mut chunk) = chunks.pop() {
             if let Some(is_new) = &mut is_new {
                 chunk.retain(is_new);
@@ -71,6 +74,7 @@ impl Store {
             }
         }
         self.next_states += self.states() - before;
+        shared.monitor.resize(old_size, size(self, 0));
         Ok(())
     }
 
@@ -96,6 +100,35 @@ impl Store {
         };
         let (current, next) = (take(&mut self.current), take(&mut self.next));
         disk.write(current, next, take(&mut self.trail))
+    }
+
+    /// Puts both levels into another form, and spills them as they outgrow the room. Without a disk,
+    /// it drops the states that are left when the search is stopped for lack of memory.
+    pub(super) fn recode(
+        &mut self,
+        shared: &Shared<'_>,
+        recode: &mut dyn FnMut(&[u8], &mut Vec<u8>),
+    ) -> Result<(), CheckError> {
+        let levels = [
+            (take(&mut self.current), false),
+            (take(&mut self.next), true),
+        ];
+        for (mut chunks, is_next) in levels {
+            while let Some(chunk) = chunks.pop() {
+                shared.monitor.free(chunk.size());
+                if self.disk.is_none() && shared.monitor.is_stopped() {
+                    continue;
+                }
+                let chunk = chunk.recoded(recode);
+                shared.monitor.allocate(chunk.size());
+                match is_next {
+                    true => self.next.push(chunk),
+                    false => self.current.push(chunk),
+                }
+                self.make_room(shared)?;
+            }
+        }
+        Ok(())
     }
 
     /// Reads more of this level, if none of it is in memory.
@@ -127,7 +160,7 @@ impl Store {
         let start = self.states_on_disk();
         match &mut self.disk {
             Some(disk) if index < start => disk.link(index),
-            _ => Ok(self.trail[(index - start) as usize]),
+            _ => Ok(self.trail.get(index - start)),
         }
     }
 }

@@ -1,230 +1,243 @@
-//! The set of states seen so far, as 64-bit fingerprints in one table that all threads share.
+//! A hash table of fingerprints or packed states, into which several threads insert at once.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
-use std::sync::{PoisonError, RwLock};
 
-use super::batch::Batch;
-use super::identity::{Identities, place_among};
-use super::monitor::Monitor;
+use super::identity::place_among;
+use super::packed::{TOP_BIT, Width, Words, first_word, resized, with_width};
 
 /// Marks a free slot, so no fingerprint has this value.
 const FREE: u64 = 0;
 
-/// A new table has at least this many slots, and fewer than twice as many.
-const FIRST_SLOTS: usize = 1 << 10;
-const SMALL_SLOTS: usize = 1 << 20;
+/// Most entries lie within this many slots of their place.
+const NEARBY: usize = 3;
 
-/// Open addressing with linear probing. Slots are in the order of fingerprints, so growing
-/// reads and writes memory in order.
-struct Table {
-    slots: Box<[AtomicU64]>,
+/// Open addressing with linear probing. Slots are in the order of fingerprints, so the table can
+/// grow in place, and reads and writes memory in order as it does.
+///
+/// A slot is a fingerprint. For a packed state that is its identity, and its later words follow.
+/// Those have their top bit set, so that one which isn't yet written can be told.
+pub(super) struct Table {
+    words: Vec<AtomicU64>,
+    width: Width,
+}
+
+#[inline(always)]
+fn take<const W: usize>(slot: &mut [AtomicU64; W]) -> [u64; W] {
+    slot.each_mut()
+        .map(|word| std::mem::replace(word.get_mut(), FREE))
 }
 
 impl Table {
-    fn with_slots(count: usize) -> Self {
-        Self {
-            slots: (0..count).map(|_| AtomicU64::new(FREE)).collect(),
-        }
+    pub(super) fn with_slots(count: usize) -> Self {
+        let mut table = Self {
+            words: Vec::new(),
+            width: Width::One,
+        };
+        table.resize(count);
+        table
     }
 
-    #[inline]
-    fn home(&self, fingerprint: u64) -> usize {
-        place_among(self.slots.len(), fingerprint)
+    fn resize(&mut self, slots: usize) {
+        let words = slots * self.width as usize;
+        self.words
+            .reserve_exact(words.saturating_sub(self.words.len()));
+        self.words.resize_with(words, AtomicU64::default);
     }
 
-    #[inline]
-    fn after(&self, index: usize) -> usize {
-        if index + 1 == self.slots.len() {
-            0
-        } else {
-            index + 1
-        }
+    pub(super) fn slots(&self) -> usize {
+        self.words.len() / self.width as usize
     }
 
-    /// Says whether the fingerprint is new. Nothing else is published through a slot, so relaxed
-    /// ordering is enough.
-    #[inline]
-    fn insert(&self, fingerprint: u64) -> bool {
-        let mut index = self.home(fingerprint);
-        loop {
-            let slot = &self.slots[index];
-            let mut found = slot.load(Relaxed);
-            if found == FREE {
-                match slot.compare_exchange(FREE, fingerprint, Relaxed, Relaxed) {
-                    Ok(_) => return true,
-                    Err(other) => found = other,
-                }
-            }
-            if found == fingerprint {
-                return false;
-            }
-            index = self.after(index);
-        }
+    pub(super) fn slot_size(&self) -> usize {
+        self.width as usize * size_of::<u64>()
     }
 
-    /// Empties the table, and returns how many fingerprints it held.
-    fn clear(&mut self) -> usize {
-        let slots = self.slots.iter_mut();
+    /// The table for inserting. `W` must be its width.
+    #[inline(always)]
+    pub(super) fn open<const W: usize>(&self) -> Open<'_, W> {
+        Open(self.words.as_chunks().0)
+    }
+
+    /// Empties a table of fingerprints, and returns how many it held.
+    pub(super) fn clear(&mut self) -> usize {
+        let slots = self.words.iter_mut();
         slots
             .map(|slot| usize::from(std::mem::replace(slot.get_mut(), FREE) != FREE))
             .sum()
     }
 
-    fn grown(&self, slots: usize) -> Self {
-        let mut larger = Self::with_slots(slots);
-        for fingerprint in self
-            .slots
-            .iter()
-            .map(|slot| slot.load(Relaxed))
-            .filter(|found| *found != FREE)
-        {
-            let mut index = larger.home(fingerprint);
-            while *larger.slots[index].get_mut() != FREE {
-                index = larger.after(index);
+    pub(super) fn grow(&mut self, slots: usize) {
+        with_width!(self.width, W => self.grow_as::<W>(slots));
+    }
+
+    /// Moves each entry up, from the last on. An entry that would land among those that have yet to
+    /// move, or past the end, waits until all the others are in place.
+    fn grow_as<const W: usize>(&mut self, count: usize) {
+        let before = self.slots();
+        self.resize(count);
+        let slots = self.words.as_chunks_mut::<W>().0;
+        let mut waiting = Vec::new();
+        for index in (0..before).rev() {
+            let entry = take(&mut slots[index]);
+            if entry[0] == FREE {
+                continue;
             }
-            *larger.slots[index].get_mut() = fingerprint;
-        }
-        larger
-    }
-}
-
-pub(super) struct Visited {
-    /// Threads insert under the read lock, a batch at a time; growing takes the write lock.
-    table: RwLock<Table>,
-    /// The fingerprints in the table, and room for those in the batches being inserted.
-    reserved: AtomicUsize,
-    /// A table that would outgrow this many slots is cleared instead, and the disk has to remember.
-    most_slots: usize,
-    has_forgotten: AtomicBool,
-}
-
-/// What [`Visited::insert`] found for a batch.
-#[derive(Default)]
-pub(super) struct Lookup {
-    pub(super) fingerprints: Vec<u64>,
-    /// The indices of the states that are new.
-    pub(super) new: Vec<usize>,
-}
-
-impl Visited {
-    /// Makes the table for one of `processes`. Together their tables have one table's size.
-    pub(super) fn share_of(processes: usize) -> Self {
-        let slots = FIRST_SLOTS * processes.next_power_of_two() / processes;
-        Self::new(slots, usize::MAX)
-    }
-
-    /// Makes a table that keeps doubling up to about `bytes`.
-    pub(super) fn within(bytes: usize) -> Self {
-        let slots = (bytes / size_of::<u64>()).max(FIRST_SLOTS);
-        let doublings = (slots / FIRST_SLOTS).ilog2();
-        Self::new(slots >> doublings, slots >> doublings << doublings)
-    }
-
-    fn new(slots: usize, most_slots: usize) -> Self {
-        Self {
-            table: RwLock::new(Table::with_slots(slots)),
-            reserved: AtomicUsize::new(0),
-            most_slots,
-            has_forgotten: AtomicBool::new(false),
-        }
-    }
-
-    /// Grows an empty table to fit `count` fingerprints, if allowed, and returns a function that
-    /// inserts them. Sorted fingerprints would crowd into one end of a growing table.
-    pub(super) fn restorer(&mut self, count: u64) -> Option<impl FnMut(u64)> {
-        let count = usize::try_from(count).ok()?;
-        let mut slots = self.size() / size_of::<u64>();
-        while count > self.capacity(slots) {
-            slots = Some(2 * slots).filter(|slots| *slots <= self.most_slots)?;
-        }
-        *self.reserved.get_mut() = count;
-        let table = self.table.get_mut().unwrap_or_else(PoisonError::into_inner);
-        *table = Table::with_slots(slots);
-        Some(|fingerprint| {
-            table.insert(fingerprint);
-        })
-    }
-
-    /// Whether the table has been cleared since the last call.
-    pub(super) fn take_forgotten(&self) -> bool {
-        self.has_forgotten.swap(false, Relaxed)
-    }
-
-    /// How many fingerprints a table of this size may hold. Short probes are worth more than
-    /// memory while it is small.
-    fn capacity(&self, slots: usize) -> usize {
-        if slots <= SMALL_SLOTS && slots < self.most_slots {
-            slots / 8 * 3
-        } else {
-            slots / 4 * 3
-        }
-    }
-
-    pub(super) fn size(&self) -> usize {
-        let table = self.table.read().unwrap_or_else(PoisonError::into_inner);
-        size_of_val(&*table.slots)
-    }
-
-    /// Inserts a batch, unless the `monitor` refuses the memory for it and stops the search.
-    pub(super) fn insert(
-        &self,
-        batch: &Batch,
-        identities: &Identities,
-        lookup: &mut Lookup,
-        monitor: &Monitor<'_>,
-    ) {
-        lookup.fingerprints.clear();
-        lookup.new.clear();
-        let needed = self.reserved.fetch_add(batch.len(), Relaxed) + batch.len();
-        let mut table = self.table.read().unwrap_or_else(PoisonError::into_inner);
-        if needed > self.capacity(table.slots.len()) {
-            drop(table);
-            if !self.make_room(monitor) {
-                return;
+            let mut target = place_among(count, entry[0]);
+            let is_upwards = target >= index;
+            while target < count && *slots[target][0].get_mut() != FREE {
+                target += 1;
             }
-            table = self.table.read().unwrap_or_else(PoisonError::into_inner);
-        }
-        lookup.fingerprints.extend(batch.keys().map(|key| {
-            let fingerprint = identities.of(key);
-            prefetch_index::prefetch_index(&table.slots, table.home(fingerprint));
-            fingerprint
-        }));
-        for (index, fingerprint) in lookup.fingerprints.iter().enumerate() {
-            if table.insert(*fingerprint) {
-                lookup.new.push(index);
+            match slots.get_mut(target).filter(|_| is_upwards) {
+                Some(slot) => *slot = entry.map(AtomicU64::new),
+                None => waiting.push(entry),
             }
         }
-        self.reserved
-            .fetch_sub(batch.len() - lookup.new.len(), Relaxed);
+        for entry in waiting {
+            self.open::<W>().insert(entry[0], &entry[1..]);
+        }
     }
 
-    #[cold]
-    fn make_room(&self, monitor: &Monitor<'_>) -> bool {
-        let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
-        let enough_from = |mut slots: usize| {
-            while self.reserved.load(Relaxed) > self.capacity(slots) {
-                slots *= 2;
+    /// Gives each packed state more words. No entry changes its slot.
+    pub(super) fn widen(&mut self, width: Width) {
+        let (slots, old, new) = (self.slots(), self.width as usize, width as usize);
+        self.width = width;
+        self.resize(slots);
+        for slot in (0..slots).rev() {
+            let padding = if *self.words[slot * old].get_mut() == FREE {
+                FREE
+            } else {
+                TOP_BIT
+            };
+            for word in (0..new).rev() {
+                let kept = (word < old).then(|| *self.words[slot * old + word].get_mut());
+                *self.words[slot * new + word].get_mut() = kept.unwrap_or(padding);
             }
-            slots
-        };
-        let most = self.most_slots.max(table.slots.len());
-        let mut slots = enough_from(table.slots.len());
-        if slots > most {
-            self.reserved.fetch_sub(table.clear(), Relaxed);
-            self.has_forgotten.store(true, Relaxed);
-            slots = enough_from(most);
         }
-        if slots == table.slots.len() {
-            return true;
+    }
+
+    /// Replaces each packed state by the fingerprint that `recode` gives for it, in place. If that
+    /// gives none, the table is of no more use, and this returns false.
+    pub(super) fn recode(&mut self, recode: &mut dyn FnMut(&Words) -> Option<u64>) -> bool {
+        let (slots, width) = (self.slots(), self.width as usize);
+        let mut count = 0;
+        for slot in 0..slots {
+            let mut state: Words = [FREE; _];
+            for (word, stored) in state
+                .iter_mut()
+                .zip(&mut self.words[slot * width..][..width])
+            {
+                *word = *stored.get_mut();
+            }
+            if state[0] != FREE {
+                let identity = state[0];
+                state = state.map(|word| word & !TOP_BIT);
+                state[0] = first_word(identity, &state[1..]);
+                let Some(fingerprint) = recode(&state) else {
+                    return false;
+                };
+                *self.words[count].get_mut() = fingerprint;
+                count += 1;
+            }
         }
-        if !monitor.allocate(slots * size_of::<u64>()) {
-            return false;
-        }
-        let freed = size_of_val(&*table.slots);
-        *table = table.grown(slots);
-        monitor.free(freed);
+        self.width = Width::One;
+        self.words.truncate(slots);
+        self.words.shrink_to_fit();
+        self.spread(count);
         true
+    }
+
+    /// Makes a table of the fingerprints that are its first `count` words. Sorted and moved to the
+    /// end, each is at or after its slot, unless it must wrap round.
+    fn spread(&mut self, count: usize) {
+        let slots = self.words.len();
+        self.words[..count].sort_unstable_by_key(|word| word.load(Relaxed));
+        self.words[count..].fill_with(AtomicU64::default);
+        self.words.rotate_left(count);
+        let mut waiting = Vec::new();
+        let mut next_free = 0;
+        for index in slots - count..slots {
+            let fingerprint = std::mem::replace(self.words[index].get_mut(), FREE);
+            let target = place_among(slots, fingerprint).max(next_free);
+            if target <= index {
+                *self.words[target].get_mut() = fingerprint;
+                next_free = target + 1;
+            } else {
+                waiting.push(fingerprint);
+            }
+        }
+        for fingerprint in waiting {
+            self.open::<1>().insert(fingerprint, &[]);
+        }
+    }
+}
+
+/// A table whose width is known.
+#[derive(Clone, Copy)]
+pub(super) struct Open<'a, const W: usize>(&'a [[AtomicU64; W]]);
+
+impl<const W: usize> Open<'_, W> {
+    #[inline(always)]
+    pub(super) fn prefetch(self, fingerprint: u64) {
+        let place = place_among(self.0.len(), fingerprint);
+        prefetch_index::prefetch_index(self.0, place);
+        prefetch_index::prefetch_index(self.0, place + NEARBY - 1);
+    }
+
+    /// Whether the entry is in one of the first few slots that it may have.
+    #[inline(always)]
+    pub(super) fn has_nearby(self, fingerprint: u64, later: &[u64]) -> bool {
+        let nearby = self.0[place_among(self.0.len(), fingerprint)..].first_chunk::<NEARBY>();
+        let is_it = |slot: &[AtomicU64; W]| {
+            let is_same = |word: usize| slot[word].load(Relaxed) == later[word - 1] | TOP_BIT;
+            (1..W).fold(slot[0].load(Relaxed) == fingerprint, |all, word| {
+                all & is_same(word)
+            })
+        };
+        nearby.is_some_and(|slots| slots.iter().fold(false, |any, slot| any | is_it(slot)))
+    }
+
+    /// Says whether the entry is new. Each word is written once and shows by itself whether it has
+    /// been, so relaxed ordering is enough.
+    #[inline(always)]
+    pub(super) fn insert(self, fingerprint: u64, later: &[u64]) -> bool {
+        let later: [u64; W] = resized(later);
+        let mut index = place_among(self.0.len(), fingerprint);
+        loop {
+            let slot = &self.0[index];
+            let mut found = slot[0].load(Relaxed);
+            if found == FREE {
+                match slot[0].compare_exchange(FREE, fingerprint, Relaxed, Relaxed) {
+                    Ok(_) => {
+                        (1..W)
+                            .for_each(|word| slot[word].store(later[word - 1] | TOP_BIT, Relaxed));
+                        return true;
+                    }
+                    Err(other) => found = other,
+                }
+            }
+            if found == fingerprint
+                && (1..W).all(|word| written(&slot[word]) == later[word - 1] | TOP_BIT)
+            {
+                return false;
+            }
+            index = if index + 1 == self.0.len() {
+                0
+            } else {
+                index + 1
+            };
+        }
+    }
+}
+
+/// A later word of a slot that is taken, which the thread that took it may be about to write.
+#[inline(always)]
+fn written(word: &AtomicU64) -> u64 {
+    loop {
+        match word.load(Relaxed) {
+            FREE => std::thread::yield_now(),
+            word => return word,
+        }
     }
 }
 
@@ -232,46 +245,57 @@ impl Visited {
 mod tests {
     use std::collections::HashSet;
 
-    use super::*;
-    use crate::control::Limits;
+    use oorandom::Rand64;
 
-    #[test]
-    fn each_key_is_new_exactly_once_while_threads_race_and_the_table_grows() {
-        let budget = Limits::default().start();
-        let visited = Visited::share_of(3);
-        let monitor = Monitor::new(&budget);
-        let insert_all = || {
-            let mut batch = Batch::default();
-            let mut lookup = Lookup::default();
-            let mut new = Vec::new();
-            for start in (0..400_000_u32).step_by(100) {
-                batch.clear();
-                for key in start..start + 200 {
-                    batch.bytes.extend(key.to_le_bytes());
-                    batch.finish_state(0);
-                }
-                visited.insert(&batch, &Identities::new(false), &mut lookup, &monitor);
-                new.extend(lookup.new.iter().map(|index| start + *index as u32));
-            }
-            new
-        };
-        let new: Vec<u32> = std::thread::scope(|scope| {
-            let threads = [(); 3].map(|()| scope.spawn(insert_all));
-            threads
-                .into_iter()
-                .flat_map(|thread| thread.join().unwrap())
-                .collect()
-        });
-        assert_eq!(new.len(), 400_100);
-        assert_eq!(new.iter().collect::<HashSet<_>>().len(), 400_100);
-    }
+    use super::*;
+    use crate::search::packed::identity;
 
     #[test]
     fn probing_wraps_round_the_end() {
-        let table = Table::with_slots(8);
+        let mut table = Table::with_slots(8);
         let last = [u64::MAX, u64::MAX - 1, u64::MAX - 2];
-        assert!(last.iter().all(|fingerprint| table.insert(*fingerprint)));
-        let table = table.grown(16);
-        assert!(last.iter().all(|fingerprint| !table.insert(*fingerprint)));
+        assert!(last.iter().all(|it| table.open::<1>().insert(*it, &[])));
+        table.grow(16);
+        assert!(last.iter().all(|it| !table.open::<1>().insert(*it, &[])));
+    }
+
+    #[test]
+    fn states_with_one_identity_are_told_apart() {
+        let mut table = Table::with_slots(8);
+        table.widen(Width::Two);
+        let inserted = [1, 2, 1, 2].map(|later| table.open::<2>().insert(5, &[later]));
+        assert_eq!(inserted, [true, true, false, false]);
+    }
+
+    #[test]
+    fn a_table_keeps_its_states_as_it_grows_widens_and_turns_to_fingerprints() {
+        for seed in 0..200 {
+            let mut random = Rand64::new(seed);
+            let mut table = Table::with_slots(8);
+            let mut held = HashSet::<Words>::new();
+            let insert = |table: &Table, state: &Words| with_width!(table.width, W => table.open::<W>().insert(identity(state), &state[1..W]));
+            for width in [Width::One, Width::Two, Width::Four] {
+                table.widen(width);
+                for _ in 0..3 {
+                    while held.len() + 1 < table.slots() {
+                        let words =
+                            Vec::from_iter((0..width as usize).map(|_| random.rand_range(0..64)));
+                        let state = resized(&words);
+                        assert_eq!(insert(&table, &state), held.insert(state));
+                    }
+                    assert!(held.iter().all(|state| !insert(&table, state)));
+                    table.grow(table.slots() + table.slots() / 3);
+                }
+            }
+            let mut unseen = held.clone();
+            let fingerprint = |state: &Words| identity(state).reverse_bits();
+            assert!(table.recode(&mut |state| unseen.remove(state).then(|| fingerprint(state))));
+            assert!(unseen.is_empty());
+            assert!(
+                held.iter()
+                    .all(|it| !table.open::<1>().insert(fingerprint(it), &[]))
+            );
+            assert_eq!(table.clear(), held.len());
+        }
     }
 }

@@ -6,12 +6,15 @@ use std::sync::{Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::batch::Successor;
-use super::frontier::{Arrivals, Chunk, Chunks, Link, Packer};
+use super::frontier::{Arrivals, Chunk, Chunks, Packer};
 use super::monitor::Monitor;
+use super::packed::{Form, Halt, PackedBatch, Width, Words, from_bytes, resized, with_width};
 use super::peers::{Outbox, Packet, Share, unpack};
-use super::table::{Lookup, Visited};
+use super::trail::Link;
+use super::visited::{Lookup, Visited};
 use super::{Batch, Expand, Finding, Identities, disk, fingerprint};
 use crate::control::{Limit, Stop};
+use crate::value::codec::SLACK;
 
 /// A batch is large enough to hide the table's cache misses, and small enough to stay in the cache.
 const BATCH_STATES: usize = 256;
@@ -21,6 +24,7 @@ pub(super) struct Shared<'a> {
     pub(super) identities: &'a Identities,
     pub(super) visited: &'a Visited,
     pub(super) share: Share,
+    pub(super) form: Form,
     pub(super) may_spill: bool,
     pub(super) max_state_size: usize,
 }
@@ -39,6 +43,9 @@ pub(super) struct Worker<'a> {
     is_on_its_thread: bool,
     pub(super) expander: &'a mut dyn Expand,
     batch: Batch,
+    packed_batch: PackedBatch,
+    /// The words of the packed chunk that is being expanded.
+    words: Vec<u64>,
     pub(super) next: NextLevel,
     pub(super) culprit: Option<Culprit>,
 }
@@ -60,6 +67,8 @@ impl<'a> Worker<'a> {
             is_on_its_thread: false,
             expander,
             batch: Batch::default(),
+            packed_batch: PackedBatch::default(),
+            words: Vec::new(),
             next: NextLevel::default(),
             culprit: None,
         }
@@ -117,6 +126,14 @@ impl<'a> Worker<'a> {
         largest
     }
 
+    /// Keeps the initial states, once they are packed.
+    pub(super) fn start_packed<const W: usize>(&mut self, states: &[Words], shared: &Shared<'_>) {
+        let room = self.packed_batch.room::<W>(states.len());
+        (room.iter_mut().zip(states)).for_each(|(slot, state)| *slot = resized(state));
+        self.packed_batch.keep(0, states.len());
+        self.next.keep_packed::<W>(&mut self.packed_batch, shared);
+    }
+
     /// Expands chunks until there are none left or the round is over, and puts back what it hasn't
     /// expanded.
     pub(super) fn work(&mut self, chunks: &Mutex<&mut Chunks>, shared: &Shared<'_>) {
@@ -127,28 +144,87 @@ impl<'a> Worker<'a> {
         let chunks = || chunks.lock().unwrap_or_else(PoisonError::into_inner);
         let take = || chunks().pop();
         while let Some(chunk) = take() {
-            let mut expanded = 0;
             let memory = self.expander.memory();
-            let mut rest = None;
-            for state in chunk.states() {
-                let number = shared.share.number(chunk.first + expanded);
-                if monitor.is_round_over() || !self.expand(state, number, shared) {
-                    rest = Some(chunk.after(expanded));
-                    break;
+            let (expanded, is_whole) = match shared.form {
+                Form::Bytes => self.expand_chunk(&chunk, shared),
+                Form::Packed(width) => {
+                    with_width!(width, W => self.expand_packed::<W>(&chunk, width, shared))
                 }
-                expanded += 1;
-            }
+            };
+            let rest = (!is_whole).then(|| chunk.after(expanded));
             monitor.expanded(
                 expanded,
                 chunk.size() - rest.as_ref().map_or(0, Chunk::size),
             );
-            monitor.allocate(self.expander.memory() - memory);
+            monitor.resize(memory, self.expander.memory());
             if let Some(rest) = rest {
                 chunks().put_back(rest);
                 break;
             }
         }
-        self.next.absorb(&mut self.batch, shared);
+        match shared.form {
+            Form::Bytes => self.next.absorb(&mut self.batch, shared),
+            Form::Packed(width) => {
+                with_width!(width, W => self.next.keep_packed::<W>(&mut self.packed_batch, shared))
+            }
+        }
+    }
+
+    /// Returns how many of the chunk's states it expanded, and whether those are all.
+    fn expand_chunk(&mut self, chunk: &Chunk, shared: &Shared<'_>) -> (u64, bool) {
+        let mut expanded = 0;
+        for state in chunk.states() {
+            let number = shared.share.number(chunk.first + expanded);
+            if shared.monitor.is_round_over() || !self.expand(state, number, shared) {
+                return (expanded, false);
+            }
+            expanded += 1;
+        }
+        (expanded, true)
+    }
+
+    /// As [`Self::expand_chunk`], for states of `W` words.
+    fn expand_packed<const W: usize>(
+        &mut self,
+        chunk: &Chunk,
+        width: Width,
+        shared: &Shared<'_>,
+    ) -> (u64, bool) {
+        let expander = self
+            .expander
+            .packed()
+            .expect("only a packing expander gets packed states");
+        expander.catch_up(width);
+        self.words.clear();
+        chunk
+            .states()
+            .for_each(|state| self.words.extend(from_bytes::<W>(state)));
+        let (mut rest, mut next) = (self.words.as_slice(), chunk.first);
+        let is_over = || shared.monitor.is_round_over();
+        while !rest.is_empty() && !is_over() {
+            let (expanded, halt) =
+                expander.expand_packed(rest, width, next, &mut self.packed_batch, &is_over);
+            (rest, next) = (&rest[expanded * W..], next + expanded as u64);
+            match halt {
+                None => {}
+                Some(Halt::Found(finding, fingerprint)) => {
+                    let culprit = Culprit {
+                        finding,
+                        fingerprint,
+                        number: next - 1,
+                    };
+                    self.culprit = self.culprit.into_iter().chain([culprit]).min();
+                }
+                Some(Halt::Outgrown) => shared.monitor.pause(),
+                Some(Halt::Stopped(stop)) => shared.monitor.stop(stop),
+            }
+            if self.culprit.is_some() {
+                self.packed_batch.clear();
+            } else if self.packed_batch.is_full() {
+                self.next.keep_packed::<W>(&mut self.packed_batch, shared);
+            }
+        }
+        (next - chunk.first, rest.is_empty())
     }
 
     /// Returns whether the state was fully expanded. If not, a checkpoint must keep it queued.
@@ -193,11 +269,7 @@ impl<'a> Worker<'a> {
 impl NextLevel {
     /// Empties the batch: each state is sent to its owner, or kept if it is new.
     fn absorb(&mut self, batch: &mut Batch, shared: &Shared<'_>) {
-        if batch.len() >= Link::MAX_SUCCESSORS {
-            let limit = Limit::States(Link::MAX_SUCCESSORS as u64);
-            shared.monitor.mark_unresumable();
-            shared.monitor.stop(Stop::Limit(limit));
-        }
+        check_successors(batch.len(), shared);
         if shared.share.is_whole() {
             return self.keep_new(batch, shared);
         }
@@ -216,8 +288,10 @@ impl NextLevel {
             .visited
             .insert(batch, shared.identities, &mut self.lookup, monitor);
         monitor.allocate(shared.identities.take_allocated());
-        let Lookup { fingerprints, new } = &self.lookup;
-        let mut size = new.len() * size_of::<Link>();
+        let Lookup {
+            fingerprints, new, ..
+        } = &self.lookup;
+        let mut size = 0;
         for index in new {
             let (bytes, length, link) = batch.get(*index);
             if length > shared.max_state_size {
@@ -234,9 +308,39 @@ impl NextLevel {
         batch.clear();
     }
 
+    /// As [`Self::keep_new`]. Only a search in one process packs, and it unpacks before it spills.
+    fn keep_packed<const W: usize>(&mut self, batch: &mut PackedBatch, shared: &Shared<'_>) {
+        check_successors(batch.len(), shared);
+        let states = batch.states::<W>();
+        (shared.visited).insert_packed(states, &mut self.lookup, shared.monitor);
+        let mut size = 0;
+        {
+            let mut link_of = batch.links();
+            let mut bytes = [[0; size_of::<u64>()]; SLACK / size_of::<u64>()];
+            for index in &self.lookup.new {
+                bytes[..W].copy_from_slice(&states[*index].map(u64::to_le_bytes));
+                let length = size_of::<[u64; W]>();
+                size += self
+                    .packer
+                    .push(bytes.as_flattened(), length, link_of(*index));
+            }
+        }
+        shared.monitor.found(self.lookup.new.len() as u64, size);
+        batch.clear();
+    }
+
     pub(super) fn drain_into(&mut self, arrivals: &mut Arrivals) {
         self.packer.drain_into(&mut arrivals.chunks);
         let fingerprints = std::mem::take(&mut self.fingerprints);
         arrivals.fingerprints.extend(fingerprints);
+    }
+}
+
+/// Stops at a batch that may have a state with more successors than a link can tell apart.
+fn check_successors(count: usize, shared: &Shared<'_>) {
+    if count >= Link::MAX_SUCCESSORS {
+        let limit = Limit::States(Link::MAX_SUCCESSORS as u64);
+        shared.monitor.mark_unresumable();
+        shared.monitor.stop(Stop::Limit(limit));
     }
 }

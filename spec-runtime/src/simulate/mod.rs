@@ -40,7 +40,7 @@ fn simulate(
     let exploration = Exploration::new(subject, &[Invariant, Reachable, Transition])?;
     audit_initial_states(&exploration.machine)?;
     let monitor = Monitor::new(budget);
-    let mut expanders = Expander::audited(&exploration, subject.options.threads, false);
+    let mut expanders = Expander::audited(&exploration, subject.options.threads, false, usize::MAX);
     let walked = monitor.watch(|| walks::take(Expander::each(&mut expanders), plan, &monitor))?;
 
     let mut tally = exploration.empty_tally();

@@ -153,6 +153,8 @@ tuples!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
 impl<T: Repr, const N: usize> Repr for [T; N] {
     const IS_PLAIN: bool = T::IS_PLAIN;
 
+    super::stored::has_entries!();
+
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
         T::encode_all(self, out);

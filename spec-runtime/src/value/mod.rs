@@ -13,6 +13,7 @@ pub(crate) mod reflect;
 pub(crate) mod scalars;
 pub(crate) mod sort;
 mod std_collections;
+pub(crate) mod stored;
 pub(crate) mod symmetry;
 pub(crate) mod tlc_order;
 pub(crate) mod watch;
@@ -25,6 +26,7 @@ use datum::Datum;
 use json::Read;
 use reflect::{Inside, Type};
 use serde_json::Value as Json;
+use stored::{Entries, Stored};
 use symmetry::{Outline, Renaming};
 use watch::Watch;
 
@@ -194,6 +196,28 @@ pub trait Repr: Clone + Ord + Debug + Send + Sync + 'static {
     /// small map can copy entries.
     fn graft_from(&mut self, from: &Self, keys: Keys<'_>) -> bool {
         keys.is_none().then(|| self.clone_from(from)).is_some()
+    }
+
+    /// This value without its type.
+    #[inline(always)]
+    fn as_stored(&self) -> &dyn Stored {
+        self
+    }
+
+    /// As [`Self::as_stored`], to change it.
+    #[inline(always)]
+    fn as_stored_mut(&mut self) -> &mut dyn Stored {
+        self
+    }
+
+    /// This value's entries, if it is a collection whose entries can be stored apart.
+    fn stored_entries(&self) -> Option<&dyn Entries> {
+        None
+    }
+
+    /// As [`Self::stored_entries`], to change them.
+    fn stored_entries_mut(&mut self) -> Option<&mut dyn Entries> {
+        None
     }
 
     /// This value as a tree, for reports.

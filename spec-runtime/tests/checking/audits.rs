@@ -63,8 +63,9 @@ fn a_choice_by_hash_order_is_an_error_without_any_counterexample() {
             place,
             ..Default::default()
         };
-        for threads in [1, 2] {
-            let report = spec.checker().threads(threads).run();
+        for (threads, remembers) in [(1, true), (1, false), (2, true), (2, false)] {
+            let checker = spec.checker().threads(threads);
+            let report = checker.remember_steps(remembers).run();
             // An invariant that was false twice running is violated as truly as any.
             if report.counterexample().is_some() && [Invariant, LateInvariant].contains(&place) {
                 continue;

@@ -13,6 +13,7 @@ mod named_steps;
 mod panics;
 mod reduction;
 mod refinement;
+mod remembering;
 mod runaways;
 mod safety;
 mod simulation;

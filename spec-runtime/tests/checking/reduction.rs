@@ -170,6 +170,7 @@ fn exact_comparison_gives_the_same_count_with_no_chance_of_a_collision() {
         }
         .checker()
         .deadlock(false)
+        .remember_steps(false)
     };
     let (exact, hashed) = (checker().exact(true).threads(3).run(), checker().run());
     assert_eq!(

@@ -57,7 +57,11 @@ fn a_true_invariant_may_not_be_inductive() {
 #[test]
 fn no_state_or_one_with_other_processes_is_an_error() {
     let from = |states: Vec<_>| pair::Spec::default().checker().starting_from(states).run();
-    assert_eq!(*error(&from(Vec::new())), CheckError::NoInitialState);
+    assert!(
+        error(&from(Vec::new()))
+            .to_string()
+            .contains("was given no state")
+    );
     let mut state = at(pair::MoverPc::Raise, 0, 1);
     state.mover.clear();
     assert!(matches!(error(&from(vec![state])), CheckError::Options(_)));

@@ -174,8 +174,8 @@ fn tracing_leaves_types_borrows_and_the_order_of_evaluation_alone() {
         "maybe -> maybe",
         r#"names["a"] node["b"].log[0] ->"#,
         r#"names["a"] node["a"].log[1] ->"#,
-        r#"node node["a"].log -> node["a"].log"#,
-        "node ->",
+        r#"node.log node["a"].log -> node["a"].log"#,
+        "node node.log ->",
         "flags[1] -> flags[1]",
     ];
     let at = At::<delicate::Spec>::start();
@@ -363,7 +363,7 @@ fn each_instance_has_slots_of_its_own() {
         "server[0].log[0] ->",
         "server[0].log[1] ->",
         "server[0] ->",
-        "server ->",
+        "server.term ->",
         "server[1].log[0] clock.ticks[1] -> server[1].log[0]",
     ];
     At::<processes::Spec>::start().assert_paths(processes::Step::ServerPeek { me: 1 }, &expected);

@@ -3,22 +3,23 @@
 use anyhow::Result;
 
 use crate::checkers::{self, Case};
-use crate::process::Run;
-use crate::unoptimised;
+use crate::process::{Run, geometric_mean};
 
-pub const COMMIT: Case = Case {
+pub const CASES: [Case; 3] = [COMMIT, FILTER, COSMOS];
+
+const COMMIT: Case = Case {
     arguments: "commit --set n=8 --only consistent",
     states: 1_745_408,
     tla: ("Commit", "CONSTANT N = 8 INVARIANT Consistent"),
 };
 
-pub const FILTER: Case = Case {
+const FILTER: Case = Case {
     arguments: "filter --set n=4",
     states: 369_258,
     tla: ("Filter", "CONSTANT N = 4 INVARIANT Exclusive"),
 };
 
-pub const COSMOS: Case = Case {
+const COSMOS: Case = Case {
     arguments: "cosmos --set consistency=Eventual --set max_op=9 --only eventual",
     states: 1_406_586,
     tla: (
@@ -28,11 +29,8 @@ pub const COSMOS: Case = Case {
 };
 
 pub fn run() -> Result<()> {
-    println!(
-        "| Model | States | Ours | Stateright | SPIN | TLC | Ours, unoptimised |\n|---|---|---|---|---|---|---|"
-    );
-    let unoptimised = unoptimised::binary()?;
-    let mut products = [Some(1.0); 3];
+    println!("| Model | States | Ours | Stateright | SPIN | TLC |\n|---|---|---|---|---|---|");
+    let mut ratios = [const { Vec::new() }; 3];
     for (case, size) in [(COMMIT, 8), (FILTER, 4), (COSMOS, 9)] {
         let ours = checkers::ours(case.arguments, case.states, 1)?;
         let stateright = checkers::built_in("stateright", &case, size)?;
@@ -41,30 +39,23 @@ pub fn run() -> Result<()> {
             checkers::spin(&case, size)?,
             checkers::tlc(&case)?,
         ];
-        for (product, peer) in products.iter_mut().zip(&peers) {
-            *product = product
-                .zip(peer.as_ref())
-                .map(|(product, peer)| product * peer.seconds / ours.seconds);
+        for (ratios, peer) in ratios.iter_mut().zip(&peers) {
+            ratios.extend(peer.iter().map(|peer| peer.seconds / ours.seconds));
         }
-        let slow = checkers::ours_built_as(&unoptimised, case.arguments, case.states, 1)?.seconds;
         let cells = peers.map(|peer| beside(peer.as_ref(), &ours)).join(" | ");
         println!(
-            "| `{}` | {} | {:.3} s, {} MB | {cells} | {slow:.1} s |",
+            "| `{}` | {} | {:.3} s, {} MB | {cells} |",
             case.name(),
             case.states,
             ours.seconds,
             ours.peak_bytes / 1_000_000
         );
     }
-    let mean = |product: Option<f64>| {
-        product.map_or("not found".to_owned(), |product| {
-            format!("{:.1}×", product.cbrt())
-        })
-    };
-    println!(
-        "| Geometric mean | | | {} | |",
-        products.map(mean).join(" | ")
-    );
+    let means = ratios.map(|ratios| match ratios.is_empty() {
+        true => "not found".to_owned(),
+        false => format!("{:.1}×", geometric_mean(&ratios)),
+    });
+    println!("| Geometric mean | | | {} |", means.join(" | "));
 
     let ours = checkers::ours(COMMIT.arguments, COMMIT.states, 1)?;
     let packed = checkers::built_in("packed", &COMMIT, 8)?;

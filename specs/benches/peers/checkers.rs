@@ -45,25 +45,28 @@ pub fn finding(expected: &str, run: Run) -> Result<Run> {
     Ok(run)
 }
 
+/// The `specs` that was built with this benchmark.
+pub fn our_binary() -> &'static Path {
+    Path::new(env!("CARGO_BIN_EXE_specs"))
+}
+
+pub fn check(binary: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(binary);
+    command.arg("check").args(arguments.split_whitespace());
+    command
+}
+
 pub fn ours(arguments: &str, states: u64, threads: usize) -> Result<Run> {
     median(RUNS, || {
-        ours_built_as(
-            Path::new(env!("CARGO_BIN_EXE_specs")),
-            arguments,
-            states,
-            threads,
-        )
+        ours_built_as(our_binary(), arguments, states, threads)
     })
 }
 
 pub fn ours_built_as(binary: &Path, arguments: &str, states: u64, threads: usize) -> Result<Run> {
-    let mut command = Command::new(binary);
-    command
-        .args(["check", "--json", "--threads", &threads.to_string()])
-        .args(arguments.split(' '));
+    let arguments = format!("{arguments} --json --threads {threads}");
     finding(
         &format!("\"distinct_states\":{states},"),
-        run(&mut command)?,
+        run(&mut check(binary, &arguments))?,
     )
 }
 

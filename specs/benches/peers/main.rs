@@ -3,6 +3,7 @@
 //! docs/performance.md describes the method.
 
 mod baselines;
+mod builds;
 mod checkers;
 mod histories;
 mod large;
@@ -10,6 +11,7 @@ mod logs;
 mod orders;
 mod packed;
 mod process;
+mod remembering;
 mod resources;
 mod scaling;
 mod stateright;
@@ -25,13 +27,16 @@ const SECTIONS: &[Section] = &[
     ("baselines", baselines::run),
     ("large", large::run),
     ("scaling", scaling::run),
+    ("remembering", remembering::run),
     ("resources", resources::run_all),
     ("logs", logs::run),
     ("streams", streams::run),
     ("orders", orders::run),
     ("histories", histories::run),
+    ("profiles", unoptimised::profiles),
     ("edit", unoptimised::edit),
-    ("versions", versions::run),
+    ("versions", versions::checking),
+    ("compiling", versions::compiling),
 ];
 
 fn main() -> Result<()> {

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::process::Command;
+use std::thread;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -49,9 +50,48 @@ pub fn run_expecting(command: &mut Command, status: i32) -> Result<Run> {
 
 /// The middle one, by time, of several runs.
 pub fn median(times: usize, mut run: impl FnMut() -> Result<Run>) -> Result<Run> {
-    let mut runs = (0..times).map(|_| run()).collect::<Result<Vec<_>>>()?;
-    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    Ok(runs.swap_remove(times / 2))
+    in_turns(times, &[()], |()| run()).map(|[run]| run)
+}
+
+/// The median run of each rival. They take turns, so that a busy spell slows them all.
+pub fn in_turns<T, const N: usize>(
+    times: usize,
+    rivals: &[T; N],
+    mut run: impl FnMut(&T) -> Result<Run>,
+) -> Result<[Run; N]> {
+    let mut runs = [const { Vec::new() }; N];
+    for _ in 0..times {
+        for (rival, runs) in rivals.iter().zip(&mut runs) {
+            runs.push(run(rival)?);
+        }
+    }
+    Ok(runs.map(|mut runs| {
+        runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        runs.swap_remove(times / 2)
+    }))
+}
+
+/// Does `count` runs at the same time. Gives the first, with the greatest time and peak of any.
+pub fn together(count: usize, run: impl Fn(usize) -> Result<Run> + Sync) -> Result<Run> {
+    let run = &run;
+    let runs = thread::scope(|scope| {
+        let all = Vec::from_iter((0..count).map(|index| scope.spawn(move || run(index))));
+        let runs = all
+            .into_iter()
+            .map(|each| each.join().expect("waiting doesn't panic"));
+        runs.collect::<Result<Vec<_>>>()
+    })?;
+    let worst = runs.into_iter().reduce(|first, other| Run {
+        seconds: first.seconds.max(other.seconds),
+        peak_bytes: first.peak_bytes.max(other.peak_bytes),
+        ..first
+    });
+    worst.context("nothing was run")
+}
+
+pub fn geometric_mean(ratios: &[f64]) -> f64 {
+    let product: f64 = ratios.iter().product();
+    product.powf(1.0 / ratios.len() as f64)
 }
 
 fn contents(file: &mut File) -> Result<String> {

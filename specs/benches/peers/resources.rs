@@ -1,13 +1,13 @@
 //! What a disk, checkpoints and a cluster cost, beside the same search in memory.
 
+use std::fs;
 use std::net::TcpListener;
 use std::process::Command;
-use std::{fs, thread};
 
 use anyhow::{Context, Result};
 
-use crate::checkers::finding;
-use crate::process::{Run, median, run};
+use crate::checkers::{check as check_with, finding, our_binary};
+use crate::process::{Run, median, run, together};
 
 const RUNS: usize = 3;
 const PROCESSES: usize = 3;
@@ -22,14 +22,10 @@ const MODELS: [(&str, &str); 2] = [
 ];
 
 fn check(model: &str, flags: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_specs"));
-    command
-        .arg("check")
-        .args(format!("{model} {flags}").split_whitespace());
-    command
+    check_with(our_binary(), &format!("{model} {flags}"))
 }
 
-/// Process 0's run, with the greatest peak of any.
+/// Process 0's run, with the greatest time and peak of any.
 fn on_cluster(model: &str) -> Result<Run> {
     let mut lines = String::new();
     let free: Result<Vec<_>, _> = (0..PROCESSES)
@@ -40,21 +36,9 @@ fn on_cluster(model: &str) -> Result<Run> {
     }
     let hosts = &tempfile::NamedTempFile::new()?;
     fs::write(hosts, lines)?;
-    let one = |process| {
+    together(PROCESSES, |process| {
         let flags = format!("--threads 1 --process {process} --hosts");
         run(check(model, &flags).arg(hosts.path()))
-    };
-    let mut runs = thread::scope(|scope| {
-        let all = Vec::from_iter((0..PROCESSES).map(|process| scope.spawn(move || one(process))));
-        let runs = all
-            .into_iter()
-            .map(|each| each.join().expect("waiting doesn't panic"));
-        runs.collect::<Result<Vec<_>>>()
-    })?;
-    let peak_bytes = runs.iter().map(|run| run.peak_bytes).max().unwrap_or(0);
-    Ok(Run {
-        peak_bytes,
-        ..runs.swap_remove(0)
     })
 }
 

@@ -1,24 +1,29 @@
 //! What a user meets under plain `cargo test`: an unoptimised build, made again after each edit.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
 use anyhow::Result;
 
-use crate::checkers::{RUNS, workspace};
-use crate::process::{self, Run, median};
+use crate::builds::{Build, RELEASE, RUNTIME_OPTIMISED, UNOPTIMISED};
+use crate::checkers::{RUNS, ours_built_as, workspace};
+use crate::process::{Run, in_turns, median};
+use crate::{baselines, large};
 
-fn cargo(folder: &Path, arguments: &str) -> Result<Run> {
-    let mut command = Command::new(env!("CARGO"));
-    command.env("CARGO_TARGET_DIR", env!("CARGO_TARGET_TMPDIR"));
-    process::run(command.args(arguments.split(' ')).current_dir(folder))
-}
-
-/// Builds `specs` as `cargo test` would.
-pub fn binary() -> Result<PathBuf> {
-    cargo(&workspace(), "build -p specs")?;
-    Ok(Path::new(env!("CARGO_TARGET_TMPDIR")).join("debug/specs"))
+pub fn profiles() -> Result<()> {
+    let build = |name, profile| Build::new(name, &workspace())?.checker(profile);
+    let binaries = [
+        build("ours", RELEASE)?,
+        build("runtime-optimised", RUNTIME_OPTIMISED)?,
+        build("unoptimised", UNOPTIMISED)?,
+    ];
+    println!("| Model | Release | Only the runtime optimised | Unoptimised |\n|---|---|---|---|");
+    for case in baselines::CASES.iter().chain(&large::CASES) {
+        let [release, slower @ ..] = in_turns(3, &binaries, |binary| {
+            ours_built_as(binary, case.arguments, case.states, 1)
+        })?;
+        let cells = slower.map(|run| baselines::beside(Some(&run), &release));
+        let (name, cells) = (case.name(), cells.join(" | "));
+        println!("| `{name}` | {:.2} s | {cells} |", release.seconds);
+    }
+    Ok(())
 }
 
 pub fn edit() -> Result<()> {
@@ -43,28 +48,16 @@ pub fn edit() -> Result<()> {
 
 /// Times `cargo test` in a crate with just this spec, each time after a new edit to one step.
 fn after_edits(source: &str, statement: &str, spec: &str) -> Result<Run> {
-    let folder = tempfile::tempdir()?;
-    let runtime = workspace().join("spec-runtime");
-    let manifest = format!(
-        "[package]\nname = \"edited\"\nedition = \"2024\"\n[lib]\npath = \"lib.rs\"\n\
-         [dependencies]\nspec-runtime = {{ path = {runtime:?} }}\n[workspace]\n"
-    );
-    fs::write(folder.path().join("Cargo.toml"), manifest)?;
-    fs::copy(
-        workspace().join("Cargo.lock"),
-        folder.path().join("Cargo.lock"),
-    )?;
+    let build = Build::new("edited", &workspace())?;
+    let tables = build.tables(UNOPTIMISED, &[]);
     let mut edits = 0;
     let mut edit_and_test = || {
         edits += 1;
         let edited = source.replace(statement, &format!("{statement} assert!({edits} > 0);"));
         let check =
             format!("spec_runtime::Model::checker(&{spec}).deadlock(false).run().assert_ok();");
-        fs::write(
-            folder.path().join("lib.rs"),
-            format!("{edited}\n#[test] fn holds() {{ {check} }}"),
-        )?;
-        cargo(folder.path(), "test --lib")
+        let source = format!("{edited}\n#[test] fn holds() {{ {check} }}");
+        build.in_crate(&tables, &source, "test")
     };
     edit_and_test()?;
     median(RUNS, edit_and_test)

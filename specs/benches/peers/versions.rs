@@ -1,125 +1,73 @@
 //! This version against another: the time to compile the bundled specs, and the checker's speed.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::checkers::{self, Case, RUNS, workspace};
-use crate::process::{self, Run};
+use crate::builds::{Build, RELEASE};
+use crate::checkers::{RUNS, ours_built_as, workspace};
+use crate::process::{self, geometric_mean, in_turns};
 use crate::{baselines, large};
 
-pub fn run() -> Result<()> {
+/// Ours and the other, if there is another.
+fn versions() -> Result<Option<[Build; 2]>> {
     let Some(other) = std::env::var_os("OTHER_VERSION") else {
         println!("Not run: `OTHER_VERSION` must name a checkout to compare with.");
+        return Ok(None);
+    };
+    Ok(Some([
+        Build::new("ours", &workspace())?,
+        Build::new("other", Path::new(&other))?,
+    ]))
+}
+
+pub fn checking() -> Result<()> {
+    let Some([ours, other]) = versions()? else {
         return Ok(());
     };
-    let ours = Version::new("ours", &workspace())?;
-    let other = Version::new("other", Path::new(&other))?;
-    println!("| What | Ours | The other | Ratio |\n|---|---|---|---|");
-    let row = |what: &str, ours: f64, other: f64| {
-        println!(
-            "| {what} | {ours:.2} s | {other:.2} s | {:.2} |",
-            ours / other
-        );
-    };
-    row(
-        "CPU time to compile `specs`",
-        ours.compile_specs()?,
-        other.compile_specs()?,
-    );
-    let binaries = [ours.checker()?, other.checker()?];
-    for case in [
-        &baselines::COMMIT,
-        &baselines::FILTER,
-        &baselines::COSMOS,
-        &large::CASES[0],
-    ] {
-        let [ours, other] = in_turns(&binaries, case)?;
-        row(&format!("Checking `{}`", case.name()), ours, other);
+    let binaries = [ours.checker(RELEASE)?, other.checker(RELEASE)?];
+    println!("| Model | Ours | The other | As fast |\n|---|---|---|---|");
+    let mut ratios = Vec::new();
+    for case in baselines::CASES.iter().chain(&large::CASES) {
+        let [ours, other] = in_turns(RUNS, &binaries, |binary| {
+            ours_built_as(binary, case.arguments, case.states, 1)
+        })?
+        .map(|run| run.seconds);
+        let (name, ratio) = (case.name(), other / ours);
+        println!("| `{name}` | {ours:.2} s | {other:.2} s | {ratio:.2}× |");
+        ratios.push(ratio);
     }
+    println!("| Geometric mean | | | {:.2}× |", geometric_mean(&ratios));
     Ok(())
 }
 
-/// Each binary's median time. They take turns, so that a busy spell slows both.
-fn in_turns(binaries: &[PathBuf; 2], case: &Case) -> Result<[f64; 2]> {
-    let mut times = [Vec::new(), Vec::new()];
-    for _ in 0..RUNS {
-        for (binary, times) in binaries.iter().zip(&mut times) {
-            times.push(checkers::ours_built_as(binary, case.arguments, case.states, 1)?.seconds);
-        }
-    }
-    Ok(times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[RUNS / 2]
-    }))
+pub fn compiling() -> Result<()> {
+    let Some([ours, other]) = versions()? else {
+        return Ok(());
+    };
+    let (ours, other) = (compile_specs(&ours)?, compile_specs(&other)?);
+    println!(
+        "Processor time to compile `specs`: {ours:.0} s against {other:.0} s, {:.2}×",
+        ours / other
+    );
+    Ok(())
 }
 
-struct Version {
-    checkout: PathBuf,
-    scratch: PathBuf,
-}
-
-impl Version {
-    fn new(name: &str, checkout: &Path) -> Result<Self> {
-        Ok(Self {
-            checkout: checkout.canonicalize()?,
-            scratch: Path::new(env!("CARGO_TARGET_TMPDIR")).join(name),
-        })
-    }
-
-    fn cargo(&self, folder: &Path, arguments: &str) -> Result<Run> {
-        let mut command = Command::new(env!("CARGO"));
-        command.args(arguments.split(' ')).current_dir(folder);
-        command.env("CARGO_TARGET_DIR", self.scratch.join("target"));
+/// The CPU time for the bundled specs and their command line, once the runtime is built.
+fn compile_specs(version: &Build) -> Result<f64> {
+    let cargo = |arguments| {
+        let mut command = version.cargo(&version.checkout, arguments);
         command.env("CARGO_INCREMENTAL", "0");
         process::run(command.env("CARGO_PROFILE_DEV_OPT_LEVEL", "1"))
-    }
-
-    /// The CPU time for the bundled specs and their command line, once the runtime is built.
-    fn compile_specs(&self) -> Result<f64> {
-        self.cargo(&self.checkout, "build -p spec-runtime --features cli")?;
-        self.cargo(&self.checkout, "clean -p specs")?;
-        let built = self.cargo(&self.checkout, "build -p specs")?;
-        let crates = built.output.matches("Compiling ").count();
-        ensure!(
-            crates == 1,
-            "more than `specs` was compiled:\n{}",
-            built.output
-        );
-        Ok(built.cpu_seconds)
-    }
-
-    /// Builds an optimised command line over just the specs that are timed.
-    fn checker(&self) -> Result<PathBuf> {
-        let runtime = self.checkout.join("spec-runtime");
-        let manifest = format!(
-            "[package]\nname = \"timed\"\nedition = \"2024\"\n[[bin]]\nname = \"timed\"\npath = \"main.rs\"\n\
-             [dependencies]\nspec-runtime = {{ path = {runtime:?}, features = [\"cli\"] }}\n\
-             [profile.release]\nlto = \"thin\"\n[workspace]\n"
-        );
-        let mut modules = String::new();
-        let mut cli = "spec_runtime::cli::Cli::new()".to_owned();
-        for (name, file, spec) in [
-            ("commit", "commit.rs", "Spec"),
-            ("filter", "filter.rs", "Spec"),
-            ("cosmos", "cosmos.rs", "Spec"),
-            ("raft", "raft/protocol.rs", "raft::Spec"),
-        ] {
-            let path = self.checkout.join("specs/src").join(file);
-            modules += &format!("#[path = {path:?}] pub mod {name};\n");
-            cli += &format!(".spec::<{name}::{spec}>({name:?})");
-        }
-        let main = format!("{modules}fn main() -> std::process::ExitCode {{ {cli}.run() }}");
-        fs::create_dir_all(&self.scratch)?;
-        fs::write(self.scratch.join("Cargo.toml"), manifest)?;
-        fs::write(self.scratch.join("main.rs"), main)?;
-        fs::copy(
-            self.checkout.join("Cargo.lock"),
-            self.scratch.join("Cargo.lock"),
-        )?;
-        self.cargo(&self.scratch, "build --release")?;
-        Ok(self.scratch.join("target/release/timed"))
-    }
+    };
+    cargo("build -p spec-runtime --features cli")?;
+    cargo("clean -p specs")?;
+    let built = cargo("build -p specs")?;
+    let crates = built.output.matches("Compiling ").count();
+    ensure!(
+        crates == 1,
+        "more than `specs` was compiled:\n{}",
+        built.output
+    );
+    Ok(built.cpu_seconds)
 }

@@ -162,14 +162,24 @@ impl Row {
                 .symmetry(self.symmetry.is_some())
                 .deadlock(self.deadlock)
         };
-        let alone = on_threads(1).run();
-        self.hold_to(&alone, "on one thread");
-        self.hold_to(&on_threads(3).run(), "on three threads");
-
-        let (folder, states) = (tempfile::tempdir().unwrap(), alone.distinct_states());
-        if states > MOST_STATES_AT_SCALE {
+        let remembered = on_threads(3).remember_steps(true).run();
+        self.hold_to(&remembered, "on three threads, remembering steps");
+        let states = remembered.distinct_states();
+        let is_large = states > MOST_STATES_AT_SCALE;
+        // No step is remembered under symmetry, so that run was the same search as the next.
+        if is_large && self.symmetry.is_some() {
             return;
         }
+        let plain = on_threads(1).remember_steps(false).run();
+        self.hold_to(&plain, "on one thread, remembering nothing");
+        if self.distinct_states.is_some() && self.violated.is_none() && !self.view {
+            assert!(remembered.coverage().eq(plain.coverage()), "{}", self.case);
+        }
+        if is_large {
+            return;
+        }
+
+        let folder = tempfile::tempdir().unwrap();
         let cramped = on_threads(2).max_memory(4 * states);
         let cramped = cramped.work_dir(folder.path()).run();
         if let Verdict::Error(CheckError::TemporalAtScale(property)) = cramped.verdict() {

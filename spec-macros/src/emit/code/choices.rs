@@ -6,10 +6,11 @@ use syn::{Expr, Pat};
 use super::Writer;
 use super::calls::unless_blocked;
 use crate::ast::Quantifier;
-use crate::lower::tree::{Binder, Branch, Choice, Choices, With};
+use crate::lower::tree::{Binder, Branch, Choice, Choices, Node, Projection, With};
 use crate::lower::{Id, is_place};
 use crate::parse;
 use crate::patterns::is_binding;
+use crate::resolve::Var;
 use crate::tokens::{line, operand, whole};
 
 /// The runtime's `Source` of some choices.
@@ -38,7 +39,7 @@ impl Writer<'_> {
         let mut flow = code!(at span => path.choose(#site, #source.choices()));
         if !self.analysis[choice.choices.value].is_impure {
             // A later path reuses the first one's choices, unless it must record what they read.
-            let traced = self.is_traced.then(|| code!(__T::IS_ON ||));
+            let traced = self.is_traced.then(|| code!(__T::RECORDS ||));
             flow = code!(at span => if #traced !path.is_replaying() { #flow } else { path.replay(#site) });
         }
         unless_blocked(&flow, span)
@@ -83,6 +84,39 @@ impl Writer<'_> {
         )
     }
 
+    /// A writer of this property. If it is a `forall!` over constants in a fixed order, a search
+    /// can ask for one choice at a time, which touches fewer slots.
+    pub fn in_property(self, mut condition: Id) -> Self {
+        while let Node::Condition(inner) = self.tree[condition] {
+            condition = inner;
+        }
+        let is_fixed = |id: &Id| match &self.tree[*id] {
+            Node::Read(place) => {
+                let is_method = |it: &Projection| matches!(it, Projection::Method { .. });
+                matches!(place.var, Var::Constant(_)) && !place.projections.iter().any(is_method)
+            }
+            Node::Rust(template) => matches!(
+                template.syntax(),
+                Expr::Lit(_) | Expr::Range(_) | Expr::Paren(_) | Expr::Array(_) | Expr::Cast(_)
+            ),
+            node => matches!(node, Node::Copy(_) | Node::Arithmetic(_)),
+        };
+        let choices = match &self.tree[condition] {
+            Node::Quantified {
+                quantifier: Quantifier::All,
+                binders,
+                ..
+            } => binders.first().map(|it| it.choices.value),
+            _ => None,
+        };
+        let conjuncts = choices.filter(|it| self.tree.within([*it]).iter().all(is_fixed));
+        Self { conjuncts, ..self }
+    }
+
+    pub fn has_conjuncts(self) -> bool {
+        self.conjuncts.is_some()
+    }
+
     pub(super) fn quantified(
         self,
         quantifier: Quantifier,
@@ -92,7 +126,12 @@ impl Writer<'_> {
         span: Span,
     ) -> Expr {
         let sources = (binders.iter()).map(|it| (&it.pattern, self.source(it.choices)));
-        let sources = Vec::from_iter(sources);
+        let mut sources = Vec::from_iter(sources);
+        if let (Some(first), Some((_, source))) = (binders.first(), sources.first_mut())
+            && self.conjuncts == Some(first.choices.value)
+        {
+            *source = code!(at span => __rt::Source(__rt::conjuncts::<__T, _>(#source.choices())));
+        }
         let condition = self.operand(condition);
         let loops = quantifier_loops(quantifier, sources, &condition, text, span, line(span));
         operand(span, loops)

@@ -30,7 +30,7 @@ pub use calls::function_name;
 pub use choices::standalone_quantifier;
 pub use jumps::{entry_name, segment_name};
 pub use storage::{Storage, binding_of, environment_mask, own_variables, write_mask};
-pub use tracing::{AccessKind, if_traced, variable_constant};
+pub use tracing::{AccessKind, variable_constant};
 
 /// Writes code for one position in the generated module.
 #[derive(Clone, Copy)]
@@ -47,6 +47,8 @@ pub struct Writer<'a> {
     procedure: Option<usize>,
     /// Whether the code is in a function that is generic over the tracer `__T`.
     is_traced: bool,
+    /// The choices of the `forall!` that is all of the property being written.
+    conjuncts: Option<Id>,
 }
 
 impl<'a> Writer<'a> {
@@ -66,6 +68,7 @@ impl<'a> Writer<'a> {
             running: None,
             procedure: None,
             is_traced: false,
+            conjuncts: None,
         }
     }
 
@@ -116,7 +119,7 @@ impl<'a> Writer<'a> {
                 span,
                 code!({ #[allow(unused_variables)] let #similar = (); #name }),
             ),
-            Node::Read(place) => self.read(place),
+            Node::Read(place) => self.read(id, place),
             Node::Copy(place) => self.copy(*place),
             Node::Old(value) => {
                 let value = self.with_storage(Storage::OldState).expr(*value);

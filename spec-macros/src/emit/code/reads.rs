@@ -9,7 +9,8 @@ use syn::{Expr, UnOp};
 
 use super::storage::current;
 use super::tracing::{
-    AccessKind, in_place_of, may_coerce_within, note_entry, note_instance, noted_key,
+    AccessKind, in_place_of, may_coerce_within, note_all_instances, note_entry, note_instance,
+    noted_key,
 };
 use super::{Writer, name_as_expr};
 use crate::effects::{Access, Lookup};
@@ -71,7 +72,7 @@ fn referent(reference: TokenStream, span: Span) -> Expr {
 }
 
 impl Writer<'_> {
-    pub(super) fn read(self, place: &Place) -> Expr {
+    pub(super) fn read(self, node: Id, place: &Place) -> Expr {
         let all = &place.projections;
         let Some(access) = self.access(place) else {
             return self.read_through(place, all, None, |part| self.expr(part));
@@ -87,7 +88,10 @@ impl Writer<'_> {
             })
         };
         match (&access.instance, access.lookup) {
-            (None, None) => after(self.note(access.variable, AccessKind::Read)),
+            (None, None) => after(match self.analysis.members_read.get(&node) {
+                Some(members) => members.iter().copied().map(note_all_instances).collect(),
+                None => self.note(access.variable, AccessKind::Read),
+            }),
             (None, Some(lookup)) => with_key(lookup.key, &|key| {
                 note_entry(access.variable, lookup, AccessKind::Read, key)
             }),

@@ -20,6 +20,8 @@ pub enum AccessKind {
     /// A write whose result doesn't depend on the slot's old value.
     Write,
     ReadWrite,
+    /// An `insert` or `remove` that shows nothing of the old entry.
+    WriteEntry,
 }
 
 impl ToTokens for AccessKind {
@@ -28,6 +30,7 @@ impl ToTokens for AccessKind {
             Self::Read => code!(__rt::AccessKind::Read),
             Self::Write => code!(__rt::AccessKind::Write),
             Self::ReadWrite => code!(__rt::AccessKind::ReadWrite),
+            Self::WriteEntry => code!(__rt::AccessKind::WriteEntry),
         });
     }
 }
@@ -43,8 +46,8 @@ pub fn variable_constant(variable: StateVariable) -> Ident {
     }
 }
 
-/// A statement that runs `call` only in the traced copy.
-pub fn if_traced(call: &TokenStream) -> TokenStream {
+/// A statement that runs `call` only in the traced copies.
+fn if_traced(call: &TokenStream) -> TokenStream {
     code!(if __T::IS_ON { #call; })
 }
 
@@ -52,7 +55,7 @@ pub fn if_traced(call: &TokenStream) -> TokenStream {
 fn entry(variable: StateVariable, operation: Operation, key: &impl ToTokens) -> TokenStream {
     let constant = variable_constant(variable);
     let operation = format_ident!("{}", format!("{operation:?}"));
-    code!((&#constant.lookup::<__rt::operation::#operation, _>(&#key)).entry_of_lookup())
+    code!((&#constant.lookup::<__rt::operation::#operation, _>(&#key)).entry_of_lookup::<__T>())
 }
 
 /// A statement that notes an access to the entry which `lookup` reaches with the key in `key`.
@@ -64,7 +67,7 @@ pub(super) fn note_entry(
 ) -> TokenStream {
     let constant = variable_constant(variable);
     let entry = entry(variable, lookup.operation, key);
-    if_traced(&code!(#constant.note_entry(#kind, #entry)))
+    if_traced(&code!(__T::note(&#constant.name, #kind, #entry)))
 }
 
 /// A statement that notes a read of `process[id]` or a part of it. `key` is the key of the
@@ -85,7 +88,15 @@ pub(super) fn note_instance(
         Some((lookup, key)) => entry(access.variable, lookup.operation, key),
         None => code!(__rt::None),
     };
-    if_traced(&code!(#constant.note_instance(#id, #entry)))
+    if_traced(&code!(__T::note_instance(&#constant.name, __rt::AccessKind::Read, #id, #entry)))
+}
+
+/// A statement that notes a read of one variable in every instance of its process.
+pub(super) fn note_all_instances(variable: StateVariable) -> TokenStream {
+    let constant = variable_constant(variable);
+    if_traced(
+        &code!(__T::note_instance(&#constant.name, __rt::AccessKind::Read, __rt::None, __rt::None)),
+    )
 }
 
 /// A statement that notes a write to a variable of `process[id]`.
@@ -100,7 +111,9 @@ pub(super) fn note_instance_write(
         Operation::Index,
         id,
     );
-    if_traced(&code!(#constant.note_instance_write(#id)))
+    if_traced(
+        &code!(__T::note_instance(&#constant.name, __rt::AccessKind::ReadWrite, #id, __rt::None)),
+    )
 }
 
 /// The one element of `tuple`, with the span of `original`. Rust then blames a key of the wrong
@@ -156,7 +169,7 @@ impl Writer<'_> {
     /// A statement that notes an access to a whole variable.
     pub fn note(self, variable: StateVariable, kind: AccessKind) -> TokenStream {
         let constant = variable_constant(variable);
-        if_traced(&code!(#constant.note(#kind)))
+        if_traced(&code!(__T::note(&#constant.name, #kind, __rt::None)))
     }
 
     /// Whether a key is a literal, a binding or a reference to one. The tracer can then be given a

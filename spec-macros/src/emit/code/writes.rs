@@ -145,7 +145,7 @@ impl Writer<'_> {
                 return value;
             };
             let kind = match self.replaces_entry(place, lookup.operation, purpose) {
-                true => AccessKind::Write,
+                true => AccessKind::WriteEntry,
                 false => AccessKind::ReadWrite,
             };
             let note = |key: &Expr| note_entry(variable, lookup, kind, key);

@@ -17,6 +17,7 @@ use crate::value::datum::Datum;
 use crate::value::json::{Read, entries};
 use crate::value::reflect::entries_inside;
 use crate::value::sort::sort_by;
+use crate::value::stored::{Entries, Stored, has_entries};
 use crate::value::symmetry::{Outline, Renaming};
 use crate::value::tlc_order;
 use crate::value::watch::Watch;
@@ -25,6 +26,8 @@ use crate::value::{Keys, Repr, Value, items};
 collection_traits!(Map<K: Value, V: Clone> of (K, V), lends (&'a K, &'a V), by MapIter);
 
 impl<K: Repr, V: Repr> Repr for Map<K, V> {
+    has_entries!();
+
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
         match self.tiers.tree {
@@ -225,5 +228,26 @@ impl<'a, K: Value, V: Clone> Extend<(&'a K, &'a V)> for Map<K, V> {
     #[inline]
     fn extend<I: IntoIterator<Item = (&'a K, &'a V)>>(&mut self, entries: I) {
         self.extend(entries.into_iter().map(|(k, v)| (k.clone(), v.clone())));
+    }
+}
+
+impl<K: Repr, V: Repr> Entries for Map<K, V> {
+    fn entry_count(&self) -> usize {
+        self.len()
+    }
+
+    fn rank_at(&self, position: usize) -> Option<u32> {
+        match self.tiers.flat.as_slice().get(position) {
+            Some((key, _)) => key.rank(),
+            None => self.keys().nth(position)?.rank(),
+        }
+    }
+
+    fn stored_at(&self, position: usize) -> &dyn Stored {
+        self.value_at(position)
+    }
+
+    fn stored_at_mut(&mut self, position: usize) -> &mut dyn Stored {
+        self.value_at_mut(position)
     }
 }

@@ -12,6 +12,7 @@ use crate::value::choice::Choice;
 use crate::value::datum::Datum;
 use crate::value::json::{Read, collection};
 use crate::value::reflect::entries_inside;
+use crate::value::stored::{entries_by_index, has_entries};
 use crate::value::symmetry::{Outline, Renaming};
 use crate::value::tlc_order;
 use crate::value::watch::Watch;
@@ -21,6 +22,8 @@ collection_traits!(Seq<T: Clone> of T, lends &'a T, by SeqIter);
 extend_by!(Seq<T: Clone>::push);
 
 impl<T: Repr> Repr for Seq<T> {
+    has_entries!();
+
     #[inline]
     fn encode(&self, out: &mut Vec<u8>) {
         match self.tiers.tree {
@@ -194,3 +197,5 @@ impl<T: crate::Value> Choice<Seq<T>> for &[T] {
         Seq::from(self)
     }
 }
+
+entries_by_index!(Seq<T>);

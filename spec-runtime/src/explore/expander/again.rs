@@ -1,10 +1,14 @@
 //! Audits a state by expanding it again, as it is and with its ids renamed.
 
+use std::mem::take;
+
 use super::Expander;
 use crate::control::{CheckError, Stop, current_budget};
-use crate::explore::audit::{Scrutiny, repeat};
+use crate::explore::audit::{Schedule, Scrutiny, repeat};
 use crate::explore::liveness::Recorder;
 use crate::search::{Batch, fingerprint};
+
+const WITHOUT_MEMO: &str = "if it does depend on the state alone, turn `remember_steps` off";
 
 /// What expanding a state gave. Choices may come in any order, so successors are a set.
 #[derive(PartialEq)]
@@ -15,19 +19,32 @@ pub(super) enum Expansion {
         /// For each successor, the kind of step that leads to it and its fingerprint.
         successors: Vec<(u32, u64)>,
         unreached: usize,
-        atoms: Vec<u64>,
+        atoms: Option<Vec<u64>>,
+        /// How often each kind of step was taken, where steps are remembered.
+        taken: Option<Vec<u64>>,
     },
 }
 
 impl Expansion {
-    /// A kind of step that has a successor in only one of the two expansions.
+    pub(super) fn having_taken(mut self, counts: Option<Vec<u64>>) -> Self {
+        if let Self::Sound { taken, .. } = &mut self {
+            *taken = counts;
+        }
+        self
+    }
+
+    /// A kind of step that did something else in the two expansions.
     fn differing_step(&self, other: &Self) -> Option<usize> {
         let (
             Self::Sound {
-                successors: ours, ..
+                successors: ours,
+                taken: our_counts,
+                ..
             },
             Self::Sound {
-                successors: theirs, ..
+                successors: theirs,
+                taken: their_counts,
+                ..
             },
         ) = (self, other)
         else {
@@ -37,7 +54,11 @@ impl Expansion {
             let missing = these.iter().find(|it| those.binary_search(it).is_err());
             missing.map(|(kind, _)| *kind as usize)
         };
-        only_in(ours, theirs).or(only_in(theirs, ours))
+        let mut counts = our_counts
+            .iter()
+            .flatten()
+            .zip(their_counts.iter().flatten());
+        (only_in(ours, theirs).or(only_in(theirs, ours))).or(counts.position(|(a, b)| a != b))
     }
 }
 
@@ -48,14 +69,16 @@ impl Expander<'_> {
             return Expansion::Broken;
         }
         let digest = |(index, kind)| Some((kind, fingerprint(batch.state(index)?)));
-        let mut successors = Vec::from_iter(batch.kinds().enumerate().skip(first).flat_map(digest));
+        let mut successors = Vec::with_capacity(batch.len() - first);
+        successors.extend(batch.kinds().enumerate().skip(first).filter_map(digest));
         successors.sort_unstable();
         successors.dedup();
         let recorder = self.encoder.recorder.as_ref();
         Expansion::Sound {
             successors,
             unreached: self.encoder.tally.unreached.len(),
-            atoms: recorder.map_or_else(Vec::new, |recorder| recorder.last_atoms().to_vec()),
+            atoms: recorder.map(|recorder| recorder.last_atoms().to_vec()),
+            taken: None,
         }
     }
 
@@ -66,7 +89,21 @@ impl Expander<'_> {
         expected: &Expansion,
         scrutiny: Scrutiny,
     ) -> Result<(), Stop> {
-        let batch = &mut Batch::default();
+        let mut batch = take(&mut self.spare);
+        self.compare(state, expected, scrutiny, &mut batch)?;
+        self.spare = batch;
+        self.audits.iter().for_each(Schedule::forget_audit);
+        self.encoder.tally.audited += 1;
+        Ok(())
+    }
+
+    fn compare(
+        &mut self,
+        state: &[u8],
+        expected: &Expansion,
+        scrutiny: Scrutiny,
+        batch: &mut Batch,
+    ) -> Result<(), Stop> {
         repeat(scrutiny.repeats, expected, &mut || {
             let again = self.again(state, batch)?;
             if again != *expected {
@@ -104,24 +141,34 @@ impl Expander<'_> {
             None => "a property, or a step that can panic,".to_owned(),
         };
         let state = self.decode(state).datum();
+        let mut causes = vec![format!("{culprit} did so in {state}")];
+        causes.extend(self.memo.as_ref().map(|_| WITHOUT_MEMO.to_owned()));
         if let Some(budget) = current_budget() {
-            budget
-                .unrepeatable
-                .get_or_init(|| format!("{culprit} did so in {state}"));
+            budget.unrepeatable.get_or_init(|| causes);
         }
     }
 
-    /// Expands a state, and keeps no record of it.
     fn again(&mut self, state: &[u8], batch: &mut Batch) -> Result<Expansion, Stop> {
+        batch.clear();
+        self.unrecorded(|expander| {
+            expander.encoder.tally.taken.fill(0);
+            let finding = expander.expand_once(state, batch)?;
+            let taken = (expander.memo.is_some()).then(|| take(&mut expander.encoder.tally.taken));
+            Ok(expander
+                .expansion(finding.is_some(), batch, 0)
+                .having_taken(taken))
+        })
+    }
+
+    /// Keeps no record of the states that `expand` expands.
+    pub(super) fn unrecorded<T>(&mut self, expand: impl FnOnce(&mut Self) -> T) -> T {
         let tally = self.encoder.tally.clone();
         let recorded = self.encoder.recorder.as_ref().map_or(0, Recorder::len);
-        batch.clear();
-        let expanded = self.expand_once(state, batch);
-        let expansion = expanded.map(|finding| self.expansion(finding.is_some(), batch, 0));
+        let result = expand(self);
         self.encoder.tally = tally;
         if let Some(recorder) = &mut self.encoder.recorder {
             recorder.truncate(recorded);
         }
-        expansion
+        result
     }
 }

@@ -5,6 +5,7 @@ use super::encoder::Encoder;
 use crate::Model;
 use crate::explore::Exploration;
 use crate::machine::{State, Step};
+use crate::model::footprint::Untraced;
 use crate::model::slots::{Layout, Loaded};
 use crate::model::step::in_place::{InPlace, Visitor};
 use crate::model::step::path::PathStore;
@@ -93,6 +94,8 @@ struct Successors<'a, 'e> {
 }
 
 impl<M: Model> Visitor<M> for Successors<'_, '_> {
+    type Tracer = Untraced;
+
     #[inline(always)]
     fn taken(&mut self, origin: Origin) {
         self.encoder.count(origin);

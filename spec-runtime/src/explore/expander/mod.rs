@@ -3,16 +3,19 @@
 mod again;
 mod encoder;
 mod kernel;
+mod packing;
 
 pub(crate) use kernel::{NewKernel, new_kernel};
 
 use super::Exploration;
 use super::audit::Schedule;
 use super::liveness::Recorder;
+use super::memo::Memo;
 use crate::control::{Stop, thread_count};
 use crate::guard::branches::listen_for_all;
 use crate::guard::fault::{Fault, guard};
 use crate::machine::State;
+use crate::search::packed::ExpandPacked;
 use crate::search::{Batch, Broken, Emit, Expand, Finding, Tally};
 use encoder::Encoder;
 use kernel::Kernel;
@@ -23,15 +26,20 @@ pub(crate) struct Expander<'a> {
     kernel: Box<dyn Kernel>,
     encoder: Encoder<'a>,
     audits: Option<Schedule>,
+    memo: Option<Memo<'a>>,
+    /// A batch for audits, whose buffers are reused.
+    spare: Batch,
 }
 
 impl<'a> Expander<'a> {
-    /// Makes an expander that audits nothing.
+    /// Makes an expander that audits and remembers nothing.
     pub(crate) fn new(exploration: &'a Exploration<'a>) -> Self {
         Self {
             kernel: (exploration.kernel)(exploration),
             encoder: Encoder::new(exploration),
             audits: None,
+            memo: None,
+            spare: Batch::default(),
         }
     }
 
@@ -40,9 +48,11 @@ impl<'a> Expander<'a> {
         exploration: &'a Exploration<'a>,
         threads: usize,
         is_full: bool,
+        max_growth: usize,
     ) -> Vec<Self> {
         let new = |_| Self {
             audits: Some(Schedule::new(is_full, exploration.symmetry.is_some())),
+            memo: Memo::new(exploration, max_growth),
             ..Self::new(exploration)
         };
         (0..thread_count(threads)).map(new).collect()
@@ -118,17 +128,24 @@ impl Expand for Expander<'_> {
         if let (Some(scrutiny), None) = (scrutiny, finding) {
             let expected = self.expansion(false, batch, first);
             self.audit(state, &expected, scrutiny)?;
-            self.audits.iter().for_each(Schedule::forget_audit);
-            self.encoder.tally.audited += 1;
         }
         Ok(finding)
     }
 
     fn memory(&self) -> usize {
         self.encoder.recorder.as_ref().map_or(0, Recorder::size)
+            + self.memo.as_ref().map_or(0, Memo::size)
     }
 
     fn tally(&mut self) -> &mut Tally {
-        &mut self.encoder.tally
+        let tally = &mut self.encoder.tally;
+        self.memo
+            .iter_mut()
+            .for_each(|memo| memo.count_steps(tally));
+        tally
+    }
+
+    fn packed(&mut self) -> Option<&mut dyn ExpandPacked> {
+        self.memo.is_some().then_some(self)
     }
 }

@@ -207,6 +207,10 @@ impl Automaton {
         self.pending.len()
     }
 
+    pub(super) fn reads_steps(&self) -> bool {
+        self.first_edge.is_some()
+    }
+
     /// The states in which a run may be at an initial node.
     pub(super) fn start(&self, node: usize) -> &[u32] {
         match self.first_edge {

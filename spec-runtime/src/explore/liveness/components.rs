@@ -36,12 +36,22 @@ impl Tarjan {
         graph: &impl Successors,
         found: &mut dyn FnMut(&[u32]),
     ) {
+        self.components_from(nodes.to_vec(), nodes.iter().copied(), graph, found);
+    }
+
+    /// As [`Self::components`], for those that `roots` reach. If that leaves some out, later calls
+    /// may go through them too.
+    pub(super) fn components_from(
+        &mut self,
+        roots: Vec<u32>,
+        nodes: impl Iterator<Item = u32>,
+        graph: &impl Successors,
+        found: &mut dyn FnMut(&[u32]),
+    ) {
         let lowest = &mut self.lowest;
-        nodes
-            .iter()
-            .for_each(|node| lowest[*node as usize] = UNVISITED);
+        nodes.for_each(|node| lowest[node as usize] = UNVISITED);
         let mut path = Vec::<Frame>::new();
-        let mut successors = nodes.to_vec();
+        let mut successors = roots;
         let mut open = Vec::new();
         let mut order = UNVISITED;
         loop {

@@ -10,6 +10,7 @@ use super::recorder::Recorder;
 use crate::control::{CheckError, Limit, Stop};
 use crate::machine::fairness::{Condition, Label};
 use crate::search::monitor::Monitor;
+use crate::search::place_among;
 
 /// The target of an edge that a constraint excludes, or that leaves the part. Such a step still
 /// counts as enabled, so a cycle that is fair here is fair in the whole.
@@ -106,7 +107,9 @@ impl Graph {
         for recorder in recorders {
             for (node, &(_, start)) in recorder.nodes[..count(recorder)].iter().enumerate() {
                 let first = graph.edges.len();
-                for &(identity, label) in &recorder.edges[start..recorder.edges_before(node + 1)] {
+                for edge in start..recorder.edges_before(node + 1) {
+                    let (identity, label) = recorder.edges[edge];
+                    index.prefetch(recorder.edges.get(edge + AHEAD).map_or(0, |later| later.0));
                     let target = if identity == 0 {
                         CUT_OFF
                     } else {
@@ -150,6 +153,9 @@ impl Graph {
     }
 }
 
+/// A slot of the index is fetched this many lookups before it is needed.
+const AHEAD: usize = 32;
+
 /// Maps an identity to its node. Identities are spread evenly already, so they are their own hash.
 struct Index {
     slots: Vec<(u64, u32)>,
@@ -160,17 +166,27 @@ impl Index {
         let mut index = Self {
             slots: vec![(0, 0); identities.len() * 3 / 2 + 1],
         };
-        for (identity, node) in identities.iter().zip(0..) {
+        for (identity, node) in identities.iter().zip(0_u32..) {
+            index.prefetch(
+                identities
+                    .get(node as usize + AHEAD)
+                    .map_or(0, |later| *later),
+            );
             let slot = index.slot(*identity);
             index.slots[slot] = (*identity, node);
         }
         index
     }
 
+    #[inline]
+    fn prefetch(&self, identity: u64) {
+        prefetch_index::prefetch_index(&self.slots, place_among(self.slots.len(), identity));
+    }
+
     /// The slot that has this identity, or else the free one where it belongs.
     #[inline]
     fn slot(&self, identity: u64) -> usize {
-        let mut slot = ((u128::from(identity) * self.slots.len() as u128) >> 64) as usize;
+        let mut slot = place_among(self.slots.len(), identity);
         while self.slots[slot].0 != 0 && self.slots[slot].0 != identity {
             slot = if slot + 1 == self.slots.len() {
                 0

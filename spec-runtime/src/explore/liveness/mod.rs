@@ -69,7 +69,7 @@ pub(crate) fn check(
     let Some((obligation, walk)) = found else {
         return Ok(());
     };
-    let refutation = unhurried(|| verify::counterexample(exploration, obligation, &walk))?;
+    let refutation = unhurried(|| verify::counterexample(&mut expanders[0], obligation, &walk))?;
     summary.growing.clear();
     Err(summary.refuted_by(refutation))
 }
@@ -222,7 +222,10 @@ fn violation(
     let automaton = Automaton::against(formula, graph).ok_or(Stop::Limit(Limit::FormulaSize))?;
     let bytes = Product::bytes_needed(graph, &automaton).ok_or(Stop::Limit(Limit::FormulaSize))?;
     let found = monitor.allocate(bytes).then(|| {
-        let product = Product::explore(graph, &automaton, forbidden, monitor);
+        let product = Product::new(graph, &automaton, forbidden, monitor);
+        let product = product
+            .may_have_fair_component()
+            .then(|| product.explored())?;
         let component = product.nearest_fair_component()?;
         Some(lasso::through(&product, &component).ok_or(Stop::Error(CheckError::Nondeterministic)))
     });

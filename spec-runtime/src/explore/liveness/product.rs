@@ -107,23 +107,69 @@ impl<'a> Product<'a> {
         (vertices < UNREACHED as usize).then_some(vertices * 8 * size_of::<u32>())
     }
 
-    pub(super) fn explore(
+    pub(super) fn new(
         graph: &'a Graph,
         automaton: &'a Automaton,
         forbidden: Option<usize>,
         monitor: &'a Monitor<'a>,
     ) -> Self {
-        let shift = automaton.len().next_power_of_two().ilog2();
-        let product = Self {
+        Self {
             graph,
             automaton,
-            shift,
+            shift: automaton.len().next_power_of_two().ilog2(),
             forbidden,
             monitor,
             reached: Vec::new(),
             rank: Vec::new(),
             parents: Vec::new(),
+        }
+    }
+
+    /// Whether there is a cycle that is accepted and weakly fair, if every vertex that isn't
+    /// promising counts as reachable. Most properties hold, and this shows it without exploring.
+    pub(super) fn may_have_fair_component(&self) -> bool {
+        let (graph, automaton) = (self.graph, self.automaton);
+        // The walk below doesn't follow a forbidden edge, by which a prefix may reach a cycle.
+        if automaton.reads_steps() || self.forbidden.is_some() {
+            return true;
+        }
+        let states = 0..automaton.len() as u32;
+        let is_promising = |state: &u32| automaton.is_promising[*state as usize];
+        let (promising, others): (Vec<_>, Vec<_>) = states.partition(is_promising);
+        let mut roots = Vec::new();
+        let mut enter = |node: u32, states: &[u32]| {
+            let entered = states.iter().filter(|state| is_promising(state));
+            roots.extend(entered.map(|state| node << self.shift | state));
         };
+        (graph.initial.iter()).for_each(|node| enter(*node, automaton.start(*node as usize)));
+        for state in others {
+            for node in 0..graph.len() {
+                enter(node as u32, automaton.next(state as usize, None, node));
+            }
+        }
+        let nodes = 0..graph.len() as u32;
+        let members = promising
+            .iter()
+            .flat_map(|state| nodes.clone().map(move |node| node << self.shift | state));
+        let vertices = Self::vertices(graph, automaton);
+        let (mut is_member, mut coverage) = (vec![false; vertices], Coverage::new(graph));
+        let mut has_cycle = false;
+        Tarjan::new(vertices).components_from(roots, members, self, &mut |component| {
+            has_cycle =
+                has_cycle || self.has_accepting_cycle(component, &mut is_member, &mut coverage);
+        });
+        has_cycle
+    }
+
+    /// Finds the reachable vertices, and a shortest way to each.
+    pub(super) fn explored(self) -> Self {
+        let Self {
+            graph,
+            automaton,
+            shift,
+            monitor,
+            ..
+        } = self;
         let (mut reached, mut parents) = (Vec::new(), Vec::new());
         let mut rank = vec![UNREACHED; Self::vertices(graph, automaton)];
         let mut reach = |reached: &mut Vec<u32>, vertex: u32, parent: Option<usize>| {
@@ -141,7 +187,7 @@ impl<'a> Product<'a> {
         }
         let mut position = 0;
         while position < reached.len() && !monitor.is_stopped() {
-            product.each_move(reached[position], false, |next| {
+            self.each_move(reached[position], false, |next| {
                 reach(&mut reached, next.to, Some(position))
             });
             position += 1;
@@ -150,7 +196,7 @@ impl<'a> Product<'a> {
             reached,
             rank,
             parents,
-            ..product
+            ..self
         }
     }
 

@@ -97,6 +97,19 @@ impl Recorder {
         self.initial.push(identity);
     }
 
+    pub(crate) fn replace_initial(&mut self, identities: impl Iterator<Item = u64>) {
+        self.initial = identities.collect();
+    }
+
+    /// Gives each state another identity.
+    pub(crate) fn rename(&mut self, renamed: &dyn Fn(u64) -> u64) {
+        let nodes = self.nodes.iter_mut().map(|node| &mut node.0);
+        let targets = self.edges.iter_mut().map(|edge| &mut edge.0);
+        for identity in nodes.chain(targets).chain(&mut self.initial) {
+            *identity = renamed(*identity);
+        }
+    }
+
     pub(crate) fn node(
         &mut self,
         exploration: &Exploration<'_>,
@@ -132,20 +145,33 @@ impl Recorder {
         target: Option<u64>,
     ) {
         let label = self.label(origin, step);
-        self.edges.push((target.unwrap_or(0), label));
-        if !self.step_atoms.is_empty() {
-            let row = self.edge_atoms.push();
-            row.copy_from_slice(self.atoms.row(self.nodes.len() - 1));
-            evaluate(exploration, &self.step_atoms, old, step, row);
-        }
+        self.labelled_edge(exploration, old, label, target);
         if exploration.obligations.marks > 0 {
             mark_abstract_moves(exploration, old, Some(state), self.marks.push(), 0);
         }
     }
 
+    /// As [`Self::edge`], if no refinement is checked.
+    #[inline]
+    pub(crate) fn labelled_edge(
+        &mut self,
+        exploration: &Exploration<'_>,
+        old: &dyn AnyValue,
+        label: u32,
+        target: Option<u64>,
+    ) {
+        self.edges.push((target.unwrap_or(0), label));
+        if !self.step_atoms.is_empty() {
+            let row = self.edge_atoms.push();
+            row.copy_from_slice(self.atoms.row(self.nodes.len() - 1));
+            let step = self.labels[label as usize].step.as_ref();
+            evaluate(exploration, &self.step_atoms, old, step, row);
+        }
+    }
+
     /// Finds or adds a label.
     #[inline]
-    pub(super) fn label(&mut self, origin: Origin, step: Option<&Step>) -> u32 {
+    pub(crate) fn label(&mut self, origin: Origin, step: Option<&Step>) -> u32 {
         let add = || {
             self.labels.push(Label::new(origin, step));
             self.labels.len() as u32 - 1

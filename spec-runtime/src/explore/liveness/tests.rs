@@ -320,10 +320,11 @@ fn verdicts_and_lassos_agree_with_brute_force() {
     let budget = Limits::default().start();
     let mut random = Rand32::new(1998);
     let (mut holding, mut stuttering, mut cycling) = (0, 0, 0);
-    for _ in 0..6_000 {
-        let case = random_case(&mut random);
+    for forbidden in [Some(0), None].repeat(5_000) {
+        let mut case = random_case(&mut random);
+        (case.edges.iter_mut()).for_each(|edge| edge.marked &= forbidden.is_some());
         let monitor = Monitor::new(&budget);
-        let found = violation(&case.graph(&monitor), &case.formula, Some(0), &monitor).unwrap();
+        let found = violation(&case.graph(&monitor), &case.formula, forbidden, &monitor).unwrap();
         assert_eq!(found.is_some(), case.has_counterexample(), "{case:?}");
         found.iter().for_each(|lasso| case.confirm(lasso));
         match found {

@@ -3,8 +3,8 @@
 use super::lasso::Walk;
 use super::obligations::{Obligation, Subject};
 use crate::control::{CheckError, Stop};
+use crate::explore::Expander;
 use crate::explore::refinement::Refinement;
-use crate::explore::{Expander, Exploration};
 use crate::guard::fault::guard;
 use crate::machine::lasso::distinct_states;
 use crate::machine::{Lasso, Refutation, Select, State, Trace, Violation};
@@ -12,14 +12,14 @@ use crate::machine::{Lasso, Refutation, Select, State, Trace, Violation};
 /// Turns the lasso into a counterexample, if it is a fair behaviour of the spec on which the
 /// obligation is false or depends on a panic.
 pub(super) fn counterexample(
-    exploration: &Exploration<'_>,
+    expander: &mut Expander<'_>,
     obligation: &Obligation,
     walk: &Walk,
 ) -> Result<Refutation, Stop> {
+    let exploration = expander.exploration();
     let machine = &exploration.machine;
     let gone = || Stop::Error(CheckError::Nondeterministic);
-    let mut expander = Expander::new(exploration);
-    let mut identify = |state: &State| exploration.identities.of(&expander.encode(state));
+    let mut identify = |state: &State| expander.identify(state);
     let initial = machine.find_initial(&mut |state| identify(state) == walk.initial)?;
     let mut trace = Trace::new(initial.ok_or_else(gone)?);
     for (label, target) in walk.prefix.iter().chain(&walk.cycle) {

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::plan::{NEVER, Shape};
-use super::tables::NONE;
+use crate::tables::NONE;
 
 /// What an operation does to the string at a key.
 #[derive(Debug)]

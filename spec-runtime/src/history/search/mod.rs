@@ -10,7 +10,6 @@ mod hint;
 mod plan;
 mod race;
 mod states;
-mod tables;
 mod visited;
 mod walk;
 
@@ -23,12 +22,12 @@ pub use hint::Hint;
 
 use super::{History, Object};
 use crate::Limit;
+use crate::tables::{Interner, NONE};
 use crate::value::Repr;
 use fifo::Fifo;
 use plan::{NEVER, Plan, Shape};
 use race::Race;
 use states::States;
-use tables::{Interner, NONE};
 use walk::{Guide, Style, Walk};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

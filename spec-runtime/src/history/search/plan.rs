@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::tables::{NONE, vec_bytes};
 use super::{Allowance, Condition};
 use crate::Limit;
+use crate::tables::{NONE, vec_bytes};
 
 /// The end of an indeterminate operation.
 pub(super) const NEVER: usize = usize::MAX;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::tables::{Interner, WordMap, map_bytes, vec_bytes};
 use super::{Allowance, Class};
 use crate::Limit;
 use crate::history::Object;
+use crate::tables::{Interner, WordMap, map_bytes, vec_bytes};
 use crate::value::Repr;
 
 pub(super) struct States<'a, O: Object> {

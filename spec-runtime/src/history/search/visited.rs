@@ -1,7 +1,7 @@
 //! The configurations that a search has been to, and how it got to each.
 
 use super::plan::{Cut, Plan};
-use super::tables::{Interner, NONE, WordMap, map_bytes, mix, vec_bytes};
+use crate::tables::{Interner, NONE, WordMap, map_bytes, mix, vec_bytes};
 
 #[derive(Clone, Copy)]
 pub(super) struct Node {

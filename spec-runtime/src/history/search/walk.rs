@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use super::plan::{Cut, Plan};
 use super::states::States;
-use super::tables::{NONE, vec_bytes};
 use super::visited::{Node, Visited};
 use super::{Allowance, Condition, appends, fifo};
 use crate::Limit;
 use crate::history::Object;
+use crate::tables::{NONE, vec_bytes};
 
 #[derive(Clone, Copy)]
 pub(super) enum Style<'a> {

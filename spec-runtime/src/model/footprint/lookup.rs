@@ -8,12 +8,11 @@
 use std::collections::VecDeque;
 use std::marker::PhantomData;
 
+use super::Tracer;
 use crate::collections::Key;
 use crate::parts::{Envelope, Network};
 use crate::value::Repr;
-use crate::value::datum::Datum;
 use crate::value::scalars::Integer;
-use crate::value::watch::entry_name;
 use crate::{Bag, Map, Seq, Set};
 use operation::{Contains, ContainsKey, Count, Get, GetMut, Index, Insert, Remove};
 
@@ -41,28 +40,16 @@ pub mod operation {
     );
 }
 
-/// The one entry that a lookup touches.
-#[derive(Debug)]
-pub struct Entry {
-    pub(super) key: Datum,
-    /// Whether the entry is a bag's count, which `insert` and `remove` change but don't replace.
-    pub(super) is_count: bool,
-}
-
-/// The entry for a key, if it can be named.
-fn keyed<K: Repr>(key: &(impl Key<K> + ?Sized), is_count: bool) -> Option<Entry> {
-    entry_name(&*key.to_key()).map(|key| Entry { key, is_count })
-}
-
 /// A collection on which the operation `O`, with a key of type `Q`, touches one entry at most.
 pub trait Collection<O, Q> {
     /// That entry, if it can be named.
-    fn entry(key: &Q) -> Option<Entry>;
+    fn entry<R: Tracer>(key: &Q) -> Option<R::Entry>;
 }
 
 impl<K: Repr, V, Q: Key<K>> Collection<Index, Q> for Map<K, V> {
-    fn entry(key: &Q) -> Option<Entry> {
-        keyed::<K>(key, false)
+    #[inline(always)]
+    fn entry<R: Tracer>(key: &Q) -> Option<R::Entry> {
+        R::entry::<K>(key, false)
     }
 }
 
@@ -74,15 +61,17 @@ macro_rules! keyed_methods {
     };
     (@borrow $name:ident [$($value:ident)?] $counts:literal $operation:ty) => {
         impl<K: Repr, $($value,)? Q: Key<K> + ?Sized> Collection<$operation, &Q> for $name<K $(, $value)?> {
-            fn entry(key: &&Q) -> Option<Entry> {
-                keyed::<K>(*key, $counts)
+            #[inline(always)]
+            fn entry<R: Tracer>(key: &&Q) -> Option<R::Entry> {
+                R::entry::<K>(*key, $counts)
             }
         }
     };
     (@take $name:ident [$($value:ident)?] $counts:literal $operation:ty) => {
         impl<K: Repr $(, $value)?> Collection<$operation, K> for $name<K $(, $value)?> {
-            fn entry(key: &K) -> Option<Entry> {
-                keyed::<K>(key, $counts)
+            #[inline(always)]
+            fn entry<R: Tracer>(key: &K) -> Option<R::Entry> {
+                R::entry::<K>(key, $counts)
             }
         }
     };
@@ -94,14 +83,16 @@ keyed_methods!(Bag [], counts: true, borrow Contains, Count, Remove; take Insert
 
 /// A network has an entry for each receiver. Its partitions are only ever written with all of it.
 impl<N: Repr, M: Repr> Collection<operation::Message, N> for Network<N, M> {
-    fn entry(to: &N) -> Option<Entry> {
-        keyed::<N>(to, false)
+    #[inline(always)]
+    fn entry<R: Tracer>(to: &N) -> Option<R::Entry> {
+        R::entry::<N>(to, false)
     }
 }
 
 impl<N: Repr, M: Repr> Collection<operation::Message, &Envelope<N, M>> for Network<N, M> {
-    fn entry(message: &&Envelope<N, M>) -> Option<Entry> {
-        keyed::<N>(&message.to, false)
+    #[inline(always)]
+    fn entry<R: Tracer>(message: &&Envelope<N, M>) -> Option<R::Entry> {
+        R::entry::<N>(&message.to, false)
     }
 }
 
@@ -115,8 +106,9 @@ impl Positional for GetMut {}
 macro_rules! sequences {
     ($($sequence:ty $(where $length:ident)?),+) => {$(
         impl<T, O: Positional, Q: Integer $(, const $length: usize)?> Collection<O, Q> for $sequence {
-            fn entry(index: &Q) -> Option<Entry> {
-                keyed::<usize>(&index.to_usize()?, false)
+            #[inline(always)]
+            fn entry<R: Tracer>(index: &Q) -> Option<R::Entry> {
+                R::entry::<usize>(&index.to_usize()?, false)
             }
         }
     )+};
@@ -132,6 +124,7 @@ pub struct Lookup<'a, C, O, Q> {
 }
 
 impl<'a, C, O, Q> Lookup<'a, C, O, Q> {
+    #[inline(always)]
     pub(super) fn new(key: &'a Q) -> Self {
         let types = PhantomData;
         Self { key, types }
@@ -141,19 +134,21 @@ impl<'a, C, O, Q> Lookup<'a, C, O, Q> {
 /// A lookup that is known to touch one entry at most.
 pub trait KeyedLookup {
     /// That entry, if it can be named.
-    fn entry_of_lookup(&self) -> Option<Entry>;
+    fn entry_of_lookup<R: Tracer>(&self) -> Option<R::Entry>;
 }
 
 impl<C: Collection<O, Q>, O, Q> KeyedLookup for Lookup<'_, C, O, Q> {
-    fn entry_of_lookup(&self) -> Option<Entry> {
-        C::entry(self.key)
+    #[inline(always)]
+    fn entry_of_lookup<R: Tracer>(&self) -> Option<R::Entry> {
+        C::entry::<R>(self.key)
     }
 }
 
 /// Any other lookup, which may touch the whole variable.
 pub trait OtherLookup {
     /// No entry.
-    fn entry_of_lookup(&self) -> Option<Entry> {
+    #[inline(always)]
+    fn entry_of_lookup<R: Tracer>(&self) -> Option<R::Entry> {
         None
     }
 }

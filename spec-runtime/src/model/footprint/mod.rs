@@ -5,11 +5,14 @@
 //!
 //! Generated code is generic over a [`Tracer`]. Its [`Traced`] copy describes each access through
 //! a [`variable::Variable`], and [`record`] gathers those accesses on the thread that makes them.
+//! A search needs less and must be quicker, so it has a copy that only sets [`marks`].
 //! A mapping isn't generated code, so it gets a state whose collections report their own reads.
 
 pub(crate) mod lookup;
+pub(crate) mod marks;
 pub(crate) mod recording;
 mod slot;
+mod strays;
 mod tracer;
 pub(crate) mod variable;
 mod watcher;
@@ -18,7 +21,7 @@ use std::collections::BTreeSet;
 
 pub use recording::{read_everything, record};
 pub use slot::Slot;
-pub use tracer::{Traced, Tracer, Untraced};
+pub use tracer::{Traced, Tracer, Untraced, conjuncts};
 
 /// The slots that some code read and wrote.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::strays::strays;
 use super::{Footprint, Slot};
 use crate::value::Repr;
 use crate::value::datum::Datum;
@@ -69,7 +70,7 @@ impl Home {
     }
 
     fn reads_elsewhere() -> u64 {
-        HOME.with(|here| here.0.load(Ordering::SeqCst))
+        HOME.with(|here| here.0.load(Ordering::SeqCst)) + strays()
     }
 }
 

@@ -270,7 +270,7 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
         while !self.focus.kinds.is_empty() {
             let listener = Listener::start(self.is_explaining);
             let mut run = || guard(|| T::run(|| body(&mut self.state, &path)));
-            let (flow, footprint) = if T::IS_ON {
+            let (flow, footprint) = if T::RECORDS {
                 let (flow, footprint) = record(run);
                 (flow, Some(footprint))
             } else {
@@ -313,7 +313,7 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
             return;
         }
         let mut footprint = of_body;
-        if T::IS_ON {
+        if T::RECORDS {
             footprint.get_or_insert_default().add(&preconditions());
         }
         let attempt = Attempt {

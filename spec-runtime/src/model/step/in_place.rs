@@ -4,12 +4,32 @@
 use super::instances::Instances;
 use super::path::{Flow, Path, PathStore};
 use super::stepper::{Origin, Stepper};
-use crate::model::footprint::Untraced;
+use crate::model::footprint::Tracer;
 use crate::value::Repr;
 use crate::{Map, Model};
 
 /// An engine that needs speed, and no states of its own.
 pub(crate) trait Visitor<M: Model> {
+    type Tracer: Tracer;
+
+    /// As [`Stepper::selects`].
+    #[inline(always)]
+    fn selects(&self, _start: usize, _end: usize) -> bool {
+        true
+    }
+
+    /// As [`Stepper::wants_choice`].
+    #[inline(always)]
+    fn wants_choice(&mut self, _value: &impl Repr) -> bool {
+        true
+    }
+
+    /// The position of the only instance whose steps are wanted.
+    #[inline(always)]
+    fn instance(&self) -> Option<usize> {
+        None
+    }
+
     /// A step was taken, whether or not it changed anything.
     fn taken(&mut self, origin: Origin);
 
@@ -29,7 +49,7 @@ pub(crate) struct InPlace<'a, M: Model, V> {
 }
 
 impl<'a, M: Model, V: Visitor<M>> Stepper<'a, M> for InPlace<'a, M, V> {
-    type Tracer = Untraced;
+    type Tracer = V::Tracer;
 
     #[inline(always)]
     fn old(&self) -> &'a M::State {
@@ -38,7 +58,30 @@ impl<'a, M: Model, V: Visitor<M>> Stepper<'a, M> for InPlace<'a, M, V> {
 
     #[inline(always)]
     fn instances<K: Repr, T: Repr>(&mut self, all: &'a Map<K, T>) -> Instances<'a, K, T> {
-        Instances::all(all)
+        match self.visitor.instance() {
+            None => Instances::all(all),
+            Some(position) => Instances::at(all, position),
+        }
+    }
+
+    #[inline(always)]
+    fn selects(&self, start: usize, end: usize) -> bool {
+        self.visitor.selects(start, end)
+    }
+
+    #[inline(always)]
+    fn wants(&self, start: usize, end: usize) -> bool {
+        self.visitor.selects(start, end)
+    }
+
+    #[inline(always)]
+    fn wants_label(&mut self, start: usize, end: usize, _: usize, _: &impl Repr) -> bool {
+        self.visitor.selects(start, end)
+    }
+
+    #[inline(always)]
+    fn wants_choice<T: Repr>(&mut self, value: &T) -> bool {
+        self.visitor.wants_choice(value)
     }
 
     #[inline(always)]

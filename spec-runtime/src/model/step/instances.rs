@@ -26,6 +26,12 @@ impl<'a, K: Repr, V: Repr> Instances<'a, K, V> {
         }
     }
 
+    #[inline]
+    pub(crate) fn at(instances: &'a Map<K, V>, position: usize) -> Self {
+        let entry = instances.iter().nth(position);
+        Self::at_most(entry.map(|(id, variables)| (position, id, variables)))
+    }
+
     #[inline(always)]
     pub(crate) fn at_most(one: Option<(usize, &'a K, &'a V)>) -> Self {
         Self {

@@ -50,7 +50,7 @@ pub fn enabled<M: Model, T: Tracer>(
         ControlFlow::Break(())
     };
     let run = || attempt::<M, T>(env, state, select, false, &mut observer);
-    let tried = if T::IS_ON { record_reads(run) } else { run() };
+    let tried = if T::RECORDS { record_reads(run) } else { run() };
     tried.unwrap_or_else(|fault| raise(fault));
     found
 }

@@ -55,6 +55,13 @@ pub trait Stepper<'a, M: Model> {
         true
     }
 
+    /// Whether to go on with this value of a top-level action's first argument. It is asked only if the
+    /// choices are the same in every state.
+    #[inline(always)]
+    fn wants_choice<T: Repr>(&mut self, _value: &T) -> bool {
+        true
+    }
+
     /// The instances of a process that are asked for: position, id and variables.
     fn instances<K: Repr, V: Repr>(&mut self, all: &'a Map<K, V>) -> Instances<'a, K, V>;
 

@@ -13,9 +13,10 @@ use std::time::{Duration, Instant};
 
 use super::Signature;
 use super::build::Build;
-use super::frontier::{Chunk, Chunks, Link};
+use super::frontier::{Chunk, Chunks};
 use super::monitor::Monitor;
-use super::table::Visited;
+use super::trail::{Link, Trail};
+use super::visited::Visited;
 use crate::Warning;
 use crate::control::{CheckError, Limit, Stop};
 use crate::value::codec::{read_number, write_number};
@@ -150,13 +151,13 @@ impl Disk {
         &mut self,
         current: Chunks,
         next: Chunks,
-        trail: Vec<Link>,
+        trail: Trail,
     ) -> Result<(), CheckError> {
         let (current, next) = (self.write_level(current)?, self.write_level(next)?);
         self.files.current.extend(current);
         self.files.next.extend(next);
-        if !trail.is_empty() {
-            let mut links = trail.into_iter();
+        if trail.len() > 0 {
+            let mut links = trail.iter();
             let folder = &mut self.folder;
             let file = folder.write(|writer| links.try_for_each(|link| writer.word(link.0)))?;
             self.files.trail.push((self.states(), file));

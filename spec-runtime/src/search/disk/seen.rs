@@ -9,7 +9,7 @@ use super::filter::Filter;
 use super::folder::Folder;
 use super::runs::{Candidate, Runs};
 use crate::control::CheckError;
-use crate::search::table::Visited;
+use crate::search::visited::Visited;
 
 pub(super) struct Seen {
     runs: Runs,

@@ -5,7 +5,7 @@ use super::blocks::failure;
 use super::checkpoint::{Checkpoint, Segment};
 use super::folder::Folder;
 use crate::control::CheckError;
-use crate::search::frontier::Link;
+use crate::search::trail::Link;
 use crate::value::codec::read_number;
 
 /// No real count gets near this limit, and adding to a count below it can't overflow.

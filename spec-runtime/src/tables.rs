@@ -5,14 +5,16 @@ use std::hash::{BuildHasherDefault, Hasher};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-pub(super) const NONE: u32 = u32::MAX;
+pub(crate) const NONE: u32 = u32::MAX;
 
-pub(super) type WordMap<V> = HashMap<u64, V, BuildHasherDefault<WordHasher>>;
+/// A map whose keys hash as a few words.
+pub(crate) type WordMap<V, K = u64> = HashMap<K, V, BuildHasherDefault<WordHasher>>;
 
 #[derive(Default)]
-pub(super) struct WordHasher(u64);
+pub(crate) struct WordHasher(u64);
 
 impl Hasher for WordHasher {
+    #[inline]
     fn finish(&self) -> u64 {
         self.0
     }
@@ -28,36 +30,50 @@ impl Hasher for WordHasher {
 }
 
 #[inline]
-pub(super) fn mix(hash: u64, word: u64) -> u64 {
+pub(crate) fn mix(hash: u64, word: u64) -> u64 {
     let product = u128::from(hash ^ word ^ 0x2d35_8dcc_aa6c_78a5) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
 }
 
-pub(super) fn vec_bytes<T>(vec: &Vec<T>) -> usize {
+pub(crate) fn vec_bytes<T>(vec: &Vec<T>) -> usize {
     vec.capacity() * size_of::<T>()
 }
 
-pub(super) fn map_bytes<V>(map: &WordMap<V>) -> usize {
-    map.capacity() * (size_of::<(u64, V)>() + 1) * 8 / 7
+pub(crate) fn map_bytes<V, K>(map: &WordMap<V, K>) -> usize {
+    map.capacity() * (size_of::<(K, V)>() + 1) * 8 / 7
 }
 
 /// Numbers byte strings from 0. Strings are compared whole, so a hash collision can't merge them.
 #[derive(Default)]
-pub(super) struct Interner {
+pub(crate) struct Interner {
     bytes: Vec<u8>,
     spans: Vec<(usize, usize)>,
     ids: WordMap<u32>,
 }
 
 impl Interner {
-    pub(super) fn intern(&mut self, bytes: &[u8]) -> u32 {
+    /// The number of these bytes, or else the free key that they would get.
+    #[inline]
+    fn search(&self, bytes: &[u8]) -> Result<u32, u64> {
         let mut hash = xxh3_64(bytes);
         while let Some(&id) = self.ids.get(&hash) {
             if self.get(id) == bytes {
-                return id;
+                return Ok(id);
             }
             hash = hash.wrapping_add(1);
         }
+        Err(hash)
+    }
+
+    pub(crate) fn find(&self, bytes: &[u8]) -> Option<u32> {
+        self.search(bytes).ok()
+    }
+
+    pub(crate) fn intern(&mut self, bytes: &[u8]) -> u32 {
+        let hash = match self.search(bytes) {
+            Ok(id) => return id,
+            Err(hash) => hash,
+        };
         let id = self.spans.len() as u32;
         self.ids.insert(hash, id);
         self.spans
@@ -66,12 +82,13 @@ impl Interner {
         id
     }
 
-    pub(super) fn get(&self, id: u32) -> &[u8] {
+    #[inline]
+    pub(crate) fn get(&self, id: u32) -> &[u8] {
         let (start, end) = self.spans[id as usize];
         &self.bytes[start..end]
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         vec_bytes(&self.bytes) + vec_bytes(&self.spans) + map_bytes(&self.ids)
     }
 }

@@ -1,16 +1,19 @@
 //! The search's one loop, whether its states are in memory, on a disk or spread over a cluster.
 
+mod forms;
+
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
 use super::disk::{Disk, Position};
-use super::frontier::Link;
 use super::monitor::Monitor;
+use super::packed::Form;
 use super::peers::{Peers, Share, gather};
 use super::store::Store;
-use super::table::Visited;
+use super::trail::Link;
+use super::visited::Visited;
 use super::worker::{Culprit, Shared, Worker};
 use super::{End, Expand, Identities, Resources, Searched, Tally, on_each};
 use crate::control::{CheckError, Limit, Stop};
@@ -33,6 +36,7 @@ pub(crate) fn search(
             identities,
             visited: &visited,
             share,
+            form: Form::Bytes,
             may_spill: disk.is_some(),
             max_state_size: usize::MAX,
         },
@@ -46,6 +50,7 @@ pub(crate) fn search(
     };
     search.start();
     let end = search.run()?;
+    monitor.set_packed(false);
     monitor.free(search.store.held() + visited.size());
     search.conclude(end)
 }
@@ -76,27 +81,27 @@ struct LevelSummary {
 impl Search<'_, '_> {
     /// Resumes from a checkpoint, or else finds the initial states.
     fn start(&mut self) {
-        let shared = &self.shared;
-        let store = &mut self.store;
-        if let Some(saved) = store.disk.as_mut().and_then(Disk::take_resumed) {
+        let resumed = self.store.disk.as_mut().and_then(Disk::take_resumed);
+        if let Some(saved) = resumed {
+            self.stop_packing(&[]);
             (self.depth, self.states) = (saved.depth, saved.states);
-            (self.largest_initial, store.next_states) = (saved.largest_initial, saved.next_states);
+            (self.largest_initial, self.store.next_states) =
+                (saved.largest_initial, saved.next_states);
             self.workers[0].expander.tally().add(&saved.tally);
             let queued = saved.next_states;
-            shared
-                .monitor
-                .enter_level(self.depth, self.states + queued, queued);
-        } else {
-            begin_round(store, shared);
+            (self.shared.monitor).enter_level(self.depth, self.states + queued, queued);
+        } else if !self.start_packed() {
+            let (shared, store) = (&self.shared, &mut self.store);
+            begin_round(store, shared, 0);
             self.largest_initial = self.workers[0].start(shared, |next| {
                 next.drain_into(&mut store.arrivals);
                 if let Err(error) = end_round(store, shared) {
                     shared.monitor.stop(Stop::Error(error));
                 }
-                begin_round(store, shared);
+                begin_round(store, shared, 0);
             });
         }
-        let growth = shared.monitor.limits.state_growth;
+        let growth = self.shared.monitor.limits.state_growth;
         self.shared.max_state_size = self.largest_initial.saturating_add(growth);
     }
 
@@ -139,7 +144,7 @@ impl Search<'_, '_> {
             .enter_level(self.depth, self.states, own);
         // A limit may leave no next level to take the sample from.
         if self.depth.is_power_of_two() {
-            self.sample = self.store.sample().map_err(Stop::Error)?;
+            self.take_sample()?;
         }
         let peers = self.peers.as_mut();
         peers.map_or(Ok(()), |peers| peers.enter_level(self.depth))
@@ -149,7 +154,8 @@ impl Search<'_, '_> {
     fn expand_level(&mut self) -> Result<(), Stop> {
         loop {
             self.store.refill().map_err(Stop::Error)?;
-            begin_round(&self.store, &self.shared);
+            let packing = self.packing_size();
+            begin_round(&self.store, &self.shared, packing);
             let busy = self.store.current.len().min(self.workers.len());
             let chunks = Mutex::new(&mut self.store.current);
             on_each(&mut self.workers[..busy], |worker| {
@@ -173,6 +179,7 @@ impl Search<'_, '_> {
         for worker in &mut self.workers {
             worker.next.drain_into(&mut self.store.arrivals);
         }
+        self.settle_form().map_err(Stop::Error)?;
         end_round(&mut self.store, &self.shared).map_err(Stop::Error)
     }
 
@@ -246,7 +253,7 @@ impl Search<'_, '_> {
         if next > 0 {
             // Advancing here is only for the sample. It deletes none of the checkpoint's files.
             self.store.advance();
-            self.sample = self.store.sample().map_err(Stop::Error)?;
+            self.take_sample()?;
         }
         if next > 0 && !is_too_deep {
             (self.depth, self.states) = (self.depth + 1, self.states + next);
@@ -262,6 +269,7 @@ impl Search<'_, '_> {
             self.store.disk.iter_mut().for_each(Disk::stop_saving);
             return Ok(());
         }
+        self.unpack()?;
         self.store.spill(&self.shared)?;
         let position = Position {
             depth: self.depth,
@@ -293,6 +301,7 @@ impl Search<'_, '_> {
             end,
             states: self.states,
             depth: self.depth,
+            form: self.shared.form,
             tally,
             sample: self.sample,
             disk: self.store.disk,
@@ -300,10 +309,13 @@ impl Search<'_, '_> {
     }
 }
 
-fn begin_round(store: &Store, shared: &Shared<'_>) {
+/// `packing` is the memory that unpacking would free.
+fn begin_round(store: &Store, shared: &Shared<'_>, packing: usize) {
     let disk = store.disk.as_ref();
     if let Some(disk) = disk {
-        shared.monitor.spill_past(store.held(), disk.room());
+        shared
+            .monitor
+            .spill_past(store.held() + packing, disk.room());
     }
     // Peers are heard only between rounds, so a cluster pauses at the monitor's next poll.
     let soon = (!shared.share.is_whole()).then(Instant::now);
