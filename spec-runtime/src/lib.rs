@@ -68,8 +68,9 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `html` | `to_html` on each report |
+//! | `explorer` | `Model::explorer`, to step through a spec in a browser; it includes `html` |
 //! | `edn` | Jepsen's EDN histories and text logs, in [`history::History::read`] |
-//! | `cli` | `cli::Cli`, a command line over a crate's own specs; it includes `html` and `edn` |
+//! | `cli` | `cli::Cli`, a command line over a crate's own specs; it includes `html`, `explorer` and `edn` |
 //! | `cluster` | `Checker::cluster`, and `--hosts` with `cli`: one search over several machines |
 //! | `tracing` | `RecorderLayer`, which gives the events of the `tracing` crate to a [`Recorder`] |
 //! | `im` | Trees from the `im` crate for large collections |
@@ -93,6 +94,8 @@ pub mod collections;
 mod control;
 mod drive;
 mod explore;
+#[cfg(feature = "explorer")]
+mod explorer;
 mod guard;
 pub mod history;
 mod log;
@@ -121,6 +124,8 @@ pub use collections::{Bag, Map, Seq, Set};
 pub use control::{Cancel, CheckError, Limit, Progress, Stop, Warning};
 pub use drive::{DriveReport, Replay, Tour};
 pub use explore::{CheckReport, Counterexample, PropertyVerdict, Verdict};
+#[cfg(feature = "explorer")]
+pub use explorer::{Explorer, ExplorerError, Serving};
 #[cfg(feature = "tracing")]
 pub use log::RecorderLayer;
 pub use log::{Clock, Log, LogCause, LogError, LogReader, Recorder, VectorClock};

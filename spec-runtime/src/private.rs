@@ -13,6 +13,9 @@ pub use crate::guard::branches::{branch, outcome};
 pub use crate::guard::limits::{Recursion, Turns, descend};
 pub use crate::guard::watchdog::tick;
 pub use crate::model::footprint::lookup::operation;
+pub use crate::model::footprint::reasons::{
+    Clause, ClauseKind, begin_condition, close_clause, note_values, open_clause,
+};
 pub use crate::model::footprint::recording::{
     close_precondition, enter_instance, open_precondition,
 };

@@ -27,6 +27,7 @@ const RUNTIME: &[&str] = &[
     "check simulate validate drive history",
     "simulator",
     "render",
+    "explorer",
     "cli probe",
     "prelude private",
 ];

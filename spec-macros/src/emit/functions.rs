@@ -2,7 +2,10 @@
 
 use proc_macro2::{Span, TokenStream};
 use syn::visit_mut::{self, VisitMut};
-use syn::{FnArg, Lifetime, Pat, PathArguments, ReturnType, Signature, parse_quote};
+use syn::{
+    FnArg, GenericParam, Ident, Lifetime, Pat, PatType, PathArguments, ReturnType, Signature, Type,
+    parse_quote,
+};
 
 use super::Emitter;
 use super::code::{Storage, function_name};
@@ -66,6 +69,24 @@ fn add_tracer(signature: &mut Signature) {
     signature.generics.params.push(parse_quote!(#tracer));
 }
 
+fn parameters(signature: &Signature) -> impl Iterator<Item = &PatType> {
+    signature.inputs.iter().filter_map(|input| match input {
+        FnArg::Typed(typed) => Some(typed),
+        FnArg::Receiver(_) => None,
+    })
+}
+
+/// A name for each parameter, and its type, for a function that only passes them on.
+fn passed_on(signature: &Signature) -> (Vec<Ident>, Vec<&Type>) {
+    let name = |position: usize, pattern: &Pat| match pattern {
+        Pat::Ident(plain) => plain.ident.clone(),
+        _ => temporary(&format!("argument{position}"), signature.ident.span()),
+    };
+    let each = parameters(signature).enumerate();
+    each.map(|(position, it)| (name(position, &it.pat), &*it.ty))
+        .unzip()
+}
+
 impl Emitter<'_> {
     /// Whether a function may be used as a value. One that reads no variable is an ordinary item,
     /// which any code may name.
@@ -77,8 +98,14 @@ impl Emitter<'_> {
 
     pub(super) fn functions(self) -> TokenStream {
         let all = 0..self.spec.functions.len();
-        all.flat_map(|index| [self.function(index), self.method(index)])
-            .collect()
+        all.flat_map(|index| {
+            [
+                self.function(index),
+                self.wrapper(index),
+                self.method(index),
+            ]
+        })
+        .collect()
     }
 
     fn function(self, index: usize) -> TokenStream {
@@ -91,17 +118,23 @@ impl Emitter<'_> {
         } = &self.spec.functions[index];
         let mut signature = signature.clone();
         let span = signature.ident.span();
-        signature.ident = function_name(self.names, index, span);
+        signature.ident = self.writer.name_of_body(index, span);
         let lifetime = share_lifetime(&mut signature);
         if self.writer.takes_tracer(index) {
             add_tracer(&mut signature);
         }
-        let statements = (self.writer.in_function(index)).expr(self.program.functions[index]);
+        let (writer, root) = (
+            self.writer.in_function(index),
+            self.program.functions[index],
+        );
+        let statements = writer.expr(root);
+        let arguments = parameters(&signature).filter_map(|it| writer.note_bound(&it.pat, root));
+        let arguments = TokenStream::from_iter(arguments);
         let block = syn::Block {
             brace_token: block.brace_token,
             stmts: vec![syn::Stmt::Expr(statements, None)],
         };
-        let mut body = code!(#block);
+        let mut body = code!(#arguments #block);
         if *is_macro {
             let result = match &signature.output {
                 ReturnType::Default => code!(()),
@@ -141,9 +174,35 @@ impl Emitter<'_> {
         let allow_dead_code = is_used.then(|| code!(#[allow(dead_code)]));
         code!(
             #allow_dead_code
-            #[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::unnecessary_wraps)]
+            #[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::unnecessary_wraps, clippy::extra_unused_type_parameters)]
             #(#attributes)*
             #fn_token #ident #generics (#(#inputs,)* #hidden) #output #bounds #body
+        )
+    }
+
+    /// A function under its own name, if its body has another.
+    fn wrapper(self, index: usize) -> TokenStream {
+        if !self.writer.has_wrapper(index) {
+            return TokenStream::new();
+        }
+        let signature = &self.spec.functions[index].signature;
+        let span = signature.ident.span();
+        let name = function_name(self.names, index, span);
+        let (generics, bounds) = (&signature.generics, &signature.generics.where_clause);
+        let own = generics
+            .params
+            .iter()
+            .filter_map(|parameter| match parameter {
+                GenericParam::Type(it) => Some(&it.ident),
+                GenericParam::Const(it) => Some(&it.ident),
+                GenericParam::Lifetime(_) => None,
+            });
+        let given = PathArguments::AngleBracketed(parse_quote!(<#(#own),*>));
+        let callee = self.writer.callee(index, &given, span);
+        let (names, types) = passed_on(signature);
+        code!(
+            #[allow(warnings, clippy::all, clippy::pedantic)]
+            fn #name #generics (#(#names: #types),*) -> bool #bounds { #callee(#(#names),*) }
         )
     }
 
@@ -158,23 +217,10 @@ impl Emitter<'_> {
         let Signature {
             ident,
             generics,
-            inputs,
             output,
             ..
         } = &signature;
-        let typed = inputs.iter().filter_map(|input| match input {
-            FnArg::Typed(typed) => Some(typed),
-            FnArg::Receiver(_) => None,
-        });
-        let (names, types): (Vec<_>, Vec<_>) = (typed.enumerate())
-            .map(|(position, typed)| match &*typed.pat {
-                Pat::Ident(plain) => (plain.ident.clone(), &typed.ty),
-                _ => (
-                    temporary(&format!("argument{position}"), ident.span()),
-                    &typed.ty,
-                ),
-            })
-            .unzip();
+        let (names, types) = passed_on(&signature);
         let writer = self.writer.with_storage(Storage::State);
         let callee = writer.callee(index, &PathArguments::None, ident.span());
         let hidden = writer.hidden_argument(index, ident.span());

@@ -7,7 +7,7 @@ use syn::Ident;
 use super::Emitter;
 use super::code::Storage;
 use crate::ast::{Parameter, Property, Quantifier};
-use crate::lower::tree::{Binder, Choices, Node};
+use crate::lower::tree::{Binder, Choices};
 use crate::lower::{Formula, PropertyCode};
 use crate::patterns::bound_by_pattern;
 use crate::tokens::line;
@@ -27,7 +27,11 @@ impl Emitter<'_> {
                 }
                 PropertyCode::Condition(condition) => {
                     let span = self.program.tree.span(*condition);
-                    let writer = self.writer.with_storage(Storage::State).traced();
+                    let writer = self
+                        .writer
+                        .with_storage(Storage::State)
+                        .traced()
+                        .explaining();
                     let condition = writer.in_property(*condition).operand(*condition);
                     // As the condition of an `if`, it alone is blamed if it isn't a `bool`.
                     tests.extend(
@@ -125,11 +129,7 @@ impl Emitter<'_> {
             Formula::Invalid(mistake) => mistake.to_token_stream(),
             Formula::Predicate { text, condition } => {
                 let is_of_step = self.analysis[*condition].uses_taken;
-                let within = self.program.tree.within([*condition]);
-                let is_used = |name: &&Ident| {
-                    let mut nodes = within.iter().map(|id| &self.program.tree[*id]);
-                    nodes.any(|node| matches!(node, Node::Local(it) if it.name == **name))
-                };
+                let is_used = |name: &&Ident| self.program.tree.uses(*condition, name);
                 let shown = shown(bound.iter().filter(is_used));
                 let condition = self.writer.with_storage(Storage::State).expr(*condition);
                 let visible = parameters.iter().filter(|name| !bound.contains(name));

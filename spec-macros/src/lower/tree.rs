@@ -3,6 +3,7 @@
 //! Every name in it is resolved, and every construct stands where the language permits it. It says
 //! nothing of how generated code holds the variables.
 
+use std::collections::BTreeMap;
 use std::ops::{Index, Range};
 
 use proc_macro2::{Group, Span, TokenStream};
@@ -18,6 +19,14 @@ use crate::resolve::Var;
 pub struct Tree {
     nodes: Vec<Node>,
     spans: Vec<Span>,
+    /// The source of each comparison, quantifier and [`Node::Condition`], for reports to quote.
+    pub(super) quotations: BTreeMap<Id, Quotation>,
+}
+
+pub struct Quotation {
+    pub text: String,
+    /// For a comparison, the text of each operand whose value is worth showing.
+    pub operands: [Option<String>; 2],
 }
 
 impl Tree {
@@ -41,6 +50,16 @@ impl Tree {
             next += 1;
         }
         found
+    }
+
+    pub fn quotation(&self, id: Id) -> Option<&Quotation> {
+        self.quotations.get(&id)
+    }
+
+    /// Whether the code at `root` uses a binding of this name.
+    pub fn uses(&self, root: Id, name: &Ident) -> bool {
+        let is_it = |id: &Id| matches!(&self[*id], Node::Local(it) if it.name == *name);
+        self.within([root]).iter().any(is_it)
     }
 
     /// The span of the source that a node was lowered from.
@@ -322,8 +341,12 @@ pub struct MacroCall {
 impl MacroCall {
     /// Whether it is `seq!` or one of its like, which only take the values of their arguments.
     pub fn builds_collection(&self) -> bool {
+        COLLECTIONS.iter().any(|name| self.is_named(name))
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
         let last = self.syntax.mac.path.segments.last();
-        last.is_some_and(|last| COLLECTIONS.iter().any(|name| last.ident == name))
+        last.is_some_and(|last| last.ident == name)
     }
 }
 

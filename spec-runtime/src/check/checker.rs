@@ -69,6 +69,20 @@ impl<'a, M: Model> Checker<'a, M> {
         self
     }
 
+    /// Goes on after a violation, until every property has a verdict, and each that is violated has
+    /// a [counterexample](CheckReport::counterexamples) of its own. It takes a search for each.
+    pub fn continue_after_violation(mut self, go_on: bool) -> Self {
+        self.check.continues = go_on;
+        self
+    }
+
+    /// Also finds a shortest way to a state where the `reachable` of this name holds, for
+    /// [`CheckReport::witness`].
+    pub fn witness(mut self, reachable: impl Into<String>) -> Self {
+        self.check.witness = Some(reachable.into());
+        self
+    }
+
     /// Begins in these states, at whatever labels they have, in place of the spec's initial ones.
     /// Nothing checks that the spec can reach them, so the report marks the start as assumed.
     ///
@@ -111,12 +125,8 @@ impl<'a, M: Model> Checker<'a, M> {
         map: impl Fn(&M::State) -> A::State + Sync + 'a,
         with_fairness: bool,
     ) -> Self {
-        self.check.subject.abstractions.push(Abstraction {
-            spec: Spec::of(&spec),
-            map: Box::new(move |state| State::new::<A>(map(state.typed()))),
-            with_fairness,
-            met: Default::default(),
-        });
+        let abstraction = Abstraction::new::<M, A>(&spec, map, with_fairness);
+        self.check.subject.abstractions.push(abstraction);
         self
     }
 

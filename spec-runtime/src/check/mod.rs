@@ -1,6 +1,7 @@
 //! Model checking: exploring every state that a spec can reach.
 
 mod checker;
+mod further;
 mod run;
 mod scale;
 

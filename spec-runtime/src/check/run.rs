@@ -5,8 +5,8 @@ use crate::control::{Budget, CheckError, Limit, Stop};
 use crate::explore::liveness::{self, Explored};
 use crate::explore::retrace::retrace;
 use crate::explore::{
-    CheckSummary, Expander, Exploration, NewKernel, NewMarkedKernel, PropertyVerdict, Subject,
-    Verdict, audit_initial_states, growth, surely_audited,
+    CheckSummary, Expander, Exploration, NewKernel, NewMarkedKernel, PropertyVerdict, Scope,
+    Subject, Verdict, audit_initial_states, growth, surely_audited,
 };
 use crate::machine::Spec;
 use crate::model::info::PropertyKind::{Invariant, Reachable, Temporal, Transition};
@@ -19,6 +19,10 @@ pub(crate) struct Check<'a> {
     pub(crate) subject: Subject<'a>,
     pub(crate) full_audit: bool,
     pub(crate) bounded_liveness: bool,
+    /// Whether to go on after a violation, until every property has a verdict.
+    pub(crate) continues: bool,
+    /// The `reachable` whose witness is wanted.
+    pub(crate) witness: Option<String>,
     pub(crate) scale: Scale,
 }
 
@@ -38,6 +42,8 @@ impl Check<'_> {
             },
             full_audit: false,
             bounded_liveness: false,
+            continues: false,
+            witness: None,
             scale: Scale::default(),
         }
     }
@@ -45,17 +51,36 @@ impl Check<'_> {
     pub(crate) fn run(&self) -> CheckSummary {
         let Subject { spec, options, .. } = &self.subject;
         CheckSummary::of(spec, &options.limits, |summary, budget| {
-            let fresh = summary.clone();
-            while self.check(summary, budget)? == Searches::Another {
-                *summary = fresh.clone();
-            }
-            Ok(())
+            self.run_all(summary, budget)
         })
     }
 
-    fn check(&self, summary: &mut CheckSummary, budget: &Budget) -> Result<Searches, Verdict> {
+    /// Fills in a summary with the checks of one scope, up to the first violation.
+    pub(super) fn run_scope(
+        &self,
+        scope: &Scope,
+        summary: &mut CheckSummary,
+        budget: &Budget,
+    ) -> Result<(), Verdict> {
+        let fresh = summary.clone();
+        while self.check(scope, summary, budget)? == Searches::Another {
+            *summary = fresh.clone();
+        }
+        Ok(())
+    }
+
+    fn check(
+        &self,
+        scope: &Scope,
+        summary: &mut CheckSummary,
+        budget: &Budget,
+    ) -> Result<Searches, Verdict> {
         let subject = &self.subject;
-        let exploration = Exploration::new(subject, &[Invariant, Reachable, Transition, Temporal])?;
+        let exploration = Exploration::new(
+            subject,
+            &[Invariant, Reachable, Transition, Temporal],
+            scope,
+        )?;
         let is_reduced = subject.symmetry.is_some() || subject.view.is_some();
         if let Some(property) = exploration.temporal_names().next().filter(|_| is_reduced) {
             return Err(Verdict::Error(CheckError::ReducedLiveness(property)));

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand};
 
+use super::explore::ExploreArguments;
 use super::linearize::LinearizeArguments;
 use crate::text::Plain;
 
@@ -48,6 +49,8 @@ pub(super) enum Command {
     Check(CheckArguments),
     /// Take random walks through a spec; finding nothing is incomplete, not a pass
     Simulate(SimulateArguments),
+    /// Step through a spec in a browser
+    Explore(ExploreArguments),
     /// Take the steps of a saved behaviour again
     Replay(ReplayArguments),
     /// Decide whether logs are behaviours of a spec
@@ -119,6 +122,14 @@ pub(super) struct CheckArguments {
     /// Let temporal properties hold although a constraint cut behaviours off
     #[arg(long)]
     pub(super) bounded_liveness: bool,
+
+    /// Go on after a violation, until every property has a verdict and its own counterexample
+    #[arg(long = "continue")]
+    pub(super) continues: bool,
+
+    /// Show a shortest way to where this `reachable` holds; --save and --itf then write that
+    #[arg(long, value_name = "REACHABLE")]
+    pub(super) witness: Option<String>,
 
     /// Compare whole states, not fingerprints
     #[arg(long)]

@@ -87,7 +87,7 @@ impl<'a> Files<'a> {
         let of_run =
             |run: &'a RunArguments| vec![(Html, &run.html), (Saved, &run.save), (Itf, &run.itf)];
         let (flags, inputs): (_, &[PathBuf]) = match command {
-            Command::List => (Vec::new(), &[]),
+            Command::List | Command::Explore(_) => (Vec::new(), &[]),
             Command::Check(it) if it.scale.is_follower() => (Vec::new(), &[]),
             Command::Check(it) => ([of_run(&it.run), vec![(Dot, &it.dot)]].concat(), &[]),
             Command::Simulate(it) => (of_run(&it.run), &[]),

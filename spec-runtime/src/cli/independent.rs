@@ -46,6 +46,10 @@ impl<O: Object> Object for Independent<O> {
         self.0.is_read_only(op, ret)
     }
 
+    fn has_no_result(&self, (_, op): &Self::Op) -> bool {
+        self.0.has_no_result(op)
+    }
+
     fn key(&self, (key, _): &Self::Op) -> Option<u64> {
         Some(xxh3_64(key.text().as_bytes()))
     }

@@ -16,6 +16,7 @@
 //! ```
 
 mod arguments;
+mod explore;
 mod files;
 mod follow;
 mod independent;
@@ -37,6 +38,7 @@ use std::process::ExitCode;
 
 use serde::de::DeserializeOwned;
 
+use crate::text::name_flags;
 use crate::{Log, LogError, LogReport, LogStream, Model};
 use arguments::{Arguments, Command};
 use files::Files;
@@ -112,6 +114,7 @@ impl Cli {
     /// violated or rejected, 2 for bad usage or unreadable input, and 3 for incomplete.
     #[must_use = "return this from `main`, or a violation will look like a pass"]
     pub fn run(self) -> ExitCode {
+        name_flags();
         self.run_with(Arguments::of_program()).into()
     }
 
@@ -149,6 +152,10 @@ impl Cli {
             Command::Check(it) => self.find(&it.run.spec)?.check(it, output, files),
             Command::Simulate(it) => self.find(&it.run.spec)?.simulate(it, output, files),
             Command::Replay(it) => self.find(&it.spec)?.replay(it, output, files),
+            Command::Explore(it) => {
+                let own = self.validators.iter().find(|(name, _)| *name == it.spec);
+                explore::run(self.find(&it.spec)?, own.map(|(_, it)| it), it, output)
+            }
             Command::Linearize(arguments) => linearize::run(arguments, output, files),
             Command::Validate(arguments) => {
                 let own = self.validators.iter().find(|it| it.0 == arguments.spec);

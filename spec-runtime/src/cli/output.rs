@@ -16,7 +16,7 @@ use crate::render::Text;
 use crate::render::batch::Tally;
 use crate::render::coverage::CoverageTable;
 use crate::render::listing::Listing;
-use crate::text::Counted;
+use crate::text::{Counted, wrapped};
 use crate::{Limit, LogBatch, LogReport, LogVerdict, Verdict};
 
 /// The outcome of a command. With several outcomes, the program exits with the greatest.
@@ -83,6 +83,7 @@ impl Output {
 
     fn print_report(self, Text { headline, body }: Text, status: Status) -> Status {
         let style = terminal::style(status);
+        let [headline, body] = [headline, body].map(|text| wrapped(&text, terminal::width()));
         self.print(&format_args!("{style}{headline}{style:#}\n{body}"), status)
     }
 
@@ -111,6 +112,17 @@ impl Output {
         Status::Incomplete
     }
 
+    /// Says where the explorer is.
+    pub(super) fn address(self, address: &str) {
+        match self.json {
+            true => self.print_json(json!({ "address": address }), Status::Passed),
+            false => self.print(
+                &format_args!("The explorer is at {address}\n"),
+                Status::Passed,
+            ),
+        };
+    }
+
     pub(super) fn list(self, entries: &[Entry], with_logs: &[&str]) -> Status {
         let print = |entry: &Entry| {
             let listing = Listing {
@@ -121,7 +133,10 @@ impl Output {
             };
             match self.json {
                 true => self.print_json(listing.to_json(), Status::Passed),
-                false => self.print(&listing, Status::Passed),
+                false => self.print(
+                    &wrapped(&listing.to_string(), terminal::width()),
+                    Status::Passed,
+                ),
             }
         };
         let print_validator = |name: &&str| match self.json {
@@ -203,7 +218,8 @@ impl Output {
             return self.print_json(batch.coverage_json(), Status::Passed);
         }
         let table = CoverageTable(&Vec::from_iter(batch.coverage())).to_string();
-        self.print(&format_args!("\n{table}\n{}", Tally(batch)), Status::Passed)
+        let text = format!("\n{table}\n{}", Tally(batch));
+        self.print(&wrapped(&text, terminal::width()), Status::Passed)
     }
 
     /// The status of a check. An error is printed here, since it has no report.

@@ -1,7 +1,5 @@
 //! A registered spec, and the commands that run it.
 
-use serde_json::Value as Json;
-
 use super::arguments::{CheckArguments, ReplayArguments, RunArguments, SimulateArguments};
 use super::files::{Files, Format};
 use super::output::{Output, Status};
@@ -11,26 +9,20 @@ use crate::check::Check;
 use crate::control::{Limits, WalkPlan};
 use crate::drive::replay::in_spec;
 use crate::drive::report::DriveSummary;
-use crate::explore::{
-    CheckSummary, NewKernel, NewMarkedKernel, NewRenamer, Options, Subject, new_kernel,
-    new_marked_kernel, new_renamer,
-};
+use crate::explore::{CheckSummary, NewRenamer, Options, Subject, new_renamer};
+use crate::explorer::Code;
 use crate::machine::Spec;
 use crate::model::info::SpecInfo;
 use crate::render::state_graph;
 use crate::validate::step_log::registered::StepTypes;
-use crate::{Behaviour, BehaviourError, DotError, Model, simulate};
+use crate::{Behaviour, DotError, Model, simulate};
 
 /// A registered spec. Code that needs its types is behind pointers, so commands compile once.
 pub(super) struct Entry {
     pub(super) name: &'static str,
     pub(super) info: &'static SpecInfo,
     pub(super) defaults: fn() -> Spec,
-    saved: fn(&Behaviour) -> Result<Spec, BehaviourError>,
-    /// The spec with another value for the constant at this index.
-    set: fn(&Spec, usize, &Json) -> Result<Spec, String>,
-    kernel: NewKernel,
-    marked_kernel: NewMarkedKernel,
+    pub(super) code: Code,
     renamer: NewRenamer,
     pub(super) step_types: StepTypes,
 }
@@ -41,13 +33,7 @@ impl Entry {
             name,
             info: M::INFO,
             defaults: || Spec::of(&M::defaults()),
-            saved: |behaviour| Ok(Spec::of(&behaviour.spec::<M>()?)),
-            set: |spec, constant, json| {
-                let mut spec = spec.constants.typed::<M>().clone();
-                M::set(&mut spec, constant, json).map(|()| Spec::of(&spec))
-            },
-            kernel: new_kernel::<M>,
-            marked_kernel: new_marked_kernel::<M>,
+            code: Code::of::<M>(),
             renamer: new_renamer::<M>,
             step_types: StepTypes::of::<M>(),
         }
@@ -59,33 +45,11 @@ impl Entry {
         mut spec: Spec,
         settings: &[String],
     ) -> Result<Spec, UsageError> {
-        let constants = self.info.constants;
         for setting in settings {
             let (name, value) = setting
                 .split_once('=')
                 .ok_or_else(|| UsageError::MalformedSetting(setting.clone()))?;
-            let (name, value) = (name.trim(), value.trim());
-            let Some(index) = constants.iter().position(|constant| constant.name == name) else {
-                let known = constants.iter().map(|constant| constant.name).collect();
-                return Err(UsageError::UnknownConstant {
-                    name: name.to_owned(),
-                    known,
-                });
-            };
-            let set = |json: &Json| (self.set)(&spec, index, json);
-            let word = Json::from(value);
-            // `42` and `true` are JSON, and yet may be meant as a string.
-            let outcome = match serde_json::from_str(value) {
-                Ok(json) => set(&json).or_else(|cause| set(&word).or(Err(cause))),
-                Err(_) => set(&word),
-            };
-            let (name, type_name) = (constants[index].name, constants[index].type_name);
-            spec = outcome.map_err(|cause| UsageError::BadValue {
-                name,
-                type_name,
-                value: value.to_owned(),
-                cause,
-            })?;
+            spec = self.code.constants.set(&spec, name, value)?;
         }
         Ok(spec)
     }
@@ -108,7 +72,7 @@ impl Entry {
         };
         Ok(Subject {
             options,
-            ..Subject::new(spec, self.kernel)
+            ..Subject::new(spec, self.code.kernel)
         })
     }
 
@@ -126,7 +90,7 @@ impl Entry {
         };
         subject.symmetry = arguments.symmetry.then_some(self.renamer);
         subject.exact = arguments.exact;
-        subject.marked_kernel = Some(self.marked_kernel);
+        subject.marked_kernel = Some(self.code.marked_kernel);
         subject.remembers = arguments.remember_steps;
         let limits = &mut subject.options.limits;
         limits.memory = arguments.max_memory;
@@ -140,6 +104,8 @@ impl Entry {
             subject,
             full_audit: arguments.full_audit,
             bounded_liveness: arguments.bounded_liveness,
+            continues: arguments.continues,
+            witness: arguments.witness.clone(),
             scale: arguments.scale.scale()?,
         };
         let summary = output.judged(check.run(), CheckSummary::deny_warnings);
@@ -177,7 +143,7 @@ impl Entry {
         files: &Files,
     ) -> Result<Status, UsageError> {
         let behaviour = Behaviour::load(&arguments.file)?;
-        let spec = self.configured((self.saved)(&behaviour)?, &arguments.set)?;
+        let spec = self.configured((self.code.constants.saved)(&behaviour)?, &arguments.set)?;
         let summary = in_spec(spec, &behaviour, &Limits::default());
         let summary = output.judged(summary, DriveSummary::deny_warnings);
         let status = output.replay(&summary, arguments);

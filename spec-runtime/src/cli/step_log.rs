@@ -8,7 +8,7 @@ use super::validate::Validate;
 use crate::validate::step_log::registered::StepValidator;
 use crate::validate::step_log::stream::Arrivals;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Step logs")]
 pub(super) struct StepLogArguments {
     /// Read lines that name the spec's steps, although it has a mapping of its own
@@ -37,6 +37,14 @@ pub(super) struct StepLogArguments {
 }
 
 impl StepLogArguments {
+    pub(super) fn new(set: &[String], hidden: &[String]) -> Self {
+        Self {
+            set: set.to_vec(),
+            hidden: hidden.to_vec(),
+            ..Self::default()
+        }
+    }
+
     /// Whether a spec's own mapping is to be used. It would ignore the other flags here.
     pub(super) fn allows_a_mapping(&self) -> Result<bool, UsageError> {
         let is_plain = self.set.is_empty() && self.hidden.is_empty() && self.only.is_empty();

@@ -9,7 +9,10 @@ use anstyle::{AnsiColor, Style};
 use serde_json::Value as Json;
 
 use super::output::Status;
-use crate::text::Plain;
+use crate::text::{FILE_WIDTH, Plain};
+
+/// A narrower terminal than this is left to break lines itself.
+const MIN_WIDTH: usize = 40;
 
 pub(super) fn style(status: Status) -> Style {
     let colour = match status {
@@ -18,6 +21,14 @@ pub(super) fn style(status: Status) -> Style {
         Status::Failed | Status::Unusable => AnsiColor::Red,
     };
     colour.on_default().bold()
+}
+
+/// How many columns a report on standard output may take.
+pub(super) fn width() -> usize {
+    let size = terminal_size::terminal_size_of(io::stdout());
+    size.map_or(FILE_WIDTH, |(columns, _)| {
+        usize::from(columns.0).max(MIN_WIDTH)
+    })
 }
 
 /// Writes text, with colours only if the stream is a terminal and `NO_COLOR` and the like allow.

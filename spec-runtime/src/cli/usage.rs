@@ -1,8 +1,9 @@
 //! The ways in which a command can be wrong.
 
 use super::files::FileError;
+use crate::saved::settings::{SettingError, expected};
 use crate::validate::step_log::error::LineError;
-use crate::{BehaviourError, DotError};
+use crate::{BehaviourError, DotError, ExplorerError, LogError};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum UsageError {
@@ -35,24 +36,10 @@ pub(super) enum UsageError {
     NoStreams(String),
     #[error("--set {0:?} has no `=`; write --set NAME=VALUE")]
     MalformedSetting(String),
-    #[error("the spec has no constant named {name:?}; {}", expected(.known))]
-    UnknownConstant {
-        name: String,
-        known: Vec<&'static str>,
-    },
-    #[error("--set {name}: {value:?} isn't a value of type {type_name}: {cause}")]
-    BadValue {
-        name: &'static str,
-        type_name: &'static str,
-        value: String,
-        cause: String,
-    },
-}
-
-fn expected(known: &[&str]) -> String {
-    if known.is_empty() {
-        "there are none".to_owned()
-    } else {
-        format!("expected one of {}", known.join(", "))
-    }
+    #[error("{}{}", if matches!(.0, SettingError::BadValue { .. }) { "--set " } else { "" }, .0)]
+    Setting(#[from] SettingError),
+    #[error(transparent)]
+    Explorer(#[from] ExplorerError),
+    #[error(transparent)]
+    Log(#[from] LogError),
 }

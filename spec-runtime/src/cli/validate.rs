@@ -43,6 +43,15 @@ pub(super) enum Reach {
     Process,
 }
 
+impl Reach {
+    fn within<T>(self, flags: &ValidateFlags, code: impl FnOnce() -> T) -> T {
+        match self {
+            Self::Argument => code(),
+            Self::Process => flags.0.for_program(code),
+        }
+    }
+}
+
 /// The files that make one log, and how to read them.
 struct Input<'a> {
     reader: &'a LogReader,
@@ -114,6 +123,23 @@ impl Validate {
             function: Box::new(function),
         }
     }
+
+    /// Validates one log, and keeps the whole of the behaviour that explains it.
+    pub(super) fn for_explorer(&self, path: &Path) -> Result<LogReport, UsageError> {
+        let flags = ValidateFlags(Requests {
+            course: true,
+            ..Requests::default()
+        });
+        let input = Input {
+            reader: &LogReader::new(),
+            paths: &[path.to_owned()],
+            may_stream: false,
+            follows: false,
+        };
+        Ok(self
+            .reach
+            .within(&flags, || (self.function)(&input, &flags))?)
+    }
 }
 
 pub(super) fn run(
@@ -135,6 +161,7 @@ pub(super) fn run(
         all_orders: arguments.all_orders,
         tree: arguments.dot.is_some(),
         timeline: arguments.shiviz.is_some(),
+        course: false,
         max_time: arguments.max_time,
         cancel: Some(cancel.clone()),
     });
@@ -174,10 +201,7 @@ pub(super) fn run(
             },
         )
     };
-    let batch = match validate.reach {
-        Reach::Argument => all(),
-        Reach::Process => flags.0.for_program(all),
-    };
+    let batch = validate.reach.within(&flags, all);
     status = status.max(output.unread(count - batch.results().len()));
     if arguments.coverage {
         status = status.max(output.log_coverage(&batch));

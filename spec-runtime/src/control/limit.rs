@@ -1,9 +1,9 @@
 //! The limits that leave a run incomplete.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Display, Formatter, Write};
 use std::time::Duration;
 
-use crate::text::{Count, Counted, Excerpt, Plain};
+use crate::text::{Advice, Count, Counted, Excerpt, Plain};
 
 /// Why a run is incomplete.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +55,17 @@ pub enum Limit {
 
 impl Display for Limit {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut words = String::new();
+        self.write(&mut words)?;
+        match self {
+            Self::Step(_) | Self::Untested(_) | Self::Unjudged(_) => f.write_str(&words),
+            _ => Advice(&words).fmt(f),
+        }
+    }
+}
+
+impl Limit {
+    fn write(&self, f: &mut String) -> fmt::Result {
         match self {
             Self::States(limit) => {
                 write!(f, "more than {} (`max_states`)", Counted(*limit, "state"))

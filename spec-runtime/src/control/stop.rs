@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Limit;
-use crate::text::{Excerpt, Plain};
+use crate::text::{Advice, Excerpt, Plain, suggestion};
 
 /// Why a run, or a question to a [`StateMachine`](crate::StateMachine), has no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,6 +52,15 @@ pub enum CheckError {
         /// The names that `only` accepts.
         known: Vec<&'static str>,
     },
+    /// `witness` was given a name that the spec has no `reachable` for.
+    #[error("the spec has no `reachable` named {name:?}; {}", suggestion(.name, &Vec::from_iter(.known.iter().map(|it| (*it).to_owned()))))]
+    #[non_exhaustive]
+    UnknownReachable {
+        /// The unknown name.
+        name: String,
+        /// The spec's `reachable`s.
+        known: Vec<&'static str>,
+    },
     /// An `assume` is false of these constants.
     #[error("`assume {condition}` is false ({file}:{line})")]
     #[non_exhaustive]
@@ -72,7 +81,7 @@ pub enum CheckError {
     /// A parameter of the temporal property of this name has no choices.
     #[error(
         "a parameter of {0} has no choices, so there is nothing to check; \
-         give it some, or leave the property out with `only`"
+         give it some, or leave the property out with {only}", only = Advice("`only`")
     )]
     NoArguments(&'static str),
     /// Run again from the same state with the same choices, a step did something else.
@@ -90,17 +99,17 @@ pub enum CheckError {
     /// The temporal property of this name was asked for with symmetry or a view.
     #[error(
         "{0} is temporal, and symmetry or a view can hide its counterexamples; \
-         check it without them, or leave it out with `only`"
+         check it without them, or leave it out with {only}", only = Advice("`only`")
     )]
     ReducedLiveness(&'static str),
     /// The temporal property of this name was asked for with a work folder or a cluster.
     #[error(
         "{0} is temporal, and needs every state in the memory of one process; \
-         check it without a work folder or cluster, or leave it out with `only`"
+         check it without a work folder or cluster, or leave it out with {only}", only = Advice("`only`")
     )]
     TemporalAtScale(&'static str),
     /// The options don't go together, as the text says.
-    #[error("{0}")]
+    #[error("{}", Advice(.0))]
     Options(&'static str),
     /// The work folder, or a file in it, can't be used. Its last checkpoint is still there.
     #[error("can't use {}: {cause}", .path.display())]

@@ -7,7 +7,7 @@ use std::mem::{Discriminant, discriminant};
 use std::panic::Location;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use crate::text::{Commas, Counted, Excerpt, Plain};
+use crate::text::{Advice, Commas, Counted, Excerpt, Plain};
 
 /// Something that is no violation, but may mean that less was checked than it seems.
 ///
@@ -84,8 +84,9 @@ impl Display for Warning {
             Self::AbsentNodes(nodes) => write!(
                 f,
                 "The clocks count events of nodes that have none here: {}. \
-                 If each node has a file, `merge` them all.",
-                Excerpt(&Commas(nodes).to_string())
+                 If each node has a file, {} them all.",
+                Excerpt(&Commas(nodes).to_string()),
+                Advice("`merge`")
             ),
             Self::AssumedStart => {
                 f.write_str("The starting state was assumed, not taken from the spec.")

@@ -11,6 +11,7 @@ use crate::control::{Budget, Stop};
 use crate::guard::fault::guard;
 use crate::machine::{Bounds, Machine, State, Step};
 use crate::matching::diagnose;
+use crate::text::Debugged;
 
 /// Picks the steps of a run.
 pub(super) trait Guide {
@@ -110,7 +111,7 @@ impl<'a> Driver<'a> {
             Ok(observation) => observation,
             Err(fault) => return Ok(Some(Cause::Panic(Some(step), fault.into_panic()?))),
         };
-        let observed = guard(|| format!("{observation:?}"));
+        let observed = guard(|| Debugged(&observation).to_string());
         let observed = observed.unwrap_or_else(|_| "(its `Debug` panics)".to_owned());
         let mapping = |session: &_| observation.explain(session);
         let mut branches = run.branches(self.machine, &mapping)?;

@@ -6,7 +6,7 @@ use std::pin::pin;
 use std::time::Duration;
 
 use super::{Cause, Followed, Pending};
-use crate::control::{Budget, CheckError, Limit, Limits, Stop, Usage, Warning, warning};
+use crate::control::{Budget, CheckError, Limit, Limits, Stop, Usage, Warning, unhurried, warning};
 use crate::machine::{Bounds, Machine, Refutation, Spec, Step, Transition};
 use crate::model::info::SpecInfo;
 use crate::saved::variables::Difference;
@@ -140,9 +140,12 @@ impl DriveSummary {
         &mut self,
         machine: &Machine,
         mut followed: Followed,
-        cause: Option<Cause>,
+        mut cause: Option<Cause>,
     ) -> Result<(), Stop> {
         followed.trace = machine.retake(&followed.trace)?;
+        if let Some(Cause::Violated(violation)) = &mut cause {
+            unhurried(|| machine.explain(&followed.trace, violation));
+        }
         if let Some(step) = cause.as_ref().and_then(Cause::step)
             && let Ok(Ok(mut enabled)) = machine.enabled(followed.trace.last(), Bounds::None)
         {

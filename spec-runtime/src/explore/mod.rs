@@ -18,19 +18,18 @@ pub use counterexample::Counterexample;
 pub(crate) use expander::{Expander, NewKernel, new_kernel};
 pub(crate) use memo::{NewMarkedKernel, new_marked_kernel};
 pub(crate) use options::{Options, option_setters};
-pub(crate) use refinement::Abstraction;
+pub(crate) use refinement::{Abstraction, Refinement};
 pub(crate) use report::CheckSummary;
 pub use report::{CheckReport, PropertyVerdict, Verdict};
 pub(crate) use symmetry::{NewRenamer, new_renamer};
 
 use crate::control::Stop;
-use crate::machine::{AnyValue, Checks, Machine, REFINEMENT, Spec, State};
+use crate::machine::{AnyValue, Checks, DEADLOCK, Machine, REFINEMENT, Spec, State};
 use crate::model::info::PropertyKind;
 use crate::search::packed::Width;
 use crate::search::{Broken, Identities, Tally};
 use liveness::Obligations;
 use memo::Journal;
-use refinement::Refinement;
 
 /// Appends the encoding of a state's view.
 pub(crate) type View<'a> = dyn Fn(&dyn AnyValue, &mut Vec<u8>) + Sync + 'a;
@@ -67,6 +66,40 @@ impl Subject<'_> {
     }
 }
 
+/// Which of a subject's checks one search makes.
+#[derive(Clone)]
+pub(crate) struct Scope {
+    pub(crate) only: Option<Vec<String>>,
+    pub(crate) deadlock: bool,
+    pub(crate) refinement: bool,
+    /// As `Selection::sought`.
+    pub(crate) sought: Option<usize>,
+}
+
+impl Scope {
+    pub(crate) fn all_of(subject: &Subject<'_>) -> Self {
+        Self {
+            only: subject.options.only.clone(),
+            deadlock: subject.options.deadlock,
+            refinement: !subject.abstractions.is_empty(),
+            sought: None,
+        }
+    }
+
+    /// Just the checks of these names. A panic is always found.
+    pub(crate) fn of(names: &[&str]) -> Self {
+        let declared = names
+            .iter()
+            .filter(|name| ![DEADLOCK, REFINEMENT].contains(name));
+        Self {
+            only: Some(declared.map(|name| (*name).to_owned()).collect()),
+            deadlock: names.contains(&DEADLOCK),
+            refinement: names.contains(&REFINEMENT),
+            sought: None,
+        }
+    }
+}
+
 /// What the threads of one run share.
 pub(crate) struct Exploration<'a> {
     pub(crate) machine: Machine,
@@ -92,16 +125,19 @@ impl<'a> Exploration<'a> {
     pub(crate) fn new(
         subject: &'a Subject<'a>,
         kinds: &'static [PropertyKind],
+        scope: &Scope,
     ) -> Result<Self, Stop> {
         let checks = Checks {
             kinds,
-            deadlock: subject.options.deadlock,
-            refinement: !subject.abstractions.is_empty(),
-            only: subject.options.only.as_deref(),
+            deadlock: scope.deadlock,
+            refinement: scope.refinement,
+            only: scope.only.as_deref(),
         };
-        let machine = Machine::new(&subject.spec, &checks)?;
+        let mut machine = Machine::new(&subject.spec, &checks)?;
+        machine.selection.sought = scope.sought;
         let example = machine.example()?;
-        let refinements = subject.abstractions.iter().map(Refinement::new);
+        let abstractions = subject.abstractions.iter().filter(|_| scope.refinement);
+        let refinements = abstractions.map(Refinement::new);
         let refinements = refinements.collect::<Result<Vec<_>, _>>()?;
         // These need each successor as a whole value, which costs more than taking the step.
         let needs_values =

@@ -6,11 +6,18 @@ use std::sync::{Mutex, PoisonError};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::Model;
 use crate::control::Stop;
-use crate::guard::fault::raise;
+use crate::guard::fault::{guard, raise};
 use crate::machine::fairness::{Condition, Label, conditions};
-use crate::machine::{AnyValue, Checks, Machine, Spec, State, Step, Violation, break_if};
+use crate::machine::{
+    AnyValue, Checks, During, Machine, Select, Spec, State, Step, Transition, Unrefined, Violation,
+    break_if, changes,
+};
 use crate::model::step::stepper::Origin;
+
+/// How many of the abstract steps that lead elsewhere a report shows.
+const MAX_NEAREST_MOVES: usize = 4;
 
 type StateMap<'a> = dyn Fn(&dyn AnyValue) -> State + Sync + 'a;
 
@@ -21,6 +28,21 @@ pub(crate) struct Abstraction<'a> {
     pub(crate) with_fairness: bool,
     /// The abstract steps that searches have met, if the spec is fair for `each` of some arguments.
     pub(crate) met: Mutex<BTreeMap<Step, Origin>>,
+}
+
+impl<'a> Abstraction<'a> {
+    pub(crate) fn new<M: Model, A: Model>(
+        spec: &A,
+        map: impl Fn(&M::State) -> A::State + Sync + 'a,
+        with_fairness: bool,
+    ) -> Self {
+        Self {
+            spec: Spec::of(spec),
+            map: Box::new(move |state| State::new::<A>(map(state.typed()))),
+            with_fairness,
+            met: Mutex::default(),
+        }
+    }
 }
 
 /// What an abstract spec says of concrete states. Its methods run spec code, and may panic.
@@ -37,7 +59,7 @@ pub(crate) struct Refinement<'a> {
 }
 
 impl<'a> Refinement<'a> {
-    pub(super) fn new(given: &'a Abstraction<'a>) -> Result<Self, Stop> {
+    pub(crate) fn new(given: &'a Abstraction<'a>) -> Result<Self, Stop> {
         let machine = Machine::new(&given.spec, &Checks::of_behaviour(None))?;
         let mut initial = BTreeSet::new();
         machine.program.initial_states(&mut |state| {
@@ -108,16 +130,48 @@ impl<'a> Refinement<'a> {
         is_allowed
     }
 
-    /// The violation, if the abstract spec doesn't [allow](Self::allows) this step or start.
-    pub(super) fn judge(
+    /// The violation on entering `state`, which may be a panic of the mapping or the abstract spec.
+    pub(crate) fn judge(
         &self,
-        old: Option<&dyn AnyValue>,
-        state: &dyn AnyValue,
-    ) -> Option<Violation> {
-        (!self.allows(old, state)).then(|| Violation::Unrefined {
+        old: Option<&State>,
+        state: &State,
+    ) -> Result<Option<Violation>, Stop> {
+        in_refinement(|| self.violation(old.map(State::value), state.value()))
+    }
+
+    /// The violation, if the abstract spec doesn't [allow](Self::allows) this step or start.
+    fn violation(&self, old: Option<&dyn AnyValue>, state: &dyn AnyValue) -> Option<Violation> {
+        if self.allows(old, state) {
+            return None;
+        }
+        let mut unrefined = Unrefined {
             old: old.map(self.map),
             state: (self.map)(state),
-        })
+            waits: Vec::new(),
+            others: Vec::new(),
+        };
+        if let Some(old) = &unrefined.old {
+            if let Ok(Ok(blocked)) = self.machine.blocked(old, Select::All) {
+                unrefined.waits = self.machine.waits(old, blocked);
+            }
+            unrefined.others = self.nearest_moves(old, &unrefined.state);
+        }
+        Some(Violation::Unrefined(Box::new(unrefined)))
+    }
+
+    /// The abstract steps from `old` whose targets differ least from `wanted`.
+    fn nearest_moves(&self, old: &State, wanted: &State) -> Vec<Transition> {
+        let mut moves = Vec::new();
+        let _ = self.machine.each_move(old, &mut |_, step, target| {
+            moves.push((
+                changes(&target, wanted).len(),
+                Transition::new(step, target),
+            ));
+            moves.sort_by_key(|(distance, _)| *distance);
+            moves.truncate(MAX_NEAREST_MOVES);
+            ControlFlow::Continue(())
+        });
+        moves.into_iter().map(|(_, it)| it).collect()
     }
 
     /// The abstract steps that change the image of `old` under the mapping. With `new`, they must
@@ -141,4 +195,10 @@ impl<'a> Refinement<'a> {
         }
         moves
     }
+}
+
+pub(super) fn in_refinement(
+    code: impl FnOnce() -> Option<Violation>,
+) -> Result<Option<Violation>, Stop> {
+    guard(code).or_else(|fault| Violation::of_fault(During::Refinement, fault).map(Some))
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{Counterexample, Exploration};
 use crate::control::{Budget, CheckError, Limit, Limits, Stop, Usage, Warning, warning};
-use crate::machine::{DEADLOCK, During, REFINEMENT, Refutation, Spec, Violation};
+use crate::machine::{DEADLOCK, REFINEMENT, Refutation, Spec, Violation};
 use crate::search::Tally;
 use crate::{Behaviour, Model};
 
@@ -15,7 +15,8 @@ use crate::{Behaviour, Model};
 #[must_use = "a report does nothing until it is asserted on or read"]
 pub struct CheckReport<M: Model> {
     pub(crate) summary: CheckSummary,
-    counterexample: Option<Counterexample<M>>,
+    counterexamples: Vec<Counterexample<M>>,
+    witness: Option<Counterexample<M>>,
 }
 
 /// A report without the spec's types.
@@ -23,12 +24,19 @@ pub struct CheckReport<M: Model> {
 pub(crate) struct CheckSummary {
     pub(crate) spec: Spec,
     pub(crate) refutation: Option<Refutation>,
+    /// The counterexamples that later searches found, each to another property.
+    pub(crate) further: Vec<Refutation>,
+    /// The way to a `reachable`, whose "violation" is that it holds.
+    pub(crate) witness: Option<Refutation>,
+    pub(crate) unfinished: Option<Unfinished>,
     pub(crate) verdict: Verdict,
     pub(crate) properties: Vec<(&'static str, PropertyVerdict)>,
     pub(crate) distinct_states: u64,
     pub(crate) depth: usize,
     /// Whether every state was explored, and only some are sure to have been audited.
     pub(crate) rests_on_a_sample: bool,
+    /// Whether a search went through every state.
+    pub(crate) is_exhaustive: bool,
     /// For each label and action, how often it was taken.
     pub(crate) taken: Vec<u64>,
     pub(crate) warnings: Vec<Warning>,
@@ -44,6 +52,14 @@ pub(crate) struct CheckSummary {
     pub(crate) bytes_sent: u64,
     /// The folder in which a checkpoint is left.
     pub(crate) checkpoint: Option<PathBuf>,
+}
+
+/// Why the searches after the first came to an early end.
+#[derive(Clone)]
+pub(crate) enum Unfinished {
+    Limit(Limit),
+    /// A step panics, so nothing is known of what comes after it.
+    Panic,
 }
 
 /// The extent of a simulation.
@@ -125,11 +141,15 @@ impl CheckSummary {
         Self {
             spec: spec.clone(),
             refutation: None,
+            further: Vec::new(),
+            witness: None,
+            unfinished: None,
             verdict: Verdict::Incomplete(Limit::Interrupted),
             properties: Vec::from_iter(properties.map(|it| (it.name, PropertyVerdict::NotChecked))),
             distinct_states: 0,
             depth: 0,
             rests_on_a_sample: false,
+            is_exhaustive: false,
             unrepeatable: Vec::new(),
             taken: vec![0; spec.info.steps.len()],
             warnings: Vec::from_iter(spec.starts.as_ref().map(|_| Warning::AssumedStart)),
@@ -205,25 +225,63 @@ impl CheckSummary {
             }
         }
         self.taken.clone_from(&tally.taken);
+        self.is_exhaustive = is_complete;
+    }
+
+    /// Takes in a later search, which was for some of the properties that are undecided here.
+    pub(crate) fn add_search(&mut self, later: Self) {
+        for (name, verdict) in later.properties {
+            let is_refuted = self.properties.contains(&(name, PropertyVerdict::Violated));
+            if verdict != PropertyVerdict::NotChecked && !is_refuted {
+                self.set(name, verdict);
+            }
+        }
+        let property = |it: &Refutation| it.violation.property(self.spec.info);
+        let is_new =
+            |new: &Refutation| self.refutations().all(|old| property(old) != property(new));
+        let new = later.refutation.filter(is_new);
+        self.further.extend(new);
+        self.is_exhaustive |= later.is_exhaustive;
+        self.collision_chance = self.collision_chance.max(later.collision_chance);
+        if later.distinct_states >= self.distinct_states {
+            (self.distinct_states, self.depth) = (later.distinct_states, later.depth);
+            (self.taken, self.rests_on_a_sample) = (later.taken, later.rests_on_a_sample);
+            self.warnings
+                .retain(|it| !matches!(it, Warning::NeverTaken(_)));
+            let new = Vec::from_iter(
+                later
+                    .warnings
+                    .into_iter()
+                    .filter(|it| !self.warnings.contains(it)),
+            );
+            self.warnings.extend(new);
+        }
+    }
+
+    /// Takes in a search for a witness.
+    pub(crate) fn take_witness(&mut self, search: Self) {
+        match search.refutation {
+            Some(found) if matches!(found.violation, Violation::Property { .. }) => {
+                self.witness = Some(found)
+            }
+            Some(_) => self.unfinished = Some(Unfinished::Panic),
+            None => {}
+        }
+    }
+
+    pub(crate) fn refutations(&self) -> impl Iterator<Item = &Refutation> {
+        self.refutation.iter().chain(&self.further)
+    }
+
+    /// The witness, if one was asked for and found, or else the first counterexample.
+    pub(crate) fn chosen(&self) -> Option<&Refutation> {
+        self.witness.as_ref().or(self.refutations().next())
     }
 
     pub(crate) fn behaviour(&self) -> Option<Behaviour> {
-        let Refutation { trace, violation } = self.refutation.as_ref()?;
-        let mut behaviour = Behaviour::starting_at(&self.spec, &trace.initial);
-        for (transition, old) in trace.transitions.iter().zip(trace.states()) {
-            behaviour.push(old, &transition.step, std::slice::from_ref(transition));
-        }
-        let property = match violation {
-            // A replay has no abstract spec, so it would wrongly report this panic as fixed.
-            Violation::Panic {
-                during: During::Refinement,
-                ..
-            } => REFINEMENT,
-            violation => violation.property(self.spec.info),
-        };
-        behaviour.violates = Some(property.to_owned());
-        behaviour.repeats_from = violation.cycle_start().map(|start| start + 1);
-        Some(behaviour)
+        let Refutation { trace, violation } = self.chosen()?;
+        let violation = Some(violation).filter(|_| self.witness.is_none());
+        Some(Behaviour::of_trace(&self.spec, trace, violation))
     }
 
     pub(crate) fn deny_warnings(mut self) -> Self {
@@ -258,11 +316,11 @@ impl CheckSummary {
 impl<M: Model> CheckReport<M> {
     pub(crate) fn new(summary: CheckSummary) -> Self {
         let is_assumed = summary.spec.starts.is_some();
-        let counterexample =
-            (summary.refutation.as_ref()).map(|it| Counterexample::new(it, is_assumed));
+        let typed = |it| Counterexample::new(it, is_assumed);
         Self {
+            counterexamples: summary.refutations().map(typed).collect(),
+            witness: summary.witness.as_ref().map(typed),
             summary,
-            counterexample,
         }
     }
 
@@ -278,10 +336,23 @@ impl<M: Model> CheckReport<M> {
 
     /// A behaviour that shows the violation. A `reachable` without a witness has none.
     pub fn counterexample(&self) -> Option<&Counterexample<M>> {
-        self.counterexample.as_ref()
+        self.counterexamples.first()
     }
 
-    /// The counterexample, to be saved or [replayed](Model::replay).
+    /// Each counterexample, with the name of what it violates. There can be more than one only with
+    /// [`Checker::continue_after_violation`](crate::Checker::continue_after_violation).
+    pub fn counterexamples(&self) -> impl Iterator<Item = (&'static str, &Counterexample<M>)> {
+        let all = self.counterexamples.iter();
+        all.map(|it| (it.refutation.violation.property(M::INFO), it))
+    }
+
+    /// A shortest behaviour that ends where the `reachable` holds that
+    /// [`Checker::witness`](crate::Checker::witness) named.
+    pub fn witness(&self) -> Option<&Counterexample<M>> {
+        self.witness.as_ref()
+    }
+
+    /// The [witness](Self::witness) or else the counterexample, to be saved or [replayed](Model::replay).
     pub fn behaviour(&self) -> Option<Behaviour> {
         self.summary.behaviour()
     }

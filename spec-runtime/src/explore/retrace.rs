@@ -1,10 +1,10 @@
 //! Turns what a search found into a counterexample, by taking the spec's steps again in their
 //! detailed form. A violation that doesn't happen again is an error, and is never shown.
 
+use super::refinement::in_refinement;
 use super::{Expander, Exploration};
 use crate::control::{CheckError, Stop, unhurried};
-use crate::guard::fault::guard;
-use crate::machine::{Bounds, During, Refutation, Select, State, Trace, Violation, break_if};
+use crate::machine::{Bounds, Refutation, Select, State, Trace, Violation, break_if};
 use crate::search::{Broken, Expand, Finding, walk};
 
 /// The counterexample at the end of a search's `route`.
@@ -95,8 +95,7 @@ pub(crate) fn conclude(
             .or_else(|| on_leaving(exploration, &last, broken));
     }
     let violation = violation.ok_or(CheckError::Nondeterministic)?;
-    exploration.machine.add_watches(&mut trace);
-    Ok(Refutation { trace, violation })
+    Ok(exploration.machine.refutation(trace, violation))
 }
 
 /// Keeps a violation only if it matches what the search found.
@@ -105,7 +104,7 @@ fn matching(broken: Broken, found: Result<Option<Violation>, Stop>) -> Option<Vi
         (Violation::Property { index, .. }, Broken::Property(expected)) => *index == expected,
         (Violation::Panic { .. }, Broken::Assertion)
         | (Violation::Deadlock(_), Broken::Deadlock)
-        | (Violation::Unrefined { .. }, Broken::Refinement(_)) => true,
+        | (Violation::Unrefined(_), Broken::Refinement(_)) => true,
         _ => false,
     })
 }
@@ -118,13 +117,24 @@ fn in_state(
 ) -> Option<Violation> {
     let machine = &exploration.machine;
     let selection = &machine.selection;
+    if let Some(index) = selection
+        .sought
+        .filter(|it| broken == Broken::Property(*it))
+    {
+        let holds = matches!(machine.judge(&[index], old, state), Ok(None));
+        return holds.then_some(Violation::Property {
+            index,
+            reason: None,
+            why: None,
+        });
+    }
     let lists = [
         &selection.transitions,
         &selection.invariants,
         &selection.reachables,
         &selection.constraints,
     ];
-    let mut properties = lists.into_iter().flatten();
+    let mut properties = lists.into_iter().flatten().chain(&selection.sought);
     (properties.find_map(|property| matching(broken, machine.judge(&[*property], old, state))))
         .or_else(|| matching(broken, machine.claims.judge(state.value())))
 }
@@ -138,7 +148,7 @@ fn on_entering(
     in_state(exploration, old, state, broken).or_else(|| {
         let mut refinements = exploration.refinements.iter().enumerate();
         refinements.find_map(|(index, refinement)| {
-            let judged = in_refinement(|| refinement.judge(old.map(State::value), state.value()));
+            let judged = refinement.judge(old, state);
             let is_other = matches!(broken, Broken::Refinement(other) if other != index);
             matching(broken, judged).filter(|_| !is_other)
         })
@@ -157,8 +167,4 @@ fn on_leaving(exploration: &Exploration<'_>, state: &State, broken: Broken) -> O
             matching(broken, in_refinement(list))
         })
     })
-}
-
-fn in_refinement(code: impl FnOnce() -> Option<Violation>) -> Result<Option<Violation>, Stop> {
-    guard(code).or_else(|fault| Violation::of_fault(During::Refinement, fault).map(Some))
 }

@@ -9,6 +9,7 @@ use super::search::{Allowance, Condition, Decision, Search, Strategies, Stuck};
 use super::{History, HistoryReport, HistoryVerdict, Object, Rejection, keys, orders, shrink};
 use crate::Limit;
 use crate::control::{Limits, budget_setters, memory};
+use crate::text::Debugged;
 
 /// How many operations of the longest order, and of the cut-down history, a report describes.
 const ORDER_SHOWN: usize = 5;
@@ -171,7 +172,7 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
         let entries = |ops: &[usize]| ops.iter().map(|op| self.entry(*op)).collect();
         Rejection {
             culprit: self.entry(stuck.culprit),
-            state: format!("{:?}", stuck.state),
+            state: Debugged(&stuck.state).to_string(),
             is_longest: stuck.is_longest,
             order_end: entries(&stuck.order[stuck.order.len().saturating_sub(ORDER_SHOWN)..]),
             timeline: entries(&core.excerpt(stuck.culprit, CORE_SHOWN)),
@@ -189,12 +190,13 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
         Entry {
             index,
             client: operation.client,
-            op: format!("{:?}", operation.op),
+            op: Debugged(&operation.op).to_string(),
             call: operation.call,
             end: operation
                 .end
                 .as_ref()
-                .map(|(end, ret)| (*end, format!("{ret:?}"))),
+                .map(|(end, ret)| (*end, Debugged(ret).to_string())),
+            has_no_result: self.search.object.has_no_result(&operation.op),
             lines: lines(index),
             shares_line: [index.wrapping_sub(1), index + 1]
                 .map(line)

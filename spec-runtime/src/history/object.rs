@@ -100,4 +100,10 @@ pub trait Object: Sync {
     fn touches(&self, _op: &Self::Op, _ret: Option<&Self::Ret>) -> Vec<Touch> {
         Vec::new()
     }
+
+    /// Whether `None` is all that this operation can return, so that reports needn't show it.
+    #[doc(hidden)]
+    fn has_no_result(&self, _op: &Self::Op) -> bool {
+        false
+    }
 }

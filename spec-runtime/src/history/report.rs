@@ -172,6 +172,8 @@ pub(crate) struct Entry {
     pub(crate) op: String,
     pub(crate) call: usize,
     pub(crate) end: Option<(usize, String)>,
+    /// Whether it should return `None`, whatever happens.
+    pub(crate) has_no_result: bool,
     pub(crate) lines: Option<(usize, usize)>,
     /// Whether another call is on the same line, as in a JSON array without line breaks.
     pub(crate) shares_line: bool,
@@ -180,6 +182,8 @@ pub(crate) struct Entry {
 impl Entry {
     /// A result is of the user's type, so only its `Debug` text can show that it is `()`.
     pub(crate) fn returns_nothing(&self) -> bool {
-        self.end.as_ref().is_some_and(|(_, ret)| ret == "()")
+        self.end
+            .as_ref()
+            .is_some_and(|(_, ret)| ret == "()" || (self.has_no_result && ret == "None"))
     }
 }

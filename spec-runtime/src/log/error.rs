@@ -5,7 +5,7 @@ use std::io;
 use std::sync::Arc;
 
 use crate::control::Limit;
-use crate::text::{Counted, Excerpt};
+use crate::text::{Advice, Counted, Excerpt};
 
 /// A log can't be read or put in order. This says nothing of whether it fits a spec.
 #[derive(Debug, thiserror::Error)]
@@ -109,7 +109,7 @@ pub enum LogCause {
     },
     /// In a stream, an event comes after one that follows it was let through.
     #[error(
-        "this event is a duplicate, or came more than the `delay` of {} after one that follows it",
+        "this event is a duplicate, or came more than the {} of {} after one that follows it", Advice("`delay`"),
         Counted(*delay as u64, "event")
     )]
     #[non_exhaustive]
@@ -118,7 +118,10 @@ pub enum LogCause {
         delay: usize,
     },
     /// A stream has events of more nodes than it was said to have.
-    #[error("this event is of a new node, and `nodes` says that there are only {limit}")]
+    #[error(
+        "this event is of a new node, and {} says that there are only {limit}",
+        Advice("`nodes`")
+    )]
     #[non_exhaustive]
     TooManyNodes {
         /// How many nodes there were said to be.

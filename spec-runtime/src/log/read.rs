@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::skip::Skips;
 use super::{Log, LogCause, LogError, Next};
+use crate::text::Advice;
 
 /// This limit doesn't count a line's ending or a byte-order mark.
 const MAX_LINE_BYTES: usize = 16 << 20;
@@ -147,7 +148,7 @@ impl<'a, R: BufRead> Lines<'a, R> {
             Ok(event) => Ok(Next::Event(event, self.line)),
             Err(_) if self.skips.covers::<E>(content) => Ok(Next::Skipped),
             Err(LogCause::Malformed { message, .. }) if Skips::TEXT.covers::<E>(content) => {
-                let message = format!("{message}; `skip_text` or --skip-text skips other output");
+                let message = format!("{message}; {}", Advice("`skip_text` skips other output"));
                 Err(LogCause::Malformed { message, column: 0 })
             }
             Err(cause) => Err(cause),

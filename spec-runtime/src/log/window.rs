@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::{Causality, LogView, Place};
-use crate::text::clipped;
+use crate::text::{Debugged, clipped};
 
 /// How many events are kept before and after the event at fault.
 pub(crate) const BEFORE: usize = 100;
 const AFTER: usize = 20;
 
 /// How many events are kept if none is at fault. A batch holds many such reports, so this is small.
-const OPENING: usize = 60;
+pub(crate) const OPENING: usize = 60;
 
 const MAX_EVENT_BYTES: usize = 2_000;
 const MAX_NAME_BYTES: usize = 60;
@@ -47,6 +47,13 @@ pub(crate) struct Sender {
     pub(crate) place: Place,
 }
 
+impl Window {
+    /// The event at this index of the log.
+    pub(crate) fn event(&self, index: usize) -> Option<&Event> {
+        self.events.get(index.checked_sub(self.start)?)
+    }
+}
+
 impl Event {
     /// The event's own node, and the nodes of its senders.
     pub(crate) fn nodes(&self) -> impl Iterator<Item = usize> {
@@ -78,7 +85,7 @@ impl LogView<'_> {
             };
             Event {
                 place: self.place(index),
-                text: clipped(format_args!("{:?}", self.event(index)), MAX_EVENT_BYTES),
+                text: clipped(Debugged(self.event(index)), MAX_EVENT_BYTES),
                 node: clocks.map_or(self.sources[position].file, |order| order.node(position)),
                 senders: clocks.map_or_else(Vec::new, all),
             }

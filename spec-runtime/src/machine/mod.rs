@@ -6,13 +6,17 @@
 mod changes;
 mod coverage;
 mod erased;
+mod explain;
 pub(crate) mod fairness;
 pub(crate) mod graph;
 pub(crate) mod lasso;
+#[cfg(feature = "explorer")]
+pub(crate) mod outlook;
 pub(crate) mod parts;
 mod program;
 mod properties;
 mod public;
+mod readings;
 mod selection;
 mod steps;
 pub(crate) mod temporal;
@@ -25,14 +29,17 @@ use std::ops::ControlFlow;
 
 pub(crate) use changes::{Change, Edit, changes};
 pub(crate) use erased::{AnyValue, State, Step};
+pub(crate) use explain::{Standstill, Wait};
 pub(crate) use program::{Attempt, Outcome, Program, Select, Spec, StepFilter};
 pub use public::{Blocked, PropertyValue, StateMachine};
+pub(crate) use readings::Reading;
 pub(crate) use selection::{Checks, Selection};
 pub(crate) use steps::{Bounds, Enabled};
 pub(crate) use trace::{Row, Trace, Transition};
 pub(crate) use variables::{Instance, Path, Variable};
 pub(crate) use violation::{
-    ASSERTION, DEADLOCK, During, Lasso, REFINEMENT, Refutation, Violation, reason_for, site_of,
+    ASSERTION, DEADLOCK, During, Lasso, REFINEMENT, Refutation, Unrefined, Violation, reason_for,
+    site_of,
 };
 
 use crate::control::{CheckError, Limit, Stop};

@@ -12,7 +12,7 @@ use super::{AnyValue, State, Step};
 use crate::Model;
 use crate::control::{CheckError, Stop};
 use crate::guard::fault::Fault;
-use crate::model::footprint::{Tracer, Untraced};
+use crate::model::footprint::{Traced, Tracer, Untraced};
 use crate::model::formula::Formula;
 use crate::model::info::{Site, SpecInfo};
 use crate::model::slots::store;
@@ -47,7 +47,7 @@ impl Spec {
     }
 
     /// With `Traced`, each [`Attempt`] has its footprint, and `footprint::record` works on steps,
-    /// properties and mappings. The traced copy of a spec is compiled only if it is asked for here.
+    /// properties and mappings.
     pub(crate) fn with_tracer<M: Model, T: Tracer>(spec: &M) -> Self {
         Self {
             info: M::INFO,
@@ -89,6 +89,8 @@ pub(crate) enum Select<'a> {
     /// function is told if the process or a given argument rules them out.
     Like(&'a Pattern, &'a dyn Fn(Refusal)),
     Where(&'a StepFilter<'a>),
+    /// Only the steps of this kind.
+    Kind(usize),
 }
 
 pub(crate) type Attempt = attempt::Attempt<Step, State>;
@@ -153,6 +155,9 @@ pub(crate) trait Program: Send + Sync {
     /// Adds the constants and these steps to `outline`.
     fn outline(&self, spec: &Spec, steps: &[Step], outline: &mut Outline);
 
+    /// The traced copy of the same code, which can say why a condition is false.
+    fn traced(&self) -> Box<dyn Program>;
+
     fn env(&self) -> &dyn AnyValue;
 }
 
@@ -175,6 +180,7 @@ impl<M: Model, T: Tracer> Program for Typed<M, T> {
             Select::All => (attempt::Select::All, None),
             Select::Given(step) => (attempt::Select::Given(step.value().typed()), Some(step)),
             Select::Like(pattern, refused) => (attempt::Select::Like(pattern, refused), None),
+            Select::Kind(kind) => (attempt::Select::Kinds(kind..kind + 1, None), None),
             Select::Where(filter) => {
                 admits = move |step: &M::Step| filter(step);
                 (attempt::Select::Where(&admits), None)
@@ -273,6 +279,10 @@ impl<M: Model, T: Tracer> Program for Typed<M, T> {
         for step in steps {
             step.value().typed::<M::Step>().outline(0, outline);
         }
+    }
+
+    fn traced(&self) -> Box<dyn Program> {
+        Box::new(Typed::<M, Traced>(Arc::clone(&self.0), PhantomData))
     }
 
     fn env(&self) -> &dyn AnyValue {

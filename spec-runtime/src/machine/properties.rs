@@ -23,11 +23,15 @@ impl Machine {
         }
     }
 
-    /// The first invariant, or plain condition under `always`, that a state breaks.
+    /// The first invariant, or plain condition under `always`, that a state breaks, or else the
+    /// `reachable` that is sought, if it holds.
     #[inline]
     pub(crate) fn broken_in(&self, state: &dyn AnyValue) -> Option<usize> {
         match self.first_false(&self.selection.invariants, None, state) {
             None if !self.claims.invariants.is_empty() => self.claims.broken_in(state),
+            None => {
+                (self.selection.sought).filter(|it| self.first_false(&[*it], None, state).is_none())
+            }
             broken => broken,
         }
     }
@@ -71,6 +75,7 @@ impl Machine {
                     return Ok(Some(Violation::Property {
                         index,
                         reason: None,
+                        why: None,
                     }));
                 }
                 Err(fault) => {

@@ -118,7 +118,6 @@ impl<M: Model> StateMachine<M> {
 
     /// The value of each invariant, `reachable` and constraint in `state`. If a step led to it from
     /// a different state `old`, the transitions and the constraints on steps have values too.
-    /// As in a check, a `reachable` isn't evaluated where a constraint is false.
     ///
     /// # Errors
     ///
@@ -147,13 +146,8 @@ fn values(
     old: Option<&State>,
     state: &State,
 ) -> Result<Vec<PropertyValue>, Stop> {
-    let constraints = &machine.selection.constraints;
-    let is_outside = within_limits(|| machine.judge(constraints, old, state))?.is_some();
     let properties = machine.info.properties.iter().enumerate();
-    let applying = properties.filter(|(index, property)| {
-        let is_skipped = is_outside && property.kind == PropertyKind::Reachable;
-        machine.applies(*index, old, state) && !is_skipped
-    });
+    let applying = properties.filter(|(index, _)| machine.applies(*index, old, state));
     let values = applying.map(|(index, property)| {
         let value = match machine.judge(&[index], old, state)? {
             Some(panic @ Violation::Panic { .. }) => return Err(panicked(panic)),

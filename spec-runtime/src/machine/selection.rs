@@ -29,6 +29,8 @@ impl<'a> Checks<'a> {
 pub(crate) struct Selection {
     pub(crate) invariants: Vec<usize>,
     pub(crate) reachables: Vec<usize>,
+    /// A `reachable` whose first witness ends the search, as a violation would.
+    pub(crate) sought: Option<usize>,
     pub(crate) transitions: Vec<usize>,
     pub(crate) temporal: Vec<usize>,
     /// The invariants and the transitions together.
@@ -69,6 +71,7 @@ impl Selection {
         Ok(Self {
             invariants: of(&[PropertyKind::Invariant]),
             reachables: of(&[PropertyKind::Reachable]),
+            sought: None,
             transitions: of(&[PropertyKind::Transition]),
             temporal: of(&[PropertyKind::Temporal]),
             safety: of(&[PropertyKind::Invariant, PropertyKind::Transition]),

@@ -133,7 +133,8 @@ impl Machine {
         match self.enabled(state, bounds)? {
             Ok(enabled) if self.is_deadlock(state.value(), enabled.has_any()) => {
                 let blocked = self.blocked(state, Select::All)?;
-                Ok(Err(blocked.map_or_else(|panic| panic, Violation::Deadlock)))
+                let deadlock = |blocked| Violation::Deadlock(self.standstill(state, blocked));
+                Ok(Err(blocked.map_or_else(|panic| panic, deadlock)))
             }
             other => Ok(other),
         }

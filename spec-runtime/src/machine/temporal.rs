@@ -125,6 +125,7 @@ impl Claims {
                     return Ok(Some(Violation::Property {
                         index: *property,
                         reason: Some(reason),
+                        why: None,
                     }));
                 }
                 Err(fault) => {

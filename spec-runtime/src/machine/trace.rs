@@ -61,6 +61,16 @@ impl Row<'_> {
     pub(crate) fn changes(&self) -> Vec<Change> {
         changes_with(self.traffic, self.old, self.new)
     }
+
+    /// The changes, for a line that names the step: its own process's variables go by their names.
+    pub(crate) fn own_changes(&self) -> Vec<Change> {
+        let own = self.step.instance();
+        let brief = |change: Change| Change {
+            instance: change.instance.filter(|it| Some(it) != own.as_ref()),
+            ..change
+        };
+        self.changes().into_iter().map(brief).collect()
+    }
 }
 
 impl Trace {

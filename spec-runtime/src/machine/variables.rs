@@ -3,8 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::State;
+use crate::model::footprint::Slot;
 use crate::model::info::SpecInfo;
-use crate::value::datum::Datum;
+use crate::value::datum::{Datum, shown_field};
 
 /// A process, or one instance of it. It displays as `manager` or `thread[0]`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,6 +102,14 @@ impl Variable {
 }
 
 impl Path {
+    /// Whether the slot is this variable's, or a part of it, or holds it.
+    pub(crate) fn overlaps(&self, slot: &Slot, spec: &SpecInfo) -> bool {
+        let id = self.instance.as_ref().and_then(|it| it.id.as_ref());
+        (slot.part).is_none_or(|part| spec.parts[part] == self.part())
+            && (slot.instance.as_ref()).is_none_or(|instance| Some(instance) == id)
+            && (slot.variable).is_none_or(|name| Some(shown_field(name)) == self.name)
+    }
+
     /// The name of the global variable or process that the path is in.
     pub(crate) fn part(&self) -> &'static str {
         let process = self.instance.as_ref().map(|instance| instance.process);

@@ -1,9 +1,12 @@
 //! What can be wrong with a behaviour.
 
+use std::collections::BTreeMap;
+
 use super::fairness::Fairness;
-use super::{State, Step, Trace};
+use super::{Standstill, State, Step, Trace, Transition, Wait};
 use crate::control::Stop;
 use crate::guard::fault::{Fault, Panic};
+use crate::model::footprint::reasons::Why;
 use crate::model::info::{Site, SpecInfo};
 use crate::model::step::attempt::{Chosen, Refusal};
 use crate::text::Excerpt;
@@ -21,20 +24,27 @@ pub(crate) enum Violation {
     Property {
         index: usize,
         reason: Option<String>,
+        /// [`Machine::explain`](super::Machine::explain) adds this.
+        why: Option<Box<Why>>,
     },
     Panic {
         during: During,
         panic: Panic,
     },
-    /// No step can be taken; these are the paths that were tried.
-    Deadlock(Vec<(Step, Refusal)>),
-    /// The last two states map to these abstract states, and no abstract step connects them.
-    /// Without `old`, `state` isn't an initial state of the abstract spec.
-    Unrefined {
-        old: Option<State>,
-        state: State,
-    },
+    Deadlock(Standstill),
+    Unrefined(Box<Unrefined>),
     Lasso(Box<Lasso>),
+}
+
+/// The last two states map to these abstract states, and no abstract step connects them. Without
+/// `old`, `state` isn't an initial state of the abstract spec.
+#[derive(Clone, Debug)]
+pub(crate) struct Unrefined {
+    pub(crate) old: Option<State>,
+    pub(crate) state: State,
+    /// The abstract steps that are blocked in `old`, and the first few that lead elsewhere.
+    pub(crate) waits: Vec<Wait>,
+    pub(crate) others: Vec<Transition>,
 }
 
 /// What was running when spec code panicked.
@@ -58,6 +68,9 @@ pub(crate) struct Lasso {
     /// A sentence that says what is false of the behaviour.
     pub(crate) reason: String,
     pub(crate) fairness: Fairness,
+    /// What blocks the steps that the cycle never takes, by the index of a state in which it does.
+    /// [`Machine::explain`](super::Machine::explain) adds these.
+    pub(crate) waits: BTreeMap<usize, Vec<Wait>>,
 }
 
 /// A behaviour that has been replayed, and the violation that it shows.
@@ -78,7 +91,7 @@ impl Violation {
             Self::Property { index, .. } => spec.properties[*index].name,
             Self::Panic { .. } => ASSERTION,
             Self::Deadlock(_) => DEADLOCK,
-            Self::Unrefined { .. } => REFINEMENT,
+            Self::Unrefined(_) => REFINEMENT,
             Self::Lasso(lasso) => lasso.property,
         }
     }
@@ -106,7 +119,7 @@ impl During {
 /// Why a path is blocked, in words that follow its step's name.
 pub(crate) fn reason_for(spec: &SpecInfo, refusal: &Refusal) -> String {
     match refusal {
-        Refusal::Await { site, values } => {
+        Refusal::Await { site, values, .. } => {
             let values = values
                 .iter()
                 .map(|(text, value)| format!(", {text} = {value}"));

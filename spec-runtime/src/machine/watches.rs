@@ -15,7 +15,9 @@ impl Machine {
         }
         let targets = trace.transitions.iter_mut().map(|it| &mut it.target);
         for state in targets.chain([&mut trace.initial]) {
-            state.watches = Some(Arc::new(unhurried(|| self.watches(state))));
+            if state.watches.is_none() {
+                state.watches = Some(Arc::new(unhurried(|| self.watches(state))));
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use super::obstacles::obstacles;
 use super::relevance::relevant_variables;
 use super::{Mapping, Obstacle, Point, Session, Violations, Walker};
 use crate::control::Stop;
-use crate::machine::{Machine, State, Step, Variable};
+use crate::machine::{Instance, Machine, State, Step, Variable};
 use crate::model::footprint::Slot;
 use crate::model::step::attempt::{Chosen, Refusal};
 use crate::value::datum::Datum;
@@ -56,6 +56,8 @@ pub(crate) struct Diagnosis {
     pub(crate) obstacles: Vec<Obstacle>,
     /// The variables that are relevant to the first obstacle.
     pub(crate) variables: Vec<Variable>,
+    /// The process whose step got furthest.
+    pub(crate) actor: Option<Instance>,
 }
 
 impl Diagnosis {
@@ -82,7 +84,12 @@ impl Diagnosis {
         let mut failures = session.take_failures();
         failures.sort_by_key(|failure| Reverse(failure.calls));
         let furthest = failures.first().map(|failure| &failure.at).or(from.first());
+        let step = failures.iter().find_map(|failure| match &failure.cause {
+            Cause::Refused { step, .. } => Some(step),
+            _ => failure.at.last_step_for(event),
+        });
         let diagnosis = Self {
+            actor: step.and_then(Step::instance),
             obstacles: obstacles(machine, &failures, event),
             variables: furthest.map_or_else(Vec::new, |point| {
                 relevant_variables(point, event, &failures)

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::Session;
 use crate::Model;
 use crate::machine::Step;
+use crate::text::Debugged;
 
 /// What a mapping returns: whether this combination of its choices explains the event.
 pub type Matched = Result<(), Mismatch>;
@@ -92,7 +93,12 @@ impl<M: Model> Matcher<M> {
         S: PartialEq<L> + Debug,
         L: Debug,
     {
-        let values = || Some((format!("{spec_value:?}"), format!("{logged:?}")));
+        let values = || {
+            Some((
+                Debugged(&spec_value).to_string(),
+                Debugged(&logged).to_string(),
+            ))
+        };
         self.session.require(spec_value == logged, &values)
     }
 }

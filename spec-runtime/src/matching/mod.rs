@@ -19,7 +19,7 @@ pub(crate) use explain::{Comparison, Diagnosis};
 pub(crate) use follow::{Match, diagnose, matches, outcomes};
 pub use matcher::{Matched, Matcher, Mismatch};
 pub(crate) use obstacles::{Candidate, Condition, Obstacle};
-pub(crate) use point::{Point, Witness};
+pub(crate) use point::{Point, Retention, Stretch, Witness};
 pub(crate) use session::Session;
 pub(crate) use trail::{Reachable, Trail};
 pub use verdict::LogVerdict;

@@ -54,6 +54,8 @@ pub(crate) struct Candidate {
     /// The first parts in which the spec's value, and then the log's, differ.
     pub(crate) differences: Vec<Difference>,
     pub(crate) more_differences: usize,
+    /// The spec's refusal, with its reasons.
+    pub(crate) refusal: Option<Refusal>,
 }
 
 pub(super) fn obstacles(machine: &Machine, failures: &[Failure], event: usize) -> Vec<Obstacle> {
@@ -147,6 +149,12 @@ fn candidate(machine: &Machine, failure: &Failure, event: usize) -> Candidate {
             Candidate {
                 step: Some(step.to_string()),
                 choices: choices.clone(),
+                refusal: Some(machine.explained(
+                    failure.at.state(),
+                    step,
+                    Some(choices),
+                    refusal.clone(),
+                )),
                 values,
                 ..Candidate::default()
             }

@@ -18,13 +18,55 @@ const MAX_LINKS: usize = 48;
 /// The length at which a chain is cut back if all of its steps are wanted.
 pub(super) const MAX_KEPT_LINKS: usize = 1_000;
 
+/// Which of the chains that were cut off a behaviour keeps, for pages and the explorer.
+pub(crate) struct Retention {
+    /// It keeps the steps of this many events at its start, and at its end.
+    pub(crate) opening: usize,
+    pub(crate) latest: usize,
+    /// It keeps no more chains than this at either place.
+    pub(crate) chains: usize,
+}
+
 #[derive(Clone)]
 pub(crate) struct Point {
     link: Rc<Link>,
-    /// How many steps of each kind were cut off the chain, if any were.
-    earlier: Option<Rc<[u64]>>,
+    earlier: Option<Rc<Earlier>>,
     max_links: usize,
+    retention: Option<&'static Retention>,
     pub(crate) witness: Option<Rc<Witness>>,
+}
+
+/// What was cut off a chain.
+struct Earlier {
+    /// How many steps of each kind.
+    counts: Vec<u64>,
+    kept: Vec<Chain>,
+    /// The place of the chain that goes on.
+    next: Join,
+}
+
+/// Where a chain stands in its behaviour.
+#[derive(Clone, Copy, Default)]
+struct Join {
+    /// How many chains came before.
+    number: usize,
+    /// How many of its first steps repeat the last of the chain before.
+    carried: usize,
+    /// The event at which it began.
+    event: usize,
+}
+
+#[derive(Clone)]
+struct Chain {
+    end: Rc<Link>,
+    join: Join,
+}
+
+/// A stretch of a behaviour, and the event that each step was taken for.
+pub(crate) struct Stretch {
+    pub(crate) trace: Trace,
+    pub(crate) events: Vec<usize>,
+    pub(crate) is_from_start: bool,
 }
 
 struct Link {
@@ -64,8 +106,13 @@ impl Point {
             }),
             earlier: None,
             max_links: MAX_LINKS,
+            retention: None,
             witness: None,
         }
+    }
+
+    pub(crate) fn retaining(self, retention: Option<&'static Retention>) -> Self {
+        Self { retention, ..self }
     }
 
     /// Starts a behaviour that keeps its steps for [`Self::all_steps`].
@@ -87,18 +134,38 @@ impl Point {
     }
 
     fn steps(&self) -> (Trace, Vec<usize>) {
-        let mut trace = Trace::new(self.state().clone());
-        let mut events = Vec::new();
-        for arrival in self.arrivals() {
-            let target = std::mem::replace(&mut trace.initial, arrival.from.state.clone());
-            trace
-                .transitions
-                .push(Transition::new(arrival.step.clone(), target));
-            events.push(arrival.event);
+        self.link.steps_after(0)
+    }
+
+    fn chain(&self) -> Chain {
+        Chain {
+            end: Rc::clone(&self.link),
+            join: self
+                .earlier
+                .as_ref()
+                .map_or_else(Join::default, |it| it.next),
         }
-        trace.transitions.reverse();
-        events.reverse();
-        (trace, events)
+    }
+
+    /// The longest stretch that is retained at the behaviour's start, or else at its end.
+    pub(crate) fn stretch(&self, at_start: bool) -> Stretch {
+        let mut chains = Vec::from_iter(self.earlier.iter().flat_map(|it| it.kept.clone()));
+        chains.push(self.chain());
+        let mut runs = chains.chunk_by(|a, b| a.join.number + 1 == b.join.number);
+        let run = if at_start { runs.next() } else { runs.last() };
+        let run = run.expect("the chain that goes on is there");
+        let (mut trace, mut events) = run[0].end.steps_after(run[0].join.carried);
+        for chain in &run[1..] {
+            let (more, their_events) = chain.end.steps_after(chain.join.carried);
+            trace.transitions.extend(more.transitions);
+            events.extend(their_events);
+        }
+        let is_from_start = run[0].join.number == 0;
+        Stretch {
+            trace,
+            events,
+            is_from_start,
+        }
     }
 
     /// The behaviour's last step, if it was taken for this event.
@@ -119,7 +186,7 @@ impl Point {
 
     pub(super) fn then(&self, step: Step, event: usize, state: State) -> Self {
         let before = match self.link.length == self.max_links {
-            true => self.cut_back(),
+            true => self.cut(Some(event)),
             false => self.clone(),
         };
         let from = before.link;
@@ -129,22 +196,44 @@ impl Point {
         }
     }
 
-    /// The same behaviour, with only the states of its recent steps.
+    /// The same behaviour, with only the states of its recent steps and of its opening.
     pub(crate) fn cut_back(&self) -> Self {
-        let mut kept = Self {
-            link: self.link.last(RECENT_STEPS),
-            ..self.clone()
+        self.cut(None)
+    }
+
+    /// Begins a new chain. If the behaviour goes on with an event, the latest chains are retained.
+    fn cut(&self, next_event: Option<usize>) -> Self {
+        let (old, link) = (self.chain(), self.link.last(RECENT_STEPS));
+        let mut counts = self.taken();
+        link.arrivals().for_each(|it| counts[it.step.kind()] -= 1);
+        let event = self.link.arrival.as_ref().map_or(0, |it| it.event);
+        let next = Join {
+            number: old.join.number + 1,
+            carried: link.length,
+            event,
         };
-        let mut earlier = self.taken();
-        kept.arrivals().for_each(|it| earlier[it.step.kind()] -= 1);
-        kept.earlier = Some(earlier.into());
-        kept
+        let is_retained = |chain: &&Chain| {
+            let last_event = chain.end.arrival.as_ref().map_or(0, |it| it.event);
+            self.retention.is_some_and(|it| {
+                let is_near =
+                    next_event.is_some_and(|now| last_event.saturating_add(it.latest) >= now);
+                (chain.join.event < it.opening && chain.join.number < it.chains)
+                    || (is_near && chain.join.number + it.chains >= next.number)
+            })
+        };
+        let chains = self.earlier.iter().flat_map(|it| &it.kept).chain([&old]);
+        let kept = chains.filter(is_retained).cloned().collect();
+        Self {
+            link,
+            earlier: Some(Rc::new(Earlier { counts, kept, next })),
+            ..self.clone()
+        }
     }
 
     /// How many steps of each kind the behaviour has.
     pub(crate) fn taken(&self) -> Vec<u64> {
         let mut counts = match &self.earlier {
-            Some(counts) => counts.to_vec(),
+            Some(earlier) => earlier.counts.clone(),
             None => vec![0; self.state().info.steps.len()],
         };
         for arrival in self.arrivals() {
@@ -153,13 +242,31 @@ impl Point {
         counts
     }
 
-    /// The steps of the chain, latest first.
     fn arrivals(&self) -> impl Iterator<Item = &Arrival> {
-        std::iter::successors(self.link.arrival.as_ref(), |it| it.from.arrival.as_ref())
+        self.link.arrivals()
     }
 }
 
 impl Link {
+    /// The steps of the chain, latest first.
+    fn arrivals(&self) -> impl Iterator<Item = &Arrival> {
+        std::iter::successors(self.arrival.as_ref(), |it| it.from.arrival.as_ref())
+    }
+
+    /// The chain without this many first steps, and the event that each step was taken for.
+    fn steps_after(&self, skipped: usize) -> (Trace, Vec<usize>) {
+        let mut trace = Trace::new(self.state.clone());
+        let mut events = Vec::new();
+        for arrival in self.arrivals().take(self.length - skipped) {
+            let target = std::mem::replace(&mut trace.initial, arrival.from.state.clone());
+            (trace.transitions).push(Transition::new(arrival.step.clone(), target));
+            events.push(arrival.event);
+        }
+        trace.transitions.reverse();
+        events.reverse();
+        (trace, events)
+    }
+
     fn after(arrival: Arrival, state: State) -> Rc<Self> {
         Rc::new(Self {
             state,

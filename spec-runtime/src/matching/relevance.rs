@@ -4,10 +4,8 @@ use std::collections::BTreeSet;
 
 use super::Point;
 use super::explain::{Cause, Failure};
-use crate::machine::{Path, Step, Variable, site_of};
-use crate::model::footprint::Slot;
+use crate::machine::{Step, Variable, site_of};
 use crate::model::info::SpecInfo;
-use crate::value::datum::shown_field;
 
 /// The variables to show, most telling first. The first of the `failures` is at `point`.
 pub(super) fn relevant_variables(
@@ -45,7 +43,7 @@ fn read_by(spec: &SpecInfo, failures: &[Failure], parts: &[Variable]) -> Option<
     }
     let is_read = |Variable { path, .. }: &Variable| {
         (path.name).is_some_and(|name| read.contains(&(name, path.instance.clone())))
-            || compared.iter().any(|slot| is_in(path, slot, spec))
+            || compared.iter().any(|slot| path.overlaps(slot, spec))
     };
     let mut shown = Vec::new();
     for part in parts.iter().cloned() {
@@ -55,14 +53,6 @@ fn read_by(spec: &SpecInfo, failures: &[Failure], parts: &[Variable]) -> Option<
         }
     }
     (!shown.is_empty()).then_some(shown)
-}
-
-/// Whether the slot is a variable's, or a part of it, or holds it.
-fn is_in(variable: &Path, slot: &Slot, spec: &SpecInfo) -> bool {
-    let id = variable.instance.as_ref().and_then(|it| it.id.as_ref());
-    (slot.part).is_none_or(|part| spec.parts[part] == variable.part())
-        && (slot.instance.as_ref()).is_none_or(|instance| Some(instance) == id)
-        && (slot.variable).is_none_or(|name| Some(shown_field(name)) == variable.name)
 }
 
 /// Puts the process that takes `step` first, a variable at a time, so that no limit on a report's

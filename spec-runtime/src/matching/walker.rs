@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::Retention;
 use super::{Point, Witness};
 use crate::control::{Budget, CheckError, Limit, Stop, current_budget};
 use crate::guard::fault::{Fault, guard};
@@ -44,6 +45,8 @@ pub(crate) struct Walker {
     until_weighing: Cell<Option<u64>>,
     budget: Option<Arc<Budget>>,
     violations: Violations,
+    /// What the behaviours that it starts retain.
+    pub(crate) retention: Option<&'static Retention>,
     /// The event that steps are being taken for.
     pub(crate) event: Cell<usize>,
     /// Each event's index in its log, if the search is of only a window.
@@ -74,6 +77,7 @@ impl Walker {
             until_weighing: Cell::new(None),
             budget: current_budget(),
             violations,
+            retention: None,
             event: Cell::new(0),
             labels: Vec::new(),
             fuel: Cell::new(Some(fuel)),
@@ -189,7 +193,7 @@ impl Walker {
 
     /// The behaviour that begins in `state`, unless it has a violation that is to be avoided.
     pub(crate) fn start(&self, state: State) -> Option<Point> {
-        self.checked(None, Point::start(state))
+        self.checked(None, Point::start(state).retaining(self.retention))
     }
 
     /// The behaviours that extend `from` by one selected step. `refused`, if given, is called with

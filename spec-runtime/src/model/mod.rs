@@ -72,6 +72,13 @@ pub trait Model: Value {
         Validator::of_steps(self)
     }
 
+    /// A server for stepping through this spec in a browser, to be configured and then run. It needs
+    /// the `explorer` feature.
+    #[cfg(feature = "explorer")]
+    fn explorer(&self) -> crate::Explorer<Self> {
+        crate::Explorer::new(self)
+    }
+
     /// Every state and transition within the constraints, in Graphviz's DOT language. It marks the
     /// states that are initial, break an invariant, deadlock, or have a step that panics.
     ///

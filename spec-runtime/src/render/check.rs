@@ -5,10 +5,10 @@ use std::fmt::{self, Debug, Display, Formatter};
 use super::{Text, counterexample, still_running, title, write_lines};
 use crate::Model;
 use crate::control::{CheckError, Limit, Warning, warning};
-use crate::explore::report::Simulated;
+use crate::explore::report::{Simulated, Unfinished};
 use crate::explore::{CheckReport, CheckSummary, PropertyVerdict, Verdict};
 use crate::machine::DEADLOCK;
-use crate::text::{Commas, Counted, Excerpt, Plain};
+use crate::text::{Advice, Commas, Counted, Excerpt, Plain};
 
 impl<M: Model> Display for CheckReport<M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -45,9 +45,23 @@ impl CheckSummary {
             if let Verdict::Error(_) = self.verdict {
                 return Ok(());
             }
-            if let Some(refutation) = &self.refutation {
+            let (info, is_assumed) = (self.spec.info, self.spec.starts.is_some());
+            for (position, refutation) in self.refutations().enumerate() {
                 writeln!(out)?;
-                counterexample::write(out, refutation, self.spec.starts.is_some())?;
+                let name = refutation.violation.property(info);
+                if position > 0 || self.verdict != Verdict::Violated(name) {
+                    writeln!(
+                        out,
+                        "Also VIOLATED: {}\n",
+                        counterexample::violated(info, name)
+                    )?;
+                }
+                counterexample::write(out, refutation, is_assumed)?;
+            }
+            if let Some(witness) = &self.witness {
+                let name = witness.violation.property(info);
+                writeln!(out, "\nA shortest way to `{name}`:\n")?;
+                counterexample::write(out, witness, is_assumed)?;
             }
             writeln!(out)?;
             write_lines(out, self.property_lines())?;
@@ -74,6 +88,10 @@ impl CheckSummary {
         if self.verdict == Verdict::Error(CheckError::NoInitialState) {
             causes.extend(self.why_no_start());
         }
+        causes.extend(self.unfinished.iter().map(|cause| match cause {
+            Unfinished::Limit(limit) => format!("a further search was cut short: {limit}"),
+            Unfinished::Panic => "no search can go on past the panic".to_owned(),
+        }));
         if !self.growing.is_empty() {
             let names = self.growing.join("`, `");
             causes.push(format!(
@@ -84,7 +102,9 @@ impl CheckSummary {
             && self.simulated.is_none()
             && self.usage.stopped_at.is_none()
         {
-            causes.push("with a `work_dir`, a check of safety goes on with the disk".to_owned());
+            causes.push(
+                Advice("with a `work_dir`, a check of safety goes on with the disk").to_string(),
+            );
         }
         causes
     }
@@ -132,7 +152,7 @@ impl CheckSummary {
 
     pub(super) fn sample(&self) -> Option<String> {
         let sentence = "a sample of the states was audited; `full_audit` audits every one";
-        self.rests_on_a_sample.then(|| sentence.to_owned())
+        self.rests_on_a_sample.then(|| Advice(sentence).to_string())
     }
 
     fn resources(&self) -> Vec<String> {
@@ -142,8 +162,9 @@ impl CheckSummary {
             bytes(self.bytes_sent).map(|bytes| format!("{bytes} of states sent between processes")),
             self.checkpoint.as_ref().map(|folder| {
                 format!(
-                    "a checkpoint is in {}; go on from it with `resume`",
-                    Plain(&folder.to_string_lossy())
+                    "a checkpoint is in {}; go on from it with {}",
+                    Plain(&folder.to_string_lossy()),
+                    Advice("`resume`")
                 )
             }),
         ];
@@ -178,10 +199,9 @@ impl CheckSummary {
     }
 
     pub(super) fn warning_lines(&self, warnings: &[Warning]) -> Vec<String> {
-        let mut verdicts = self.properties.iter().map(|(_, verdict)| verdict);
-        match verdicts.any(|verdict| *verdict == PropertyVerdict::Incomplete) {
-            true => warning::lines(warnings, " before the run ended"),
-            false => warning::lines(warnings, ""),
+        match self.is_exhaustive {
+            true => warning::lines(warnings, ""),
+            false => warning::lines(warnings, " before the run ended"),
         }
     }
 }

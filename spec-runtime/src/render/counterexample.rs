@@ -2,41 +2,22 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::trace::{write_rows, write_state};
+use super::reasons::{self, Line, Telling, headed, since_step};
+use super::trace::{Changes, with_choices, write_rows, write_state};
 use crate::machine::fairness::FairnessReason;
-use crate::machine::{During, Lasso, Refutation, Step, Violation, changes, reason_for};
+use crate::machine::{During, Lasso, Refutation, Trace, Transition, Unrefined, Violation, changes};
 use crate::model::info::{PropertyKind, SpecInfo};
-use crate::text::{Commas, Plain};
+use crate::text::{Commas, FILE_WIDTH, Plain, wrapped};
 use crate::{Counterexample, Model};
 
-/// How many blocked paths or fairness conditions are listed.
+/// How many fairness conditions are listed.
 const MAX_LISTED: usize = 20;
-
-/// A line of an explanation: a sentence, or an item of the list that the last sentence begins.
-pub(super) struct Line {
-    pub(super) text: String,
-    pub(super) is_item: bool,
-}
-
-impl Line {
-    pub(super) fn sentence(text: impl Into<String>) -> Self {
-        Self {
-            text: text.into(),
-            is_item: false,
-        }
-    }
-
-    fn item(text: impl Display) -> Self {
-        Self {
-            text: text.to_string(),
-            is_item: true,
-        }
-    }
-}
 
 impl<M: Model> Display for Counterexample<M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write(f, &self.refutation, self.is_assumed)
+        let mut text = String::new();
+        write(&mut text, &self.refutation, self.is_assumed)?;
+        f.write_str(&wrapped(&text, FILE_WIDTH))
     }
 }
 
@@ -67,7 +48,7 @@ pub(super) fn summary(spec: &SpecInfo, violation: &Violation) -> String {
         }
         Violation::Panic { during, panic } => during.panicked(panic),
         Violation::Deadlock(_) => "deadlock: no step can be taken in the last state".to_owned(),
-        Violation::Unrefined { state, .. } => format!("it doesn't refine `{}`", state.info.name),
+        Violation::Unrefined(it) => format!("it doesn't refine `{}`", it.state.info.name),
         Violation::Lasso(lasso) => format!(
             "`{}` is false if the behaviour repeats from state {} for ever",
             lasso.property,
@@ -104,58 +85,62 @@ pub(super) fn write(
         writeln!(out, "\nThese steps lead back to it, and repeat for ever:")?;
         write_rows(out, number + 1, cycle)?;
     }
-    for (index, line) in explanation(violation).iter().enumerate() {
-        let before = if line.is_item {
-            "      "
-        } else if index == 0 {
-            "\n"
-        } else {
-            ""
-        };
-        writeln!(out, "{before}{}", line.text)?;
+    write_explanation(out, "", &numbered_explanation(trace, violation))
+}
+
+/// Writes lines after a blank one, each behind this margin.
+pub(super) fn write_explanation(out: &mut dyn Write, margin: &str, lines: &[Line]) -> fmt::Result {
+    if !lines.is_empty() {
+        writeln!(out)?;
     }
-    Ok(())
+    lines.iter().try_for_each(|Line { text, depth }| {
+        let indent = match (depth, margin) {
+            (1.., "") => 4 + 2 * depth,
+            _ => 2 * depth,
+        };
+        writeln!(out, "{margin}{:indent$}{text}", "")
+    })
+}
+
+/// As [`explanation`], for a report that numbers every state of the trace.
+pub(super) fn numbered_explanation(trace: &Trace, violation: &Violation) -> Vec<Line> {
+    let since = &|steps| since_step(trace, steps, steps + 1);
+    explanation(violation, Telling { trace, since })
 }
 
 /// What is wrong at the end, beyond what the verdict says.
-pub(super) fn explanation(violation: &Violation) -> Vec<Line> {
+pub(super) fn explanation(violation: &Violation, telling: Telling<'_>) -> Vec<Line> {
+    let spec = telling.trace.initial.info;
     match violation {
+        Violation::Property {
+            index,
+            why: Some(why),
+            ..
+        } => {
+            let property = &spec.properties[*index];
+            let is_witness = property.kind == PropertyKind::Reachable;
+            let clauses = reasons::clauses(spec, why, property.line, 1, reasons::PROPERTY_LINES);
+            let mut lines = headed(format!("Why `{}` is {is_witness}:", property.name), clauses);
+            let (reads, steps) = (why.all_reads(), telling.trace.transitions.len());
+            let read = |heading, steps| headed(heading, reasons::readings(telling, steps, &reads));
+            if property.kind == PropertyKind::Transition {
+                lines.extend(read(
+                    "What it read was, before the last step:",
+                    steps.saturating_sub(1),
+                ));
+                lines.extend(read("And after it:", steps));
+            } else {
+                lines.extend(read("It read:", steps));
+            }
+            lines
+        }
         Violation::Property { reason, .. } => Vec::from_iter(reason.as_deref().map(conclusion)),
         Violation::Lasso(lasso) => fairness(lasso),
-        Violation::Unrefined { old, state } => {
-            let spec = state.info.name;
-            let sentences = match old {
-                None => vec![format!(
-                    "It maps to this, which is no initial state of {spec}:"
-                )],
-                Some(old) => vec![
-                    format!(
-                        "No step of {spec} does what the last one maps to: {}",
-                        Commas(&changes(old, state))
-                    ),
-                    "The last state maps to:".to_owned(),
-                ],
-            };
-            let variables = state.parts().into_iter().map(Line::item);
-            sentences
-                .into_iter()
-                .map(Line::sentence)
-                .chain(variables)
-                .collect()
-        }
-        Violation::Deadlock(blocked) if blocked.is_empty() => {
-            vec![Line::sentence("No step can be taken.")]
-        }
-        Violation::Deadlock(blocked) => {
-            let reason =
-                |(step, refusal): &(Step, _)| format!("{step}: {}", reason_for(step.spec, refusal));
-            let mut reasons = Vec::from_iter(blocked.iter().map(reason));
-            reasons.dedup();
-            list("No step can be taken:", &reasons)
-        }
+        Violation::Unrefined(it) => unrefined(it),
+        Violation::Deadlock(standstill) => reasons::standstill(standstill, telling),
         Violation::Panic { during, panic } => {
             let during = match during {
-                During::Step(step, choices) => super::trace::with_choices(step, step.spec, choices),
+                During::Step(step, choices) => with_choices(step, step.spec, choices),
                 During::Choices => "listing an action's choices".to_owned(),
                 During::Property(title) => format!("evaluating {title}"),
                 During::Refinement => "evaluating refinement".to_owned(),
@@ -165,13 +150,51 @@ pub(super) fn explanation(violation: &Violation) -> Vec<Line> {
     }
 }
 
+fn unrefined(
+    Unrefined {
+        old,
+        state,
+        waits,
+        others,
+    }: &Unrefined,
+) -> Vec<Line> {
+    let spec = state.info.name;
+    let variables = Vec::from_iter(state.parts().into_iter().map(Line::item));
+    let Some(old) = old else {
+        return headed(
+            format!("It maps to this, which is no initial state of {spec}:"),
+            variables,
+        );
+    };
+    let wanted = Commas(&changes(old, state)).to_string();
+    let other = |Transition { step, target, .. }: &Transition| {
+        Line::item(format!("{step}: {}", Changes(&changes(old, target))))
+    };
+    let mut lines = vec![Line::sentence(format!(
+        "No step of {spec} does what the last one maps to: {wanted}"
+    ))];
+    lines.extend(headed(
+        format!("These steps of {spec} are blocked:"),
+        reasons::waits(waits),
+    ));
+    lines.extend(headed(
+        "These come nearest, and do something else:",
+        others.iter().map(other).collect(),
+    ));
+    lines.extend(headed("The last state maps to:", variables));
+    lines
+}
+
 fn conclusion(reason: &str) -> Line {
     Line::sentence(format!("So {}.", Plain(reason)))
 }
 
 fn fairness(
     Lasso {
-        reason, fairness, ..
+        reason,
+        fairness,
+        waits,
+        ..
     }: &Lasso,
 ) -> Vec<Line> {
     let satisfied = fairness.reasons.iter().map(|(name, reason)| match reason {
@@ -192,6 +215,12 @@ fn fairness(
     match Vec::from_iter(satisfied.chain(optional)).as_slice() {
         [] => lines.push(Line::sentence("No other step can change anything.")),
         reasons => lines.extend(list("Fairness allows it:", reasons)),
+    }
+    for (index, blocked) in waits {
+        lines.extend(headed(
+            format!("In state {}, these steps are blocked:", index + 1),
+            reasons::waits(blocked),
+        ));
     }
     lines
 }

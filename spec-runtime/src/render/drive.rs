@@ -3,12 +3,13 @@
 use std::fmt::{self, Debug, Display, Formatter, Write};
 
 use super::obstacles::{write_obstacles, write_variables};
-use super::trace::{Changes, Columns, write_state};
+use super::reasons::{Line, Telling, since_step};
+use super::trace::{Changes, Columns, elided, write_gap, write_state};
 use super::{Text, counterexample, still_running, title, write_lines};
 use crate::control::{CheckError, Stop, warning};
 use crate::drive::report::{DriveSummary, Mode, Note};
 use crate::drive::{Cause, Followed};
-use crate::machine::{Step, changes};
+use crate::machine::{Step, Violation, changes};
 use crate::matching::Diagnosis;
 use crate::saved::variables::Difference;
 use crate::text::{Commas, Count, Counted, Excerpt, Plain};
@@ -140,13 +141,23 @@ impl DriveSummary {
             .collect()
     }
 
+    /// Why the run's last state is a violation, if the headline doesn't say it all.
+    pub(super) fn explanation(&self, Followed { trace, requests }: &Followed) -> Vec<Line> {
+        let number = |steps| requests.partition_point(|it| it.taken.end < steps) + 2;
+        let since = &|steps| since_step(trace, steps, number(steps));
+        match self.cause.as_ref().and_then(Cause::violation) {
+            None | Some(Violation::Panic { .. }) => Vec::new(),
+            Some(violation) => counterexample::explanation(violation, Telling { trace, since }),
+        }
+    }
+
     fn write_failure(&self, out: &mut dyn Write, followed: &Followed) -> fmt::Result {
         let Some((cause, step)) = self.cause.as_ref().and_then(|it| Some((it, it.step()?))) else {
-            if followed.requests.is_empty() {
-                return Ok(());
+            if !followed.requests.is_empty() {
+                writeln!(out, "\nThe last state:")?;
+                write_state(out, followed.trace.last())?;
             }
-            writeln!(out, "\nThe last state:")?;
-            return write_state(out, followed.trace.last());
+            return counterexample::write_explanation(out, "", &self.explanation(followed));
         };
         writeln!(out, "{:>4}  {step}", self.next_number())?;
         for (word, changes) in self.expectations(followed) {
@@ -244,9 +255,16 @@ fn write_requests(out: &mut dyn Write, Followed { trace, requests }: &Followed) 
     write_state(out, &trace.initial)?;
     let rows = trace.rows();
     let columns = Columns::fitting(&rows);
-    for (number, request) in (2..).zip(requests) {
+    let gap = elided(requests.len());
+    for (position, request) in requests.iter().enumerate() {
+        if gap.contains(&position) {
+            if position == gap.start {
+                write_gap(out, gap.len())?;
+            }
+            continue;
+        }
         let rows = &rows[request.taken.clone()];
-        let mut label = number.to_string();
+        let mut label = (position + 2).to_string();
         if rows
             .first()
             .is_none_or(|first| *first.step != request.asked)

@@ -103,7 +103,7 @@ fn explain(f: &mut dyn Write, rejection: &Rejection) -> fmt::Result {
     draw(f, timeline, culprit.index)
 }
 
-/// Draws a timeline with a row for each operation, and two columns for each call or return.
+/// Draws a timeline with a row for each operation, and a column for each call or return.
 fn draw(f: &mut dyn Write, entries: &[Entry], culprit: usize) -> fmt::Result {
     let end = |entry: &Entry| entry.end.as_ref().map(|(end, _)| *end);
     let mut times: Vec<_> = entries
@@ -112,8 +112,10 @@ fn draw(f: &mut dyn Write, entries: &[Entry], culprit: usize) -> fmt::Result {
         .chain(entries.iter().filter_map(end))
         .collect();
     times.sort_unstable();
-    let column = |time: usize| 2 * times.partition_point(|other| *other < time);
-    let width = 2 * times.len();
+    // Two columns are easier to read, while they leave room for the operations' text.
+    let scale = if times.len() <= 24 { 2 } else { 1 };
+    let column = |time: usize| scale * times.partition_point(|other| *other < time);
+    let width = scale * times.len();
     let digits = entries
         .iter()
         .map(|entry| entry.client.to_string().len())

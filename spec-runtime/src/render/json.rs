@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 use crate::drive::report::{DriveSummary, Mode};
 use crate::explore::CheckSummary;
 use crate::history::{HistoryReport, Rejection};
+use crate::machine::Refutation;
 use crate::{CheckReport, DriveReport, LogBatch, LogReport, LogVerdict, Model, Verdict, Warning};
 
 impl<M: Model> CheckReport<M> {
@@ -22,7 +23,8 @@ impl CheckSummary {
             Verdict::Incomplete(limit) => (None, Some(limit.to_string())),
             Verdict::Error(error) => return json!({"verdict": "error", "error": error.to_string()}),
         };
-        let trace = self.refutation.as_ref().map(|refutation| &refutation.trace);
+        let states = |it: &Refutation| it.trace.transitions.len() + 1;
+        let named = |it: &Refutation| (it.violation.property(self.spec.info), states(it));
         applicable(json!({
             "verdict": self.verdict_word(),
             "property": property,
@@ -32,7 +34,9 @@ impl CheckSummary {
             "seed": self.simulated.map(|simulated| simulated.seed),
             "depth": self.depth,
             "checkpoint": self.checkpoint.as_ref().map(|folder| folder.to_string_lossy()),
-            "counterexample_states": trace.map(|trace| trace.transitions.len() + 1),
+            "counterexample_states": self.refutation.as_ref().map(states),
+            "counterexamples": (!self.further.is_empty()).then(|| Json::from_iter(self.refutations().map(named))),
+            "witness_states": self.witness.as_ref().map(states),
             "warnings": sentences(&self.warnings),
             "coverage": Json::from_iter(self.spec.info.coverage(&self.taken)),
         }))

@@ -17,6 +17,7 @@ mod json;
 #[cfg(feature = "cli")]
 pub(crate) mod listing;
 mod obstacles;
+mod reasons;
 mod test;
 mod trace;
 mod validation;
@@ -25,12 +26,14 @@ use std::fmt::{self, Display, Formatter, Write};
 
 pub use formats::DotError;
 pub(crate) use formats::state_graph;
-#[cfg(feature = "cli")]
+#[cfg(feature = "explorer")]
+pub(crate) use html::explorer;
+#[cfg(feature = "explorer")]
 pub(crate) use test::test_source;
 
 use crate::machine::Spec;
 use crate::model::info::SpecInfo;
-use crate::text::Commas;
+use crate::text::{Commas, FILE_WIDTH, wrapped};
 
 /// A report as text. A terminal shows its headline in colour.
 pub(crate) struct Text {
@@ -49,7 +52,10 @@ impl Text {
 
 impl Display for Text {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n{}", self.headline, self.body)
+        f.write_str(&wrapped(
+            &format!("{}\n{}", self.headline, self.body),
+            FILE_WIDTH,
+        ))
     }
 }
 

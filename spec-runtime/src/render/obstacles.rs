@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use super::reasons::{self, Line};
 use super::trace::with_choices;
 use crate::machine::Variable;
 use crate::matching::{Candidate, Condition, Obstacle};
@@ -73,6 +74,11 @@ pub(super) fn condition(spec: &SpecInfo, obstacle: &Obstacle) -> String {
     }
 }
 
+/// The clauses that decided the condition which stopped a candidate.
+pub(super) fn reasons_of(spec: &SpecInfo, candidate: &Candidate) -> Vec<Line> {
+    (candidate.refusal.as_ref()).map_or_else(Vec::new, |it| reasons::of_refusal(spec, it, 1))
+}
+
 /// The sides of a difference, each with its name.
 pub(super) fn sides(difference: &Difference) -> Vec<(&'static str, String)> {
     match difference.sides.clone() {
@@ -108,6 +114,9 @@ fn write_candidate(out: &mut dyn Write, spec: &SpecInfo, candidate: &Candidate) 
         let colon = if placed.is_empty() { "" } else { ":" };
         writeln!(out, "{indent}{}{colon}", parts.join(": "))?;
         indent = "        ";
+    }
+    for Line { text, depth } in reasons_of(spec, candidate) {
+        writeln!(out, "{indent}{:1$}{text}", "", 2 * (depth - 1))?;
     }
     for difference in placed {
         let place = Excerpt(&difference.place);

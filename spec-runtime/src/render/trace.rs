@@ -1,16 +1,39 @@
 //! A behaviour as a table, with a line for each step.
 
 use std::fmt::{self, Display, Formatter, Write};
+use std::ops::Range;
 
 use crate::machine::{Change, Edit, Row, State, changes};
 use crate::model::info::SpecInfo;
 use crate::model::step::attempt::Chosen;
 use crate::parts::traffic::{Fate, Traffic};
-use crate::text::Commas;
+use crate::text::{Commas, Counted};
 use crate::value::datum::Datum;
 
 /// Steps' names are padded to a common width. A name longer than this doesn't affect the width.
 const MAX_NAME_COLUMN: usize = 44;
+
+/// A longer trace than this shows only its first steps and its last.
+const MAX_ROWS: usize = 200;
+const FIRST_ROWS: usize = 20;
+const LAST_ROWS: usize = 100;
+
+/// The positions that are left out of a table with this many rows.
+pub(super) fn elided(rows: usize) -> Range<usize> {
+    if rows > MAX_ROWS {
+        FIRST_ROWS..rows - LAST_ROWS
+    } else {
+        0..0
+    }
+}
+
+pub(super) fn write_gap(out: &mut dyn Write, steps: usize) -> fmt::Result {
+    let steps = Counted(steps as u64, "step");
+    writeln!(
+        out,
+        "      ... {steps} not shown; a saved behaviour has them all"
+    )
+}
 
 pub(super) struct Columns {
     name: usize,
@@ -40,7 +63,7 @@ impl Columns {
         if !row.choices.is_empty() {
             write!(out, "[{}] ", Choices(row.step.spec, row.choices))?;
         }
-        writeln!(out, "{}", Changes(&row.changes()))
+        writeln!(out, "{}", Changes(&row.own_changes()))
     }
 
     fn write_start(&self, out: &mut dyn Write, number: &dyn Display, row: &Row<'_>) -> fmt::Result {
@@ -58,10 +81,18 @@ impl Columns {
 pub(super) fn write_rows(out: &mut dyn Write, first: usize, rows: &[Row<'_>]) -> fmt::Result {
     let columns = Columns::fitting(rows);
     let mut number = first - 1;
-    for run in
-        rows.chunk_by(|a, b| a.only_passes_time() && b.only_passes_time() && a.step == b.step)
-    {
+    let is_stretch =
+        |a: &Row<'_>, b: &Row<'_>| a.only_passes_time() && b.only_passes_time() && a.step == b.step;
+    let runs = Vec::from_iter(rows.chunk_by(is_stretch));
+    let gap = elided(runs.len());
+    for (position, &run) in runs.iter().enumerate() {
         number += run.len();
+        if gap.contains(&position) {
+            if position == gap.start {
+                write_gap(out, runs[gap.clone()].iter().map(|run| run.len()).sum())?;
+            }
+            continue;
+        }
         match run {
             [first, .., last] => {
                 columns.write_start(out, &number, last)?;

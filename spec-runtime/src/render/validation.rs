@@ -3,10 +3,12 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::obstacles::{write_obstacles, write_variables};
+use super::reasons::{Line, Telling};
 use super::trace::Columns;
 use super::{Text, counterexample, still_running, write_lines};
 use crate::control::{Limit, Stop};
 use crate::log::Place;
+use crate::machine::Violation;
 use crate::text::{Counted, Excerpt, Plain};
 use crate::validate::LogReport;
 use crate::validate::report::{Conclusion, Rejection, Setting};
@@ -24,6 +26,7 @@ impl LogReport {
             match &self.conclusion {
                 Conclusion::Violated(setting, _) => {
                     self.write_setting(out, setting)?;
+                    counterexample::write_explanation(out, "  ", &self.explanation())?;
                     write_variables(out, &setting.variables)?;
                 }
                 Conclusion::Rejected(rejection) => self.write_rejection(out, rejection)?,
@@ -118,6 +121,38 @@ impl LogReport {
             ),
             Conclusion::Unreached(place) => place.to_string(),
         }
+    }
+
+    /// Why the property that the log violates is false.
+    pub(super) fn explanation(&self) -> Vec<Line> {
+        let (Conclusion::Violated(_, violation @ Violation::Property { .. }), Some(course)) =
+            (&self.conclusion, &self.course)
+        else {
+            return Vec::new();
+        };
+        let since = &|steps: usize| {
+            let Some(index) = steps.checked_sub(1) else {
+                return match course.is_from_start {
+                    true => "as at the start".to_owned(),
+                    false => format!(
+                        "unchanged for at least {}",
+                        Counted(course.events.len() as u64, "step")
+                    ),
+                };
+            };
+            let event = self.window.event(course.events[index]);
+            let line = event
+                .and_then(|it| it.place.line)
+                .map_or(String::new(), |line| format!(" at line {line}"));
+            format!("set{line} by {}", course.trace.transitions[index].step)
+        };
+        counterexample::explanation(
+            violation,
+            Telling {
+                trace: &course.trace,
+                since,
+            },
+        )
     }
 
     fn write_rejection(&self, out: &mut dyn Write, rejection: &Rejection) -> fmt::Result {

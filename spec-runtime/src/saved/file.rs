@@ -92,6 +92,14 @@ struct Contents {
 }
 
 impl Behaviour {
+    /// Whether a file is meant to be a saved behaviour, which names its format, and not a log.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_in(path: &Path) -> bool {
+        let mut text = String::new();
+        let read = File::open(path).and_then(|it| it.take(MAX_BYTES).read_to_string(&mut text));
+        read.is_ok() && text.contains(&format!("\"{FORMAT}\""))
+    }
+
     /// Writes the file, replacing any that is there.
     ///
     /// # Errors

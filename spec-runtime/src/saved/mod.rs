@@ -3,13 +3,15 @@
 
 mod file;
 pub(crate) mod overwrite;
+#[cfg(feature = "explorer")]
+pub(crate) mod settings;
 pub(crate) mod variables;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map as Object, Value as Json, json};
 
 use crate::Model;
-use crate::machine::{Spec, State, Step, Transition};
+use crate::machine::{During, REFINEMENT, Spec, State, Step, Trace, Transition, Violation};
 use crate::model::info::SpecInfo;
 use crate::value::datum::Datum;
 pub use file::BehaviourError;
@@ -122,6 +124,27 @@ impl Behaviour {
             initial: variables(initial),
             ..Self::empty(spec.info.name)
         }
+    }
+
+    /// A trace, with the violation that it ends in, if it has one.
+    pub(crate) fn of_trace(spec: &Spec, trace: &Trace, violation: Option<&Violation>) -> Self {
+        let mut behaviour = Self::starting_at(spec, &trace.initial);
+        for (transition, old) in trace.transitions.iter().zip(trace.states()) {
+            behaviour.push(old, &transition.step, std::slice::from_ref(transition));
+        }
+        let property = |violation: &Violation| match violation {
+            // A replay may have no abstract spec, and would wrongly report this panic as fixed.
+            Violation::Panic {
+                during: During::Refinement,
+                ..
+            } => REFINEMENT,
+            violation => violation.property(spec.info),
+        };
+        behaviour.violates = violation.map(property).map(str::to_owned);
+        behaviour.repeats_from = violation
+            .and_then(Violation::cycle_start)
+            .map(|start| start + 1);
+        behaviour
     }
 
     /// Adds a step that was asked for in `old`, with the steps that were `taken` in response.

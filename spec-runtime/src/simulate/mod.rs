@@ -7,7 +7,9 @@ use std::hash::{BuildHasher, RandomState};
 
 use crate::control::{Budget, CheckError, Limit, WalkPlan};
 use crate::explore::report::Simulated;
-use crate::explore::{CheckSummary, Expander, Exploration, Subject, Verdict, audit_initial_states};
+use crate::explore::{
+    CheckSummary, Expander, Exploration, Scope, Subject, Verdict, audit_initial_states,
+};
 use crate::model::info::PropertyKind::{Invariant, Reachable, Transition};
 use crate::search::Expand;
 use crate::search::monitor::Monitor;
@@ -37,7 +39,11 @@ fn simulate(
     if plan.walks == 0 || plan.depth == 0 {
         return Err(Verdict::Error(CheckError::NoWalks));
     }
-    let exploration = Exploration::new(subject, &[Invariant, Reachable, Transition])?;
+    let exploration = Exploration::new(
+        subject,
+        &[Invariant, Reachable, Transition],
+        &Scope::all_of(subject),
+    )?;
     audit_initial_states(&exploration.machine)?;
     let monitor = Monitor::new(budget);
     let mut expanders = Expander::audited(&exploration, subject.options.threads, false, usize::MAX);

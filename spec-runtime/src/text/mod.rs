@@ -1,32 +1,30 @@
-//! Escaping, clipping and counting for people.
+//! Escaping, clipping, wrapping and counting for people.
 
+mod advice;
 mod brackets;
 mod clip;
 mod difference;
+mod escape;
 mod line;
 mod numbers;
 mod suggestion;
+mod wrap;
 
 use std::fmt::{self, Display, Formatter};
 
+pub(crate) use advice::Advice;
+#[cfg(feature = "cli")]
+pub(crate) use advice::name_flags;
 pub(crate) use brackets::{items, one_line};
 pub(crate) use clip::{Excerpt, clipped};
 pub(crate) use difference::{Difference, differences};
+#[cfg(feature = "html")]
+pub(crate) use escape::Escaper;
+pub(crate) use escape::{Debugged, Plain};
 pub(crate) use line::SpecLine;
 pub(crate) use numbers::{Count, Counted};
 pub(crate) use suggestion::suggestion;
-
-/// Text from a spec or a log, with control characters escaped so that it can't act on a terminal.
-pub(crate) struct Plain<'a>(pub(crate) &'a str);
-
-impl Display for Plain<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '"' | '\'' | '\\' => write!(f, "{c}"),
-            _ => write!(f, "{}", c.escape_debug()),
-        })
-    }
-}
+pub(crate) use wrap::{FILE_WIDTH, wrapped};
 
 /// Displays items with commas between them.
 pub(crate) struct Commas<'a, T>(pub(crate) &'a [T]);

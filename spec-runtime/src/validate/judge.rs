@@ -6,6 +6,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use super::course::Course;
 use super::report::{Conclusion, LogReport, Rejection, Setting};
 use super::search::{Abort, Finding, Frontier, Goal, Method, Race, scaled};
 use super::tree::{TooManyArrows, Tree};
@@ -15,6 +16,7 @@ use crate::guard::fault::guard;
 use crate::log::LogView;
 use crate::machine::{AnyValue, Checks, Machine, State, Variable, break_if};
 use crate::matching::{Diagnosis, Point, Violations, Walker, Witness, mapping_failure};
+use crate::text::Debugged;
 
 /// The default fuel: a base amount, and an amount for each event.
 const DEFAULT_FUEL: (u64, u64) = (1_000_000, 20);
@@ -144,7 +146,7 @@ impl<'a> Judge<'a> {
         let frontier = &finding.frontier;
         let witness = match finding.explained {
             Some(end) if end.witness.is_none() => {
-                report.conclusion = Conclusion::Accepted(end.taken());
+                report.conclusion = self.acceptance(&end, &mut report.course);
                 return Ok(());
             }
             Some(end) => end.witness,
@@ -156,7 +158,7 @@ impl<'a> Judge<'a> {
             .or(finding.doubt)
             .map(Stop::Limit);
         report.conclusion = match witness {
-            Some(witness) => self.violation(&witness)?,
+            Some(witness) => self.violation(&witness, &mut report.course)?,
             None => {
                 report.tree = self
                     .tree_if_asked(frontier)
@@ -170,7 +172,7 @@ impl<'a> Judge<'a> {
                         .take(MAX_OTHERS)
                         .map(|it| self.log.place(*it))
                         .collect(),
-                    ..self.rejection(frontier)?
+                    ..self.rejection(frontier, &mut report.course)?
                 })
             }
         };
@@ -222,6 +224,7 @@ impl<'a> Judge<'a> {
         let walker = |fuel, is_traced| {
             let mut walker = Walker::new(&self.machine, violations, fuel);
             walker.limit_memory();
+            walker.retention = Some(self.requests.retention());
             if is_traced {
                 walker.trace_with(self.traced()?);
             }
@@ -264,13 +267,34 @@ impl<'a> Judge<'a> {
         })
     }
 
-    pub(super) fn violation(&self, witness: &Witness) -> Result<Conclusion, Abort> {
-        let variables = witness.at.state().parts();
-        let setting = self.setting(witness.event, Some(&witness.at), variables)?;
-        Ok(Conclusion::Violated(setting, witness.violation.clone()))
+    fn course(&self, end: &Point, is_accepted: bool) -> Course {
+        Course::to(end, is_accepted, &self.machine, self.log, self.requests)
     }
 
-    pub(super) fn rejection(&self, frontier: &Frontier) -> Result<Rejection, Abort> {
+    /// Like the next two methods, it also gives the `course` that led to the conclusion.
+    pub(super) fn acceptance(&self, end: &Point, course: &mut Option<Course>) -> Conclusion {
+        *course = Some(self.course(end, true));
+        Conclusion::Accepted(end.taken())
+    }
+
+    pub(super) fn violation(
+        &self,
+        witness: &Witness,
+        course: &mut Option<Course>,
+    ) -> Result<Conclusion, Abort> {
+        let variables = witness.at.state().parts();
+        let setting = self.setting(witness.event, Some(&witness.at), variables)?;
+        let mut violation = witness.violation.clone();
+        *course = Some(self.course(&witness.at, false));
+        (setting.trace.iter()).for_each(|trace| self.machine.explain(trace, &mut violation));
+        Ok(Conclusion::Violated(setting, violation))
+    }
+
+    pub(super) fn rejection(
+        &self,
+        frontier: &Frontier,
+        course: &mut Option<Course>,
+    ) -> Result<Rejection, Abort> {
         let mut points = Vec::<Point>::new();
         for point in &frontier.points {
             if points.iter().all(|other| other.state() != point.state()) {
@@ -281,7 +305,9 @@ impl<'a> Judge<'a> {
         let diagnosed = self.diagnose(frontier.event, &points);
         let (diagnosis, furthest) = diagnosed.map_err(|stop| Abort { stop, event })?;
         let earlier = furthest.as_ref().and_then(|point| point.witness.as_ref());
+        *course = furthest.as_ref().map(|end| self.course(end, false));
         Ok(Rejection {
+            actor: diagnosis.actor,
             setting: self.setting(event, furthest.as_ref(), diagnosis.variables)?,
             explained: frontier.event,
             tried: frontier.tries - (frontier.points.len() - points.len()),
@@ -304,7 +330,7 @@ impl<'a> Judge<'a> {
         Ok(Setting {
             index: event,
             place: self.log.place(event),
-            event: event.map(|event| format!("{:?}", self.log.event(event))),
+            event: event.map(|event| Debugged(self.log.event(event)).to_string()),
             trace: trace.map_err(|stop| Abort { stop, event })?,
             events: events.map(|event| (event, self.log.place(event))).collect(),
             variables,

@@ -2,6 +2,7 @@
 
 mod accesses;
 mod batch;
+pub(crate) mod course;
 mod cut;
 mod journal;
 mod judge;

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use super::course::Course;
 use super::tree::{TooManyArrows, Tree};
 use crate::control::{CheckError, Limit, Stop, Usage, Warning, warning};
 use crate::log::window::Window;
 use crate::log::{LogError, LogView, Place, Timeline};
-use crate::machine::{Row, Trace, Variable, Violation};
+use crate::machine::{Instance, Row, Trace, Variable, Violation};
 use crate::matching::{LogVerdict, Obstacle};
 use crate::model::info::SpecInfo;
 
@@ -32,6 +33,7 @@ pub struct LogReport {
     pub(crate) stop: Option<Stop>,
     pub(crate) usage: Usage,
     pub(crate) window: Window,
+    pub(crate) course: Option<Course>,
     /// The tree and the timeline are made only on [request](super::Requests).
     pub(crate) tree: Option<Result<Tree, TooManyArrows>>,
     pub(crate) timeline: Option<Timeline>,
@@ -54,6 +56,7 @@ impl LogReport {
             stop: None,
             usage: Usage::default(),
             window: Window::default(),
+            course: None,
             tree: None,
             timeline: None,
         }
@@ -289,6 +292,8 @@ pub(crate) struct Rejection {
     pub(crate) diagnosed: usize,
     /// The obstacles, ordered by how far the mapping got, furthest first.
     pub(crate) obstacles: Vec<Obstacle>,
+    /// The process that the event seems to be of.
+    pub(crate) actor: Option<Instance>,
     /// Concurrent events that failed wherever they were tried. The rejected one may have needed them.
     pub(crate) others: Vec<Place>,
     /// A property that was already broken on the way here.

@@ -14,6 +14,8 @@ pub(crate) struct Requests {
     pub(crate) all_orders: bool,
     pub(crate) tree: bool,
     pub(crate) timeline: bool,
+    /// Whether to keep the whole of the behaviour that explains the log.
+    pub(crate) course: bool,
     pub(crate) max_time: Option<Duration>,
     pub(crate) cancel: Option<Cancel>,
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::text::Commas;
+use crate::text::{Commas, Debugged};
 
 /// Any value, for display and comparison in reports. A variant's name is `Type::Variant`, or
 /// `::Variant` if Rust's prelude has it.
@@ -74,7 +74,7 @@ impl Display for Datum {
                 write!(f, "{}{magnitude}", if *negative { "-" } else { "" })
             }
             Self::Char(value) => write!(f, "{value:?}"),
-            Self::Text(value) => write!(f, "{value:?}"),
+            Self::Text(value) => Debugged(value).fmt(f),
             Self::Id(name, index) => write!(f, "{name}({index})"),
             Self::Tuple(name, items) if items.is_empty() && !name.is_empty() => {
                 f.write_str(short(name))

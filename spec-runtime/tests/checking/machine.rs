@@ -126,7 +126,7 @@ spec! {
         let table: Seq<u8> = seq![1];
         action go { either { await x == 5; } or { x += table[x]; } }
         constraint bounded: x < 1;
-        reachable one: table[x] == 1;
+        reachable one: x == 1;
     }
 }
 
@@ -142,10 +142,11 @@ fn only_a_step_without_a_successor_or_a_panic_is_blocked() -> Result<(), Stop> {
 }
 
 #[test]
-fn a_reachable_is_not_evaluated_outside_the_constraints() -> Result<(), Stop> {
+fn a_state_outside_the_constraints_is_a_witness_as_in_a_check() -> Result<(), Stop> {
     let machine = partly::Spec {}.machine()?;
     let values = machine.properties(None, &partly::State { x: 1 })?;
     let values = Vec::from_iter(values.iter().map(|it| (it.name, it.value)));
-    assert_eq!(values, [("bounded", false)]);
+    assert_eq!(values, [("bounded", false), ("one", true)]);
+    partly::Spec {}.check().assert_ok();
     Ok(())
 }

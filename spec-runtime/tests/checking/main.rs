@@ -6,16 +6,20 @@ mod control;
 mod disk;
 mod errors;
 mod formulas;
+mod further;
 mod limits;
 mod liveness;
 mod machine;
 mod named_steps;
 mod panics;
+mod reasons;
 mod reduction;
 mod refinement;
 mod remembering;
 mod runaways;
 mod safety;
+#[path = "../support/says.rs"]
+mod says;
 mod simulation;
 mod starts;
 mod warnings;
@@ -69,12 +73,8 @@ fn length<M: Model>(report: &CheckReport<M>) -> usize {
 
 #[track_caller]
 fn assert_shows<M: Model>(report: &CheckReport<M>, fragments: &[&str]) {
-    let text = report.to_string();
     for fragment in fragments {
-        assert!(
-            text.contains(fragment),
-            "{fragment:?} is missing from:\n{text}"
-        );
+        says::assert_says(report, fragment);
     }
 }
 

@@ -3,11 +3,12 @@
 mod printed;
 mod processes;
 mod replays;
+#[path = "../support/says.rs"]
+mod says;
 mod tours;
 mod walks;
 
-use std::fmt::Display;
-
+use says::assert_says;
 use spec_runtime::prelude::*;
 
 spec! {
@@ -74,12 +75,4 @@ fn explain(seen: &Seen, m: &Matcher<lossy::Spec>) -> Matched {
         }
         Seen::Nothing => Ok(()),
     }
-}
-
-#[track_caller]
-fn assert_says(report: &impl Display, text: &str) {
-    assert!(
-        report.to_string().contains(text),
-        "no {text:?} in:\n{report}"
-    );
 }

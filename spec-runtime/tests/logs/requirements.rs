@@ -19,8 +19,8 @@ fn failure(mapping: impl Fn(&Matcher<lock::Spec>) -> Matched) -> Vec<String> {
 }
 
 fn condition(mapping: impl Fn(&Matcher<lock::Spec>) -> Matched) -> Option<String> {
-    let heading = failure(mapping).remove(0);
-    assert!(heading.contains("requirements.rs:"), "{heading}");
+    let text = failure(mapping).join(" ");
+    let (heading, _) = text.split_once("requirements.rs:").expect(&text);
     Some(heading.split_once('`')?.1.rsplit_once('`')?.0.to_owned())
 }
 

@@ -3,13 +3,15 @@
 mod equality;
 mod keys;
 mod networks;
+#[path = "../support/says.rs"]
+mod says;
 mod summaries;
 mod tagged;
 mod wide;
 
 use std::cmp::Ordering;
-use std::fmt::Display;
 
+use says::assert_says;
 use spec_runtime::prelude::*;
 
 /// Implements all four comparison traits from one function.
@@ -51,12 +53,4 @@ fn tried(tries: u8) -> Job {
 /// The mapping for events that are steps.
 fn take<M: Model>(step: &M::Step, m: &Matcher<M>) -> Matched {
     m.step(step.clone())
-}
-
-#[track_caller]
-fn assert_says(report: &impl Display, text: &str) {
-    assert!(
-        report.to_string().contains(text),
-        "no {text:?} in:\n{report}"
-    );
 }

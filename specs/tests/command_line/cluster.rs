@@ -127,9 +127,9 @@ fn each_process_may_spill() {
 #[test]
 fn a_limit_in_one_process_ends_them_all() {
     for (flag, name) in [
-        ("--max-time 3s", "max_time"),
-        ("--max-depth 3", "max_depth"),
-        ("--max-states 400", "max_states"),
+        ("--max-time 3s", "--max-time"),
+        ("--max-depth 3", "--max-depth"),
+        ("--max-states 400", "--max-states"),
     ] {
         let hosts = Hosts::new();
         let flags = ["--json", flag, "--json"];

@@ -10,6 +10,7 @@ mod files;
 mod interrupts;
 mod itf;
 mod logs;
+mod reasons;
 mod replays;
 mod shiviz;
 mod step_logs;

@@ -304,8 +304,8 @@ fn a_stale_read_is_cut_down_and_drawn() {
     let noise = in_turn(&[["write", "7", "7"], ["read", "nil", "7"]]).repeat(50);
     let printed = linearize("register", format!("{noise}{STALE}{noise}")).stdout;
     let timeline = "  cut down to 3 operations, it still fails:
-    client 0  [-]          Write(1) -> None (lines 201-202)
-    client 0      [-]      Write(2) -> None (lines 203-204)
+    client 0  [-]          Write(1) (lines 201-202)
+    client 0      [-]      Write(2) (lines 203-204)
   > client 1          [=]  Read -> Some(1) (lines 205-206)
 ";
     assert!(

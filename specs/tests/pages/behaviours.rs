@@ -93,7 +93,7 @@ fn marked(frame: &str, mark: &str) -> Vec<String> {
     texts(frame, &format!("<p class=\"{mark}\">"), "</p>")
 }
 
-fn lanes(page: &str) -> Vec<String> {
+pub fn lanes(page: &str) -> Vec<String> {
     texts(page, "<th class=\"lane", "</th>")
 }
 
@@ -109,13 +109,12 @@ fn each_step_is_in_the_lane_of_its_process() {
 
     assert_eq!(lanes(&page), ["thread[0]", "thread[1]", "thread[2]"]);
     let rows = between(&page, "<tr data-step", "</tr>").into_iter();
-    let cells = Vec::from_iter(rows.map(|row| texts(row, "<td class=\"lane\">", "</td>")));
-    let expected = [
-        ["", "", ""],
-        ["", "read", ""],
-        ["read", "", ""],
-        ["", "write", ""],
-    ];
+    let has_dots = |row| {
+        let cells = between(row, "<td class=\"lane\">", "</td>");
+        Vec::from_iter(cells.iter().map(|it| u8::from(!it.is_empty())))
+    };
+    let cells = Vec::from_iter(rows.map(has_dots));
+    let expected = [[0, 0, 0], [0, 1, 0], [1, 0, 0], [0, 1, 0]];
     assert_eq!(cells, expected);
 }
 

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -31,8 +31,14 @@ impl Browser {
         let folder = TempDir::new().unwrap();
         let mut process = Command::new("sh")
             .args(["-c", LAUNCH, "sh", "--headless", "--remote-debugging-pipe"])
-            .args(["--disable-gpu", "--window-size=1280,800"])
-            .arg("--host-resolver-rules=MAP * ~NOTFOUND")
+            .args([
+                "--disable-gpu",
+                "--window-size=1280,800",
+                "--no-proxy-server",
+            ])
+            // A page that comes back from this cache has no load to wait for.
+            .arg("--disable-features=BackForwardCache")
+            .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
             .arg(format!("--user-data-dir={}", folder.path().display()))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -65,9 +71,35 @@ impl Browser {
     pub fn open(&mut self, page: &str) {
         let path = self.folder.path().join("page.html");
         std::fs::write(&path, page).unwrap();
+        self.visit(&format!("file://{}", path.display()));
+    }
+
+    pub fn visit(&mut self, url: &str) {
+        self.leave(|it| drop(it.call("Page.navigate", json!({ "url": url }))));
+    }
+
+    /// Waits until the script gives something true, while one page may be replacing another.
+    pub fn wait_until(&mut self, script: &str) {
+        let (start, request) = (
+            Instant::now(),
+            json!({ "expression": format!("!!({script})") }),
+        );
+        while self.reply("Runtime.evaluate", request.clone())["result"]["result"]["value"] != true {
+            assert!(start.elapsed() < PATIENCE, "never true: {script}");
+            std::thread::sleep(Duration::from_millis(500));
+        }
+    }
+
+    pub fn resize(&mut self, width: u32) {
+        let screen =
+            json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+    }
+
+    /// Does something that leads to another page, and waits for that to load.
+    pub fn leave(&mut self, action: impl FnOnce(&mut Self)) {
         self.events.clear();
-        let url = format!("file://{}", path.display());
-        self.call("Page.navigate", json!({ "url": url }));
+        action(self);
         while self.count("Page.loadEventFired") == 0 {
             let event = self.receive();
             self.events.push(event);
@@ -125,15 +157,19 @@ impl Browser {
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Value {
+        let mut reply = self.reply(method, params);
+        assert!(reply["error"].is_null(), "{method}: {reply}");
+        reply["result"].take()
+    }
+
+    fn reply(&mut self, method: &str, params: Value) -> Value {
         self.send(method, params);
         loop {
-            let mut message = self.receive();
-            if message["id"].is_null() {
-                self.events.push(message);
-            } else {
-                assert!(message["error"].is_null(), "{method}: {message}");
-                return message["result"].take();
+            let message = self.receive();
+            if !message["id"].is_null() {
+                return message;
             }
+            self.events.push(message);
         }
     }
 

@@ -65,10 +65,7 @@ fn points_are_in_order_and_each_within_its_interval() {
     let page = page(&overtaken());
     let (bars, points) = (bars(&page), points(&page));
     let labels = Vec::from_iter(bars.iter().map(|bar| &bar.label));
-    assert_eq!(
-        labels,
-        ["1 Write(1) → None", "2 Read → Some(1)", "3 Write(2) → None"]
-    );
+    assert_eq!(labels, ["1 Write(1)", "2 Read → Some(1)", "3 Write(2)"]);
     assert!(points.len() == 3 && points.is_sorted_by(|a, b| a < b));
     for (bar, x) in bars.iter().zip(points) {
         assert!(bar.left < x && x < bar.right, "{x} is outside {bar:?}");
@@ -134,7 +131,7 @@ fn a_stale_read_in_a_long_history_is_shown_with_what_surrounds_it() {
         "Read returned Some(7) This operation fits nowhere",
     );
     assert_shows(opening(&page), "the state after it 20000");
-    assert_shows(body(&page), "20000 Write(20000) → None");
+    assert_shows(body(&page), "20000 Write(20000)");
     assert_shows(body(&page), "Showing 100 of 30,001");
     let at_fault = bars(&page).into_iter().filter(|bar| bar.is_at_fault);
     assert_eq!(

@@ -9,14 +9,14 @@ use spec_runtime::prelude::*;
 use crate::browser::Browser;
 
 /// It ends every context that it could be in, and then adds an element and runs a script.
-const MARKUP: &str = "<u>'\"></title></pre></script><script>ran=1</script><!--&amp;";
+pub const MARKUP: &str = "<u>'\"></title></pre></script><script>ran=1</script><!--&amp;";
 
 /// Null, escape, carriage return, a right-to-left override and isolate, and a line separator.
 const UNSEEN: &str = "\0\u{1b}\r\u{202e}\u{2067}\u{2028}";
 const SPELT_OUT: &str = r"\0\u{1b}\r\u{202e}\u{2067}\u{2028}";
 
 spec! {
-    mod board {
+    pub mod board {
         const note: String = String::new();
         var notes: Map<String, String> = Map::new();
 
@@ -85,6 +85,13 @@ fn characters_that_cannot_be_seen_are_spelt_out() {
     for page in pages(UNSEEN) {
         assert_eq!(page.chars().find(|c| UNSEEN.contains(*c)), None);
         assert!(crate::body(&page).contains(SPELT_OUT));
+    }
+}
+
+#[test]
+fn marks_that_can_be_seen_are_left_as_they_are() {
+    for page in pages("नमस्ते") {
+        assert!(crate::body(&page).contains("नमस्ते") && !page.contains("u{94d}"));
     }
 }
 

@@ -3,6 +3,7 @@
 use spec_runtime::prelude::*;
 use spec_runtime::{LogReport, Validator};
 
+use crate::behaviours::lanes;
 use crate::{assert_is_small, assert_shows, between, body, frames, opening, texts};
 
 spec! {
@@ -58,10 +59,10 @@ fn clocked(stamps: &[(usize, [u32; 3])]) -> String {
 
 /// The lines of the ends of each arrow. One from before the window has no first end.
 fn arrows(page: &str) -> Vec<(Option<usize>, usize)> {
-    let lines = texts(page, "<span class=\"number\">", "</span>");
+    let lines = texts(page, "<td class=\"number\">", "</td>");
     let line = |arrow, end| {
         let row: usize = between(arrow, end, "\"").first()?.parse().unwrap();
-        lines[row + 1].parse().ok()
+        lines[row].parse().ok()
     };
     let ends = |arrow| {
         (
@@ -104,7 +105,7 @@ fn a_violation_before_any_event_blames_none() {
     let start = [till::State { cash: 7 }];
     let validator = validator(1).starting_from(start);
     let page = validator.run(&Log::from_iter([Event::Idle])).to_html();
-    assert_shows(body(&page), "invariant modest: cash <= most; cash 7");
+    assert_shows(body(&page), "`cash <= most` is false: cash = 7, most = 1");
     assert!(!body(&page).contains("fault"));
 }
 
@@ -126,10 +127,7 @@ fn a_message_has_one_arrow_however_much_news_it_brings() {
         (0, [2, 2, 2]),
     ]);
     assert_eq!(arrows(&page), [(Some(1), 2), (Some(3), 4), (Some(5), 6)]);
-    assert_eq!(
-        texts(&page, "<span class=\"lane", "</span>"),
-        ["node 0", "node 1", "node 2"]
-    );
+    assert_eq!(lanes(&page), ["node 0", "node 1", "node 2"]);
 }
 
 #[test]
@@ -151,10 +149,7 @@ fn files_that_timestamps_order_have_lanes_but_no_arrows() {
     let page = validator(9)
         .run(&log.filter_map(|(_, it)| Some(it)))
         .to_html();
-    assert_eq!(
-        texts(&page, "<span class=\"lane", "</span>"),
-        ["north", "south"]
-    );
+    assert_eq!(lanes(&page), ["north", "south"]);
     assert_eq!(arrows(&page), []);
     assert_shows(body(&page), "earn line");
 }
@@ -175,4 +170,14 @@ fn a_million_events_are_a_window_round_the_one_at_fault() {
         body(&page),
         "Showing events 899,900 to 900,020 of 1,000,000.",
     );
+}
+
+#[test]
+fn every_event_before_the_fault_has_its_step_and_its_state() {
+    let events = [[Event::Up; 30], [Event::Down; 30]].concat();
+    let page = validate(events.into_iter().chain([Event::Down])).to_html();
+    for (cash, frame) in (1..=30).zip(frames(&page)) {
+        assert_shows(frame, "step earn");
+        assert_shows(frame, &format!("cash {} → {cash}", cash - 1));
+    }
 }

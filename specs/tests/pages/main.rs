@@ -2,6 +2,7 @@
 
 mod behaviours;
 mod browser;
+mod explorer;
 mod histories;
 mod hostile;
 mod logs;
@@ -37,7 +38,7 @@ fn frames(page: &str) -> Vec<&str> {
 /// The markup of the frame that the page opens on.
 #[track_caller]
 fn opening(page: &str) -> &str {
-    let [frame] = between(page, "<article>", "</article>")[..] else {
+    let [frame] = between(page, " data-opens>", "</article>")[..] else {
         panic!("not exactly one frame is visible");
     };
     frame

@@ -103,3 +103,58 @@ fn the_event_at_fault_is_in_view_and_operations_step_in_their_order() {
         assert_eq!(browser.evaluate(are_dark), json!([is_dark, !is_dark]));
     }
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_address_names_the_step_and_a_key_returns_to_the_fault() {
+    let mut browser = Browser::start();
+    browser.open(&counter::Spec::default().check().to_html());
+    let label = ".frames .label";
+    assert_eq!(
+        after_each(&mut browser, &["Home", "j"], label),
+        ["State 5", "State 1", "State 2"]
+    );
+    assert_eq!(browser.evaluate("location.hash"), "#state-2");
+    browser.leave(|it| drop(it.evaluate("location.reload()")));
+    assert_eq!(
+        after_each(&mut browser, &["f"], label),
+        ["State 2", "State 5"]
+    );
+
+    // The browser's search sends this event to a frame in which it finds the text.
+    let find = "document.querySelector('[hidden=until-found]').dispatchEvent(new Event('beforematch', { bubbles: true }))";
+    browser.evaluate(find);
+    assert_eq!(browser.visible(".selected .number"), ["1"]);
+
+    browser.press("End");
+    browser.evaluate("document.querySelector('article:not([hidden]) .source').focus()");
+    assert_eq!(
+        after_each(&mut browser, &["Home", "ArrowUp"], label),
+        ["State 5"; 3]
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_row_at_fault_and_its_details_can_be_read_at_any_width() {
+    let spec = two_phase::Spec {
+        rms: 6,
+        count_repeats: true,
+    };
+    let pages = [
+        spec.checker().threads(1).run().to_html(),
+        validate([Event::Down]).to_html(),
+    ];
+    let fits = "[...document.querySelectorAll('.selected .text, .frames')].map((it) => {
+        const { left, right } = it.getBoundingClientRect();
+        return left >= 0 && right <= innerWidth && right - left > 150 && it.scrollWidth <= it.clientWidth + 1;
+    })";
+    let mut browser = Browser::start();
+    for width in [1280, 600, 390] {
+        browser.resize(width);
+        for page in &pages {
+            browser.open(page);
+            assert_eq!(browser.evaluate(fits), json!([true, true]), "at {width}");
+        }
+    }
+}

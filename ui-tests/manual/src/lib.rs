@@ -60,5 +60,9 @@ struct Formats;
 struct Pages;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/explorer.md")]
+struct Explorer;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/cli.md")]
 struct CommandLine;

@@ -25,7 +25,12 @@ impl Writer<'_> {
         let span = self.tree.span(value);
         let value = self.operand(value);
         // As the condition of an `if`, the value alone is blamed if it isn't a `bool`.
-        let test = code!(at span => if #value { true } else { false });
+        // It may also be `panic!()`, which leaves the blocks unreachable.
+        let test = code!(at span => {
+            #[allow(unreachable_code)]
+            let __holds = if #value { true } else { false };
+            __holds
+        });
         self.outcome(&test, span, span)
     }
 

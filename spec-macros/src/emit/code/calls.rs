@@ -5,13 +5,15 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote_spanned};
+use syn::ext::IdentExt;
 use syn::{Expr, GenericArgument, Ident, PathArguments};
 
 use super::action_calls::or_mistake;
+use super::clauses::ClauseKind;
 use super::writes::Write;
-use super::{Storage, Writer, binding_of};
-use crate::lower::recursive_call;
+use super::{Storage, Writer, binding_of, name_as_expr};
 use crate::lower::tree::{Call, Callee, FunctionUse};
+use crate::lower::{Id, recursive_call};
 use crate::resolve::{Names, Var};
 use crate::tokens::{head, operand, temporary};
 
@@ -55,14 +57,30 @@ impl Writer<'_> {
             storage: Storage::References,
             running: self.whole_own(function),
             is_traced: self.takes_tracer(function),
+            is_explaining: self.is_explained(function),
             ..self
         }
     }
 
-    /// Whether a function is generic over the tracer, as it is if it touches the state.
+    /// Whether a function is generic over the tracer, as it is if it has anything to report.
     pub fn takes_tracer(self, function: usize) -> bool {
         let uses = &self.analysis.functions[function];
-        uses.reads_state() || uses.asks_enabled
+        let may_block = self.names.spec.functions[function].is_macro;
+        uses.reads_state() || uses.asks_enabled || may_block || self.is_explained(function)
+    }
+
+    /// Whether a function's own name goes to a wrapper, for code that knows nothing of tracers.
+    pub fn has_wrapper(self, function: usize) -> bool {
+        self.is_explained(function) && self.hidden(function).is_empty()
+    }
+
+    /// The name of the Rust function that has this function's body.
+    pub fn name_of_body(self, function: usize, span: Span) -> Ident {
+        let name = function_name(self.names, function, span);
+        match self.has_wrapper(function) {
+            true => format_ident!("__traced_{name}", span = span),
+            false => name,
+        }
     }
 
     /// The process whose variables a macro takes whole, as `own`, because the macro both writes
@@ -133,7 +151,7 @@ impl Writer<'_> {
 
     /// The path by which to call a function. `written` are the user's own generic arguments.
     pub fn callee(self, function: usize, written: &PathArguments, span: Span) -> TokenStream {
-        let name = function_name(self.names, function, span);
+        let name = self.name_of_body(function, span);
         if !self.takes_tracer(function) {
             return code!(#name #written);
         }
@@ -201,17 +219,22 @@ impl Writer<'_> {
         write.around(value, span)
     }
 
-    pub(super) fn function_as_value(self, FunctionUse { function, name }: &FunctionUse) -> Expr {
+    pub(super) fn function_as_value(
+        self,
+        id: Id,
+        FunctionUse { function, name }: &FunctionUse,
+    ) -> Expr {
         let span = name.span();
-        let callee = self.callee(*function, &PathArguments::None, span);
         let Some(hidden) = self.hidden_argument(*function, span) else {
-            return Expr::Verbatim(callee);
+            return name_as_expr(&function_name(self.names, *function, span));
         };
+        let callee = self.callee(*function, &PathArguments::None, span);
         let count = self.names.spec.functions[*function].signature.inputs.len();
         let names = Vec::from_iter((0..count).map(|index| temporary(&format!("__{index}"), span)));
-        operand(
-            span,
-            code!(at span => |#(#names),*| #callee(#(#names,)* #hidden)),
-        )
+        let mut call = Expr::Verbatim(code!(at span => #callee(#(#names,)* #hidden)));
+        if self.is_traced && self.is_explained(*function) {
+            call = self.clause(id, ClauseKind::Call, &name.unraw().to_string(), &call);
+        }
+        operand(span, code!(at span => |#(#names),*| #call))
     }
 }

@@ -5,6 +5,7 @@ use syn::{Expr, Pat};
 
 use super::Writer;
 use super::calls::unless_blocked;
+use super::clauses::ClauseKind;
 use crate::ast::Quantifier;
 use crate::lower::tree::{Binder, Branch, Choice, Choices, Node, Projection, With};
 use crate::lower::{Id, is_place};
@@ -52,7 +53,9 @@ impl Writer<'_> {
             return code!(at span => let #pattern = #value;);
         }
         let site = self.site_of_choice(choice);
+        let begin = self.begin_condition();
         code!(at span =>
+            #begin
             #[allow(irrefutable_let_patterns)]
             let (#pattern) = (#value) else { return __rt::Err(path.block(#site)) };
         )
@@ -125,23 +128,45 @@ impl Writer<'_> {
         text: &str,
         span: Span,
     ) -> Expr {
-        let sources = (binders.iter()).map(|it| (&it.pattern, self.source(it.choices)));
-        let mut sources = Vec::from_iter(sources);
-        if let (Some(first), Some((_, source))) = (binders.first(), sources.first_mut())
+        let has_cases = self.is_explaining && quantifier != Quantifier::First;
+        let each = binders.iter().map(|it| Loop {
+            pattern: &it.pattern,
+            source: self.source(it.choices),
+            opening: self
+                .note_bound(&it.pattern, condition)
+                .filter(|_| has_cases),
+        });
+        let mut sources = Vec::from_iter(each);
+        if let (Some(first), Some(Loop { source, .. })) = (binders.first(), sources.first_mut())
             && self.conjuncts == Some(first.choices.value)
         {
             *source = code!(at span => __rt::Source(__rt::conjuncts::<__T, _>(#source.choices())));
         }
-        let condition = self.operand(condition);
+        let condition = match (has_cases, self.operand(condition)) {
+            // As the condition of an `if`, it alone is blamed if it isn't a `bool`.
+            (true, test) => {
+                let test = code!(at span => if #test { true } else { false });
+                self.clause(condition, ClauseKind::Case, "", &test)
+            }
+            (false, test) => test,
+        };
         let loops = quantifier_loops(quantifier, sources, &condition, text, span, line(span));
         operand(span, loops)
     }
 }
 
-/// A loop for each pattern and its source, which all stop once the result is known.
+/// One binder of a quantifier.
+struct Loop<'a> {
+    pattern: &'a Pat,
+    source: TokenStream,
+    /// A statement that begins each turn.
+    opening: Option<TokenStream>,
+}
+
+/// Nests the loops, which all stop once the result is known.
 fn quantifier_loops(
     quantifier: Quantifier,
-    sources: Vec<(&Pat, TokenStream)>,
+    sources: Vec<Loop<'_>>,
     condition: &Expr,
     text: &str,
     span: Span,
@@ -154,7 +179,9 @@ fn quantifier_loops(
         Quantifier::All => code!(at span => if #condition {} else { break #label false; }),
         Quantifier::Any => code!(at span => if #condition { break #label true; }),
         Quantifier::First => {
-            let (pattern, source) = &sources[0];
+            let Loop {
+                pattern, source, ..
+            } = &sources[0];
             let none = quote::quote_spanned!(span=> __rt::none_to_choose(#text));
             return code!(at span => #label: {
                 for __choice in __rt::in_tlc_order(#line, #source.choices()) {
@@ -168,11 +195,16 @@ fn quantifier_loops(
             });
         }
     };
-    for (pattern, source) in sources.into_iter().rev() {
+    for Loop {
+        pattern,
+        source,
+        opening,
+    } in sources.into_iter().rev()
+    {
         inner = code!(at span => for __choice in #source.choices() {
             __rt::tick(#line);
             #[allow(irrefutable_let_patterns)]
-            if let #pattern = __rt::value_of(__choice) { #inner }
+            if let #pattern = __rt::value_of(__choice) { #opening #inner }
         });
     }
     let otherwise = quantifier == Quantifier::All;
@@ -187,7 +219,11 @@ pub fn standalone_quantifier(quantifier: Quantifier, tokens: TokenStream) -> Tok
         Err(error) => return error.into_compile_error(),
     };
     let sources = (binders.iter())
-        .map(|(pattern, choices)| (pattern, source(choices, is_place(choices), whole(choices))))
+        .map(|(pattern, choices)| Loop {
+            pattern,
+            source: source(choices, is_place(choices), whole(choices)),
+            opening: None,
+        })
         .collect();
     let condition = operand(whole(&condition), code!(#condition));
     // The line is 0, since the lines in a report are those of a spec's file.

@@ -5,6 +5,7 @@ mod arithmetic;
 mod branches;
 mod calls;
 mod choices;
+mod clauses;
 mod control;
 mod jumps;
 mod macros;
@@ -47,6 +48,8 @@ pub struct Writer<'a> {
     procedure: Option<usize>,
     /// Whether the code is in a function that is generic over the tracer `__T`.
     is_traced: bool,
+    /// Whether the code is also part of a condition that reports may explain.
+    is_explaining: bool,
     /// The choices of the `forall!` that is all of the property being written.
     conjuncts: Option<Id>,
 }
@@ -68,6 +71,7 @@ impl<'a> Writer<'a> {
             running: None,
             procedure: None,
             is_traced: false,
+            is_explaining: false,
             conjuncts: None,
         }
     }
@@ -93,6 +97,10 @@ impl<'a> Writer<'a> {
         if let Some(mistake) = self.analysis.forbidden.get(&id) {
             return mistake.clone().expr();
         }
+        self.as_clause(id).unwrap_or_else(|| self.plain_expr(id))
+    }
+
+    fn plain_expr(self, id: Id) -> Expr {
         let span = self.tree.span(id);
         match &self.tree[id] {
             Node::Invalid { mistake, kept } => self.invalid(mistake, kept),
@@ -104,7 +112,12 @@ impl<'a> Writer<'a> {
             }
             Node::PlainBody { line, statements } => {
                 // Which of these functions recurse can't be told without their types.
-                let statements = self.expr(*statements);
+                let plain = Self {
+                    is_traced: false,
+                    is_explaining: false,
+                    ..self
+                };
+                let statements = plain.expr(*statements);
                 Expr::Verbatim(code!(__rt::descend(#line); #statements))
             }
             Node::Local(local) => {
@@ -144,7 +157,7 @@ impl<'a> Writer<'a> {
                 head,
             } => self.mutation(place, *is_result_used, *head),
             Node::Call(call) => self.call(call),
-            Node::Function(used) => self.function_as_value(used),
+            Node::Function(used) => self.function_as_value(id, used),
             Node::Macro(call) => self.macro_call(call, span),
             Node::Compare { operands, last } => self.comparison(operands, *last),
             Node::Arithmetic(operands) => self.arithmetic(operands),

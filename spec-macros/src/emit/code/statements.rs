@@ -8,6 +8,7 @@ use syn::Stmt;
 use syn::ext::IdentExt;
 
 use super::Writer;
+use super::clauses::shown;
 use crate::lower::tree::{Binary, Conjunct, Site, Statement, Test};
 use crate::lower::{Id, Template};
 use crate::resolve::Var;
@@ -35,7 +36,11 @@ impl Writer<'_> {
                 let jump = self.expr(*jump);
                 code!(#[allow(unreachable_code)] #jump;)
             }
-            Statement::Await(conjuncts) => conjuncts.iter().map(|it| self.conjunct(it)).collect(),
+            Statement::Await(conjuncts) => {
+                let begin = self.begin_condition();
+                let tests = conjuncts.iter().map(|it| self.conjunct(it));
+                tests.map(|test| code!(#begin #test)).collect()
+            }
             Statement::AwaitFalse(span) => {
                 let text = "false".to_owned();
                 let site = self.site(
@@ -46,7 +51,8 @@ impl Writer<'_> {
                     },
                     &[],
                 );
-                code!(at *span => return __rt::Err(path.block(#site));)
+                let begin = self.begin_condition();
+                code!(at *span => #begin return __rt::Err(path.block(#site));)
             }
             Statement::With(with) => self.with(with),
             Statement::Invalid { mistake, patterns } => {
@@ -86,9 +92,11 @@ impl Writer<'_> {
                 let block = code!(path.block_on(#site, &[(#name, __rt::Some(&#argument))]));
                 block_unless(&code!(at span => #source.offers(&#argument)), &block, span)
             }
-            Test::Condition(condition) => {
-                block_unless(&self.operand(*condition), &code!(path.block(#site)), span)
-            }
+            Test::Condition(condition) => block_unless(
+                &self.explaining().operand(*condition),
+                &code!(path.block(#site)),
+                span,
+            ),
         }
     }
 
@@ -112,12 +120,12 @@ impl Writer<'_> {
             temporary("__left", spans[0]),
             temporary("__right", spans[1]),
         ];
-        let shown = texts.iter().zip(&names).filter_map(|(text, name)| {
-            let text = text.as_ref()?;
-            Some(code!((#text, (&__rt::Operand(#name)).shown())))
-        });
+        let values = texts
+            .iter()
+            .zip(&names)
+            .filter_map(|(text, name)| Some(shown(text.as_ref()?, name)));
         let block = code!(match (#site) {
-            __site if path.is_explaining() => path.block_on(__site, &[#(#shown),*]),
+            __site if path.is_explaining() => path.block_on(__site, &[#(#values)*]),
             __site => path.block(__site),
         });
         let [left_place, right_place] = [0, 1].map(|side| {

@@ -102,7 +102,12 @@ impl<'a> Lowerer<'a> {
             return self.tree.add(jump, head(expr));
         }
         let node = self.node(expr).unwrap_or_else(|| self.plain(expr));
-        self.tree.add(node, extent(expr))
+        let is_quoted = matches!(node, Node::Compare { .. } | Node::Quantified { .. });
+        let id = self.tree.add(node, extent(expr));
+        if is_quoted {
+            self.quote(id, expr);
+        }
+        id
     }
 
     /// Lowers a statement's expression or an arm's, which may be a call of an action.

@@ -5,12 +5,22 @@ use syn::{BinOp, Expr, ExprBinary, ExprUnary, UnOp};
 use super::{Lowerer, rust};
 use crate::lower::graph::leaves;
 use crate::lower::template::Id;
-use crate::lower::tree::{Binary, Node};
-use crate::tokens::{end, extent, head, start};
+use crate::lower::tree::{Binary, Node, Quotation};
+use crate::tokens::{end, extent, head, start, text};
 
 pub(super) fn is_comparison(operator: BinOp) -> bool {
     use BinOp::{Eq, Ge, Gt, Le, Lt, Ne};
     matches!(operator, Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_))
+}
+
+/// The text of each operand, unless that already shows its value.
+pub(super) fn operand_texts(comparison: &ExprBinary) -> [Option<String>; 2] {
+    let is_literal = |operand: &Expr| match operand {
+        Expr::Lit(_) => true,
+        Expr::Path(path) => path.path.get_ident().is_none_or(|name| name == "None"),
+        _ => false,
+    };
+    [&comparison.left, &comparison.right].map(|it| (!is_literal(it)).then(|| text(it)))
 }
 
 impl Lowerer<'_> {
@@ -35,7 +45,20 @@ impl Lowerer<'_> {
             return value;
         }
         let span = self.tree.span(value);
-        self.tree.add(Node::Condition(value), span)
+        let condition = self.tree.add(Node::Condition(value), span);
+        self.quote(condition, expr);
+        condition
+    }
+
+    pub(super) fn quote(&mut self, id: Id, expr: &Expr) {
+        let operands = match expr {
+            Expr::Binary(comparison) => operand_texts(comparison),
+            _ => [None, None],
+        };
+        let text = text(expr);
+        self.tree
+            .quotations
+            .insert(id, Quotation { text, operands });
     }
 
     pub(super) fn binary(&mut self, binary: &ExprBinary) -> Option<Node> {

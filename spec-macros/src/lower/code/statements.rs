@@ -5,7 +5,7 @@ use quote::ToTokens;
 use syn::visit_mut::VisitMut;
 use syn::{Block, Expr, ExprLit, ExprYield, ImplItem, Item, Lit, Signature, Stmt};
 
-use super::operators::is_comparison;
+use super::operators::{is_comparison, operand_texts};
 use super::{Lowerer, parenthesised, rust};
 use crate::lower::context::Context;
 use crate::lower::graph::leaves;
@@ -175,8 +175,7 @@ impl Lowerer<'_> {
             },
             Expr::Binary(comparison) if is_comparison(comparison.op) => Test::Compare {
                 operands: self.compared(comparison),
-                texts: [&comparison.left, &comparison.right]
-                    .map(|operand| (!is_literal(operand)).then(|| text(operand))),
+                texts: operand_texts(comparison),
             },
             _ => Test::Condition(self.condition(conjunct)),
         };
@@ -197,14 +196,5 @@ fn macro_as_expression(statement: &Stmt) -> Stmt {
             semi_token,
         }) => Stmt::Expr(Expr::Macro(syn::ExprMacro { attrs, mac }), semi_token),
         other => other,
-    }
-}
-
-/// Whether an operand's text already shows its value.
-fn is_literal(operand: &Expr) -> bool {
-    match operand {
-        Expr::Lit(_) => true,
-        Expr::Path(path) => path.path.get_ident().is_none_or(|name| name == "None"),
-        _ => false,
     }
 }

@@ -32,4 +32,8 @@ impl Object for WideCounter {
     fn is_read_only(&self, op: &CounterOp, _: Option<&Option<i128>>) -> bool {
         *op == CounterOp::Read
     }
+
+    fn has_no_result(&self, op: &Self::Op) -> bool {
+        *op != CounterOp::Read
+    }
 }

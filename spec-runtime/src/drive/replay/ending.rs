@@ -3,15 +3,24 @@
 
 use crate::Behaviour;
 use crate::control::{Limit, Stop};
+use crate::drive::Followed;
 use crate::drive::failure::{Cause, Failure};
 use crate::drive::run::Run;
+use crate::explore::{Abstraction, Refinement};
 use crate::guard::fault::guard;
 use crate::machine::temporal::Claims;
-use crate::machine::{ASSERTION, Bounds, DEADLOCK, During, Lasso, Machine, Trace, Violation};
+use crate::machine::{
+    ASSERTION, Bounds, DEADLOCK, During, Lasso, Machine, REFINEMENT, Trace, Violation,
+};
 use crate::model::info::{PropertyKind, SpecInfo};
 
 /// Whether a replay would have found the behaviour to break the property of this name.
-pub(super) fn can_judge(spec: &SpecInfo, behaviour: &Behaviour, name: &str) -> bool {
+pub(super) fn can_judge(
+    spec: &SpecInfo,
+    behaviour: &Behaviour,
+    name: &str,
+    is_refining: bool,
+) -> bool {
     let property = spec
         .properties
         .iter()
@@ -19,10 +28,30 @@ pub(super) fn can_judge(spec: &SpecInfo, behaviour: &Behaviour, name: &str) -> b
     match (property.map(|it| it.kind), behaviour.repeats_from) {
         (Some(PropertyKind::Temporal), _)
         | (Some(PropertyKind::Invariant | PropertyKind::Transition), None) => true,
-        (None, None) => matches!(name, DEADLOCK | ASSERTION),
+        (None, None) => matches!(name, DEADLOCK | ASSERTION) || (is_refining && name == REFINEMENT),
         (None, Some(_)) => name == ASSERTION,
         _ => false,
     }
+}
+
+/// Ends a behaviour at its first state that the abstract spec doesn't allow, if it has one.
+pub(super) fn unrefined(
+    abstraction: &Abstraction<'_>,
+    Followed { trace, requests }: &mut Followed,
+) -> Result<Option<Cause>, Stop> {
+    let refinement = Refinement::new(abstraction)?;
+    for steps in 0..=trace.transitions.len() {
+        let old = steps.checked_sub(1).map(|before| trace.state(before));
+        if let Some(violation) = refinement.judge(old, trace.state(steps))? {
+            trace.transitions.truncate(steps);
+            requests.retain(|request| request.taken.start < steps);
+            requests
+                .iter_mut()
+                .for_each(|it| it.taken.end = it.taken.end.min(steps));
+            return Ok(Some(Cause::Violated(violation)));
+        }
+    }
+    Ok(None)
 }
 
 /// Finds a possible last state that shows the saved violation, or else breaks the saved cycle.
@@ -132,6 +161,7 @@ fn judge_cycle(
                 start,
                 reason: refuted.reason,
                 fairness,
+                waits: Default::default(),
             };
             return Ok(Some(Cause::Violated(Violation::Lasso(Box::new(lasso)))));
         };

@@ -15,6 +15,7 @@ use super::run::{Run, prefer};
 use super::system::finish;
 use super::{Pending, System};
 use crate::control::{Budget, CheckError, Limit, Limits, Stop, budget_setters};
+use crate::explore::Abstraction;
 use crate::machine::{Bounds, Checks, Machine, Spec, State};
 use crate::matching::{Session, diagnose};
 use crate::model::info::PropertyKind::{Invariant, Reachable, Transition};
@@ -60,6 +61,24 @@ impl<'a, M: Model> Replay<'a, M> {
         DriveReport::new(in_spec(Spec::of(&self.spec), self.behaviour, &self.limits))
     }
 
+    /// As [`Self::run`], and each step must also map to a step of `spec`, as for
+    /// [`Checker::refines`](crate::Checker::refines). Fairness isn't judged.
+    pub fn run_refining<A: Model>(
+        self,
+        spec: A,
+        map: impl Fn(&M::State) -> A::State + Sync,
+    ) -> DriveReport<M> {
+        let abstraction = Abstraction::new::<M, A>(&spec, map, false);
+        let own = Spec::of(&self.spec);
+        DriveReport::new(refining(
+            own,
+            self.behaviour,
+            &self.limits,
+            &CHECKS,
+            Some(&abstraction),
+        ))
+    }
+
     super::drive_methods! {
         /// Asks an implementation for the steps. A step that it doesn't take is a rejection, unless
         /// it took it earlier unasked. If the spec refuses a step, the verdict is incomplete.
@@ -71,10 +90,30 @@ impl<'a, M: Model> Replay<'a, M> {
 }
 
 pub(crate) fn in_spec(spec: Spec, behaviour: &Behaviour, limits: &Limits) -> DriveSummary {
+    refining(spec, behaviour, limits, &CHECKS, None)
+}
+
+/// As [`in_spec`], but it goes on past any invariant or transition that is broken on the way.
+#[cfg(feature = "explorer")]
+pub(crate) fn to_its_end(spec: Spec, behaviour: &Behaviour, limits: &Limits) -> DriveSummary {
+    let checks = Checks {
+        only: Some(&[]),
+        ..CHECKS
+    };
+    refining(spec, behaviour, limits, &checks, None)
+}
+
+fn refining(
+    spec: Spec,
+    behaviour: &Behaviour,
+    limits: &Limits,
+    checks: &Checks<'_>,
+    abstraction: Option<&Abstraction<'_>>,
+) -> DriveSummary {
     let summary = summary(spec, behaviour, false);
     finish(summary.filled_by(limits, async |summary, _| {
-        match Replayer::new(behaviour, summary)? {
-            Some(replayer) => replayer.in_spec(summary),
+        match Replayer::new(behaviour, checks, summary)? {
+            Some(replayer) => replayer.in_spec(summary, abstraction),
             None => Ok(()),
         }
     }))
@@ -87,7 +126,7 @@ fn in_system<'a>(
     system: &'a mut dyn System,
 ) -> Pending<'a, DriveSummary> {
     summary(spec, behaviour, true).filled_by(limits, async move |summary, budget| {
-        if let Some(replayer) = Replayer::new(behaviour, summary)? {
+        if let Some(replayer) = Replayer::new(behaviour, &CHECKS, summary)? {
             replayer.in_system(budget, system, summary).await?;
         }
         // The spec may also block a step because the implementation chose another outcome earlier.
@@ -142,7 +181,11 @@ struct Replayer<'a> {
 
 impl<'a> Replayer<'a> {
     /// Returns `None` if no initial state agrees with the saved one, which ends the replay.
-    fn new(behaviour: &'a Behaviour, summary: &mut DriveSummary) -> Result<Option<Self>, Stop> {
+    fn new(
+        behaviour: &'a Behaviour,
+        checks: &Checks<'_>,
+        summary: &mut DriveSummary,
+    ) -> Result<Option<Self>, Stop> {
         behaviour.is_of(summary.spec.info).map_err(unusable)?;
         let is_idle = |saved: &SavedMove| saved.took.as_ref().is_some_and(Vec::is_empty);
         if behaviour.steps.iter().all(is_idle) && behaviour.violates.is_none() {
@@ -150,7 +193,7 @@ impl<'a> Replayer<'a> {
                 "the behaviour takes no step, so nothing was checked",
             ));
         }
-        let machine = Arc::new(Machine::new(&summary.spec, &CHECKS)?);
+        let machine = Arc::new(Machine::new(&summary.spec, checks)?);
         let initial = machine.initial_states(Bounds::None)?;
         summary.has_other_starts = initial.len() > 1;
         let known = variables(&initial[0]);
@@ -179,19 +222,28 @@ impl<'a> Replayer<'a> {
         }))
     }
 
-    fn in_spec(&self, summary: &mut DriveSummary) -> Result<(), Stop> {
+    fn in_spec(
+        &self,
+        summary: &mut DriveSummary,
+        abstraction: Option<&Abstraction<'_>>,
+    ) -> Result<(), Stop> {
         let mut script = Script::new(self.behaviour);
         let mut run = Run::new(self.starts.clone());
         let failure = take_steps(&self.machine, &mut script, &mut run);
         summary.notes.append(&mut script.notes);
         let failure = failure?;
-        let followed = run.followed(failure.as_ref().map_or(0, |it| it.position));
+        let mut followed = run.followed(failure.as_ref().map_or(0, |it| it.position));
+        let unrefined = abstraction.map(|it| ending::unrefined(it, &mut followed));
+        let cause = unrefined
+            .transpose()?
+            .flatten()
+            .or(failure.map(|it| it.cause));
         summary.tally.runs = 1;
         for transition in &followed.trace.transitions {
             summary.tally.taken[transition.step.kind()] += 1;
         }
-        summary.show(&self.machine, followed, failure.map(|it| it.cause))?;
-        self.conclude(summary)
+        summary.show(&self.machine, followed, cause)?;
+        self.conclude(summary, abstraction.is_some())
     }
 
     async fn in_system(
@@ -217,15 +269,15 @@ impl<'a> Replayer<'a> {
         let whole = guide.whole.expect("the guide ended the run");
         summary.show(&self.machine, whole, None)?;
         summary.tally.require_steps()?;
-        self.conclude(summary)
+        self.conclude(summary, false)
     }
 
     /// A behaviour that passes must have been judged by the property that it was saved for.
-    fn conclude(&self, summary: &mut DriveSummary) -> Result<(), Stop> {
+    fn conclude(&self, summary: &mut DriveSummary, is_refining: bool) -> Result<(), Stop> {
         let (Some(property), None) = (self.behaviour.violates.clone(), &summary.cause) else {
             return Ok(());
         };
-        if !ending::can_judge(self.machine.info, self.behaviour, &property) {
+        if !ending::can_judge(self.machine.info, self.behaviour, &property, is_refining) {
             return Err(Limit::Unjudged(property).into());
         }
         summary.notes.push(Note::Mended(property));

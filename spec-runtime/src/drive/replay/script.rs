@@ -54,21 +54,19 @@ impl<'a> Script<'a> {
                     clipped(json, MAX_QUOTED_BYTES),
                     clipped(cause, MAX_QUOTED_BYTES),
                 ];
-                let cause = format!(
+                format!(
                     "step {}, {step}, is no longer a step: {cause}",
                     self.read + 1
-                );
-                Cause::Gone(CheckError::UnusableBehaviour(cause))
+                )
             })
         };
         let took = saved
             .took
             .as_deref()
             .unwrap_or(std::slice::from_ref(&saved.step));
-        Some(
-            read(&saved.step)
-                .and_then(|asked| Ok((asked, took.iter().map(read).collect::<Result<_, _>>()?))),
-        )
+        let steps = read(&saved.step)
+            .and_then(|asked| Ok((asked, took.iter().map(read).collect::<Result<_, _>>()?)));
+        Some(steps.map_err(|cause| Cause::Gone(CheckError::UnusableBehaviour(cause))))
     }
 
     pub(super) fn agrees(&self, state: &State) -> bool {

@@ -113,7 +113,7 @@ fn explore(
     let initial = machine.initial_states(Bounds::None)?;
     if let Some((position, violation)) = machine.first_unsafe(&initial)? {
         let trace = Trace::new(initial[position].clone());
-        return Ok(Err(Refutation { trace, violation }));
+        return Ok(Err(machine.refutation(trace, violation)));
     }
     audit_initial_states(machine)?;
     listen_for_all();
@@ -140,10 +140,7 @@ fn explore(
     };
     let mut trace = graph.shortest_trace(machine, graph.states() - 1)?;
     trace.transitions.extend(last_step);
-    Ok(Err(Refutation {
-        trace: machine.retake(&trace)?,
-        violation,
-    }))
+    Ok(Err(machine.refutation(machine.retake(&trace)?, violation)))
 }
 
 fn broken_by_step(

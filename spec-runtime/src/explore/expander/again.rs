@@ -7,6 +7,7 @@ use crate::control::{CheckError, Stop, current_budget};
 use crate::explore::audit::{Schedule, Scrutiny, repeat};
 use crate::explore::liveness::Recorder;
 use crate::search::{Batch, fingerprint};
+use crate::text::Advice;
 
 const WITHOUT_MEMO: &str = "if it does depend on the state alone, turn `remember_steps` off";
 
@@ -142,7 +143,7 @@ impl Expander<'_> {
         };
         let state = self.decode(state).datum();
         let mut causes = vec![format!("{culprit} did so in {state}")];
-        causes.extend(self.memo.as_ref().map(|_| WITHOUT_MEMO.to_owned()));
+        causes.extend(self.memo.as_ref().map(|_| Advice(WITHOUT_MEMO).to_string()));
         if let Some(budget) = current_budget() {
             budget.unrepeatable.get_or_init(|| causes);
         }

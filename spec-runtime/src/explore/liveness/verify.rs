@@ -55,9 +55,9 @@ pub(super) fn counterexample(
         start,
         reason,
         fairness,
+        waits: Default::default(),
     }));
-    machine.add_watches(&mut trace);
-    Ok(Refutation { trace, violation })
+    Ok(machine.refutation(trace, violation))
 }
 
 /// Explains that the abstract condition at this index forbids the cycle, if it does.

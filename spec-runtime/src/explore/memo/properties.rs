@@ -75,7 +75,12 @@ impl<const W: usize> Properties<W> {
             self.narrow(*invariant, states, is_checked);
         }
         let mut values = std::mem::take(&mut self.values);
-        for reachable in &context.tally.unreached {
+        for reachable in context
+            .tally
+            .unreached
+            .iter()
+            .chain(&machine.selection.sought)
+        {
             values.clear();
             values.resize(states.len(), TRUE);
             self.narrow(*reachable, states, &mut values);
@@ -98,6 +103,11 @@ impl<const W: usize> Properties<W> {
             if !self.holds(context, *invariant, state)? {
                 return Err(Detour::Suspect);
             }
+        }
+        if let Some(sought) = machine.selection.sought
+            && self.holds(context, sought, state)?
+        {
+            return Err(Detour::Suspect);
         }
         if !machine.claims.invariants.is_empty() {
             let current = context.runner.load(&resized(state));

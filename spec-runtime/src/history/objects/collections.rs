@@ -51,6 +51,10 @@ impl<T: Value> Object for Queue<T> {
         matches!((op, ret), (QueueOp::Dequeue, Some(None)))
     }
 
+    fn has_no_result(&self, op: &Self::Op) -> bool {
+        matches!(op, QueueOp::Enqueue(_))
+    }
+
     fn hint<'a>(
         &self,
         initial: &Vec<T>,
@@ -121,6 +125,10 @@ impl<T: Value> Object for Stack<T> {
 
     fn is_read_only(&self, op: &Self::Op, ret: Option<&Option<T>>) -> bool {
         matches!((op, ret), (StackOp::Pop, Some(None)))
+    }
+
+    fn has_no_result(&self, op: &Self::Op) -> bool {
+        matches!(op, StackOp::Push(_))
     }
 
     fn touches(&self, op: &Self::Op, ret: Option<&Option<T>>) -> Vec<Touch> {

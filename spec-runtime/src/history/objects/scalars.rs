@@ -55,6 +55,10 @@ impl<T: Value> Object for Register<T> {
         }
     }
 
+    fn has_no_result(&self, op: &Self::Op) -> bool {
+        !matches!(op, RegisterOp::Read)
+    }
+
     fn touches(&self, op: &Self::Op, ret: Option<&Option<T>>) -> Vec<Touch> {
         match op {
             RegisterOp::Read => {
@@ -103,6 +107,10 @@ impl Object for Counter {
 
     fn is_read_only(&self, op: &CounterOp, _: Option<&Option<i64>>) -> bool {
         *op == CounterOp::Read
+    }
+
+    fn has_no_result(&self, op: &Self::Op) -> bool {
+        *op != CounterOp::Read
     }
 }
 

@@ -47,6 +47,10 @@ impl<O: Object> Object for StartingAt<O> {
         self.object.is_read_only(op, ret)
     }
 
+    fn has_no_result(&self, op: &Self::Op) -> bool {
+        self.object.has_no_result(op)
+    }
+
     fn key(&self, op: &O::Op) -> Option<u64> {
         self.object.key(op)
     }

@@ -58,6 +58,10 @@ impl Object for Kv {
         EMPTY.is_read_only(op, ret)
     }
 
+    fn has_no_result(&self, op: &Self::Op) -> bool {
+        EMPTY.has_no_result(op)
+    }
+
     fn key(&self, op: &KvOp) -> Option<u64> {
         EMPTY.key(op)
     }
@@ -95,6 +99,10 @@ impl Object for Strings {
 
     fn is_read_only(&self, op: &KvOp, _: Option<&Ret>) -> bool {
         matches!(op, KvOp::Get(_))
+    }
+
+    fn has_no_result(&self, op: &Self::Op) -> bool {
+        !matches!(op, KvOp::Get(_))
     }
 
     fn key(&self, op: &KvOp) -> Option<u64> {

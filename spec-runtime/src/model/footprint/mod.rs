@@ -10,6 +10,7 @@
 
 pub(crate) mod lookup;
 pub(crate) mod marks;
+pub(crate) mod reasons;
 pub(crate) mod recording;
 mod slot;
 mod strays;

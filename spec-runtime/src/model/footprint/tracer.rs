@@ -1,9 +1,9 @@
 //! The type parameter that selects one of the copies of a spec's code.
 
-use super::Slot;
 use super::recording::{is_recording, note_read, note_write, record_for_outer, running_instance};
 use super::strays::note_stray;
 use super::variable::{AccessKind, Name};
+use super::{Slot, reasons};
 use crate::collections::Key;
 use crate::value::Repr;
 use crate::value::datum::Datum;
@@ -14,7 +14,8 @@ pub trait Tracer: 'static {
     /// Generated code tests this before each report, so the untraced copy holds none of them.
     const IS_ON: bool;
 
-    /// Whether each path gets a [`Footprint`](super::Footprint) of its own.
+    /// Whether each path gets a [`Footprint`](super::Footprint) of its own, and conditions report
+    /// their clauses.
     const RECORDS: bool = false;
 
     /// What names an entry of a collection, or an instance of a process.
@@ -114,6 +115,7 @@ fn record(slot: Slot, kind: AccessKind) {
         return note_stray();
     }
     if kind != AccessKind::Write {
+        reasons::note_read(&slot);
         note_read(slot.clone());
     }
     if kind != AccessKind::Read {

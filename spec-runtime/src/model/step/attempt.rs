@@ -9,6 +9,7 @@ use super::stepper::Origin;
 use crate::Model;
 use crate::guard::fault::Fault;
 use crate::guard::limits::{StepLimits, with_limits};
+use crate::model::footprint::reasons::Why;
 use crate::model::footprint::{Footprint, Tracer, Untraced};
 use crate::model::info::Site;
 use crate::parts::traffic::Traffic;
@@ -69,6 +70,8 @@ pub(crate) enum Refusal {
     Await {
         site: &'static Site,
         values: Vec<(&'static str, String)>,
+        /// Only a traced attempt has this.
+        why: Option<Box<Why>>,
     },
     /// A `with` has nothing to choose from.
     NoChoice { site: &'static Site },

@@ -12,6 +12,7 @@ use super::path::{Flow, Notes, Path, PathStore};
 use super::pattern::Pattern;
 use super::stepper::{Origin, Stepper};
 use crate::guard::fault::{Fault, guard};
+use crate::model::footprint::reasons::listen;
 use crate::model::footprint::recording::preconditions;
 use crate::model::footprint::{Footprint, Tracer, record};
 use crate::model::info::Site;
@@ -270,13 +271,16 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
         while !self.focus.kinds.is_empty() {
             let listener = Listener::start(self.is_explaining);
             let mut run = || guard(|| T::run(|| body(&mut self.state, &path)));
-            let (flow, footprint) = if T::RECORDS {
-                let (flow, footprint) = record(run);
-                (flow, Some(footprint))
+            let ((flow, footprint), heard) = if T::RECORDS {
+                let ((flow, footprint), heard) = listen(self.is_explaining, || record(run));
+                ((flow, Some(footprint)), heard)
             } else {
-                (run(), None)
+                ((run(), None), None)
             };
             let mut notes = path.take_notes();
+            if let Some(Refusal::Await { why, .. }) = &mut notes.refusal {
+                *why = heard.map(Box::new);
+            }
             notes.traffic = listener.finish();
             let can_go_on = matches!(flow, Ok(_) | Err(Fault::Panic(_)));
             let untouched = path.take_written() == 0 && notes.refusal.is_none();

@@ -14,6 +14,7 @@ use crate::guard::limits::limits;
 use crate::guard::watchdog::tick;
 use crate::model::info::Site;
 use crate::parts::traffic::Traffic;
+use crate::text::Debugged;
 use crate::value::Repr;
 use crate::value::choice::Choice;
 
@@ -218,10 +219,11 @@ impl PathStore {
     fn note_await(&self, site: &'static Site, operands: &[(&'static str, Option<&dyn Debug>)]) {
         let shown = operands
             .iter()
-            .filter_map(|(text, value)| Some((*text, format!("{:?}", (*value)?))));
+            .filter_map(|(text, value)| Some((*text, Debugged((*value)?).to_string())));
         self.note_refusal(Refusal::Await {
             site,
             values: shown.collect(),
+            why: None,
         });
     }
 

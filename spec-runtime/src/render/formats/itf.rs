@@ -5,7 +5,7 @@ use serde_json::{Map as Object, Value as Json, json};
 use crate::drive::Cause;
 use crate::drive::report::DriveSummary;
 use crate::explore::CheckSummary;
-use crate::machine::{Spec, Trace, Violation};
+use crate::machine::{Refutation, Spec, Trace, Violation};
 use crate::render::title;
 use crate::value::datum::{Datum, variant_of};
 use crate::{CheckReport, DriveReport, Model};
@@ -28,11 +28,11 @@ impl<M: Model> DriveReport<M> {
 
 impl CheckSummary {
     pub(crate) fn to_itf(&self) -> Option<String> {
-        let refutation = self.refutation.as_ref()?;
+        let Refutation { trace, violation } = self.chosen()?;
         Some(text(
             &self.spec,
-            &refutation.trace,
-            Some(&refutation.violation),
+            trace,
+            Some(violation).filter(|_| self.witness.is_none()),
         ))
     }
 }

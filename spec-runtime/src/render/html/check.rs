@@ -8,8 +8,8 @@ use super::source::Snippet;
 use super::text::{bounded, each_bounded};
 use super::walkthrough::Walkthrough;
 use crate::explore::CheckSummary;
-use crate::machine::{DEADLOCK, Refutation, Violation};
-use crate::model::info::SpecInfo;
+use crate::machine::{DEADLOCK, Refutation, Trace, Violation};
+use crate::model::info::{PropertyKind, SpecInfo};
 use crate::render::{counterexample, title};
 use crate::text::SpecLine;
 use crate::{CheckReport, Limit, Model, PropertyVerdict, Verdict};
@@ -60,16 +60,13 @@ impl CheckSummary {
             _ => "before the run ended",
         };
         page.coverage = Coverage::if_counted(spec, &self.taken, scope);
-        match (&self.refutation, &self.verdict) {
-            (Some(refutation), _) => page.walkthrough = Some(walkthrough(spec, refutation)),
-            (None, Verdict::Violated(name)) => {
-                page.finding = Some(Finding::of_property(
-                    format!("{name} holds in no state"),
-                    spec,
-                    name,
-                ));
-            }
-            _ => {}
+        let found = self.refutations().chain(&self.witness);
+        page.walkthroughs = found.map(|it| walkthrough(spec, it)).collect();
+        if let Verdict::Violated(name) = self.verdict
+            && self.refutation.is_none()
+        {
+            let title = format!("{name} holds in no state");
+            page.finding = Some(Finding::of_property(title, spec, name));
         }
         page.finish()
     }
@@ -79,22 +76,41 @@ pub(super) fn walkthrough(
     spec: &SpecInfo,
     Refutation { trace, violation }: &Refutation,
 ) -> Walkthrough {
-    let steps = (2..)
-        .zip(trace.rows())
-        .map(|(number, row)| Item::taken(number, row));
-    let items = Vec::from_iter([Item::at(1, &trace.initial)].into_iter().chain(steps));
-    let (name, last) = (violation.property(spec), items.len());
+    let (title, end) = match violation {
+        Violation::Property { index, .. }
+            if spec.properties[*index].kind == PropertyKind::Reachable =>
+        {
+            ("Witness", End::Reached)
+        }
+        _ => (
+            "Counterexample",
+            violation.cycle_start().map_or(End::Badly, End::Cycle),
+        ),
+    };
+    Walkthrough {
+        ending: Some(finding(trace, violation)),
+        ..behaviour::walkthrough(title, &Item::all_of(trace), end)
+    }
+}
+
+/// What is wrong at the end of a trace.
+pub(super) fn finding(trace: &Trace, violation: &Violation) -> Finding {
+    let spec = trace.initial.info;
+    let (name, last) = (violation.property(spec), trace.transitions.len() + 1);
     let wrong = match violation {
+        Violation::Property { index, .. }
+            if spec.properties[*index].kind == PropertyKind::Reachable =>
+        {
+            format!("{name} holds in state {last}")
+        }
         Violation::Property { .. } => format!("{name} is broken at state {last}"),
         Violation::Deadlock(_) => format!("Deadlock in state {last}"),
         Violation::Panic { .. } => format!("A panic in state {last}"),
-        Violation::Unrefined { state, .. } => {
-            format!("State {last} doesn't refine {}", state.info.name)
-        }
+        Violation::Unrefined(it) => format!("State {last} doesn't refine {}", it.state.info.name),
         Violation::Lasso(_) => format!("This goes on for ever, and breaks {name}"),
     };
     let mut finding = Finding::of_property(wrong, spec, name);
-    finding.add_lines(counterexample::explanation(violation));
+    finding.add_lines(counterexample::numbered_explanation(trace, violation));
     if let Violation::Panic { panic, .. } = violation
         && let Some((file, line)) = &panic.location
         && let Some(source) = spec.sources().find(|it| it.file == file)
@@ -102,11 +118,7 @@ pub(super) fn walkthrough(
         let file_number = source.line - SpecLine(source.line).number();
         finding.source = Snippet::of_item(spec, file_number + line);
     }
-    let end = violation.cycle_start().map_or(End::Badly, End::Cycle);
-    Walkthrough {
-        ending: Some(finding),
-        ..behaviour::walkthrough("Counterexample", &items, end)
-    }
+    finding
 }
 
 fn property((name, verdict): (&'static str, PropertyVerdict), run: Tone) -> Property {

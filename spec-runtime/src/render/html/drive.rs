@@ -33,10 +33,11 @@ impl DriveSummary {
             Mode::Replay { .. } => ("Replay", "in the replay"),
             Mode::Walks { .. } | Mode::Tour { .. } => ("The run that failed", "in all runs"),
         };
-        page.walkthrough = match &self.spec_fault {
+        let walkthrough = match &self.spec_fault {
             Some(refutation) => Some(check::walkthrough(spec, refutation)),
             None => self.followed.as_ref().map(|it| self.walkthrough(title, it)),
         };
+        page.walkthroughs.extend(walkthrough);
         page.coverage = Coverage::if_counted(spec, &self.tally.taken, scope);
         page.source = Snippet::whole(spec);
         page.finish()
@@ -54,8 +55,8 @@ impl DriveSummary {
             Some(cause) if cause.step().is_some() || cause.violation().is_some() => End::Badly,
             Some(_) => End::Short,
         };
-        let ending = self.cause.as_ref().and_then(|cause| match cause {
-            Cause::Violated(Violation::Deadlock(_)) => Some(Finding::new("No step can be taken")),
+        let mut ending = self.cause.as_ref().and_then(|cause| match cause {
+            Cause::Violated(Violation::Deadlock(_)) => Some(Finding::new("Deadlock")),
             Cause::Violated(violation) => {
                 let name = violation.property(spec);
                 Some(Finding::of_property(
@@ -66,6 +67,9 @@ impl DriveSummary {
             }
             cause => self.refusal(followed, cause),
         });
+        ending
+            .iter_mut()
+            .for_each(|it| it.add_lines(self.explanation(followed)));
         Walkthrough {
             ending,
             ..behaviour::walkthrough(title, &items, end)

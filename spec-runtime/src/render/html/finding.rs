@@ -7,12 +7,12 @@ use super::text::{Prose, bounded};
 use super::tree::Tree;
 use crate::matching::{self, Condition};
 use crate::model::info::SpecInfo;
-use crate::render::counterexample::Line;
 use crate::render::obstacles;
+use crate::render::reasons::Line;
 use crate::render::trace::with_choices;
 
 const MAX_OBSTACLES: usize = 40;
-const MAX_LINES: usize = 100;
+const MAX_LINES: usize = 400;
 
 #[derive(Default, Template)]
 #[template(path = "finding.html")]
@@ -37,6 +37,7 @@ struct Obstacle {
 struct Candidate {
     step: String,
     values: Vec<(String, String)>,
+    reasons: Vec<Line>,
 }
 
 impl Finding {
@@ -117,6 +118,7 @@ impl Candidate {
         Self {
             step: bounded(with_choices(step, spec, &candidate.choices)),
             values,
+            reasons: obstacles::reasons_of(spec, candidate),
         }
     }
 }

@@ -28,7 +28,8 @@ impl HistoryReport {
         page.extent = Some(self.extent());
         let warnings = self.warnings().iter();
         page.caveats.extend(warnings.map(ToString::to_string));
-        page.walkthrough = (!self.window.operations.is_empty()).then(|| walkthrough(self));
+        page.walkthroughs
+            .extend((!self.window.operations.is_empty()).then(|| walkthrough(self)));
         page.finish()
     }
 }
@@ -80,6 +81,7 @@ fn walkthrough(report: &HistoryReport) -> Walkthrough {
         ending: None,
         frames: steps.iter().map(|entry| frame(report, entry)).collect(),
         opening: culprit.map_or(0, step_of),
+        has_fault: culprit.is_some(),
         again: None,
     }
 }
@@ -125,6 +127,7 @@ fn remarks(report: &HistoryReport) -> Vec<String> {
 
 fn frame(report: &HistoryReport, entry: &Entry) -> Frame {
     let mut facts = vec![match &entry.end {
+        Some(_) if entry.returns_nothing() => ("returned", "with no result".to_owned()),
         Some((_, ret)) => ("returned", bounded(ret)),
         None => (
             "outcome",
@@ -138,6 +141,7 @@ fn frame(report: &HistoryReport, entry: &Entry) -> Frame {
     facts.extend(turn.map(|turn| ("in the order", Count(turn.position as u64 + 1).to_string())));
     let rejection = report.rejection.as_ref();
     Frame {
+        name: format!("operation-{}", entry.index),
         label: format!("Client {}, {}", entry.client, entry.place("operation ")),
         title: bounded(&entry.op),
         facts,

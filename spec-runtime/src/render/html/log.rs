@@ -1,19 +1,25 @@
 //! The page of a log's validation.
 
+use super::behaviour::Share;
 use super::coverage::Coverage;
+use super::events::{self, Explained};
 use super::finding::Finding;
 use super::page::{Page, Tone};
 use super::source::Snippet;
-use super::space_time::Diagram;
 use super::text::{bounded, each_bounded};
 use super::tree::Tree;
 use super::walkthrough::{Frame, Picture, Walkthrough};
 use crate::log::window::Event;
-use crate::render::counterexample::{self, Line};
+use crate::machine::{Row, State};
+use crate::render::counterexample;
+use crate::render::reasons::Line;
 use crate::render::trace::Choices;
 use crate::text::{Commas, Count, Counted};
 use crate::validate::report::Conclusion;
 use crate::{LogReport, LogVerdict};
+
+/// How many of an event's last steps its frame lists.
+const MAX_STEPS: usize = 8;
 
 impl LogReport {
     /// The report as one self-contained HTML page, with a space-time diagram of the events round
@@ -27,7 +33,8 @@ impl LogReport {
         let mut page = Page::new(tone, &verdict, &self.spec.name, self);
         page.headline = bounded(self.headline());
         page.caveats = each_bounded([self.causes(), self.caveats()].concat());
-        page.walkthrough = (!self.window.events.is_empty()).then(|| walkthrough(self));
+        page.walkthroughs
+            .extend((!self.window.events.is_empty()).then(|| walkthrough(self)));
         if self.window.focus.is_none() {
             page.finding = finding(self);
             if let Some(finding) = &mut page.finding {
@@ -44,7 +51,23 @@ impl LogReport {
 
 fn walkthrough(report: &LogReport) -> Walkthrough {
     let window = &report.window;
-    let diagram = Diagram::new(window, mark(report));
+    let mut explained = Explained {
+        steps: vec![Vec::new(); window.events.len()],
+        actor: match &report.conclusion {
+            Conclusion::Rejected(rejection) => rejection.actor.as_ref(),
+            _ => None,
+        },
+    };
+    for (row, event) in report
+        .course
+        .iter()
+        .flat_map(|it| it.trace.rows().into_iter().zip(&it.events))
+    {
+        let steps = event
+            .checked_sub(window.start)
+            .and_then(|at| explained.steps.get_mut(at));
+        steps.into_iter().for_each(|steps| steps.push(row));
+    }
     let mut remarks = Vec::new();
     if window.events.len() < report.events {
         let [first, last, all] = [
@@ -61,14 +84,17 @@ fn walkthrough(report: &LogReport) -> Walkthrough {
     if window.names.is_some() {
         remarks.push("Arrows are messages.".to_owned());
     }
-    let events = (window.start..).zip(&window.events);
+    let events = (window.start..).zip(window.events.iter().zip(&explained.steps));
     Walkthrough {
         title: Counted(report.events as u64, "event").to_string(),
         remarks,
-        picture: Picture::SpaceTime(diagram),
+        picture: Picture::Timeline(events::timeline(window, &explained, mark(report))),
         ending: None,
-        frames: events.map(|(at, it)| frame(report, at, it)).collect(),
+        frames: events
+            .map(|(at, (event, steps))| frame(report, at, event, steps))
+            .collect(),
         opening: window.focus.map_or(0, |focus| focus - window.start),
+        has_fault: window.focus.is_some(),
         again: None,
     }
 }
@@ -83,8 +109,10 @@ fn mark(report: &LogReport) -> &'static str {
     }
 }
 
-fn frame(report: &LogReport, index: usize, event: &Event) -> Frame {
+fn frame(report: &LogReport, index: usize, event: &Event, steps: &[Row<'_>]) -> Frame {
+    let share = Share::among(report.window.events.len());
     let mut frame = Frame {
+        name: format!("line-{}", event.place.line.unwrap_or_default()),
         label: event.place.to_string(),
         title: event.text.clone(),
         ..Frame::default()
@@ -94,11 +122,13 @@ fn frame(report: &LogReport, index: usize, event: &Event) -> Frame {
         frame.facts.push(("hears from", bounded(Commas(&senders))));
     }
     let is_at_fault = report.window.focus == Some(index);
-    let setting = report.conclusion.setting();
-    let rows = setting
-        .iter()
-        .flat_map(|it| it.rows().into_iter().zip(&it.events));
-    for (row, _) in rows.filter(|(_, (event, _))| *event == index) {
+    let omitted = steps.len().saturating_sub(MAX_STEPS);
+    if omitted > 0 {
+        frame
+            .facts
+            .push(("first", Counted(omitted as u64, "step").to_string()));
+    }
+    for row in &steps[omitted..] {
         frame.facts.push(("step", bounded(row.step)));
         if !row.choices.is_empty() {
             frame
@@ -108,21 +138,55 @@ fn frame(report: &LogReport, index: usize, event: &Event) -> Frame {
         if row.old != row.new || !row.traffic.is_empty() {
             frame
                 .facts
-                .push(("changes", bounded(Commas(&row.changes()))));
-        }
-        if !is_at_fault {
-            frame.source = Snippet::of_step(report.spec, row.step.info().line);
+                .push(("changes", bounded(Commas(&row.own_changes()))));
         }
     }
+    let last = steps.last().filter(|_| !is_at_fault);
+    frame.source =
+        last.and_then(|row| Snippet::of_step(report.spec, row.step.info().line, share.lines));
+    let ends = steps
+        .first()
+        .zip(steps.last())
+        .map(|(first, last)| (first.old, last.new));
+    frame.state = (ends.or_else(|| state_during(report, index).map(|it| (it, it))))
+        .map(|(old, new)| Tree::new(Some(&old.shown()), &new.shown(), share.nodes));
     if is_at_fault {
         frame.finding = finding(report);
-        frame.state = state(report);
+        frame.state = state(report).or(frame.state);
+    } else if steps.is_empty() && frame.state.is_some() {
+        frame.facts.push(("step", "none".to_owned()));
     }
     frame
 }
 
+/// The spec's state at an event for which it took no step, if that is known.
+fn state_during(report: &LogReport, event: usize) -> Option<&State> {
+    let course = report.course.as_ref()?;
+    let earlier = course.events.iter().take_while(|it| **it < event).count();
+    let is_reached = report.window.focus.is_none_or(|focus| event <= focus);
+    // With clocks, the steps may be in another order than the rows.
+    let is_in_order = course.events[earlier..].iter().all(|it| *it > event);
+    let is_kept = earlier > 0 || course.is_from_start;
+    (is_reached && is_in_order && is_kept).then(|| course.trace.state(earlier))
+}
+
+/// The variables that bear on the fault.
 fn state(report: &LogReport) -> Option<Tree> {
     Tree::alone(&report.conclusion.setting()?.variables)
+}
+
+/// What went wrong where the validation ended, with the event that it went wrong at.
+#[cfg(feature = "explorer")]
+pub(super) fn ending(report: &LogReport) -> Option<Finding> {
+    let (mut finding, setting) = finding(report).zip(report.conclusion.setting())?;
+    finding.facts.push(("next is", bounded(&setting.place)));
+    finding.facts.extend(
+        setting
+            .event
+            .iter()
+            .map(|event| ("its event", bounded(event))),
+    );
+    Some(finding)
 }
 
 fn finding(report: &LogReport) -> Option<Finding> {
@@ -148,5 +212,6 @@ fn finding(report: &LogReport) -> Option<Finding> {
     let doubt = "The search hit a limit, so it may have missed a way past this.";
     let doubt = report.limit().map(|_| doubt.to_owned());
     finding.add_lines(doubt.into_iter().chain(earlier).map(Line::sentence));
+    finding.add_lines(report.explanation());
     Some(finding)
 }

@@ -1,20 +1,24 @@
 //! Reports as self-contained pages.
 //!
-//! All of a page is laid out here, as structs that fill the templates in `templates/`. Its one
-//! script only picks which [`Frame`](walkthrough::Frame) is visible, and is given no data, so text
+//! All of a page is laid out here, as structs that fill the templates in `templates/`. Its
+//! scripts only draw arrows and pick the visible [`Frame`](walkthrough::Frame), so text
 //! from a spec or a log reaches the browser only through the templates' escaping. Each part bounds
 //! its own size, and says what it leaves out.
 //!
 //! | Files | Job |
 //! |---|---|
 //! | `check`, `log`, `history`, `drive` | From each kind of report to a [`Page`](page::Page) |
-//! | `behaviour`, `space_time`, `intervals` | The three pictures |
+//! | `explorer` | The pages that the explorer serves, from the same parts |
+//! | `behaviour`, `events`, `intervals` | The pictures. The first two are each a `timeline` |
 //! | `page`, `walkthrough`, `finding`, `tree`, `source`, `coverage`, `lanes` | What they share |
 
 mod behaviour;
 mod check;
 mod coverage;
 mod drive;
+mod events;
+#[cfg(feature = "explorer")]
+pub(crate) mod explorer;
 mod finding;
 mod history;
 mod intervals;
@@ -22,7 +26,7 @@ mod lanes;
 mod log;
 mod page;
 mod source;
-mod space_time;
 mod text;
+mod timeline;
 mod tree;
 mod walkthrough;

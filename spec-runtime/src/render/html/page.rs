@@ -12,7 +12,7 @@ use super::walkthrough::Walkthrough;
 use crate::LogVerdict;
 use crate::text::clipped;
 
-const STYLES: [&str; 6] = [
+pub(super) const STYLES: [&str; 6] = [
     include_str!("assets/theme.css"),
     include_str!("assets/page.css"),
     include_str!("assets/walkthrough.css"),
@@ -20,6 +20,7 @@ const STYLES: [&str; 6] = [
     include_str!("assets/intervals.css"),
     include_str!("assets/tree.css"),
 ];
+pub(super) const VIEWS: &str = include_str!("assets/views.js");
 const SCRIPT: &str = include_str!("assets/step.js");
 
 const MAX_TEXT_BYTES: usize = 100_000;
@@ -34,7 +35,7 @@ pub(super) struct Page {
     /// How much the run covered.
     pub(super) extent: Option<String>,
     pub(super) caveats: Vec<String>,
-    pub(super) walkthrough: Option<Walkthrough>,
+    pub(super) walkthroughs: Vec<Walkthrough>,
     /// What is wrong, where there is nothing to step through.
     pub(super) finding: Option<Finding>,
     pub(super) properties: Vec<Property>,
@@ -45,7 +46,7 @@ pub(super) struct Page {
 
 /// How a verdict looks. The colour and sign of a pass are used for nothing else.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Tone {
+pub(crate) enum Tone {
     Pass,
     Fail,
     Undecided,
@@ -74,7 +75,7 @@ impl Page {
             headline: String::new(),
             extent: None,
             caveats: Vec::new(),
-            walkthrough: None,
+            walkthroughs: Vec::new(),
             finding: None,
             properties: Vec::new(),
             coverage: None,
@@ -89,7 +90,7 @@ impl Page {
 }
 
 impl Tone {
-    fn class(self) -> &'static str {
+    pub(super) fn class(self) -> &'static str {
         match self {
             Self::Pass => "pass",
             Self::Fail => "fail",
@@ -100,7 +101,7 @@ impl Tone {
     }
 
     /// A sign for the tone, so that no verdict is shown by colour alone.
-    fn sign(self) -> char {
+    pub(super) fn sign(self) -> char {
         match self {
             Self::Pass => '✓',
             Self::Fail => '✗',

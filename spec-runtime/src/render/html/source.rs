@@ -13,6 +13,8 @@ pub(super) struct Snippet {
     /// The file's name, with the line number if a line is highlighted.
     place: String,
     lines: Vec<Line>,
+    /// How many lines of the item are left out.
+    more: usize,
 }
 
 struct Line {
@@ -28,21 +30,57 @@ impl Snippet {
         Self::new(spec, own.collect(), None)
     }
 
-    /// The lines round a step. Each step's snippet has the same height, so the page doesn't jump.
-    pub(super) fn of_step(spec: &SpecInfo, line: u32) -> Option<Self> {
-        let range = line.saturating_sub(1)..=line.saturating_add(4);
-        let lines = numbered(spec).filter(|(number, _)| range.contains(number));
-        Self::new(spec, lines.collect(), Some(line))
+    /// The step that is declared on `line`, up to `most` lines of it. A label's code runs on until
+    /// the next step or the end of its block.
+    pub(super) fn of_step(spec: &SpecInfo, line: u32, most: usize) -> Option<Self> {
+        let (_, first) = numbered(spec).find(|(number, _)| *number == line)?;
+        let is_next_step = |number| spec.steps.iter().any(|step| step.line == number);
+        match first.trim_start().starts_with('\'') {
+            true => Self::taking(spec, line, most, |number, text| {
+                indent(text) >= indent(first) && !is_next_step(number)
+            }),
+            false => Self::of_block(spec, line, most),
+        }
     }
 
     /// What begins on `line`, with the more deeply indented lines that continue it.
     pub(super) fn of_item(spec: &SpecInfo, line: u32) -> Option<Self> {
-        const MAX_LINES: usize = 8;
-        let mut rest = numbered(spec).skip_while(|(number, _)| *number != line);
-        let first = rest.next()?;
-        let more = rest.take_while(|(_, text)| indent(text) > indent(first.1));
-        let lines = std::iter::once(first).chain(more).take(MAX_LINES);
-        Self::new(spec, lines.collect(), Some(line))
+        const MAX_LINES: usize = 20;
+        Self::of_block(spec, line, MAX_LINES)
+    }
+
+    fn of_block(spec: &SpecInfo, line: u32, most: usize) -> Option<Self> {
+        let (_, first) = numbered(spec).find(|(number, _)| *number == line)?;
+        // A bracket at the item's own margin closes it, or ends its list of parameters.
+        let closes = |text: &str| {
+            indent(text) == indent(first) && text.trim_start().starts_with([')', '}', ']'])
+        };
+        Self::taking(spec, line, most, |_, text| {
+            indent(text) > indent(first) || closes(text)
+        })
+    }
+
+    /// This line, and those after it for as long as they `belong` or are blank.
+    fn taking(
+        spec: &SpecInfo,
+        line: u32,
+        most: usize,
+        belongs: impl Fn(u32, &str) -> bool,
+    ) -> Option<Self> {
+        let rest = numbered(spec).skip_while(|(number, _)| *number != line);
+        let is_in = |(number, text): &(u32, &str)| {
+            *number == line || text.trim().is_empty() || belongs(*number, text)
+        };
+        let mut lines = Vec::from_iter(rest.take_while(is_in));
+        // Comments at the end are about what comes next.
+        let is_code =
+            |(_, text): &(u32, &str)| !(text.trim().is_empty() || text.trim().starts_with("//"));
+        lines.truncate(lines.iter().rposition(is_code)? + 1);
+        let more = lines.split_off(most.min(lines.len())).len();
+        Some(Self {
+            more,
+            ..Self::new(spec, lines, Some(line))?
+        })
     }
 
     pub(super) fn of_property(spec: &SpecInfo, name: &str) -> Option<Self> {
@@ -73,7 +111,11 @@ impl Snippet {
             is_meant: meant == Some(number),
         };
         let lines: Vec<_> = lines.iter().map(line).collect();
-        (!lines.is_empty()).then_some(Self { place, lines })
+        (!lines.is_empty()).then_some(Self {
+            place,
+            lines,
+            more: 0,
+        })
     }
 }
 

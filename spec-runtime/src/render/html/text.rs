@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use askama::Template;
 
-use crate::text::clipped;
+use crate::text::{Escaper, clipped};
 
 /// This is enough for any sentence of a report, or any value that someone would read through.
 const MAX_BYTES: usize = 2_000;
@@ -42,10 +42,12 @@ pub(super) fn each_bounded(texts: impl IntoIterator<Item = String>) -> Vec<Strin
 pub(super) fn with_all_visible(page: &str) -> String {
     let mut visible = String::with_capacity(page.len());
     for line in page.lines() {
+        let mut escaper = Escaper::default();
         for c in line.chars() {
             match c {
-                ' '..='~' | '\t' => visible.push(c),
-                _ => visible.extend(c.escape_debug()),
+                '\t' => visible.push(c),
+                // Writing to a `String` can't fail.
+                _ => _ = escaper.write(c, &mut visible),
             }
         }
         visible.push('\n');

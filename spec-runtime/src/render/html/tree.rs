@@ -86,7 +86,10 @@ impl Room {
             }
         }
         let (mut items, mut skipped) = (Vec::new(), [0; 2]);
+        let is_large = |part: &Part<'_>| depth == 0 && is_long(part.value);
+        let mut large = parts.iter().filter(|part| is_large(part)).count();
         for (index, part) in parts.iter().enumerate() {
+            large -= usize::from(is_large(part));
             let kind = usize::from(part.is_changed);
             if room[kind] == 0 || !is_wanted(index) {
                 skipped[kind] += 1;
@@ -94,7 +97,11 @@ impl Room {
             }
             room[kind] -= 1;
             items.extend(gap(std::mem::take(&mut skipped)));
+            // The large variables still to come keep their shares, so that the last unfolds too.
+            let kept = self.0[0] * large / (large + 1);
+            self.0[0] -= kept;
             items.push(Item::Node(self.node(part, depth)));
+            self.0[0] += kept;
         }
         items.extend(gap(skipped));
         Tree { items }
@@ -103,10 +110,9 @@ impl Room {
     fn node(&mut self, part: &Part<'_>, depth: usize) -> Node {
         let &Part { old, value, .. } = part;
         let is_edited = part.is_changed && old.is_some();
-        let is_long = clipped(value, SHORT_BYTES).len() > SHORT_BYTES;
         let is_worth_unfolding = match value {
-            Datum::Tuple(..) => is_long,
-            _ => is_long || is_edited,
+            Datum::Tuple(..) => is_long(value),
+            _ => is_long(value) || is_edited,
         };
         let is_affordable = depth < MAX_DEPTH && self.0[usize::from(is_edited)] > 0;
         let children = (is_worth_unfolding && is_affordable)
@@ -140,6 +146,10 @@ impl Room {
             children,
         }
     }
+}
+
+fn is_long(value: &Datum) -> bool {
+    clipped(value, SHORT_BYTES).len() > SHORT_BYTES
 }
 
 fn gap([same, changed]: [u64; 2]) -> Option<Item> {

@@ -2,11 +2,10 @@
 
 use askama::Template;
 
-use super::behaviour::Table;
 use super::finding::Finding;
 use super::intervals::Chart;
 use super::source::Snippet;
-use super::space_time::Diagram;
+use super::timeline::Timeline;
 use super::tree::Tree;
 
 #[derive(Template)]
@@ -22,19 +21,22 @@ pub(super) struct Walkthrough {
     pub(super) frames: Vec<Frame>,
     /// The frame that the page opens on.
     pub(super) opening: usize,
+    /// Whether that frame is where something went wrong.
+    pub(super) has_fault: bool,
     /// The frame that comes after the last, in a cycle.
     pub(super) again: Option<usize>,
 }
 
 pub(super) enum Picture {
-    Behaviour(Table),
-    SpaceTime(Diagram),
+    Timeline(Timeline),
     Intervals(Vec<Chart>),
 }
 
 #[derive(Default, Template)]
 #[template(path = "frame.html")]
 pub(super) struct Frame {
+    /// What the page's address calls the frame, such as `state-4`.
+    pub(super) name: String,
     /// The frame's short name, such as `State 4`.
     pub(super) label: String,
     pub(super) title: String,

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::{Membership, broken};
 use crate::control::Stop;
 use crate::search::monitor::Monitor;
+use crate::text::Advice;
 
 /// This tag must change whenever the format of any message between processes changes.
 const PROTOCOL: u64 = u64::from_le_bytes(*b"speccl01");
@@ -98,7 +99,8 @@ impl Joiner<'_> {
             let names = Vec::from_iter(absent.iter().map(|process| self.members.name(*process)));
             let names = names.join(" and ");
             return Err(broken(format!(
-                "{names} didn't join within {timeout:?} (`peer_timeout`){cause}"
+                "{names} didn't join within {timeout:?} ({}){cause}",
+                Advice("`peer_timeout`")
             )));
         }
         std::thread::sleep(RETRY);

@@ -10,6 +10,7 @@ use std::time::Duration;
 use timely::communication::allocator::zero_copy::stream::Stream;
 
 use super::join::Pair;
+use crate::text::Advice;
 
 const HEARTBEAT: Duration = Duration::from_millis(250);
 
@@ -63,7 +64,10 @@ impl Links {
             // A process that closes this connection closes timely's too.
             use ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
             if !matches!(error.kind(), BrokenPipe | ConnectionReset | UnexpectedEof) {
-                watched.lose(format!("it was silent for {timeout:?} (`peer_timeout`)"));
+                watched.lose(format!(
+                    "it was silent for {timeout:?} ({})",
+                    Advice("`peer_timeout`")
+                ));
                 let _ = watched.stream.shutdown(Shutdown::Both);
             }
         })?;

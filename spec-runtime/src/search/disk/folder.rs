@@ -11,6 +11,7 @@ use std::time::UNIX_EPOCH;
 
 use super::blocks::{MAGIC, Reader, Stored, Writer, failure};
 use crate::control::CheckError;
+use crate::text::Advice;
 
 const CHECKPOINT: &str = "spec-checkpoint";
 /// The lock file is never deleted, or two runs could each lock a different file of this name.
@@ -102,7 +103,7 @@ impl Folder {
         let mut written = self.write_new(fill);
         if let (Err(CheckError::Storage { cause, .. }), true) = (&mut written, self.has_checkpoint)
         {
-            cause.push_str("; the last checkpoint is still there to `resume`");
+            *cause += &Advice("; the last checkpoint is still there to `resume`").to_string();
         }
         written
     }

@@ -19,6 +19,7 @@ use super::trail::{Link, Trail};
 use super::visited::Visited;
 use crate::Warning;
 use crate::control::{CheckError, Limit, Stop};
+use crate::text::Advice;
 use crate::value::codec::{read_number, write_number};
 use blocks::{Reader, START, WORDS, failure};
 pub(super) use checkpoint::Position;
@@ -92,7 +93,7 @@ impl Disk {
                 Reader::open(disk.folder.checkpoint_path())?;
                 let cause = "it is an earlier run's checkpoint; \
                              go on from it with `resume`, or delete it to start again";
-                return Err(failure(&disk.folder.checkpoint_path(), cause));
+                return Err(failure(&disk.folder.checkpoint_path(), Advice(cause)));
             }
             (true, true) => {
                 let (saved, runs) = Checkpoint::load(&disk.folder, &disk.signature)?;

@@ -106,7 +106,11 @@ impl<'a> Follower<'a> {
         let mut stepper = Stepper::new(judge.machine, traced, hidden, judge.fuel);
         stepper.missed = judge.missed_starts;
         let walker = stepper.walker();
-        let starts = judge.starts.into_iter().filter_map(|it| walker.start(it));
+        let starts = judge
+            .starts
+            .into_iter()
+            .filter_map(|it| walker.start(it))
+            .map(|it| it.retaining(Some(requests.retention())));
         let starts = Explanations::of(starts, walker);
         stepper.review()?;
         let holdback = input.clocks().map(|clocks| &clocks.holdback);

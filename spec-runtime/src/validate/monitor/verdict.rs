@@ -53,9 +53,9 @@ fn conclude(judge: &Judge<'_>, ending: Ending, report: &mut LogReport) -> Result
     (report.left_out).clone_from(&judge.machine.selection.left_out);
     let (conclusion, limit) = match ending {
         Ending::Stopped(stop, event) => return Err(Abort { stop, event }),
-        Ending::Explained(end, limit) => (Conclusion::Accepted(end.taken()), limit),
+        Ending::Explained(end, limit) => (judge.acceptance(&end, &mut report.course), limit),
         Ending::Diverged(Divergence::Violation(witness), limit) => {
-            (judge.violation(&witness)?, limit)
+            (judge.violation(&witness, &mut report.course)?, limit)
         }
         Ending::Diverged(Divergence::Mismatch(event, mut points), limit) => {
             let tries = points.len();
@@ -67,7 +67,10 @@ fn conclude(judge: &Judge<'_>, ending: Ending, report: &mut LogReport) -> Result
                 panic: None,
                 journal: None,
             };
-            (Conclusion::Rejected(judge.rejection(&frontier)?), limit)
+            (
+                Conclusion::Rejected(judge.rejection(&frontier, &mut report.course)?),
+                limit,
+            )
         }
     };
     report.conclusion = conclusion;

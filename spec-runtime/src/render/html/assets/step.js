@@ -1,34 +1,10 @@
 // Stepping. Every frame is in the page already; this only picks the one that is visible.
-"use strict";
 
-const KEYS = new Map(Object.entries({
-  ArrowRight: "next", ArrowDown: "next", j: "next",
-  ArrowLeft: "previous", ArrowUp: "previous", k: "previous",
-  Home: "first", End: "last",
-}));
-
-// Scrolls an item's own box, and never the page, until the item is well inside it.
-function reveal(item, isOpening) {
-  const box = item.closest("[data-scrolls]");
-  const [inner, outer] = [item.getBoundingClientRect(), box.getBoundingClientRect()];
-  const shift = (start, end, min, max) => Math.min(start - min, Math.max(0, end - max));
-  const isOperation = item.matches(".operation");
-  // Rows follow each other, so their neighbours matter. Those of a client don't.
-  const margin = isOperation ? 24 : outer.height / (isOpening ? 3 : 4);
-  box.scrollTop += shift(inner.top, inner.bottom, outer.top + margin, outer.bottom - margin);
-  if (isOperation) {
-    const side = outer.width / 5;
-    // What is wrong with an operation shows where it returns, so a long one is seen by its end.
-    const start = item.matches(".fault") ? Math.max(inner.left, inner.right - side) : inner.left;
-    box.scrollLeft += shift(start, inner.right, outer.left + side, outer.right - side);
-  }
-}
-
-// Scrolls a frame no further than it takes to show its first change.
+// Scrolls a frame no further than it takes to show its first change, unless it has a finding.
 function revealChange(frame) {
-  const [box, change] = [frame.parentElement, frame.querySelector(".changed, .added, .removed")];
+  const [box, first] = [frame.parentElement, frame.querySelector(".finding, .changed, .added, .removed")];
   box.scrollTop = 0;
-  if (change) box.scrollTop = change.getBoundingClientRect().top + 60 - box.getBoundingClientRect().bottom;
+  if (first) box.scrollTop = first.getBoundingClientRect().top + 60 - box.getBoundingClientRect().bottom;
 }
 
 // The keys that lead to a node of a state's tree.
@@ -37,28 +13,42 @@ function pathOf(node) {
   return `${pathOf(node.parentElement.closest("details"))}/${node.firstChild.firstChild.textContent}`;
 }
 
+// The names that the address has for frames.
+const names = new Set();
+
+function newName(wanted) {
+  let name = wanted;
+  for (let copy = 2; names.has(name); copy++) name = `${wanted}.${copy}`;
+  names.add(name);
+  return `#${name}`;
+}
+
+// The keys move through the walkthrough that was used last.
+let active;
+
 function start(walkthrough) {
-  const frames = walkthrough.querySelector(".frames").children;
+  const frames = [...walkthrough.querySelector(".frames").children];
+  const hashes = frames.map((frame) => newName(frame.dataset.name));
   const last = frames.length - 1;
   const opening = Number(walkthrough.dataset.opening);
   // What the reader has unfolded stays so from state to state.
   const unfolded = new Set();
   let current = opening;
 
-  function select(step, isOpening = false) {
-    frames[current].hidden = true;
+  function show(step, isOpening) {
+    // The browser's search looks into a frame that is hidden in this way.
+    frames[current].setAttribute("hidden", "until-found");
     current = step;
-    frames[current].hidden = false;
+    frames[current].removeAttribute("hidden");
+    highlight(walkthrough, step, isOpening);
+  }
+
+  function select(step, isOpening = false) {
+    show(step, isOpening);
     for (const node of frames[current].querySelectorAll("details.same")) {
       node.open = unfolded.has(pathOf(node));
     }
     revealChange(frames[current]);
-    for (const item of walkthrough.querySelectorAll(".selected")) item.classList.remove("selected");
-    const related = `[data-step="${step}"], [data-from="${step}"], [data-to="${step}"]`;
-    for (const item of walkthrough.querySelectorAll(related)) {
-      item.classList.add("selected");
-      if (item.dataset.step) reveal(item, isOpening);
-    }
   }
 
   const moves = {
@@ -66,12 +56,28 @@ function start(walkthrough) {
     previous: () => Math.max(current - 1, 0),
     next: () => (current < last ? current + 1 : Number(walkthrough.dataset.again ?? last)),
     last: () => last,
+    fault: () => (walkthrough.querySelector("[data-move=fault]") ? opening : current),
   };
 
+  function remember() {
+    active = walkthrough;
+    history.replaceState(null, "", hashes[current]);
+  }
+
+  function followAddress() {
+    const step = hashes.indexOf(location.hash);
+    if (step < 0) return;
+    active = walkthrough;
+    select(step, true);
+    if (walkthrough !== document.querySelector(".walkthrough")) walkthrough.scrollIntoView();
+  }
+
   document.addEventListener("keydown", (event) => {
-    if (!KEYS.has(event.key) || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const move = moveOf(event);
+    if (!move || active !== walkthrough) return;
     event.preventDefault();
-    select(moves[KEYS.get(event.key)]());
+    select(moves[move]());
+    remember();
   });
 
   walkthrough.addEventListener("click", (event) => {
@@ -81,9 +87,18 @@ function start(walkthrough) {
     else if (target.dataset.step) select(Number(target.dataset.step));
     else if (target.parentElement.open) unfolded.delete(pathOf(target.parentElement));
     else unfolded.add(pathOf(target.parentElement));
+    remember();
   });
 
+  walkthrough.addEventListener("beforematch", (event) => {
+    show(frames.indexOf(event.target), false);
+    remember();
+  });
+
+  window.addEventListener("hashchange", followAddress);
+  active ??= walkthrough;
   select(opening, true);
+  followAddress();
 }
 
 document.querySelectorAll(".walkthrough").forEach(start);

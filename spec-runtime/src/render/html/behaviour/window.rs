@@ -1,6 +1,5 @@
 //! Which states of a long behaviour are shown.
 
-use super::End;
 use crate::value::datum::Datum;
 
 /// How many states are shown: fewer if they are large, since each must be unpacked and compared.
@@ -8,17 +7,18 @@ const MIN_SHOWN: usize = 16;
 const MAX_SHOWN: usize = 240;
 const MAX_UNPACKED_VALUES: usize = 500_000;
 
-/// The indices to show: the first few, those round the start of a cycle, and mostly the last.
-pub(super) fn indices(items: usize, weight: usize, end: End) -> impl Iterator<Item = usize> {
+/// The indices to show: the first few, those round a `focus`, and mostly the last.
+pub(super) fn indices(
+    items: usize,
+    weight: usize,
+    focus: Option<usize>,
+) -> impl Iterator<Item = usize> {
     let limit = (MAX_UNPACKED_VALUES / weight.max(1)).clamp(MIN_SHOWN, MAX_SHOWN);
     let few = limit / 8;
-    let cycle = match end {
-        End::Cycle(start) => start.saturating_sub(few)..start + 2 * few,
-        End::Well | End::Short | End::Badly => 0..0,
-    };
-    let last = items.saturating_sub(limit - few - cycle.len());
+    let near = focus.map_or(0..0, |index| index.saturating_sub(few)..index + 2 * few);
+    let last = items.saturating_sub(limit - few - near.len());
     (0..items).filter(move |index| {
-        items <= limit || *index < few || cycle.contains(index) || *index >= last
+        items <= limit || *index < few || near.contains(index) || *index >= last
     })
 }
 
