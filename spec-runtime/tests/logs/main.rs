@@ -14,6 +14,8 @@ mod reductions;
 mod relevance;
 mod requirements;
 mod runs;
+#[path = "../support/says.rs"]
+mod says;
 mod skipping;
 mod step_logs;
 mod ties;

@@ -15,6 +15,7 @@ use tracing::{field, info, info_span, trace};
 use tracing_subscriber::layer::{Identity, Layer, SubscriberExt};
 use tracing_subscriber::registry;
 
+use crate::says::assert_says;
 use crate::{Event, explain, lock, validate};
 
 fn with_layer<E: DeserializeOwned + Send + 'static>(layer: RecorderLayer<E>, run: impl FnOnce()) {
@@ -143,8 +144,8 @@ fn lose_an_event(recorder: &Recorder<Event>) {
 
 #[track_caller]
 fn assert_names_the_loss(message: String) {
-    assert!(message.contains("tracing_layer.rs:"), "{message}");
-    assert!(message.contains("missing field `client`"), "{message}");
+    assert_says(&message, "tracing_layer.rs:");
+    assert_says(&message, "missing field `client`");
 }
 
 #[test]

@@ -10,12 +10,9 @@ use crate::linearize;
 pub fn lines_kept(arguments: &str, history: impl AsRef<[u8]>) -> Vec<usize> {
     let printed = linearize(arguments, history).stdout;
     let (_, timeline) = printed.split_once("it still fails").expect(&printed);
-    let line = |row: &str| row.split_once("(lines ")?.1.split('-').next()?.parse().ok();
-    timeline
-        .lines()
-        .skip(1)
-        .map(|row| line(row).expect(row))
-        .collect()
+    let line = |place: &str| place.split('-').next()?.trim().parse().ok();
+    let places = timeline.split("(lines").skip(1);
+    places.map(|place| line(place).expect(place)).collect()
 }
 
 #[test]

@@ -129,6 +129,13 @@ fn a_step_shows_the_line_that_its_file_has() {
 }
 
 #[test]
+fn a_step_shows_all_of_its_source_and_none_of_the_next_item() {
+    let page = shelves::Spec::default().check().to_html();
+    assert_shows(opening(&page), "owners = Map::from_fn(2..5,");
+    assert!(!opening(&page).contains("untouched"));
+}
+
+#[test]
 fn only_what_a_step_changed_is_marked() {
     let page = shelves::Spec::default().check().to_html();
     let frame = opening(&page);
