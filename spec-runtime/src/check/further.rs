@@ -110,14 +110,10 @@ impl Check<'_> {
             let verdict = self.run_scope(&Scope::of(&open), &mut search, budget);
             if let Err(Verdict::Violated(name)) = verdict {
                 search.set(name, PropertyVerdict::Violated);
+                // It has had its turn, so the loop ends even if that gave no counterexample.
+                given_up.extend((name != ASSERTION).then_some(name));
             }
             last = search.refutation.clone();
-            if let Err(Verdict::Violated(name)) = verdict
-                && name != ASSERTION
-            {
-                // It has had its turn, so the loop ends even if that gave no counterexample.
-                given_up.push(name);
-            }
             summary.add_search(search);
             match verdict {
                 Err(Verdict::Violated(_)) => {}

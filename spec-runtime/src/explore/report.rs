@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{Counterexample, Exploration};
 use crate::control::{Budget, CheckError, Limit, Limits, Stop, Usage, Warning, warning};
-use crate::machine::{DEADLOCK, REFINEMENT, Refutation, Spec, Violation};
+use crate::machine::{DEADLOCK, REFINEMENT, Refutation, Spec, Trace, Violation};
 use crate::search::Tally;
 use crate::{Behaviour, Model};
 
@@ -273,14 +273,17 @@ impl CheckSummary {
         self.refutation.iter().chain(&self.further)
     }
 
-    /// The witness, if one was asked for and found, or else the first counterexample.
-    pub(crate) fn chosen(&self) -> Option<&Refutation> {
-        self.witness.as_ref().or(self.refutations().next())
+    /// The witness, if one was asked for and found, or else the first counterexample with its
+    /// violation.
+    pub(crate) fn chosen(&self) -> Option<(&Trace, Option<&Violation>)> {
+        match &self.witness {
+            Some(witness) => Some((&witness.trace, None)),
+            None => (self.refutations().next()).map(|it| (&it.trace, Some(&it.violation))),
+        }
     }
 
     pub(crate) fn behaviour(&self) -> Option<Behaviour> {
-        let Refutation { trace, violation } = self.chosen()?;
-        let violation = Some(violation).filter(|_| self.witness.is_none());
+        let (trace, violation) = self.chosen()?;
         Some(Behaviour::of_trace(&self.spec, trace, violation))
     }
 

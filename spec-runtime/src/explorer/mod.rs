@@ -19,7 +19,7 @@ use crate::explore::{NewKernel, NewMarkedKernel, new_kernel, new_marked_kernel};
 use crate::machine::Spec;
 use crate::saved::settings::Constants;
 use crate::validate::Requests;
-use crate::{Behaviour, BehaviourError, Log, Model, Validator};
+use crate::{Behaviour, Log, Model, Validator};
 pub use http::Serving;
 pub(crate) use opened::Opened;
 use routes::Site;
@@ -37,9 +37,6 @@ pub enum ExplorerError {
         /// What the system said.
         source: io::Error,
     },
-    /// The behaviour isn't of this spec.
-    #[error(transparent)]
-    Behaviour(#[from] BehaviourError),
     /// The behaviour or log leads to no state of the spec, for this reason.
     #[error("there is nothing to open: {0}")]
     NothingToOpen(String),
@@ -81,6 +78,11 @@ impl Plan {
             deadlock: true,
             opened: None,
         }
+    }
+
+    /// The spec before an address has set any constant.
+    fn base(&self) -> &Spec {
+        self.opened.as_ref().map_or(&self.spec, |it| &it.spec)
     }
 
     pub(crate) fn start(self) -> Result<Serving, ExplorerError> {

@@ -58,10 +58,8 @@ impl Site {
         self.session.plan.spec.info
     }
 
-    /// The spec before an address has set any constant.
     fn base(&self) -> &Spec {
-        let plan = &self.session.plan;
-        plan.opened.as_ref().map_or(&plan.spec, |it| &it.spec)
+        self.session.plan.base()
     }
 
     pub(super) fn answer(&self, request: &Request) -> Response {

@@ -85,12 +85,7 @@ impl Session {
         if let Some((_, stage)) = copy_of(&self.stage).filter(|(known, _)| *known == key) {
             return Ok(stage);
         }
-        let mut spec = self
-            .plan
-            .opened
-            .as_ref()
-            .map_or(&self.plan.spec, |it| &it.spec)
-            .clone();
+        let mut spec = self.plan.base().clone();
         for (name, value) in address.settings.iter().filter(|_| !is_opened) {
             spec = self.plan.code.constants.set(&spec, name, value)?;
         }

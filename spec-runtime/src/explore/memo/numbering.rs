@@ -3,7 +3,7 @@
 //! A slot gets the next free bit whenever its numbers need one more, so its bits may lie anywhere.
 //! Every earlier state has a 0 there already, and so no state ever has to be packed again.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::slots::SlotSet;
 use crate::search::packed::{BITS_PER_WORD, Form, MAX_WORDS, Words};
@@ -16,8 +16,12 @@ use crate::value::codec::{read_bytes, read_number, write_number};
 pub(crate) struct Journal(Mutex<Vec<u8>>);
 
 impl Journal {
+    fn lock(&self) -> MutexGuard<'_, Vec<u8>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub(super) fn clear(&self) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Vec::new();
+        *self.lock() = Vec::new();
     }
 }
 
@@ -85,11 +89,7 @@ impl<'a> Numbering<'a> {
     }
 
     fn publish(&mut self, slot: usize, value: &[u8]) -> u32 {
-        let mut journal = self
-            .journal
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut journal = self.journal.lock();
         if self.read < journal.len() {
             self.follow(&journal);
             if let Some(number) = self.slots[slot].interner.find(value) {
@@ -105,13 +105,7 @@ impl<'a> Numbering<'a> {
 
     /// Learns what other threads have numbered.
     pub(super) fn catch_up(&mut self) {
-        self.follow(
-            &self
-                .journal
-                .0
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner),
-        );
+        self.follow(&self.journal.lock());
     }
 
     fn follow(&mut self, journal: &[u8]) {

@@ -5,7 +5,7 @@ use serde_json::{Map as Object, Value as Json, json};
 use crate::drive::Cause;
 use crate::drive::report::DriveSummary;
 use crate::explore::CheckSummary;
-use crate::machine::{Refutation, Spec, Trace, Violation};
+use crate::machine::{Spec, Trace, Violation};
 use crate::render::title;
 use crate::value::datum::{Datum, variant_of};
 use crate::{CheckReport, DriveReport, Model};
@@ -28,12 +28,8 @@ impl<M: Model> DriveReport<M> {
 
 impl CheckSummary {
     pub(crate) fn to_itf(&self) -> Option<String> {
-        let Refutation { trace, violation } = self.chosen()?;
-        Some(text(
-            &self.spec,
-            trace,
-            Some(violation).filter(|_| self.witness.is_none()),
-        ))
+        let (trace, violation) = self.chosen()?;
+        Some(text(&self.spec, trace, violation))
     }
 }
 

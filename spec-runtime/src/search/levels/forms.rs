@@ -79,9 +79,9 @@ impl Search<'_, '_> {
 
     /// Turns the table into one of fingerprints, and the levels into bytes.
     pub(super) fn unpack(&mut self) -> Result<(), CheckError> {
+        let before = self.expanders_size();
         let (shared, store) = (&mut self.shared, &mut self.store);
         let (monitor, packing) = (shared.monitor, shared.visited.size());
-        let before: usize = self.workers.iter().map(|it| it.expander.memory()).sum();
         let (Some(expander), Form::Packed(width)) =
             (self.workers[0].expander.packed(), shared.form)
         else {
