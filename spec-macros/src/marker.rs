@@ -9,6 +9,7 @@
 //! | `'name:` | `__label("name");` |
 //! | `goto 'name`, `goto done` | `__goto("name")`, `__goto()` |
 //! | `call p(args)` | `__call(p(args))`, and once lowered `__call(p(args), exit)` |
+//! | one turn of a labelled `while c` | `#[__turn] if c` |
 //! | `value.` with no name after it | `value.__missing` |
 //! | code that can't be parsed | `__damaged(the, names, in, it)` |
 
@@ -152,4 +153,15 @@ pub fn damaged(code: TokenStream, span: Span) -> TokenStream {
 
 pub fn damage(expr: &Expr) -> Option<&ExprCall> {
     named_call(expr, "__damaged")
+}
+
+/// Marks an `if` as one turn of a labelled `while`.
+pub fn turn() -> syn::Attribute {
+    syn::parse_quote!(#[__turn])
+}
+
+/// Removes the mark of [`turn`], and says whether there was one.
+pub fn take_turn(branch: &mut syn::ExprIf) -> bool {
+    let marks = branch.attrs.pop_if(|it| it.path().is_ident("__turn"));
+    marks.is_some()
 }

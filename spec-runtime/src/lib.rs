@@ -114,6 +114,7 @@ mod tables;
 mod text;
 mod validate;
 mod value;
+mod walk;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -129,7 +130,7 @@ pub use explorer::{Explorer, ExplorerError, Serving};
 #[cfg(feature = "tracing")]
 pub use log::RecorderLayer;
 pub use log::{Clock, Log, LogCause, LogError, LogReader, Recorder, VectorClock};
-pub use machine::{Blocked, PropertyValue, StateMachine};
+pub use machine::{Arm, Blocked, PropertyValue, StateMachine};
 pub use matching::{LogVerdict, Matched, Matcher, Mismatch};
 pub use model::Model;
 pub use model::info::PropertyKind;

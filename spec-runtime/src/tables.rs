@@ -92,3 +92,60 @@ impl Interner {
         vec_bytes(&self.bytes) + vec_bytes(&self.spans) + map_bytes(&self.ids)
     }
 }
+
+/// A set of numbers that allocates only for those of 64 and more.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct SmallSet {
+    bits: u64,
+    /// The larger members, in ascending order.
+    others: Vec<u32>,
+}
+
+impl SmallSet {
+    #[inline]
+    pub(crate) fn of_bits(bits: u64) -> Self {
+        let others = Vec::new();
+        Self { bits, others }
+    }
+
+    pub(crate) fn insert(&mut self, number: usize) {
+        if number < 64 {
+            self.bits |= 1 << number;
+        } else if let Err(position) = self.others.binary_search(&(number as u32)) {
+            self.others.insert(position, number as u32);
+        }
+    }
+
+    pub(crate) fn contains(&self, number: usize) -> bool {
+        match number {
+            ..64 => self.bits >> number & 1 == 1,
+            _ => self.others.binary_search(&(number as u32)).is_ok(),
+        }
+    }
+
+    /// The members, in ascending order.
+    #[inline]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = usize> {
+        let mut bits = self.bits;
+        let small = std::iter::from_fn(move || {
+            let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+            bits &= bits.wrapping_sub(1);
+            lowest
+        });
+        small.chain(self.others.iter().map(|number| *number as usize))
+    }
+}
+
+impl Extend<usize> for SmallSet {
+    fn extend<I: IntoIterator<Item = usize>>(&mut self, numbers: I) {
+        numbers.into_iter().for_each(|number| self.insert(number));
+    }
+}
+
+impl FromIterator<usize> for SmallSet {
+    fn from_iter<I: IntoIterator<Item = usize>>(numbers: I) -> Self {
+        let mut set = Self::default();
+        set.extend(numbers);
+        set
+    }
+}

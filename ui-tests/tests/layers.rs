@@ -22,7 +22,7 @@ const RUNTIME: &[&str] = &[
     "parts",
     "model",
     "machine",
-    "log saved search matching",
+    "log saved search matching walk",
     "explore",
     "check simulate validate drive history",
     "simulator",

@@ -5,7 +5,7 @@ use syn::ext::IdentExt;
 
 use super::Emitter;
 use crate::ast::{Parameter, PropertyKind};
-use crate::lower::tree::Node;
+use crate::lower::tree::{Arm, Node};
 use crate::lower::{Condition, PropertyCode};
 use crate::parse::attributes::doc_text;
 use crate::resolve::types::is_named;
@@ -70,6 +70,8 @@ impl Emitter<'_> {
             let (name, line) = (it.name.unraw().to_string(), line(it.name.span()));
             code!((#name, #line))
         });
+        let arms =
+            (self.program.tree.arms.iter()).map(|Arm { line, text, .. }| code!((#line, #text)));
         let watches = spec.watches.iter().map(|it| it.name.unraw().to_string());
         let uses_taken = (self.program.tree.nodes().iter()).any(|it| matches!(it, Node::Taken(_)));
         let names_steps = uses_taken || self.graph.fairness.iter().any(|it| !it.each.is_empty());
@@ -94,6 +96,7 @@ impl Emitter<'_> {
             globals: #globals,
             variables: #variables,
             steps: &[#(#steps),*],
+            arms: &[#(#arms),*],
             properties: &[#(#properties),*],
             fairness: &[#(#fairness),*],
             names_steps: #names_steps,

@@ -21,6 +21,18 @@ pub struct Tree {
     spans: Vec<Span>,
     /// The source of each comparison, quantifier and [`Node::Condition`], for reports to quote.
     pub(super) quotations: BTreeMap<Id, Quotation>,
+    /// Each arm within a step. An arm's number is its position here.
+    pub arms: Vec<Arm>,
+    /// The number of the arm that a node is the body of.
+    pub(super) arm_numbers: BTreeMap<Id, usize>,
+}
+
+/// One way through an `if`, a `match` or an `either`.
+#[derive(PartialEq)]
+pub struct Arm {
+    pub line: u32,
+    pub column: usize,
+    pub text: String,
 }
 
 pub struct Quotation {
@@ -54,6 +66,11 @@ impl Tree {
 
     pub fn quotation(&self, id: Id) -> Option<&Quotation> {
         self.quotations.get(&id)
+    }
+
+    /// The number of the arm that this node is the body of, if it is one.
+    pub fn arm(&self, body: Id) -> Option<usize> {
+        self.arm_numbers.get(&body).copied()
     }
 
     /// Whether the code at `root` uses a binding of this name.

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
@@ -81,7 +82,7 @@ pub(super) struct RunArguments {
     #[arg(long)]
     pub(super) no_deadlock: bool,
 
-    /// Show how often each label and action was taken
+    /// Show how often each label, action and arm was taken
     #[arg(long)]
     pub(super) coverage: bool,
 
@@ -183,6 +184,18 @@ pub(super) struct SimulateArguments {
     /// How many states a walk has at most [default: 100]
     #[arg(long, value_name = "N")]
     pub(super) depth: Option<usize>,
+
+    /// Make a label or action this many times as likely, or with 0 leave it out; may be repeated
+    #[arg(long, value_name = "STEP=WEIGHT", value_parser = numbered::<f64>)]
+    pub(super) weight: Vec<(String, f64)>,
+
+    /// Take at most N of these steps in a behaviour, as in lose,restart=3; may be repeated
+    #[arg(long, value_name = "STEPS=N", value_parser = numbered::<u32>)]
+    pub(super) faults: Vec<(String, u32)>,
+
+    /// Begin every walk with this saved behaviour, whose constants are then the defaults
+    #[arg(long, value_name = "FILE")]
+    pub(super) prefix: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -251,7 +264,7 @@ pub(super) struct ValidateArguments {
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     pub(super) max_time: Option<Duration>,
 
-    /// Show how often the accepted logs took each label and action
+    /// Show how often the accepted logs took each label, action and arm
     #[arg(long)]
     pub(super) coverage: bool,
 
@@ -273,4 +286,13 @@ pub(super) struct ValidateArguments {
 
 pub(super) fn size(text: &str) -> Result<u64, parse_size::Error> {
     parse_size::Config::new().with_binary().parse_size(text)
+}
+
+fn numbered<N: FromStr<Err: ToString>>(text: &str) -> Result<(String, N), String> {
+    let (name, number) = text.split_once('=').ok_or("it has no `=`")?;
+    let number = number
+        .trim()
+        .parse()
+        .map_err(|cause: N::Err| cause.to_string())?;
+    Ok((name.trim().to_owned(), number))
 }

@@ -90,7 +90,7 @@ impl<'a> Files<'a> {
             Command::List | Command::Explore(_) => (Vec::new(), &[]),
             Command::Check(it) if it.scale.is_follower() => (Vec::new(), &[]),
             Command::Check(it) => ([of_run(&it.run), vec![(Dot, &it.dot)]].concat(), &[]),
-            Command::Simulate(it) => (of_run(&it.run), &[]),
+            Command::Simulate(it) => (of_run(&it.run), it.prefix.as_slice()),
             Command::Replay(it) => (vec![(Html, &it.html), (Itf, &it.itf)], from_ref(&it.file)),
             Command::Validate(it) => (
                 vec![(Html, &it.html), (Dot, &it.dot), (Shiviz, &it.shiviz)],

@@ -217,7 +217,12 @@ impl Output {
         if self.json {
             return self.print_json(batch.coverage_json(), Status::Passed);
         }
-        let table = CoverageTable(&Vec::from_iter(batch.coverage())).to_string();
+        let table = String::from_iter(
+            batch
+                .covered()
+                .iter()
+                .map(|it| CoverageTable(it).to_string()),
+        );
         let text = format!("\n{table}\n{}", Tally(batch));
         self.print(&wrapped(&text, terminal::width()), Status::Passed)
     }
@@ -244,14 +249,14 @@ impl Output {
         if self.json {
             let mut object = summary.to_json();
             if let (Json::Object(fields), false) = (&mut object, with_coverage) {
-                fields.remove("coverage");
+                fields
+                    .retain(|name, _| !["coverage", "arms", "reachables"].contains(&name.as_str()));
             }
             return self.print_json(object, status);
         }
         let mut text = summary.text();
         if with_coverage {
-            let rows = Vec::from_iter(summary.spec.info.coverage(&summary.taken));
-            text.body += &format!("\n{}", CoverageTable(&rows));
+            text.body += &format!("\n{}", CoverageTable(&summary.coverage));
         }
         self.print_report(text, status)
     }

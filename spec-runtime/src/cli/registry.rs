@@ -6,7 +6,7 @@ use super::output::{Output, Status};
 use super::signals::cancel_on_interrupt;
 use super::usage::UsageError;
 use crate::check::Check;
-use crate::control::{Limits, WalkPlan};
+use crate::control::Limits;
 use crate::drive::replay::in_spec;
 use crate::drive::report::DriveSummary;
 use crate::explore::{CheckSummary, NewRenamer, Options, Subject, new_renamer};
@@ -14,8 +14,10 @@ use crate::explorer::Code;
 use crate::machine::Spec;
 use crate::model::info::SpecInfo;
 use crate::render::state_graph;
+use crate::simulator::simulate;
 use crate::validate::step_log::registered::StepTypes;
-use crate::{Behaviour, DotError, Model, simulate};
+use crate::walk::WalkPlan;
+use crate::{Behaviour, DotError, Model};
 
 /// A registered spec. Code that needs its types is behind pointers, so commands compile once.
 pub(super) struct Entry {
@@ -55,8 +57,13 @@ impl Entry {
     }
 
     /// The spec with the flags that a check and a simulation both have.
-    fn subject(&self, run: &RunArguments, can_save: bool) -> Result<Subject<'static>, UsageError> {
-        let spec = self.configured((self.defaults)(), &run.set)?;
+    fn subject(
+        &self,
+        spec: Spec,
+        run: &RunArguments,
+        can_save: bool,
+    ) -> Result<Subject<'static>, UsageError> {
+        let spec = self.configured(spec, &run.set)?;
         let mut limits = Limits {
             time: run.max_time,
             cancels: vec![cancel_on_interrupt(can_save)],
@@ -82,7 +89,11 @@ impl Entry {
         output: Output,
         files: &Files,
     ) -> Result<Status, UsageError> {
-        let mut subject = self.subject(&arguments.run, arguments.scale.has_work_dir())?;
+        let mut subject = self.subject(
+            (self.defaults)(),
+            &arguments.run,
+            arguments.scale.has_work_dir(),
+        )?;
         // A model that is too large to draw is refused before it has been checked at length.
         let graph = match arguments.dot.as_ref().map(|_| state_graph(&subject.spec)) {
             Some(Err(error @ DotError::TooLarge { .. })) => return Err(error.into()),
@@ -125,13 +136,30 @@ impl Entry {
         output: Output,
         files: &Files,
     ) -> Result<Status, UsageError> {
-        let usual = simulate::default_plan();
+        let usual = WalkPlan::default();
+        let budget = |(steps, most): &(String, u32)| {
+            (
+                Vec::from_iter(steps.split(',').map(|it| it.trim().to_owned())),
+                *most,
+            )
+        };
         let plan = WalkPlan {
             seed: arguments.seed.unwrap_or(usual.seed),
             walks: arguments.walks.unwrap_or(usual.walks),
             depth: arguments.depth.unwrap_or(usual.depth),
+            weights: arguments.weight.clone(),
+            faults: arguments.faults.iter().map(budget).collect(),
         };
-        let summary = simulate::run(&self.subject(&arguments.run, false)?, plan);
+        let prefix = arguments.prefix.as_ref().map(Behaviour::load).transpose()?;
+        let spec = match &prefix {
+            Some(prefix) => (self.code.constants.saved)(prefix)?,
+            None => (self.defaults)(),
+        };
+        let summary = simulate(
+            &self.subject(spec, &arguments.run, false)?,
+            &plan,
+            prefix.as_ref(),
+        );
         let summary = output.judged(summary, CheckSummary::deny_warnings);
         Ok(conclude(&summary, &arguments.run, output, files))
     }

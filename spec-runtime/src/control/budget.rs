@@ -35,15 +35,6 @@ pub(crate) struct StepLimits {
     pub(crate) paths: u64,
 }
 
-/// The seed, number and length of a run's random walks.
-#[derive(Clone, Copy)]
-pub(crate) struct WalkPlan {
-    pub(crate) seed: u64,
-    pub(crate) walks: u64,
-    /// The most states that a walk has.
-    pub(crate) depth: usize,
-}
-
 impl StepLimits {
     pub(crate) const DEFAULT: Self = Self {
         loop_turns: 10_000_000,

@@ -42,6 +42,8 @@ pub enum Limit {
     Transitions(u64),
     /// What an implementation was seen to do fits more states than this.
     Ambiguous(usize),
+    /// A call to an implementation was still under way after this long.
+    Hang(Duration),
     /// Part of an implementation's test wasn't carried out. The text says which part.
     Untested(String),
     /// A replay can't judge the property of this name, which its behaviour was saved for.
@@ -76,6 +78,7 @@ impl Limit {
                 Counted(*limit as u64, "state")
             ),
             Self::Time(limit) => write!(f, "out of time after {limit:?} (`max_time`)"),
+            Self::Hang(limit) => write!(f, "no answer within {limit:?} (`max_step_time`)"),
             Self::Memory(limit) => write!(
                 f,
                 "more than {} of memory (`max_memory`)",

@@ -12,7 +12,7 @@ mod shrink;
 mod stop;
 pub(crate) mod warning;
 
-pub(crate) use budget::{Budget, Limits, StepLimits, Usage, WalkPlan, budget_setters};
+pub(crate) use budget::{Budget, Limits, StepLimits, Usage, budget_setters};
 pub use cancel::Cancel;
 pub(crate) use current::{current_budget, limits, unhurried, with_limits};
 pub use limit::Limit;

@@ -61,6 +61,15 @@ pub enum CheckError {
         /// The spec's `reachable`s.
         known: Vec<&'static str>,
     },
+    /// `weight`, `faults` or `outputs` was given a name that the spec has no step for.
+    #[error("the spec has no label or action named {name:?}; {}", suggestion(.name, .known))]
+    #[non_exhaustive]
+    UnknownStep {
+        /// The unknown name.
+        name: String,
+        /// The spec's labels and actions.
+        known: Vec<String>,
+    },
     /// An `assume` is false of these constants.
     #[error("`assume {condition}` is false ({file}:{line})")]
     #[non_exhaustive]

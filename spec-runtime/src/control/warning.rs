@@ -18,6 +18,22 @@ use crate::text::{Advice, Commas, Counted, Excerpt, Plain};
 pub enum Warning {
     /// The label or action of this name, such as `thread.read`, was never taken.
     NeverTaken(String),
+    /// Driving never took this [arm](crate::Arm), which is given as it displays.
+    ArmNeverTaken(String),
+    /// Driving never came to a state where the `reachable` of this name holds.
+    NeverReached(String),
+    /// An implementation took a label or action less than half of the times that it was asked to.
+    #[non_exhaustive]
+    SeldomTaken {
+        /// Its name.
+        step: String,
+        /// How often it was asked for.
+        asked: u64,
+        /// How often it was then taken.
+        taken: u64,
+    },
+    /// This many walks ended with an output that the spec allowed, and that didn't come.
+    OutputsMissing(u64),
     /// The label of this name is marked fair in a process that isn't, which has no effect.
     IdleFairness(String),
     /// A `leads_to`, or another temporal implication, holds only because its premise never does.
@@ -59,6 +75,19 @@ impl Display for Warning {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::NeverTaken(step) => write!(f, "never taken: {step}"),
+            Self::ArmNeverTaken(arm) => write!(f, "{UNTAKEN_ARM}{arm}"),
+            Self::NeverReached(name) => write!(f, "never reached: {name}"),
+            Self::SeldomTaken { step, asked, taken } => write!(
+                f,
+                "{step} was asked for {}, and surely taken only {}",
+                Counted(*asked, "time"),
+                Counted(*taken, "time")
+            ),
+            Self::OutputsMissing(walks) => write!(
+                f,
+                "{} ended with outputs that were enabled, but had stopped coming",
+                Counted(*walks, "walk")
+            ),
             Self::NothingToResume => {
                 f.write_str("there was no checkpoint to resume, so the search began at the start")
             }
@@ -111,17 +140,35 @@ impl Display for Warning {
 
 /// Formats a line for each warning. Steps never taken share a line, which `when` qualifies.
 pub(crate) fn lines(warnings: &[Warning], when: &str) -> Vec<String> {
-    let (mut lines, mut untaken) = (Vec::new(), Vec::new());
+    let (mut lines, mut untaken, mut arms) = (Vec::new(), Vec::new(), Vec::new());
     for warning in warnings {
         match warning {
             Warning::NeverTaken(step) => untaken.push(step),
+            Warning::ArmNeverTaken(arm) => arms.push(arm),
             other => lines.push(format!("warning: {other}")),
         }
     }
     if !untaken.is_empty() {
         lines.push(format!("warning: never taken{when}: {}", Commas(&untaken)));
     }
+    lines.extend(arm_lines("warning: ", arms));
     lines
+}
+
+const UNTAKEN_ARM: &str = "arm not taken: ";
+const MAX_ARMS: usize = 12;
+
+/// A line for each of the first few arms that weren't taken, with `lead` before it.
+pub(crate) fn arm_lines(lead: &str, arms: Vec<impl Display>) -> Vec<String> {
+    let shown = arms.iter().take(MAX_ARMS);
+    let more = (arms.len() > MAX_ARMS).then(|| {
+        let more = Counted((arms.len() - MAX_ARMS) as u64, "more arm");
+        format!("{lead}and {more}; {}", Advice("`arms` lists them all"))
+    });
+    (shown
+        .map(|arm| format!("{lead}{UNTAKEN_ARM}{arm}"))
+        .chain(more))
+    .collect()
 }
 
 /// Prints the warnings of an assertion that has passed.

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use super::Followed;
-use crate::control::CheckError;
+use crate::control::{CheckError, Limit};
 use crate::guard::fault::Panic;
 use crate::machine::{Step, Violation};
 use crate::matching::Diagnosis;
@@ -27,6 +27,9 @@ pub(crate) enum Cause {
     /// The implementation panicked in this step or, without a step, while it was being built.
     Panic(Option<Step>, Panic),
     PanicOnDrop(Panic),
+    /// The implementation hung, in this step or outside any, or did nothing more. That proves no
+    /// fault, so it is a limit.
+    Stuck(Option<Step>, Limit),
     Violated(Violation),
     /// A saved step is blocked now.
     Blocked(Step, Diagnosis),
@@ -64,7 +67,7 @@ impl Cause {
             Self::Unexplained { step, .. }
             | Self::NotTaken { step, .. }
             | Self::Blocked(step, _) => Some(step),
-            Self::Panic(step, _) => step.as_ref(),
+            Self::Panic(step, _) | Self::Stuck(step, _) => step.as_ref(),
             _ => None,
         }
     }
@@ -72,6 +75,13 @@ impl Cause {
     pub(crate) fn violation(&self) -> Option<&Violation> {
         match self {
             Self::Violated(violation) => Some(violation),
+            _ => None,
+        }
+    }
+
+    pub(super) fn limit(&self) -> Option<&Limit> {
+        match self {
+            Self::Stuck(_, limit) => Some(limit),
             _ => None,
         }
     }

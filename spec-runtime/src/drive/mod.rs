@@ -6,25 +6,51 @@
 
 mod driver;
 mod failure;
+mod hosted;
+mod outputs;
 pub(crate) mod replay;
 pub(crate) mod report;
 mod run;
 mod shrink;
+mod stopwatch;
 pub(crate) mod system;
+mod tally;
 mod tour;
 mod walks;
 
+pub(crate) use driver::Driving;
 pub(crate) use failure::Cause;
+pub(crate) use hosted::Hosted;
 pub use replay::Replay;
 pub use report::DriveReport;
 pub(crate) use run::Followed;
 pub(crate) use system::{Pending, System};
 pub use tour::Tour;
-pub(crate) use walks::walks;
+pub(crate) use tour::{Reason, Unseen};
+pub(crate) use walks::{Systems, Walks};
 
-/// Adds `drive` and `drive_async` to a builder whose `start` begins the run.
+/// Adds `drive`, `drive_async` and their options to a builder. It has the field `driving`, and its
+/// `start` begins the run.
 macro_rules! drive_methods {
     ($(#[$doc:meta])*) => {
+        /// Names labels and actions, such as `node.send`, that the implementation takes by itself.
+        /// Driving never asks for them. The mapping takes them when an observation shows them.
+        pub fn outputs(mut self, steps: impl IntoIterator<Item: AsRef<str>>) -> Self {
+            let names = steps.into_iter().map(|name| name.as_ref().to_owned());
+            self.driving.outputs.extend(names);
+            self
+        }
+
+        /// Ends driving, as incomplete, once a call to the implementation has taken this long. The
+        /// report has the steps that led to it.
+        ///
+        /// A call that blocks the driver's own thread can't be ended. Its steps are printed to
+        /// stderr then, as they are after ten seconds if there is no limit.
+        pub fn max_step_time(mut self, time: std::time::Duration) -> Self {
+            self.driving.step_time = Some(time);
+            self
+        }
+
         $(#[$doc])*
         ///
         /// `new_system` builds the implementation, afresh for each behaviour. `apply` makes it take

@@ -5,10 +5,10 @@ use std::marker::PhantomData;
 use std::pin::pin;
 use std::time::Duration;
 
-use super::{Cause, Followed, Pending};
+use super::tally::Tally;
+use super::{Cause, Followed, Pending, Unseen};
 use crate::control::{Budget, CheckError, Limit, Limits, Stop, Usage, Warning, unhurried, warning};
-use crate::machine::{Bounds, Machine, Refutation, Spec, Step, Transition};
-use crate::model::info::SpecInfo;
+use crate::machine::{Arm, Bounds, Machine, Refutation, Spec, Step, Transition};
 use crate::saved::variables::Difference;
 use crate::{Behaviour, LogVerdict, Model};
 
@@ -32,6 +32,8 @@ pub(crate) struct DriveSummary {
     /// How many steps the failure had before it was shrunk.
     pub(crate) found_with: Option<usize>,
     pub(crate) notes: Vec<Note>,
+    /// What a tour came up to, and never saw happen.
+    pub(crate) unseen: Vec<Unseen>,
     /// The run that failed, or that was replayed.
     pub(crate) followed: Option<Followed>,
     pub(crate) cause: Option<Cause>,
@@ -54,16 +56,6 @@ pub(crate) enum Mode {
     Replay { has_system: bool },
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Tally {
-    pub(crate) runs: u64,
-    /// For each label and action, how often it was asked for, and how often it was seen to happen.
-    pub(crate) asked: Vec<u64>,
-    pub(crate) taken: Vec<u64>,
-    /// How many runs ended because observations left the state too open to go on.
-    pub(crate) undecided_runs: u64,
-}
-
 /// How a replay differed from what was saved, although it went on.
 #[derive(Clone, Debug)]
 pub(crate) enum Note {
@@ -76,27 +68,6 @@ pub(crate) enum Note {
     Mended(String),
 }
 
-impl Tally {
-    pub(super) fn new(info: &SpecInfo) -> Self {
-        let zeroes = vec![0; info.steps.len()];
-        Self {
-            runs: 0,
-            asked: zeroes.clone(),
-            taken: zeroes,
-            undecided_runs: 0,
-        }
-    }
-
-    /// A run in which the spec never moved has checked nothing.
-    pub(super) fn require_steps(&self) -> Result<(), Stop> {
-        self.taken
-            .iter()
-            .any(|count| *count > 0)
-            .then_some(())
-            .ok_or(CheckError::NoSteps.into())
-    }
-}
-
 impl DriveSummary {
     pub(super) fn new(spec: Spec, mode: Mode) -> Self {
         Self {
@@ -105,6 +76,7 @@ impl DriveSummary {
             mode,
             found_with: None,
             notes: Vec::new(),
+            unseen: Vec::new(),
             followed: None,
             cause: None,
             expected: Vec::new(),
@@ -167,7 +139,7 @@ impl DriveSummary {
     pub(crate) fn verdict(&self) -> LogVerdict {
         match &self.cause {
             _ if self.error().is_some() => LogVerdict::Error,
-            _ if self.stop.is_some() => LogVerdict::Incomplete,
+            _ if self.limit().is_some() => LogVerdict::Incomplete,
             None => LogVerdict::Accepted,
             Some(Cause::Violated(_)) => LogVerdict::Violated,
             Some(_) => LogVerdict::Rejected,
@@ -182,7 +154,8 @@ impl DriveSummary {
     }
 
     pub(crate) fn limit(&self) -> Option<&Limit> {
-        self.stop.as_ref()?.limit()
+        let stuck = self.cause.as_ref().and_then(Cause::limit);
+        self.stop.as_ref().map_or(stuck, Stop::limit)
     }
 
     pub(crate) fn property(&self) -> Option<&'static str> {
@@ -230,12 +203,7 @@ impl DriveSummary {
         {
             warnings.push(Warning::UncoveredTransitions(transitions - covered));
         }
-        let untaken = self
-            .spec
-            .info
-            .coverage(&self.tally.taken)
-            .filter(|(_, taken)| *taken == 0);
-        warnings.extend(untaken.map(|(name, _)| Warning::NeverTaken(name)));
+        warnings.extend(self.tally.gaps());
         warnings
     }
 
@@ -300,7 +268,27 @@ impl<M: Model> DriveReport<M> {
 
     /// Each label and action, such as `thread.read`, with how often it was seen to happen.
     pub fn coverage(&self) -> impl Iterator<Item = (String, u64)> {
-        M::INFO.coverage(&self.summary.tally.taken)
+        self.summary.tally.coverage.named_steps()
+    }
+
+    /// Each arm within a step, with how many of the steps that were seen passed through it.
+    pub fn arms(&self) -> impl Iterator<Item = (Arm, u64)> {
+        self.summary.tally.coverage.placed_arms()
+    }
+
+    /// Each `reachable`, with whether it held in some state of some run.
+    pub fn reachables(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        self.summary.tally.coverage.reachables()
+    }
+
+    /// How many steps the implementation was asked for, without those of shrinking.
+    pub fn steps_asked(&self) -> u64 {
+        self.summary.tally.steps_asked()
+    }
+
+    /// How many of those it surely took. It may have ignored the others, or done something else.
+    pub fn steps_taken_as_asked(&self) -> u64 {
+        self.summary.tally.steps_obeyed()
     }
 
     /// The seed that repeats the walks.

@@ -2,13 +2,14 @@
 //!
 //! An observation may leave the state open, so each request has several *branches*.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::control::{Limit, Stop};
 use crate::machine::{Machine, State, Step, Trace, Transition, Violation};
 use crate::matching::{Mapping, Match, matches};
+use crate::tables::SmallSet;
 
 const MAX_BRANCHES: usize = 10_000;
 
@@ -22,6 +23,38 @@ struct Fork {
     observed: Option<String>,
     /// There is at least one branch, and each ends in a different state.
     branches: Vec<Branch>,
+    /// Every way that the request may have gone, also those that end where a branch does.
+    links: Vec<Link>,
+}
+
+/// A way from the state at one position to the end of the branch at another.
+struct Link {
+    from: usize,
+    to: usize,
+    effect: Effect,
+    is_as_asked: bool,
+    arms: SmallSet,
+}
+
+/// What came of a request.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Effect {
+    NoStep,
+    NoChange,
+    Change,
+}
+
+/// A request, with what holds in every behaviour that explains the whole run.
+pub(super) struct Settled<'a> {
+    pub(super) asked: &'a Step,
+    pub(super) is_as_asked: bool,
+    /// The steps of one such behaviour, or none if there may have been none.
+    pub(super) transitions: &'a [Transition],
+    /// The arms that were surely passed.
+    pub(super) arms: SmallSet,
+    /// The states that the request may have ended in, and whether there was only one way there.
+    pub(super) ends: Vec<&'a State>,
+    pub(super) is_certain: bool,
 }
 
 pub(super) struct Branch {
@@ -46,6 +79,15 @@ pub(crate) struct Request {
     pub(crate) observed: Option<String>,
     /// The positions in the trace of the steps that explain the observation.
     pub(crate) taken: Range<usize>,
+}
+
+impl Followed {
+    /// Keeps only this many requests.
+    pub(super) fn truncate(&mut self, requests: usize) {
+        self.requests.truncate(requests);
+        let steps = self.requests.last().map_or(0, |last| last.taken.end);
+        self.trace.transitions.truncate(steps);
+    }
 }
 
 impl Branch {
@@ -74,6 +116,42 @@ impl Run {
             Some(last) => last.branches.iter().map(|branch| &branch.state).collect(),
             None => self.starts.iter().collect(),
         }
+    }
+
+    /// A state that the run may have begun in.
+    pub(super) fn start(&self) -> &State {
+        &self.starts[0]
+    }
+
+    pub(super) fn asked(&self) -> impl Iterator<Item = &Step> {
+        self.forks.iter().map(|fork| &fork.asked)
+    }
+
+    /// The last request, with the least that it may have done.
+    pub(super) fn last_effect(&self) -> Option<(&Step, Effect)> {
+        let last = self.forks.last()?;
+        Some((&last.asked, last.links.iter().map(|it| it.effect).min()?))
+    }
+
+    /// Each request, latest first. A later observation may have ruled out some of its branches.
+    pub(super) fn settled(&self) -> impl Iterator<Item = Settled<'_>> {
+        let (mut position, mut alive) = (0, BTreeSet::from_iter(0..self.states().len()));
+        self.forks.iter().rev().map(move |fork| {
+            let links = Vec::from_iter(fork.links.iter().filter(|it| alive.contains(&it.to)));
+            let branch = &fork.branches[position];
+            let has_moved = links.iter().all(|it| it.effect > Effect::NoStep);
+            let is_shared = |arm: &usize| links.iter().all(|it| it.arms.contains(*arm));
+            let settled = Settled {
+                asked: &fork.asked,
+                is_as_asked: links.iter().all(|it| it.is_as_asked),
+                transitions: if has_moved { &branch.transitions } else { &[] },
+                arms: links[0].arms.iter().filter(is_shared).collect(),
+                ends: alive.iter().map(|it| &fork.branches[*it].state).collect(),
+                is_certain: links.len() == 1,
+            };
+            (position, alive) = (branch.from, links.iter().map(|it| it.from).collect());
+            settled
+        })
     }
 
     /// The ways that the last request may have gone.
@@ -111,11 +189,30 @@ impl Run {
         &mut self,
         asked: Step,
         observed: Option<String>,
-        mut branches: Vec<Branch>,
+        all: Vec<Branch>,
     ) -> Result<(), Stop> {
-        if branches.len() > 1 {
-            let mut seen = BTreeSet::new();
-            branches.retain(|branch| seen.insert(branch.state.clone()));
+        let (mut branches, mut links) = (Vec::new(), Vec::new());
+        let mut positions = BTreeMap::new();
+        let before = self.states();
+        for branch in all {
+            let to = *positions
+                .entry(branch.state.clone())
+                .or_insert(branches.len());
+            let is_change = |it: &Transition| it.target != *before[branch.from];
+            links.push(Link {
+                from: branch.from,
+                to,
+                effect: match branch.transitions.as_slice() {
+                    [] => Effect::NoStep,
+                    steps if steps.iter().any(is_change) => Effect::Change,
+                    _ => Effect::NoChange,
+                },
+                is_as_asked: branch.takes(&asked),
+                arms: (branch.transitions.iter().flat_map(|it| it.arms.iter())).collect(),
+            });
+            if to == branches.len() {
+                branches.push(branch);
+            }
         }
         if branches.len() > MAX_BRANCHES {
             return Err(Limit::Ambiguous(MAX_BRANCHES).into());
@@ -124,6 +221,7 @@ impl Run {
             asked,
             observed,
             branches,
+            links,
         });
         Ok(())
     }

@@ -1,13 +1,13 @@
 //! Shortens a failing run. Every candidate is run on a new system, so the result really failed.
 
-use std::sync::Arc;
-
-use super::driver::{Askable, Driver, Guide, Next};
+use super::driver::{Askable, Bench, Driver, Guide, Next};
 use super::failure::FailedRun;
+use super::report::DriveSummary;
 use super::run::Run;
-use super::walks::Walker;
+use super::walks::WalkGuide;
 use crate::control::{Cuts, Stop};
-use crate::machine::{Machine, State, Step};
+use crate::machine::{State, Step};
+use crate::walk::{WalkPlan, Walker};
 
 /// How many steps may be applied in dropping parts of runs.
 const DELETION_STEPS: u64 = 100_000;
@@ -16,21 +16,28 @@ const DELETION_STEPS: u64 = 100_000;
 /// find a different, shorter way of failing.
 const SEARCH_STEPS: u64 = 5_000;
 
-/// Shrinks a failure. `shortcut` is an initial state and steps from it that probably fail too.
+/// Shrinks a failure, and shows it in the summary. `shortcut` is an initial state and steps from it
+/// that probably fail too.
 pub(super) async fn shrink(
     driver: &mut Driver<'_>,
-    walker: &mut Walker,
+    plan: &WalkPlan,
     failure: FailedRun,
     shortcut: Option<(State, Vec<Step>)>,
-) -> FailedRun {
+    summary: &mut DriveSummary,
+) -> Result<(), Stop> {
+    let machine = &driver.bench.machine;
     let mut shrinker = Shrinker {
         driver,
         best: failure,
         spent: 0,
     };
-    // A limit ends the shrinking, and leaves the failure that is known.
-    let _ = shrinker.improve(walker, shortcut).await;
-    shrinker.best
+    // Each try at shrinking a hang would have to be waited out.
+    if shrinker.best.cause.limit().is_none() {
+        summary.found_with = Some(shrinker.best.asked().len());
+        // A limit ends the shrinking, and leaves the failure that is known.
+        let _ = shrinker.improve(plan, shortcut).await;
+    }
+    summary.show(machine, shrinker.best.followed, Some(shrinker.best.cause))
 }
 
 struct Shrinker<'a, 'd> {
@@ -43,22 +50,37 @@ struct Shrinker<'a, 'd> {
 impl Shrinker<'_, '_> {
     async fn improve(
         &mut self,
-        walker: &mut Walker,
+        plan: &WalkPlan,
         shortcut: Option<(State, Vec<Step>)>,
     ) -> Result<(), Stop> {
         if let Some((initial, steps)) = shortcut {
             self.attempt(&initial, steps).await?;
         }
         self.delete().await?;
+        let bench = self.driver.bench;
+        let walks = u64::MAX;
+        let mut walker = Walker::new(
+            &WalkPlan {
+                walks,
+                ..plan.clone()
+            },
+            bench.machine.info,
+        )?;
         let mut searched = 0;
         while searched < SEARCH_STEPS && self.best.asked().len() > 1 {
-            let before = self.work();
-            walker.plan.depth = self.best.asked().len();
-            let found = walker.take_one(self.driver).await?;
-            searched += self.work() - before;
-            if self.adopt(found) {
-                self.delete().await?;
+            walker.depth = self.best.asked().len();
+            let mut lessons = Vec::new();
+            for number in walker.next_round().unwrap_or_default() {
+                let before = self.work();
+                let mut guide = WalkGuide::new(&walker, number, bench, &[]);
+                let found = guide.drive(self.driver).await?;
+                lessons.push(guide.into_lessons());
+                searched += self.work() - before;
+                if self.adopt(found)? {
+                    self.delete().await?;
+                }
             }
+            lessons.into_iter().for_each(|it| walker.learn(it));
         }
         Ok(())
     }
@@ -83,26 +105,29 @@ impl Shrinker<'_, '_> {
         let mut script = Script(steps.into_iter());
         let found = self.driver.run(initial, &mut script).await?;
         self.spent += self.work() - before;
-        self.adopt(found);
-        Ok(())
+        self.adopt(found).map(drop)
     }
 
-    fn adopt(&mut self, found: Option<FailedRun>) -> bool {
+    /// Keeps a run if it is better, and says whether it was. A hang is the end of the shrinking.
+    fn adopt(&mut self, found: Option<FailedRun>) -> Result<bool, Stop> {
+        if let Some(limit) = found.as_ref().and_then(|it| it.cause.limit()) {
+            return Err(limit.clone().into());
+        }
         let is_better = |found: &FailedRun| {
             found
                 .cause
-                .is_like(&self.best.cause, self.driver.machine.info)
+                .is_like(&self.best.cause, self.driver.bench.machine.info)
                 && found.asked().len() < self.best.asked().len()
         };
-        found
+        Ok(found
             .filter(is_better)
             .map(|better| self.best = better)
-            .is_some()
+            .is_some())
     }
 
     /// The steps asked for so far. Building a system counts as a step.
     fn work(&self) -> u64 {
-        self.driver.tally.runs + self.driver.tally.asked.iter().sum::<u64>()
+        self.driver.tally.runs + self.driver.tally.steps_asked()
     }
 }
 
@@ -110,8 +135,8 @@ impl Shrinker<'_, '_> {
 struct Script(std::vec::IntoIter<Step>);
 
 impl Guide for Script {
-    fn next(&mut self, machine: &Arc<Machine>, run: &Run) -> Result<Next, Stop> {
-        let offers = match Askable::of(machine, run)? {
+    fn next(&mut self, bench: &Bench<'_>, run: &Run) -> Result<Next, Stop> {
+        let offers = match Askable::of(bench, run)? {
             Ok(askable) => askable.steps,
             Err(failure) => return Ok(Next::Fail(failure)),
         };
@@ -120,8 +145,20 @@ impl Guide for Script {
             let is_alike =
                 |step: &&Step| step.kind() == wanted.kind() && step.instance() == wanted.instance();
             let same = offers.get_key_value(&wanted).map(|(step, _)| step);
-            same.or_else(|| offers.keys().find(is_alike)).cloned()
+            let nearest = || {
+                offers
+                    .keys()
+                    .filter(is_alike)
+                    .min_by_key(|it| distance(it, &wanted))
+            };
+            same.or_else(nearest).cloned()
         };
         Ok(self.0.find_map(enabled).map_or(Next::End, Next::Ask))
     }
+}
+
+/// In how many bytes the encodings of two steps differ.
+fn distance(one: &Step, another: &Step) -> usize {
+    let [one, another] = [one, another].map(|step| step.value().encoded());
+    one.iter().zip(&another).filter(|(a, b)| a != b).count() + one.len().abs_diff(another.len())
 }

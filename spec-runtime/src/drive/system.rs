@@ -1,13 +1,11 @@
 //! The implementation under test, whose panics are findings.
 
 use std::fmt::{self, Debug, Formatter};
-use std::future::poll_fn;
 use std::marker::PhantomData;
 use std::pin::{Pin, pin};
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use crate::guard::fault::{Fault, guard};
 use crate::machine::{State, Step};
 use crate::matching::Session;
 use crate::{Matched, Matcher, Model};
@@ -22,7 +20,7 @@ pub(crate) trait System {
     fn apply<'a>(&'a mut self, step: &'a Step) -> Pending<'a, Box<dyn Observation + 'a>>;
 
     /// Drops what `start` made, if anything.
-    fn stop(&mut self);
+    fn stop(&mut self) -> Pending<'_, ()>;
 }
 
 /// What the implementation did in one step.
@@ -73,8 +71,8 @@ where
         })
     }
 
-    fn stop(&mut self) {
-        drop(self.running.take());
+    fn stop(&mut self) -> Pending<'_, ()> {
+        Box::pin(async { drop(self.running.take()) })
     }
 }
 
@@ -95,18 +93,15 @@ impl<M: Model, E: Debug> Debug for Observed<'_, M, E> {
     }
 }
 
-pub(super) async fn catching<T>(mut future: Pending<'_, T>) -> Result<T, Fault> {
-    poll_fn(|context| match guard(|| future.as_mut().poll(context)) {
-        Ok(polled) => polled.map(Ok),
-        Err(fault) => Poll::Ready(Err(fault)),
-    })
-    .await
-}
-
-/// Polls a future once and returns its result. The future must not wait for anything.
+/// Polls a future until it is ready. The future must do its own waiting, since nothing wakes it.
 pub(crate) fn finish<T>(future: impl Future<Output = T>) -> T {
-    match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(result) => result,
-        Poll::Pending => unreachable!("only the user's futures can wait"),
+    let mut future = pin!(future);
+    loop {
+        if let Poll::Ready(result) = future
+            .as_mut()
+            .poll(&mut Context::from_waker(Waker::noop()))
+        {
+            return result;
+        }
     }
 }

@@ -79,18 +79,31 @@ impl Schedule {
     /// How to audit the state that this thread has just expanded, if at all.
     #[inline(always)]
     pub(crate) fn next(&mut self) -> Option<Scrutiny> {
-        self.expanded += 1;
-        let is_due = self.expanded <= self.first_states || self.expanded & (self.one_in - 1) == 0;
+        let is_due = self.count_state();
         if !is_due && !has_reports() {
             return None;
         }
-        self.scrutiny(is_due)
+        self.scrutiny(is_due, None)
+    }
+
+    /// As [`Self::next`], for a state whose branches a census has already taken.
+    pub(crate) fn after(&mut self, branches: &[usize]) -> Option<Scrutiny> {
+        let is_due = self.count_state();
+        self.scrutiny(is_due, Some(branches))
+    }
+
+    /// Counts a state, and says whether it is due for an audit whatever its branches are.
+    #[inline(always)]
+    fn count_state(&mut self) -> bool {
+        self.expanded += 1;
+        self.expanded <= self.first_states || self.expanded & (self.one_in - 1) == 0
     }
 
     #[inline(never)]
-    fn scrutiny(&mut self, is_due: bool) -> Option<Scrutiny> {
+    fn scrutiny(&mut self, is_due: bool, branches: Option<&[usize]>) -> Option<Scrutiny> {
         let mut rarest = None;
-        for branch in take_reports() {
+        let reports = take_reports();
+        for &branch in branches.unwrap_or(&reports) {
             let times = &mut self.times[branch];
             if *times < FIRST_TIMES {
                 *times += 1;

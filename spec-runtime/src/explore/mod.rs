@@ -15,7 +15,7 @@ mod symmetry;
 
 pub(crate) use audit::{audit_initial_states, surely_audited};
 pub use counterexample::Counterexample;
-pub(crate) use expander::{Expander, NewKernel, new_kernel};
+pub(crate) use expander::{Expander, NewKernel, Surveyor, new_kernel};
 pub(crate) use memo::{NewMarkedKernel, new_marked_kernel};
 pub(crate) use options::{Options, option_setters};
 pub(crate) use refinement::{Abstraction, Refinement};
@@ -179,6 +179,7 @@ impl<'a> Exploration<'a> {
     pub(crate) fn empty_tally(&self) -> Tally {
         Tally::new(
             self.machine.info.steps.len(),
+            self.machine.info.arms.len(),
             &self.machine.selection.reachables,
         )
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{Counterexample, Exploration};
 use crate::control::{Budget, CheckError, Limit, Limits, Stop, Usage, Warning, warning};
-use crate::machine::{DEADLOCK, REFINEMENT, Refutation, Spec, Trace, Violation};
+use crate::machine::{Arm, Coverage, DEADLOCK, REFINEMENT, Refutation, Spec, Trace, Violation};
 use crate::search::Tally;
 use crate::{Behaviour, Model};
 
@@ -37,8 +37,7 @@ pub(crate) struct CheckSummary {
     pub(crate) rests_on_a_sample: bool,
     /// Whether a search went through every state.
     pub(crate) is_exhaustive: bool,
-    /// For each label and action, how often it was taken.
-    pub(crate) taken: Vec<u64>,
+    pub(crate) coverage: Coverage,
     pub(crate) warnings: Vec<Warning>,
     /// The variables that seem to grow without end, if a limit was reached.
     pub(crate) growing: Vec<String>,
@@ -151,7 +150,7 @@ impl CheckSummary {
             rests_on_a_sample: false,
             is_exhaustive: false,
             unrepeatable: Vec::new(),
-            taken: vec![0; spec.info.steps.len()],
+            coverage: Coverage::new(spec.info),
             warnings: Vec::from_iter(spec.starts.as_ref().map(|_| Warning::AssumedStart)),
             growing: Vec::new(),
             collision_chance: 0.0,
@@ -224,7 +223,13 @@ impl CheckSummary {
                 self.warnings.push(Warning::IdleFairness(name()));
             }
         }
-        self.taken.clone_from(&tally.taken);
+        self.coverage.steps.clone_from(&tally.taken);
+        self.coverage.arms = match tally.lacks_arms {
+            true => Vec::new(),
+            false => tally.arms.clone(),
+        };
+        let reachables = selection.reachables.iter().copied();
+        (self.coverage.reached).extend(reachables.filter(|it| !tally.unreached.contains(it)));
         self.is_exhaustive = is_complete;
     }
 
@@ -241,11 +246,14 @@ impl CheckSummary {
             |new: &Refutation| self.refutations().all(|old| property(old) != property(new));
         let new = later.refutation.filter(is_new);
         self.further.extend(new);
+        self.coverage.reached.extend(later.coverage.reached.iter());
         self.is_exhaustive |= later.is_exhaustive;
         self.collision_chance = self.collision_chance.max(later.collision_chance);
         if later.distinct_states >= self.distinct_states {
             (self.distinct_states, self.depth) = (later.distinct_states, later.depth);
-            (self.taken, self.rests_on_a_sample) = (later.taken, later.rests_on_a_sample);
+            self.coverage.steps = later.coverage.steps;
+            self.coverage.arms = later.coverage.arms;
+            self.rests_on_a_sample = later.rests_on_a_sample;
             self.warnings
                 .retain(|it| !matches!(it, Warning::NeverTaken(_)));
             let new = Vec::from_iter(
@@ -378,7 +386,13 @@ impl<M: Model> CheckReport<M> {
 
     /// Each label and action, such as `thread.read`, with how often it was taken.
     pub fn coverage(&self) -> impl Iterator<Item = (String, u64)> {
-        self.summary.spec.info.coverage(&self.summary.taken)
+        self.summary.coverage.named_steps()
+    }
+
+    /// Each arm within a step, with how many steps passed through it. There are none after resuming
+    /// from a checkpoint of release 0.1, which didn't count them.
+    pub fn arms(&self) -> impl Iterator<Item = (Arm, u64)> {
+        self.summary.coverage.placed_arms()
     }
 
     /// The seed that repeats a simulation.

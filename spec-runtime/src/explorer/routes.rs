@@ -20,7 +20,7 @@ use crate::model::info::{PropertyKind, SpecInfo};
 use crate::render::explorer::{self, Frame, Scene, SearchStatus};
 use crate::render::test_source;
 use crate::saved::constants;
-use crate::simulate::default_plan;
+use crate::walk::WalkPlan;
 
 /// How long a request waits for a search before it shows its progress.
 const GLANCE: Duration = Duration::from_millis(300);
@@ -206,7 +206,7 @@ impl Site {
     /// Adds random moves that change the state. It stops early at one that breaks a property.
     fn wander(&self, path: &Path, count: usize, address: &mut Address) {
         let (machine, start) = (&path.stage.machine, Instant::now());
-        let mut random = Rand64::new(default_plan().seed.into());
+        let mut random = Rand64::new(WalkPlan::default().seed.into());
         let mut state = path.trace.state(path.steps()).clone();
         for _ in (0..count.min(MAX_MOVES - address.moves.len()))
             .take_while(|_| start.elapsed() < WALKING_TIME)

@@ -1,5 +1,5 @@
-//! Which ways the conditions in a spec have gone, so that an audit can look at the states in which
-//! something new happens.
+//! Which ways the conditions in a spec have gone, so that an audit or a walk can look at the states
+//! in which something new happens.
 //!
 //! A *branch* is one outcome of one part of a condition, one arm of a `match`, or the taking of a
 //! label or action. Each reports to its thread once, and is silent until it is listened for again.
@@ -63,5 +63,15 @@ pub(crate) fn listen_for(number: usize) {
 /// Makes every branch report again, whatever earlier runs on this thread have taken.
 pub(crate) fn listen_for_all() {
     take_reports();
-    (0..MAX_BRANCHES).for_each(listen_for);
+    IS_SILENT.with(|all| all.iter().for_each(|is_silent| is_silent.set(false)));
+}
+
+/// Runs `code`, and gives every branch that it takes. [`listen_for_all`] must have been called since
+/// anything else took reports on this thread.
+pub(crate) fn census<T>(code: impl FnOnce() -> T) -> (T, Vec<usize>) {
+    take_reports().into_iter().for_each(listen_for);
+    let result = code();
+    let taken = take_reports();
+    taken.iter().copied().for_each(listen_for);
+    (result, taken)
 }

@@ -28,6 +28,8 @@ mod watches;
 use std::ops::ControlFlow;
 
 pub(crate) use changes::{Change, Edit, changes};
+pub use coverage::Arm;
+pub(crate) use coverage::Coverage;
 pub(crate) use erased::{AnyValue, State, Step};
 pub(crate) use explain::{Standstill, Wait};
 pub(crate) use program::{Attempt, Outcome, Program, Select, Spec, StepFilter};

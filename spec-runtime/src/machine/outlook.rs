@@ -45,6 +45,7 @@ impl Machine {
                                 step: tried.step,
                                 choices: tried.choices,
                                 traffic: tried.traffic,
+                                arms: tried.arms,
                                 target,
                             };
                             found.open.push((

@@ -197,6 +197,7 @@ impl<M: Model, T: Tracer> Program for Typed<M, T> {
                     origin: tried.origin,
                     choices: tried.choices,
                     traffic: tried.traffic,
+                    arms: tried.arms,
                     footprint: tried.footprint,
                     outcome: match tried.outcome {
                         attempt::Outcome::Reached(state) => {

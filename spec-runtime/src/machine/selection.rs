@@ -1,8 +1,9 @@
-//! Which properties a run checks.
+//! Which properties a run checks, and which steps its options name.
 
 use super::{ASSERTION, DEADLOCK, REFINEMENT};
 use crate::control::CheckError;
 use crate::model::info::{PropertyKind, SpecInfo};
+use crate::tables::SmallSet;
 
 /// What an engine can check, and which properties the user chose with `only`.
 #[derive(Clone, Copy)]
@@ -80,5 +81,29 @@ impl Selection {
             deadlock: checks.deadlock,
             left_out,
         })
+    }
+}
+
+impl SpecInfo {
+    /// The kinds of step that have these names. `restart` also names `node.restart`.
+    pub(crate) fn kinds_named(&self, names: &[String]) -> Result<SmallSet, CheckError> {
+        let known = Vec::from_iter(self.steps.iter().map(|step| step.full_name(self)));
+        let mut kinds = SmallSet::default();
+        for name in names {
+            let exact = Vec::from_iter((0..known.len()).filter(|kind| known[*kind] == *name));
+            let bare = (0..known.len()).filter(|kind| self.steps[*kind].name == name);
+            match if exact.is_empty() {
+                bare.collect()
+            } else {
+                exact
+            } {
+                none if none.is_empty() => {
+                    let name = name.clone();
+                    return Err(CheckError::UnknownStep { name, known });
+                }
+                some => kinds.extend(some),
+            }
+        }
+        Ok(kinds)
     }
 }

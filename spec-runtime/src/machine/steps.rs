@@ -11,6 +11,7 @@ use crate::control::{CheckError, Stop, unhurried};
 use crate::guard::fault::Fault;
 use crate::model::step::attempt::Refusal;
 use crate::model::step::stepper::Origin;
+use crate::tables::SmallSet;
 
 /// Whether the spec's constraints apply. They bound exploration, so a replay ignores them.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +25,8 @@ pub(crate) enum Bounds {
 pub(crate) struct Enabled {
     /// Each step with its distinct target states, in ascending order.
     pub(crate) steps: BTreeMap<Step, Vec<State>>,
+    /// The step and the arms of each path to one of those targets.
+    pub(crate) paths: Vec<(Step, SmallSet)>,
     /// The outcomes that a constraint excludes.
     pub(crate) cut_off: Vec<(Step, State)>,
 }
@@ -47,20 +50,23 @@ impl Machine {
             .program
             .attempt(state, Select::All, false, &mut |tried| {
                 match tried.outcome {
-                    Outcome::Reached(target) => reached.push((tried.step, target)),
+                    Outcome::Reached(target) => reached.push((tried.step, tried.arms, target)),
                     Outcome::Failed(fault) => failed = Some((tried.step, fault)),
                     Outcome::Refused(..) => {}
                 }
                 break_if(failed.is_some())
             });
         let mut enabled = Enabled::default();
-        for (step, target) in reached {
+        for (step, arms, target) in reached {
             let constraints = match bounds {
                 Bounds::Constraints => self.selection.constraints.as_slice(),
                 Bounds::None => &[],
             };
             match self.judge(constraints, Some(state), &target)? {
-                None => enabled.steps.entry(step).or_default().push(target),
+                None => {
+                    enabled.paths.push((step.clone(), arms));
+                    enabled.steps.entry(step).or_default().push(target);
+                }
                 Some(Violation::Property { .. }) => enabled.cut_off.push((step, target)),
                 Some(panic) => return Ok(Err(panic)),
             }
@@ -179,6 +185,7 @@ impl Machine {
                 origin,
                 choices,
                 traffic,
+                arms,
                 outcome,
                 ..
             } = tried;
@@ -187,6 +194,7 @@ impl Machine {
                     step,
                     choices,
                     traffic,
+                    arms,
                     target,
                 })
                 .filter(|it| wanted(origin, it));

@@ -4,6 +4,7 @@ use super::changes::changes_with;
 use super::{Change, State, Step};
 use crate::model::step::attempt::Chosen;
 use crate::parts::traffic::Traffic;
+use crate::tables::SmallSet;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Trace {
@@ -19,6 +20,8 @@ pub(crate) struct Transition {
     pub(crate) choices: Vec<Chosen>,
     /// What the step did with networks. It too is empty until then.
     pub(crate) traffic: Vec<Traffic>,
+    /// The arms that the step passed through, where they are known.
+    pub(crate) arms: SmallSet,
     pub(crate) target: State,
 }
 
@@ -38,6 +41,7 @@ impl Transition {
             step,
             choices: Vec::new(),
             traffic: Vec::new(),
+            arms: SmallSet::default(),
             target,
         }
     }

@@ -6,7 +6,8 @@
 
 use std::rc::Rc;
 
-use crate::machine::{State, Step, Trace, Transition, Violation};
+use crate::machine::{Coverage, Machine, State, Step, Trace, Transition, Violation};
+use crate::tables::SmallSet;
 
 /// How many steps a report shows, beside those that pass time.
 const RECENT_STEPS: usize = 6;
@@ -34,12 +35,13 @@ pub(crate) struct Point {
     max_links: usize,
     retention: Option<&'static Retention>,
     pub(crate) witness: Option<Rc<Witness>>,
+    /// The `reachable`s that have held on the way here, if they are followed.
+    pub(super) reached: Option<SmallSet>,
 }
 
 /// What was cut off a chain.
 struct Earlier {
-    /// How many steps of each kind.
-    counts: Vec<u64>,
+    counts: Coverage,
     kept: Vec<Chain>,
     /// The place of the chain that goes on.
     next: Join,
@@ -78,6 +80,7 @@ struct Link {
 struct Arrival {
     from: Rc<Link>,
     step: Step,
+    arms: SmallSet,
     event: usize,
 }
 
@@ -108,6 +111,7 @@ impl Point {
             max_links: MAX_LINKS,
             retention: None,
             witness: None,
+            reached: None,
         }
     }
 
@@ -184,14 +188,22 @@ impl Point {
         &self.link.state
     }
 
-    pub(super) fn then(&self, step: Step, event: usize, state: State) -> Self {
+    pub(super) fn then(&self, step: Step, arms: SmallSet, event: usize, state: State) -> Self {
         let before = match self.link.length == self.max_links {
             true => self.cut(Some(event)),
             false => self.clone(),
         };
         let from = before.link;
         Self {
-            link: Link::after(Arrival { from, step, event }, state),
+            link: Link::after(
+                Arrival {
+                    from,
+                    step,
+                    arms,
+                    event,
+                },
+                state,
+            ),
             ..before
         }
     }
@@ -204,8 +216,9 @@ impl Point {
     /// Begins a new chain. If the behaviour goes on with an event, the latest chains are retained.
     fn cut(&self, next_event: Option<usize>) -> Self {
         let (old, link) = (self.chain(), self.link.last(RECENT_STEPS));
-        let mut counts = self.taken();
-        link.arrivals().for_each(|it| counts[it.step.kind()] -= 1);
+        let mut counts = self.coverage();
+        link.arrivals()
+            .for_each(|it| counts.discount(it.step.kind(), &it.arms));
         let event = self.link.arrival.as_ref().map_or(0, |it| it.event);
         let next = Join {
             number: old.join.number + 1,
@@ -230,15 +243,22 @@ impl Point {
         }
     }
 
-    /// How many steps of each kind the behaviour has.
-    pub(crate) fn taken(&self) -> Vec<u64> {
+    pub(super) fn note_reachables(&mut self, machine: &Machine) {
+        if let Some(reached) = &mut self.reached {
+            machine.note_reachables(&[&self.link.state], reached);
+        }
+    }
+
+    /// The steps, arms and `reachable`s of the whole behaviour.
+    pub(crate) fn coverage(&self) -> Coverage {
         let mut counts = match &self.earlier {
             Some(earlier) => earlier.counts.clone(),
-            None => vec![0; self.state().info.steps.len()],
+            None => Coverage::new(self.state().info),
         };
         for arrival in self.arrivals() {
-            counts[arrival.step.kind()] += 1;
+            counts.count(arrival.step.kind(), &arrival.arms);
         }
+        counts.reached = self.reached.clone().unwrap_or_default();
         counts
     }
 
@@ -259,7 +279,10 @@ impl Link {
         let mut events = Vec::new();
         for arrival in self.arrivals().take(self.length - skipped) {
             let target = std::mem::replace(&mut trace.initial, arrival.from.state.clone());
-            (trace.transitions).push(Transition::new(arrival.step.clone(), target));
+            trace.transitions.push(Transition {
+                arms: arrival.arms.clone(),
+                ..Transition::new(arrival.step.clone(), target)
+            });
             events.push(arrival.event);
         }
         trace.transitions.reverse();
@@ -288,7 +311,12 @@ impl Link {
     fn last(&self, steps: usize) -> Rc<Self> {
         let state = self.state.clone();
         match &self.arrival {
-            Some(Arrival { from, step, event }) if steps > 0 => {
+            Some(Arrival {
+                from,
+                step,
+                arms,
+                event,
+            }) if steps > 0 => {
                 let from = match step.info().passes_time {
                     true => from.before_time().last(steps),
                     false => from.last(steps - 1),
@@ -297,6 +325,7 @@ impl Link {
                     Arrival {
                         from,
                         step: step.clone(),
+                        arms: arms.clone(),
                         event: *event,
                     },
                     state,

@@ -15,6 +15,7 @@ use crate::machine::{
     AnyValue, Attempt, During, Machine, Outcome, Select, State, Violation, break_if,
 };
 use crate::model::footprint::recording::is_recording;
+use crate::tables::SmallSet;
 
 /// Hashing this much of a state counts as one unit of work, so that the fuel still bounds the
 /// time when hidden steps make the state grow.
@@ -193,7 +194,9 @@ impl Walker {
 
     /// The behaviour that begins in `state`, unless it has a violation that is to be avoided.
     pub(crate) fn start(&self, state: State) -> Option<Point> {
-        self.checked(None, Point::start(state).retaining(self.retention))
+        let mut point = Point::start(state).retaining(self.retention);
+        point.reached = Some(SmallSet::default());
+        self.checked(None, point)
     }
 
     /// The behaviours that extend `from` by one selected step. `refused`, if given, is called with
@@ -225,7 +228,7 @@ impl Walker {
             match attempt.outcome {
                 Outcome::Reached(state) => {
                     if points.last().is_none_or(|last| *last.state() != state) {
-                        let point = from.then(attempt.step, self.label(), state);
+                        let point = from.then(attempt.step, attempt.arms, self.label(), state);
                         points.extend(self.checked(Some(from.state()), point));
                     }
                 }
@@ -294,6 +297,7 @@ impl Walker {
         if point.witness.is_some() {
             return Some(point);
         }
+        point.note_reachables(&self.machine);
         let judged = self.machine.judge_safety(old, point.state());
         let Some(violation) = judged.map_err(|stop| self.note(stop)).ok()? else {
             return Some(point);

@@ -30,6 +30,8 @@ pub struct SpecInfo {
     /// Every label and action. A step's *kind* is its index here. The steps of one process are
     /// adjacent.
     pub steps: &'static [StepInfo],
+    /// The line and text of each arm of an `if`, a `match` or an `either` within a step.
+    pub arms: &'static [(u32, &'static str)],
     /// Every named condition on states, steps or behaviours.
     pub properties: &'static [PropertyInfo],
     /// Every fairness condition.

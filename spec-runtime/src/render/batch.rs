@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use super::coverage::gaps;
+use super::write_lines;
 use crate::text::Count;
 use crate::{LogBatch, LogVerdict};
 
@@ -27,7 +29,7 @@ impl Display for LogBatch {
     }
 }
 
-/// How many logs were accepted, and the steps that they never took.
+/// How many logs were accepted, and the parts of the spec that they never came to.
 pub(crate) struct Tally<'a>(pub(crate) &'a LogBatch);
 
 impl Display for Tally<'_> {
@@ -40,9 +42,10 @@ impl Display for Tally<'_> {
         let (some, all) = (Count(accepted as u64), Count(all as u64));
         write!(f, "{some} of {all} log{plural} accepted")?;
         match self.0.never_taken().as_slice() {
-            _ if accepted == 0 => writeln!(f),
-            [] => writeln!(f, "; every step was taken"),
-            steps => writeln!(f, "; never taken: {}", steps.join(", ")),
+            _ if accepted == 0 => return writeln!(f),
+            [] => writeln!(f, "; every step was taken")?,
+            steps => writeln!(f, "; never taken: {}", steps.join(", "))?,
         }
+        write_lines(f, self.0.covered().iter().flat_map(gaps))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug, Display, Formatter};
 
+use super::coverage::untaken_arms;
 use super::{Text, counterexample, still_running, title, write_lines};
 use crate::Model;
 use crate::control::{CheckError, Limit, Warning, warning};
@@ -67,6 +68,10 @@ impl CheckSummary {
             write_lines(out, self.property_lines())?;
             write_lines(out, self.constraints())?;
             write_lines(out, self.warning_lines(&self.warnings))?;
+            // A violation may be what kept an arm from being taken.
+            if self.refutation.is_none() || self.is_exhaustive {
+                write_lines(out, untaken_arms(&self.coverage))?;
+            }
             write_lines(out, [self.extent()].into_iter().chain(self.sample()))?;
             write_lines(out, self.resources())
         })

@@ -6,9 +6,9 @@ use super::obstacles::{write_obstacles, write_variables};
 use super::reasons::{Line, Telling, since_step};
 use super::trace::{Changes, Columns, elided, write_gap, write_state};
 use super::{Text, counterexample, still_running, title, write_lines};
-use crate::control::{CheckError, Stop, warning};
+use crate::control::{CheckError, Limit, Stop, warning};
 use crate::drive::report::{DriveSummary, Mode, Note};
-use crate::drive::{Cause, Followed};
+use crate::drive::{Cause, Followed, Reason, Unseen};
 use crate::machine::{Step, Violation, changes};
 use crate::matching::Diagnosis;
 use crate::saved::variables::Difference;
@@ -113,6 +113,13 @@ impl DriveSummary {
             Cause::PanicOnDrop(panic) => {
                 format!("the implementation panicked in being dropped: {panic}")
             }
+            Cause::Stuck(_, limit @ Limit::Untested(_)) => limit.to_string(),
+            Cause::Stuck(Some(step), limit) => {
+                format!("the implementation hung at {}: {limit}", numbered(step))
+            }
+            Cause::Stuck(None, limit) => {
+                format!("the implementation hung in being built or dropped: {limit}")
+            }
             Cause::Violated(violation) => counterexample::summary(self.spec.info, violation),
             Cause::Blocked(step, _) => format!("{}, no longer applies", numbered(step)),
             Cause::Gone(error) => error.to_string(),
@@ -180,7 +187,11 @@ impl DriveSummary {
     /// How a replay differed from what was saved, or else what the runs left untested.
     pub(super) fn caveats(&self) -> Vec<String> {
         if !matches!(self.mode, Mode::Replay { .. }) {
-            return warning::lines(&self.warnings(), "");
+            let unseen = self.unseen.iter().take(MAX_NOTES).map(Unseen::to_string);
+            return warning::lines(&self.warnings(), "")
+                .into_iter()
+                .chain(unseen)
+                .collect();
         }
         let notes = self
             .notes
@@ -200,7 +211,11 @@ impl DriveSummary {
     /// A line that says how many runs and steps were driven.
     pub(super) fn extent(&self) -> Option<String> {
         let runs = self.tally.runs;
-        let steps = Counted(self.tally.asked.iter().sum(), "step");
+        let steps = format!(
+            "{} asked for, of which {} taken as asked",
+            Counted(self.tally.steps_asked(), "step"),
+            Count(self.tally.steps_obeyed())
+        );
         let extent = match self.mode {
             _ if runs == 0 => return None,
             Mode::Replay { .. } => return None,
@@ -221,7 +236,10 @@ impl DriveSummary {
                 Counted(steps as u64, "step"),
                 self.steps().len()
             ),
-            None => extent,
+            None => match self.tally.stalled_runs {
+                0 => extent,
+                stalled => format!("{extent}; {} stalled", Counted(stalled, "walk")),
+            },
         })
     }
 }
@@ -289,6 +307,31 @@ fn write_requests(out: &mut dyn Write, Followed { trace, requests }: &Followed) 
         }
     }
     Ok(())
+}
+
+impl Display for Unseen {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let rows = self.example.rows();
+        let Some((row, earlier)) = rows.split_last() else {
+            return Ok(());
+        };
+        let (lead, noun) = match self.reason {
+            Reason::OtherOutcome => ("never picked", "outcome"),
+            Reason::Output => ("never output", "transition"),
+            Reason::PassedBy => ("never asked for, as an output came first", "transition"),
+        };
+        write!(
+            f,
+            "{lead}: {} of {} ({}), with {} behind them; one is {} after {}: {}",
+            Counted(self.transitions, noun),
+            row.step.info().full_name(row.step.spec),
+            row.step.line(),
+            Counted(self.states_behind, "untested state"),
+            Excerpt(&row.step.to_string()),
+            Counted(earlier.len() as u64, "step"),
+            Excerpt(&Changes(&row.changes()).to_string())
+        )
+    }
 }
 
 impl Display for Difference {

@@ -1,11 +1,13 @@
 //! Reports as JSON. A field that doesn't apply is left out.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value as Json, json};
 
 use crate::drive::report::{DriveSummary, Mode};
 use crate::explore::CheckSummary;
 use crate::history::{HistoryReport, Rejection};
-use crate::machine::Refutation;
+use crate::machine::{Arm, Refutation};
 use crate::{CheckReport, DriveReport, LogBatch, LogReport, LogVerdict, Model, Verdict, Warning};
 
 impl<M: Model> CheckReport<M> {
@@ -38,7 +40,9 @@ impl CheckSummary {
             "counterexamples": (!self.further.is_empty()).then(|| Json::from_iter(self.refutations().map(named))),
             "witness_states": self.witness.as_ref().map(states),
             "warnings": sentences(&self.warnings),
-            "coverage": Json::from_iter(self.spec.info.coverage(&self.taken)),
+            "coverage": Json::from_iter(self.coverage.named_steps()),
+            "arms": arms(self.coverage.placed_arms()),
+            "reachables": reachables(self.coverage.reachables()),
         }))
     }
 }
@@ -74,12 +78,14 @@ impl LogBatch {
     }
 
     pub(crate) fn coverage_json(&self) -> Json {
-        json!({
+        applicable(json!({
             "logs": self.results().len(),
             "accepted": self.count(LogVerdict::Accepted),
             "coverage": Json::from_iter(self.coverage()),
+            "arms": arms(self.arms()),
+            "reachables": reachables(self.reachables()),
             "never_taken": self.never_taken(),
-        })
+        }))
     }
 }
 
@@ -113,7 +119,12 @@ impl DriveSummary {
                 object["transitions_covered"] = json!(covered);
             }
         }
-        object["coverage"] = Json::from_iter(self.spec.info.coverage(&self.tally.taken));
+        let coverage = &self.tally.coverage;
+        object["steps_asked"] = json!(self.tally.steps_asked());
+        object["steps_taken_as_asked"] = json!(self.tally.steps_obeyed());
+        object["coverage"] = Json::from_iter(coverage.named_steps());
+        object["arms"] = arms(coverage.placed_arms());
+        object["reachables"] = reachables(coverage.reachables());
         applicable(object)
     }
 }
@@ -132,6 +143,17 @@ impl HistoryReport {
             "warnings": sentences(self.warnings()),
         }))
     }
+}
+
+fn arms(counted: impl Iterator<Item = (Arm, u64)>) -> Json {
+    let object = |(Arm { file, line, text }, count)| json!({"file": file, "line": line, "text": text, "count": count});
+    let arms = Vec::from_iter(counted.map(object));
+    json!((!arms.is_empty()).then_some(arms))
+}
+
+fn reachables(all: impl Iterator<Item = (&'static str, bool)>) -> Json {
+    let all = BTreeMap::from_iter(all);
+    json!((!all.is_empty()).then_some(all))
 }
 
 fn sentences(warnings: &[Warning]) -> Option<Vec<String>> {

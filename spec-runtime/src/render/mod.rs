@@ -6,7 +6,6 @@
 pub(crate) mod batch;
 mod check;
 mod counterexample;
-#[cfg(feature = "cli")]
 pub(crate) mod coverage;
 mod drive;
 mod formats;

@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
+use super::coverage::gaps;
 use super::obstacles::{write_obstacles, write_variables};
 use super::reasons::{Line, Telling};
 use super::trace::Columns;
 use super::{Text, counterexample, still_running, write_lines};
+use crate::LogVerdict;
 use crate::control::{Limit, Stop};
 use crate::log::Place;
 use crate::machine::Violation;
@@ -15,7 +17,15 @@ use crate::validate::report::{Conclusion, Rejection, Setting};
 
 impl Display for LogReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.text().fmt(f)
+        let mut text = self.text();
+        // The command line shows these only when it is asked, and then once for all of its logs.
+        if self.verdict() == LogVerdict::Accepted {
+            write_lines(
+                &mut text.body,
+                gaps(&self.covered()).iter().map(|it| format!("  {it}")),
+            )?;
+        }
+        text.fmt(f)
     }
 }
 

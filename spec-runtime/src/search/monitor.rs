@@ -151,11 +151,11 @@ impl<'a> Monitor<'a> {
         self.found.load(Relaxed) > self.most_states()
     }
 
-    /// Counts a random walk of this many states.
-    pub(crate) fn walked(&self, states: usize) {
-        self.found.fetch_add(states as u64, Relaxed);
-        self.expanded.fetch_add(states as u64, Relaxed);
-        self.depth.fetch_max(states, Relaxed);
+    /// Counts a random walk through this many states.
+    pub(crate) fn walked(&self, states: u64, depth: usize) {
+        self.found.fetch_add(states, Relaxed);
+        self.expanded.fetch_add(states, Relaxed);
+        self.depth.fetch_max(depth, Relaxed);
     }
 
     /// Counts states that have left the queue, and the bytes that they took there.

@@ -3,36 +3,28 @@
 mod shorten;
 mod walks;
 
-use std::hash::{BuildHasher, RandomState};
-
-use crate::control::{Budget, CheckError, Limit, WalkPlan};
+use crate::control::{Budget, CheckError, Limit, Stop};
 use crate::explore::report::Simulated;
-use crate::explore::{
-    CheckSummary, Expander, Exploration, Scope, Subject, Verdict, audit_initial_states,
-};
+use crate::explore::{CheckSummary, Exploration, Scope, Subject, Verdict, audit_initial_states};
+use crate::machine::Trace;
 use crate::model::info::PropertyKind::{Invariant, Reachable, Transition};
-use crate::search::Expand;
+use crate::search::Tally;
 use crate::search::monitor::Monitor;
+use crate::walk::{WalkPlan, Walker};
 
-/// A thousand walks, with a new seed.
-pub(crate) fn default_plan() -> WalkPlan {
-    WalkPlan {
-        // A 32-bit seed is short enough to type, and exact as a JSON number.
-        seed: RandomState::new().hash_one(()) >> 32,
-        walks: 1_000,
-        depth: 100,
-    }
-}
+/// Gives the behaviour that every walk begins with, if the user has chosen one.
+pub(crate) type Prefix<'a> = dyn Fn() -> Result<Option<Trace>, Stop> + 'a;
 
-pub(crate) fn run(subject: &Subject<'_>, plan: WalkPlan) -> CheckSummary {
+pub(crate) fn run(subject: &Subject<'_>, plan: &WalkPlan, prefix: &Prefix<'_>) -> CheckSummary {
     CheckSummary::of(&subject.spec, &subject.options.limits, |summary, budget| {
-        simulate(subject, plan, summary, budget)
+        simulate(subject, plan, prefix, summary, budget)
     })
 }
 
 fn simulate(
     subject: &Subject<'_>,
-    plan: WalkPlan,
+    plan: &WalkPlan,
+    prefix: &Prefix<'_>,
     summary: &mut CheckSummary,
     budget: &Budget,
 ) -> Result<(), Verdict> {
@@ -45,14 +37,18 @@ fn simulate(
         &Scope::all_of(subject),
     )?;
     audit_initial_states(&exploration.machine)?;
+    let walker = Walker::new(plan, subject.spec.info).map_err(Verdict::Error)?;
+    let (prefix, threads) = (prefix()?, subject.options.threads);
     let monitor = Monitor::new(budget);
-    let mut expanders = Expander::audited(&exploration, subject.options.threads, false, usize::MAX);
-    let walked = monitor.watch(|| walks::take(Expander::each(&mut expanders), plan, &monitor))?;
+    let take = || walks::take(&exploration, threads, walker, prefix.as_ref(), &monitor);
+    let walked = monitor.watch(take)?;
 
-    let mut tally = exploration.empty_tally();
-    expanders
-        .iter_mut()
-        .for_each(|expander| tally.add(expander.tally()));
+    let tally = Tally {
+        taken: walked.coverage.steps,
+        arms: walked.coverage.arms,
+        unreached: walked.unreached,
+        ..Tally::default()
+    };
     summary.record_safety(&exploration, &tally, false);
     summary.depth = walked.depth;
     summary.simulated = Some(Simulated {

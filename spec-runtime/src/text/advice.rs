@@ -8,8 +8,8 @@ static NAMES_FLAGS: AtomicBool = AtomicBool::new(false);
 
 /// The methods that have a flag of the same name.
 const FLAGS: &str = "bounded_liveness delay deny_warnings exact full_audit max_depth max_memory \
-    max_state_growth max_states max_time merge nodes only peer_timeout remember_steps resume \
-    skip_text witness work_dir";
+    max_state_growth max_states max_time merge nodes only peer_timeout prefix remember_steps resume \
+    skip_text weight witness work_dir";
 
 /// From now on, every [`Advice`] names flags.
 pub(crate) fn name_flags() {
@@ -29,6 +29,7 @@ impl Display for Advice<'_> {
             text.replace(&format!("`{method}`"), &flag)
         };
         let text = self.0.replace("`continue_after_violation`", "`--continue`");
+        let text = text.replace("`arms`", "`--coverage`");
         f.write_str(&FLAGS.split(' ').fold(text, as_flag))
     }
 }

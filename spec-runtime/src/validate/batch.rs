@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::LogReport;
 use crate::control::{Warning, parallel_map, thread_count, warning};
+use crate::machine::{Arm, Coverage};
 use crate::{LogError, LogVerdict};
 
 type Validated = Result<LogReport, LogError>;
@@ -88,6 +89,29 @@ impl LogBatch {
             }
         }
         sums.into_iter()
+    }
+
+    /// Each arm within a step, with the sum of the logs' [counts](LogReport::arms).
+    pub fn arms(&self) -> impl Iterator<Item = (Arm, u64)> + use<> {
+        self.covered().into_iter().flat_map(|it| it.placed_arms())
+    }
+
+    /// Each `reachable`, with whether it [held](LogReport::reachables) in some accepted log.
+    pub fn reachables(&self) -> impl Iterator<Item = (&'static str, bool)> + use<> {
+        self.covered().into_iter().flat_map(|it| it.reachables())
+    }
+
+    /// The logs' coverage, summed for each spec that they were validated against.
+    pub(crate) fn covered(&self) -> Vec<Coverage> {
+        let mut sums = Vec::<Coverage>::new();
+        for coverage in self.results.iter().flatten().map(LogReport::covered) {
+            let is_same = |sum: &&mut Coverage| sum.spec.digest == coverage.spec.digest;
+            match sums.iter_mut().find(is_same) {
+                Some(sum) => sum.add(&coverage),
+                None => sums.push(coverage),
+            }
+        }
+        sums
     }
 
     /// The labels and actions that no accepted log took.

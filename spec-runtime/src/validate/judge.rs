@@ -274,7 +274,7 @@ impl<'a> Judge<'a> {
     /// Like the next two methods, it also gives the `course` that led to the conclusion.
     pub(super) fn acceptance(&self, end: &Point, course: &mut Option<Course>) -> Conclusion {
         *course = Some(self.course(end, true));
-        Conclusion::Accepted(end.taken())
+        Conclusion::Accepted(end.coverage())
     }
 
     pub(super) fn violation(

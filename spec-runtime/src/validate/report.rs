@@ -7,7 +7,7 @@ use super::tree::{TooManyArrows, Tree};
 use crate::control::{CheckError, Limit, Stop, Usage, Warning, warning};
 use crate::log::window::Window;
 use crate::log::{LogError, LogView, Place, Timeline};
-use crate::machine::{Instance, Row, Trace, Variable, Violation};
+use crate::machine::{Arm, Coverage, Instance, Row, Trace, Variable, Violation};
 use crate::matching::{LogVerdict, Obstacle};
 use crate::model::info::SpecInfo;
 
@@ -116,10 +116,26 @@ impl LogReport {
     ///
     /// Unlogged steps count too. Where several behaviours explain the log, only one is counted.
     pub fn coverage(&self) -> impl Iterator<Item = (String, u64)> {
-        self.spec.coverage(match self.proved() {
-            Some(Conclusion::Accepted(taken)) => taken,
-            _ => &[],
-        })
+        self.covered().named_steps()
+    }
+
+    /// Each arm within a step, with how many of the steps that [`coverage`](Self::coverage) counts
+    /// passed through it.
+    pub fn arms(&self) -> impl Iterator<Item = (Arm, u64)> {
+        self.covered().placed_arms()
+    }
+
+    /// Each `reachable`, with whether it held in some state of the behaviour that
+    /// [`coverage`](Self::coverage) counts.
+    pub fn reachables(&self) -> impl Iterator<Item = (&'static str, bool)> {
+        self.covered().reachables()
+    }
+
+    pub(crate) fn covered(&self) -> Coverage {
+        match self.proved() {
+            Some(Conclusion::Accepted(coverage)) => coverage.clone(),
+            _ => Coverage::new(self.spec),
+        }
     }
 
     /// If accepted or rejected, how many events are explained before the first that can't be.
@@ -227,7 +243,7 @@ impl LogReport {
 
     /// Whether the log was explained without any step of the spec.
     pub(crate) fn is_vacuous(&self) -> bool {
-        matches!(&self.conclusion, Conclusion::Accepted(taken) if taken.iter().all(|n| *n == 0))
+        matches!(&self.conclusion, Conclusion::Accepted(coverage) if coverage.total() == 0)
     }
 
     pub(crate) fn is_refused(&self) -> bool {
@@ -245,7 +261,7 @@ impl LogReport {
 #[derive(Clone, Debug)]
 pub(crate) enum Conclusion {
     /// The log is accepted by a behaviour that has this many steps of each kind.
-    Accepted(Vec<u64>),
+    Accepted(Coverage),
     Violated(Setting, Violation),
     Rejected(Rejection),
     /// The search was stopped at this place.

@@ -127,7 +127,7 @@ impl Nodes {
 }
 
 fn steps_between(from: &Point, to: &Point) -> (Vec<Step>, u64) {
-    let [before, after] = [from, to].map(|point| point.taken().iter().sum::<u64>());
+    let [before, after] = [from, to].map(|point| point.coverage().total());
     let latest = to
         .recent()
         .0

@@ -1,5 +1,6 @@
 //! The model checker and the simulator, through the public API.
 
+mod arms;
 mod audits;
 mod checkpoints;
 mod control;

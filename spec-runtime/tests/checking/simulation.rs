@@ -1,7 +1,7 @@
 //! Random walks.
 
 use spec_runtime::prelude::*;
-use spec_runtime::{CheckError, Limit, PropertyVerdict};
+use spec_runtime::{Behaviour, CheckError, Limit, PropertyVerdict};
 
 use crate::{assert_shows, error, length, limit, verdict_of};
 
@@ -141,4 +141,160 @@ fn a_simulation_that_would_check_nothing_is_an_error() {
         error(&simulator().only(["opens"]).run()),
         CheckError::UnknownProperty { .. }
     ));
+}
+
+#[test]
+fn the_counts_are_the_same_on_any_number_of_threads() {
+    let run = |threads| {
+        let report = safe::Spec::default()
+            .simulator()
+            .seed(5)
+            .walks(200)
+            .depth(20)
+            .threads(threads)
+            .run();
+        report.to_json()
+    };
+    assert_eq!(run(1), run(3));
+}
+
+spec! {
+    /// Each right digit takes the lock a stage further, and a wrong one sends it back.
+    mod combination {
+        var stage: u8 = 0;
+        var noise: u16 = 0;
+        action dial(digit: u8 in 0..10) {
+            noise = noise.wrapping_mul(31).wrapping_add(digit.into());
+            match (stage, digit) {
+                (0, 3) => stage = 1,
+                (1, 1) => stage = 2,
+                (2, 4) => stage = 3,
+                (3, 1) => stage = 4,
+                (4, 5) => stage = 5,
+                (5, 9) => stage = 6,
+                (6, 2) => stage = 7,
+                (7, 6) => stage = 8,
+                _ => stage = 0,
+            }
+        }
+        invariant shut: stage < 8;
+    }
+}
+
+#[test]
+fn walks_follow_rare_arms() {
+    // Digits at random would open it once in a hundred million tries.
+    for seed in 0..5 {
+        let walks = combination::Spec {}
+            .simulator()
+            .seed(seed)
+            .walks(30)
+            .depth(30);
+        walks.run().assert_violates("shut");
+    }
+}
+
+spec! {
+    mod store {
+        var items: u16 = 0;
+        var crashes: u8 = 0;
+        var losses: u8 = 0;
+        action put { items += 1; }
+        action lose { losses += 1; }
+        process node { action restart { crashes += 1; } }
+        invariant few_faults: crashes + losses <= 3;
+        invariant small: items < 150;
+        reachable all_spent: crashes + losses == 3;
+    }
+}
+
+fn times<M: Model>(report: &spec_runtime::CheckReport<M>, step: &str) -> u64 {
+    report.coverage().find(|(name, _)| name == step).unwrap().1
+}
+
+#[test]
+fn a_budget_bounds_the_faults_of_every_behaviour() {
+    let walks = |most| {
+        store::Spec {}
+            .simulator()
+            .seed(1)
+            .walks(100)
+            .faults(["lose", "restart"], most)
+    };
+    let report = walks(3).run();
+    report.assert_no_violation();
+    assert_eq!(verdict_of(&report, "all_spent"), PropertyVerdict::Holds);
+    walks(4).run().assert_violates("few_faults");
+}
+
+#[test]
+fn weights_make_steps_likelier_or_leave_them_out() {
+    let walks = store::Spec {}
+        .simulator()
+        .seed(1)
+        .walks(100)
+        .only(["small"]);
+    let report = walks.weight("put", 30).weight("node.restart", 0).run();
+    assert_eq!(times(&report, "node.restart"), 0);
+    assert!(
+        times(&report, "put") > 4 * times(&report, "lose"),
+        "{report}"
+    );
+}
+
+#[test]
+fn walks_go_on_from_a_prefix() {
+    let prefix = Behaviour::from_steps::<store::Spec>(vec![store::Step::Put; 140]);
+    let walks = || store::Spec {}.simulator().seed(1).walks(50).only(["small"]);
+    walks().run().assert_no_violation();
+    let report = walks().prefix(&prefix).run();
+    report.assert_violates("small");
+    assert_eq!(length(&report), 151);
+
+    let found = typist::Spec {}
+        .simulator()
+        .seed(1)
+        .deadlock(false)
+        .walks(100_000)
+        .run()
+        .behaviour()
+        .unwrap();
+    let again = typist::Spec {}
+        .simulator()
+        .deadlock(false)
+        .walks(1)
+        .prefix(&found)
+        .run();
+    again.assert_violates("good");
+}
+
+#[test]
+fn wrong_steering_is_an_error() {
+    let walks = || store::Spec {}.simulator();
+    let says = |walks: spec_runtime::Simulator<_>, text| {
+        let report = walks.run();
+        assert!(error(&report).to_string().contains(text), "{report}");
+    };
+    says(walks().weight("restrat", 2), "did you mean `node.restart`?");
+    says(
+        walks().faults(["drop"], 2),
+        "no label or action named \"drop\"",
+    );
+    says(walks().weight("put", -1), "from 0 to");
+    says(walks().weight("put", f64::NAN), "from 0 to");
+    says(
+        walks()
+            .weight("put", 0)
+            .weight("lose", 0)
+            .weight("restart", 0),
+        "no walk can move",
+    );
+    says(
+        walks().prefix(&Behaviour::from_steps::<safe::Spec>([safe::Step::Click])),
+        "safe",
+    );
+
+    let thirteen = Behaviour::from_steps::<safe::Spec>(vec![safe::Step::Click; 13]);
+    let blocked = safe::Spec::default().simulator().prefix(&thirteen).run();
+    assert_shows(&blocked, &["step 14 can't be taken"]);
 }

@@ -1,10 +1,13 @@
 //! Driving implementations, covering tours and saved behaviours.
 
+mod outputs;
 mod printed;
 mod processes;
+mod progress;
 mod replays;
 #[path = "../support/says.rs"]
 mod says;
+mod threads;
 mod tours;
 mod walks;
 

@@ -31,6 +31,9 @@ fn outcomes_that_an_implementation_never_picks_go_uncovered() {
     // It reaches the 1 + 3 + 6 + 12 queues without equal neighbours, and has one outcome for a step.
     assert_eq!(report.transitions_covered(), Some(10 * 3 + 21));
     assert_says(&report, "51 of 117 transitions taken");
+    // Each of those 30 puts has another outcome, and the other 18 of the 40 queues lie behind them.
+    assert_says(&report, "never picked: 30 outcomes of put");
+    assert_says(&report, "with 18 untested states behind them");
 }
 
 #[test]

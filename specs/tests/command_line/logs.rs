@@ -69,8 +69,12 @@ fn many_logs_are_reported_in_order_with_their_coverage() {
     );
     let coverage =
         json!({"producer.put": 6, "producer.wait": 4, "consumer.take": 6, "consumer.wait": 0});
+    let mut total = printed[3].clone();
+    // Each of the twelve puts and takes notifies, and four of them find a producer asleep.
+    let arms = total.as_object_mut().unwrap().remove("arms").unwrap();
+    assert_eq!([&arms[0]["count"], &arms[1]["count"]], [4, 8]);
     assert_eq!(
-        printed[3],
+        total,
         json!({"logs": 3, "accepted": 2, "coverage": coverage, "never_taken": ["consumer.wait"]})
     );
     let text = specs(&command).stdout;

@@ -28,3 +28,30 @@ fn a_saved_counterexample_is_replayed_with_its_constants_or_with_others() {
         .assert_refused(&["of the spec `raft`, not of `commit`"]);
     specs("replay raft Cargo.toml").assert_refused(&["Cargo.toml: not a saved behaviour"]);
 }
+
+#[test]
+fn a_simulation_is_steered_and_goes_on_from_a_witness() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("witness.json").display().to_string();
+    specs(&format!(
+        "check commit --set n=4 --witness all_commit --save {file}"
+    ));
+    let walks = "simulate commit --seed 1 --walks 3 --depth 1 --coverage --json";
+    let reached = |is_reached| json!({"reachables": {"all_commit": is_reached}});
+    specs(walks).assert_json(3, reached(false));
+    specs(&format!("{walks} --prefix {file}")).assert_json(3, reached(true));
+
+    let walks = "simulate counter --seed 1 --no-deadlock --json";
+    specs(walks).assert_json(1, json!({"verdict": "violated"}));
+    for steering in ["--weight write=0", "--faults read,thread.write=3"] {
+        specs(&format!("{walks} {steering}")).assert_json(3, json!({"verdict": "incomplete"}));
+    }
+    for mistake in [
+        "--weight write",
+        "--weight wirte=2",
+        "--faults read=-1",
+        "--prefix nothing",
+    ] {
+        assert_eq!(specs(&format!("{walks} {mistake}")).status, 2, "{mistake}");
+    }
+}

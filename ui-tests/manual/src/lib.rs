@@ -66,3 +66,7 @@ struct Explorer;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/cli.md")]
 struct CommandLine;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/walks.md")]
+struct Walks;

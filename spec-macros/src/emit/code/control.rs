@@ -1,9 +1,10 @@
-//! Rust's branches, loops and closures, with the calls that audits and limits need.
+//! Rust's branches, loops and closures, with the calls that coverage, audits and limits need.
 
 use proc_macro2::{Span, TokenStream};
 use syn::{Block, Expr, Stmt};
 
 use super::{Storage, Writer, binding_of};
+use crate::lower::tree::Node;
 use crate::lower::{Id, Template};
 use crate::tokens::{extent, line, operand};
 
@@ -21,6 +22,17 @@ fn begin_with(expr: &mut Expr, statement: TokenStream) {
 }
 
 impl Writer<'_> {
+    /// The body of an arm, which first tells the path that it is passed.
+    pub(super) fn arm(self, id: Id, number: usize, mut body: Expr) -> Expr {
+        let number = number as u32;
+        let pass = code!(path.pass(#number););
+        if let Node::Statements(_) = self.tree[id] {
+            return Expr::Verbatim(code!(#pass #body));
+        }
+        begin_with(&mut body, pass);
+        body
+    }
+
     /// A `let` has no value to report as a branch, so the blocks report instead.
     pub(super) fn if_let(self, template: &Template<Expr>) -> Expr {
         let mut expr = self.fill(template);

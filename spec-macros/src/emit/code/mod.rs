@@ -97,7 +97,11 @@ impl<'a> Writer<'a> {
         if let Some(mistake) = self.analysis.forbidden.get(&id) {
             return mistake.clone().expr();
         }
-        self.as_clause(id).unwrap_or_else(|| self.plain_expr(id))
+        let expr = self.as_clause(id).unwrap_or_else(|| self.plain_expr(id));
+        match self.tree.arm(id) {
+            Some(number) => self.arm(id, number, expr),
+            None => expr,
+        }
     }
 
     fn plain_expr(self, id: Id) -> Expr {

@@ -41,13 +41,16 @@ impl Lowerer<'_> {
     pub fn choice(&mut self, subject: &impl ToTokens, choices: &Expr, span: Span) -> Choice {
         let pattern = text(subject);
         let text = format!("{pattern} in {}", text(choices));
+        let was_in_choices = std::mem::replace(&mut self.in_choices, true);
+        let choices = self.choices(choices);
+        self.in_choices = was_in_choices;
         Choice {
             site: Site {
                 text,
                 pattern,
                 span,
             },
-            choices: self.choices(choices),
+            choices,
         }
     }
 
@@ -93,9 +96,11 @@ impl Lowerer<'_> {
         if let Err(mistake) = self.require_step("`either`", either.match_token.span) {
             return mistake.into();
         }
-        let branches = either.arms.iter().map(|arm| Branch {
-            line: line(head(&arm.body)),
-            body: self.value(&arm.body),
+        let branches = either.arms.iter().zip(1..).map(|(arm, number)| {
+            let (span, body) = (head(&arm.body), self.value(&arm.body));
+            self.arm(body, span, format!("branch {number} of either"));
+            let line = line(span);
+            Branch { line, body }
         });
         Node::Either(branches.collect())
     }

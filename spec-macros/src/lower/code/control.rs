@@ -7,9 +7,10 @@ use super::{Lowerer, rust};
 use crate::lower::context::{Context, Enclosure};
 use crate::lower::template::Template;
 use crate::lower::tree::{Mutation, Node};
+use crate::marker;
 use crate::patterns::{bindings, conjuncts};
 use crate::resolve::methods;
-use crate::tokens::extent;
+use crate::tokens::{extent, generated, start, text};
 
 impl Lowerer<'_> {
     pub(super) fn let_condition(&mut self, test: &ExprLet) -> Node {
@@ -21,12 +22,25 @@ impl Lowerer<'_> {
     pub(super) fn rust_if(&mut self, branch: &ExprIf) -> Node {
         let has_let = (conjuncts(&branch.cond).iter()).any(|it| matches!(it, Expr::Let(_)));
         let mut branch = branch.clone();
+        let at = branch.if_token.span;
+        let is_turn = marker::take_turn(&mut branch);
+        let condition = text(&branch.cond);
+        let word = if is_turn { "while" } else { "if" };
         self.scoped(|this| {
             *branch.cond = this.condition(&branch.cond).hole();
-            this.visit_block_mut(&mut branch.then_branch);
+            this.arm_block(&mut branch.then_branch, at, format!("{word} {condition}"));
         });
-        if let Some((_, otherwise)) = &mut branch.else_branch {
-            self.visit_expr_mut(otherwise);
+        // The condition's being false is an arm too, even where nothing is written for it.
+        if branch.else_branch.is_none() && self.counts_arms() && !is_turn {
+            let nothing = syn::parse_quote_spanned!(generated(at)=> {});
+            branch.else_branch = Some((syn::Token![else](generated(at)), nothing));
+        }
+        if let Some((word, otherwise)) = &mut branch.else_branch {
+            let body = self.value(otherwise);
+            if !matches!(**otherwise, Expr::If(_)) {
+                self.arm(body, word.span, format!("else of if {condition}"));
+            }
+            **otherwise = body.hole();
         }
         match has_let {
             true => Node::IfLet(Template::new(Expr::If(branch))),
@@ -41,11 +55,14 @@ impl Lowerer<'_> {
         *choice.expr = scrutinee.hole();
         for arm in &mut choice.arms {
             self.scoped(|this| {
+                let (at, pattern) = (start(&arm.pat), text(&arm.pat));
                 this.bind(&arm.pat, Mutation::Like(scrutinee));
                 if let Pat::Guard(guarded) = &mut arm.pat {
                     this.visit_expr_mut(&mut guarded.guard);
                 }
-                *arm.body = this.outcome(&arm.body).hole();
+                let body = this.outcome(&arm.body);
+                this.arm(body, at, format!("{pattern} =>"));
+                *arm.body = body.hole();
             });
         }
         Node::Match(Template::new(Expr::Match(choice)))

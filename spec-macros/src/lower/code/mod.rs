@@ -1,5 +1,6 @@
 //! Lowers one piece of the user's code from syn's tree to ours.
 
+mod arms;
 mod bindings;
 mod calls;
 mod choices;
@@ -50,6 +51,8 @@ pub(super) struct Lowerer<'a> {
     enclosure: Option<Enclosure>,
     /// Whether there is a loop round this code, within the same enclosure.
     in_loop: bool,
+    /// Whether this is part of a `with`'s choices, which only the first of its paths works out.
+    in_choices: bool,
     /// Whether this code can reach the state before the step, through `old!`.
     sees_old: bool,
 }
@@ -75,6 +78,7 @@ impl<'a> Lowerer<'a> {
             expired: &[],
             enclosure: None,
             in_loop: false,
+            in_choices: false,
             sees_old: context.is_about_steps(),
         }
     }

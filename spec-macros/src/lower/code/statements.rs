@@ -2,7 +2,6 @@
 
 use proc_macro2::Span;
 use quote::ToTokens;
-use syn::visit_mut::VisitMut;
 use syn::{Block, Expr, ExprLit, ExprYield, ImplItem, Item, Lit, Signature, Stmt};
 
 use super::operators::{is_comparison, operand_texts};
@@ -96,8 +95,10 @@ impl Lowerer<'_> {
             let value = self.scrutinee(&initial.expr, &[&local.pat]);
             *initial.expr = value.hole();
             mutation = Mutation::Like(value);
-            if let Some((_, otherwise)) = &mut initial.diverge {
-                self.visit_expr_mut(otherwise);
+            if let Some((word, otherwise)) = &mut initial.diverge {
+                let body = self.value(otherwise);
+                self.arm(body, word.span, format!("else of let {}", text(&local.pat)));
+                **otherwise = body.hole();
             }
         }
         self.bind(&local.pat, mutation);

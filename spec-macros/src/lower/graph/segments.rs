@@ -316,7 +316,7 @@ impl Splitter<'_> {
                 body,
                 ..
             }) => Expr::If(syn::ExprIf {
-                attrs,
+                attrs: attrs.into_iter().chain([marker::turn()]).collect(),
                 if_token: syn::Token![if](crate::tokens::generated(while_token.span)),
                 cond,
                 then_branch: turn(body),

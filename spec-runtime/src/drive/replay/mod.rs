@@ -8,12 +8,12 @@ use std::fmt::{self, Debug, Formatter};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::driver::Driver;
+use super::driver::{Bench, Driver, Driving};
 use super::failure::{Cause, Failure};
 use super::report::{DriveReport, DriveSummary, Mode, Note};
 use super::run::{Run, prefer};
 use super::system::finish;
-use super::{Pending, System};
+use super::{Followed, Pending, System};
 use crate::control::{Budget, CheckError, Limit, Limits, Stop, budget_setters};
 use crate::explore::Abstraction;
 use crate::machine::{Bounds, Checks, Machine, Spec, State};
@@ -32,6 +32,11 @@ const CHECKS: Checks<'static> = Checks {
     only: None,
 };
 
+const NO_PROPERTIES: Checks<'static> = Checks {
+    only: Some(&[]),
+    ..CHECKS
+};
+
 /// Replays a saved behaviour with a spec's constants. [`Model::replay`] makes one.
 ///
 /// The verdict is violated if the behaviour breaks an invariant or transition, or still shows the
@@ -42,6 +47,7 @@ pub struct Replay<'a, M: Model> {
     spec: M,
     behaviour: &'a Behaviour,
     limits: Limits,
+    driving: Driving,
 }
 
 impl<'a, M: Model> Replay<'a, M> {
@@ -50,6 +56,7 @@ impl<'a, M: Model> Replay<'a, M> {
             spec,
             behaviour,
             limits: Limits::default(),
+            driving: Driving::default(),
         }
     }
 
@@ -85,7 +92,13 @@ impl<'a, M: Model> Replay<'a, M> {
     }
 
     fn start<'s>(&'s self, system: &'s mut dyn System) -> Pending<'s, DriveSummary> {
-        in_system(Spec::of(&self.spec), self.behaviour, &self.limits, system)
+        in_system(
+            Spec::of(&self.spec),
+            self.behaviour,
+            &self.limits,
+            &self.driving,
+            system,
+        )
     }
 }
 
@@ -96,11 +109,33 @@ pub(crate) fn in_spec(spec: Spec, behaviour: &Behaviour, limits: &Limits) -> Dri
 /// As [`in_spec`], but it goes on past any invariant or transition that is broken on the way.
 #[cfg(feature = "explorer")]
 pub(crate) fn to_its_end(spec: Spec, behaviour: &Behaviour, limits: &Limits) -> DriveSummary {
-    let checks = Checks {
-        only: Some(&[]),
-        ..CHECKS
+    refining(spec, behaviour, limits, &NO_PROPERTIES, None)
+}
+
+/// The steps of a behaviour that walks are to begin with. Where it leaves the initial state or an
+/// outcome open, this is the first that fits.
+pub(crate) fn as_prefix(spec: &Spec, behaviour: &Behaviour) -> Result<Followed, Stop> {
+    // Whatever it was saved for is for the walks to find.
+    let behaviour = &Behaviour {
+        violates: None,
+        repeats_from: None,
+        ..behaviour.clone()
     };
-    refining(spec, behaviour, limits, &checks, None)
+    let mut summary = summary(spec.clone(), behaviour, false);
+    if let Some(replayer) = Replayer::open(behaviour, &NO_PROPERTIES, &mut summary)? {
+        replayer.in_spec(&mut summary, None)?;
+    }
+    let what = match (summary.cause, summary.followed) {
+        (None, Some(followed)) => return Ok(followed),
+        (Some(Cause::Gone(error)), _) => return Err(error.into()),
+        (Some(Cause::NoStart(_)), _) | (_, None) => {
+            "its first state isn't an initial one".to_owned()
+        }
+        (_, Some(followed)) => format!("step {} can't be taken", followed.requests.len() + 2),
+    };
+    Err(unusable(format!(
+        "the prefix isn't a behaviour of the spec: {what}; replay it to see why"
+    )))
 }
 
 fn refining(
@@ -123,11 +158,12 @@ fn in_system<'a>(
     spec: Spec,
     behaviour: &'a Behaviour,
     limits: &Limits,
+    driving: &'a Driving,
     system: &'a mut dyn System,
 ) -> Pending<'a, DriveSummary> {
     summary(spec, behaviour, true).filled_by(limits, async move |summary, budget| {
         if let Some(replayer) = Replayer::new(behaviour, &CHECKS, summary)? {
-            replayer.in_system(budget, system, summary).await?;
+            replayer.in_system(budget, driving, system, summary).await?;
         }
         // The spec may also block a step because the implementation chose another outcome earlier.
         if matches!(summary.cause, Some(Cause::NoStart(_) | Cause::Blocked(..) | Cause::NoCycle(_))) {
@@ -180,19 +216,28 @@ struct Replayer<'a> {
 }
 
 impl<'a> Replayer<'a> {
-    /// Returns `None` if no initial state agrees with the saved one, which ends the replay.
+    /// As [`Self::open`], for a behaviour that must have something to check.
     fn new(
         behaviour: &'a Behaviour,
         checks: &Checks<'_>,
         summary: &mut DriveSummary,
     ) -> Result<Option<Self>, Stop> {
-        behaviour.is_of(summary.spec.info).map_err(unusable)?;
         let is_idle = |saved: &SavedMove| saved.took.as_ref().is_some_and(Vec::is_empty);
         if behaviour.steps.iter().all(is_idle) && behaviour.violates.is_none() {
             return Err(unusable(
                 "the behaviour takes no step, so nothing was checked",
             ));
         }
+        Self::open(behaviour, checks, summary)
+    }
+
+    /// Returns `None` if no initial state agrees with the saved one, which ends the replay.
+    fn open(
+        behaviour: &'a Behaviour,
+        checks: &Checks<'_>,
+        summary: &mut DriveSummary,
+    ) -> Result<Option<Self>, Stop> {
+        behaviour.is_of(summary.spec.info).map_err(unusable)?;
         let machine = Arc::new(Machine::new(&summary.spec, checks)?);
         let initial = machine.initial_states(Bounds::None)?;
         summary.has_other_starts = initial.len() > 1;
@@ -239,9 +284,12 @@ impl<'a> Replayer<'a> {
             .flatten()
             .or(failure.map(|it| it.cause));
         summary.tally.runs = 1;
+        let coverage = &mut summary.tally.coverage;
         for transition in &followed.trace.transitions {
-            summary.tally.taken[transition.step.kind()] += 1;
+            coverage.count(transition.step.kind(), &transition.arms);
         }
+        (followed.trace.states())
+            .for_each(|it| self.machine.note_reachables(&[it], &mut coverage.reached));
         summary.show(&self.machine, followed, cause)?;
         self.conclude(summary, abstraction.is_some())
     }
@@ -249,6 +297,7 @@ impl<'a> Replayer<'a> {
     async fn in_system(
         &self,
         budget: &Budget,
+        driving: &Driving,
         system: &mut dyn System,
         summary: &mut DriveSummary,
     ) -> Result<(), Stop> {
@@ -259,7 +308,9 @@ impl<'a> Replayer<'a> {
             )));
         };
         let mut guide = SystemGuide::new(self.behaviour);
-        let mut driver = Driver::new(&self.machine, &self.starts, budget, system);
+        let bench = Bench::new(&self.machine, &self.starts, budget, driving)?;
+        let stopwatch = bench.stopwatch();
+        let mut driver = Driver::new(&bench, system, &stopwatch);
         let found = driver.run(start, &mut guide).await;
         summary.tally = driver.tally;
         summary.notes.append(&mut guide.script.notes);

@@ -1,14 +1,13 @@
 //! Reading a saved behaviour a step at a time.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use serde_json::Value as Json;
 
 use super::ending;
 use crate::Behaviour;
 use crate::control::{CheckError, Stop};
-use crate::drive::driver::{Guide, Next};
+use crate::drive::driver::{Bench, Guide, Next};
 use crate::drive::report::Note;
 use crate::drive::run::Run;
 use crate::drive::{Cause, Followed};
@@ -112,7 +111,8 @@ fn strike(steps: &mut Vec<Step>, step: &Step) -> bool {
 }
 
 impl Guide for SystemGuide<'_> {
-    fn next(&mut self, machine: &Arc<Machine>, run: &Run) -> Result<Next, Stop> {
+    fn next(&mut self, bench: &Bench<'_>, run: &Run) -> Result<Next, Stop> {
+        let machine = &bench.machine;
         if let Some(branch) = run.last_branches().first() {
             let others = branch.steps().filter(|step| !strike(&mut self.due, step));
             self.unasked.extend(others.cloned());
@@ -126,6 +126,20 @@ impl Guide for SystemGuide<'_> {
                 Ok(entry) => entry,
                 Err(gone) => return Ok(Next::Fail(gone.at(0))),
             };
+            if bench.is_output(&step) {
+                if strike(&mut self.unasked, &step) {
+                    continue;
+                }
+                let (observed, instead) = ("no such output".to_owned(), Vec::new());
+                return Ok(Next::Fail(
+                    Cause::NotTaken {
+                        step,
+                        observed,
+                        instead,
+                    }
+                    .at(0),
+                ));
+            }
             let mapping = |session: &Rc<Session>| session.step(step.clone());
             if !run.branches(machine, &mapping)?.is_empty() {
                 self.due = took;

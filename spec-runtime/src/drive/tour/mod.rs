@@ -1,18 +1,19 @@
 //! Covering tours: a few behaviours that between them take every transition.
 
 mod planner;
+mod unseen;
 
 use std::fmt::{self, Debug, Formatter};
 use std::sync::Arc;
 
-use super::driver::{Driver, Guide, Next};
+use super::driver::{Bench, Driver, Driving, Guide, Next};
+use super::failure::FailedRun;
 use super::report::{DriveSummary, Mode};
 use super::run::Run;
 use super::shrink::shrink;
-use super::walks::Walker;
 use super::{Pending, System};
 use crate::Model;
-use crate::control::{Budget, CheckError, Limit, Limits, Stop, WalkPlan, budget_setters};
+use crate::control::{Budget, CheckError, Limit, Limits, Stop, budget_setters};
 use crate::explore::audit::{Schedule, audit_initial_states, repeat};
 use crate::guard::branches::listen_for_all;
 use crate::machine::graph::Graph;
@@ -21,7 +22,9 @@ use crate::machine::{
     break_if,
 };
 use crate::text::{Counted, Excerpt};
+use crate::walk::WalkPlan;
 use planner::Planner;
+pub(crate) use unseen::{Reason, Unseen};
 
 const DEFAULT_MAX_TRANSITIONS: u64 = 5_000_000;
 
@@ -34,6 +37,7 @@ pub struct Tour<M: Model> {
     spec: M,
     max_transitions: u64,
     limits: Limits,
+    driving: Driving,
 }
 
 impl<M: Model> Tour<M> {
@@ -42,6 +46,7 @@ impl<M: Model> Tour<M> {
             spec,
             max_transitions: DEFAULT_MAX_TRANSITIONS,
             limits: Limits::default(),
+            driving: Driving::default(),
         }
     }
 
@@ -65,6 +70,7 @@ impl<M: Model> Tour<M> {
             Spec::of(&self.spec),
             &self.limits,
             self.max_transitions,
+            &self.driving,
             system,
         )
     }
@@ -74,6 +80,7 @@ fn tour<'a>(
     spec: Spec,
     limits: &Limits,
     max_transitions: u64,
+    driving: &'a Driving,
     system: &'a mut dyn System,
 ) -> Pending<'a, DriveSummary> {
     let summary = DriveSummary::new(
@@ -87,9 +94,10 @@ fn tour<'a>(
         let machine = Arc::new(Machine::new(&summary.spec, &Checks::of_behaviour(None))?);
         match explore(&machine, budget, max_transitions)? {
             Ok(graph) => {
+                let bench = Bench::new(&machine, &graph.initial, budget, driving)?;
                 cover(
                     &graph,
-                    Driver::new(&machine, &graph.initial, budget, system),
+                    Driver::new(&bench, system, &bench.stopwatch()),
                     summary,
                 )
                 .await
@@ -170,9 +178,11 @@ async fn cover(
     mut driver: Driver<'_>,
     summary: &mut DriveSummary,
 ) -> Result<(), Stop> {
+    let bench = driver.bench;
     let mut guide = TourGuide {
         graph,
-        planner: Planner::new(graph),
+        planner: Planner::new(graph, &bench.outputs),
+        stall: None,
         asked: None,
         is_covered: vec![false; graph.edges.len()],
         is_untaken: vec![false; graph.edges.len()],
@@ -189,29 +199,32 @@ async fn cover(
         transitions: graph.edges.len() as u64,
     };
     let Some(failure) = found? else {
+        if let Some(stall) = guide.stall {
+            return summary.show(&bench.machine, stall.followed, Some(stall.cause));
+        }
         summary.tally.require_steps()?;
+        let has_stopped_in = |state| guide.planner.has_been_in(state);
+        summary.unseen = unseen::unseen(bench, graph, &guide.is_covered, has_stopped_in)?;
         return guide.require_each_transition();
     };
-    summary.found_with = Some(failure.asked().len());
     // A tour wanders, and a long run seldom still fails with a stretch of it dropped.
     let shortcut = guide.asked.and_then(|(from, edge)| {
-        let trace = graph.shortest_trace(driver.machine, from).ok()?;
+        let trace = graph.shortest_trace(&bench.machine, from).ok()?;
         let steps = trace
             .transitions
             .into_iter()
-            .map(|transition| transition.step);
+            .map(|transition| transition.step)
+            .filter(|step| !bench.is_output(step));
         Some((
             trace.initial,
             steps.chain([graph.edges[edge].step.clone()]).collect(),
         ))
     });
-    let mut walker = Walker::new(WalkPlan {
+    let plan = WalkPlan {
         seed: 0,
-        walks: 0,
-        depth: 0,
-    });
-    let shrunk = shrink(&mut driver, &mut walker, failure, shortcut).await;
-    summary.show(driver.machine, shrunk.followed, Some(shrunk.cause))
+        ..WalkPlan::default()
+    };
+    shrink(&mut driver, &plan, failure, shortcut, summary).await
 }
 
 impl<M: Model> Debug for Tour<M> {
@@ -227,6 +240,8 @@ struct TourGuide<'a> {
     planner: Planner<'a>,
     /// The state and the edge of the last request.
     asked: Option<(usize, usize)>,
+    /// The first run that couldn't go on for want of an output.
+    stall: Option<FailedRun>,
     is_covered: Vec<bool>,
     /// For each edge, whether the implementation didn't take its step when asked.
     is_untaken: Vec<bool>,
@@ -254,7 +269,8 @@ impl TourGuide<'_> {
             return Ok(());
         };
         Err(Stop::Limit(Limit::Untested(format!(
-            "the implementation couldn't be made to take {}, such as {}",
+            "the implementation couldn't be made to take {}, such as {}; if it takes that only by \
+             itself, name it in `outputs`",
             Counted(missed.len() as u64, "transition"),
             Excerpt(&self.graph.edges[*edge].step.to_string())
         ))))
@@ -262,7 +278,7 @@ impl TourGuide<'_> {
 }
 
 impl Guide for TourGuide<'_> {
-    fn next(&mut self, _: &Arc<Machine>, run: &Run) -> Result<Next, Stop> {
+    fn next(&mut self, bench: &Bench<'_>, run: &Run) -> Result<Next, Stop> {
         let [state] = run.states()[..] else {
             // With several possible states, the tour can't tell which transition was taken.
             return Err(Limit::Ambiguous(1).into());
@@ -274,6 +290,9 @@ impl Guide for TourGuide<'_> {
             self.planner.arrive(from, edge, here);
         }
         self.asked = here.and_then(|here| Some((here, self.planner.next(here)?)));
+        if self.asked.is_none() && self.stall.is_none() {
+            self.stall = bench.awaiting(run)?;
+        }
         Ok(self.asked.map_or(Next::End, |(_, edge)| {
             Next::Ask(self.graph.edges[edge].step.clone())
         }))

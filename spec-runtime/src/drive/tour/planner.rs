@@ -6,6 +6,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use crate::machine::graph::Graph;
+use crate::tables::SmallSet;
 
 /// How many states to look through for an untried edge before starting again.
 const NEARBY: usize = 2_000;
@@ -15,6 +16,8 @@ const MAX_MISSES: u8 = 20;
 
 pub(super) struct Planner<'a> {
     graph: &'a Graph,
+    /// The kinds of step that can't be asked for.
+    outputs: &'a SmallSet,
     nodes: Vec<Node>,
     /// For each edge that was tried, where it last led.
     led_to: Vec<Option<usize>>,
@@ -28,7 +31,7 @@ pub(super) struct Planner<'a> {
 
 #[derive(Clone, Default)]
 struct Node {
-    /// How many of the state's edges have been tried. They are tried in order.
+    /// How many of the state's edges have been tried or passed over. They are tried in order.
     tried: usize,
     /// The length of the shortest known route to the state.
     depth: Option<usize>,
@@ -40,13 +43,14 @@ struct Node {
 }
 
 impl<'a> Planner<'a> {
-    pub(super) fn new(graph: &'a Graph) -> Self {
+    pub(super) fn new(graph: &'a Graph, outputs: &'a SmallSet) -> Self {
         let mut nodes = vec![Node::default(); graph.states()];
         nodes[..graph.initial.len()]
             .iter_mut()
             .for_each(|node| node.depth = Some(0));
         Self {
             graph,
+            outputs,
             nodes,
             led_to: vec![None; graph.edges.len()],
             agenda: (0..graph.initial.len()).collect(),
@@ -69,9 +73,10 @@ impl<'a> Planner<'a> {
 
     /// The edge to take from this state, unless the behaviour should end.
     pub(super) fn next(&mut self, here: usize) -> Option<usize> {
-        if let Some(edge) = self.untried(here) {
+        let untried = self.untried(here).next();
+        if let Some(edge) = untried {
             self.route.clear();
-            self.nodes[here].tried += 1;
+            self.nodes[here].tried = edge + 1 - self.graph.leaving(here).start;
             // Leaving the route for an untried edge doesn't count as a miss.
             self.nodes[self.goal].misses = 0;
             return Some(edge);
@@ -102,16 +107,22 @@ impl<'a> Planner<'a> {
 
     /// The edges that were never tried, although their states were reached.
     pub(super) fn abandoned(&self) -> impl Iterator<Item = usize> {
-        let arrived = (0..self.nodes.len()).filter(|state| self.nodes[*state].depth.is_some());
-        arrived.flat_map(|state| self.graph.leaving(state).skip(self.nodes[state].tried))
+        let arrived = (0..self.nodes.len()).filter(|state| self.has_been_in(*state));
+        arrived.flat_map(|state| self.untried(state))
     }
 
-    fn untried(&self, state: usize) -> Option<usize> {
-        self.graph.leaving(state).nth(self.nodes[state].tried)
+    /// Whether a behaviour began in this state, or some request ended there.
+    pub(super) fn has_been_in(&self, state: usize) -> bool {
+        self.nodes[state].depth.is_some()
+    }
+
+    fn untried(&self, state: usize) -> impl Iterator<Item = usize> {
+        let edges = self.graph.leaving(state).skip(self.nodes[state].tried);
+        edges.filter(|edge| !self.outputs.contains(self.graph.edges[*edge].step.kind()))
     }
 
     fn is_worth_a_visit(&self, state: usize) -> bool {
-        self.untried(state).is_some() && self.nodes[state].misses < MAX_MISSES
+        self.untried(state).next().is_some() && self.nodes[state].misses < MAX_MISSES
     }
 
     fn route_nearby(&mut self, here: usize) -> Option<Vec<(usize, usize)>> {

@@ -9,8 +9,19 @@ use crate::explore::symmetry::Symmetry;
 use crate::guard::branches::branch;
 use crate::guard::fault::{Fault, guard, raise};
 use crate::machine::{AnyValue, Machine, Step};
+use crate::model::step::path::Arms;
 use crate::model::step::stepper::Origin;
 use crate::search::{Batch, Broken, Emit, Finding, Tally};
+use crate::tables::SmallSet;
+
+/// A path of a step that didn't block.
+pub(super) struct TakenPath {
+    pub(super) origin: Origin,
+    pub(super) arms: SmallSet,
+    /// How many successors the batch had before it. It added the next one, unless it changed
+    /// nothing or was cut off.
+    pub(super) successors: usize,
+}
 
 pub(crate) struct Encoder<'a> {
     pub(super) exploration: &'a Exploration<'a>,
@@ -20,6 +31,8 @@ pub(crate) struct Encoder<'a> {
     /// The step to the next successor, if the recorder needs it.
     pub(super) step: Option<Step>,
     pub(super) tally: Tally,
+    /// The paths that are taken, if a walk wants them.
+    pub(super) paths: Option<Vec<TakenPath>>,
     /// Whether there is a property, a constraint or a refinement to check on each step.
     pub(super) checks_steps: bool,
     /// Whether a successor's bytes are its predecessor's, with the slots that changed replaced.
@@ -50,6 +63,7 @@ impl<'a> Encoder<'a> {
             symmetry,
             recorder,
             step: None,
+            paths: None,
             has_step: false,
             finding: None,
             error: None,
@@ -142,10 +156,26 @@ impl<'a> Encoder<'a> {
 
     /// Counts a step, whether or not it changed anything.
     #[inline(always)]
-    pub(super) fn count(&mut self, origin: Origin) {
+    pub(super) fn count(&mut self, origin: Origin, arms: Arms<'_>, batch: &Batch) {
         self.has_step = true;
         branch(origin.kind as usize);
         self.tally.taken[origin.kind as usize] += 1;
+        if !arms.is_empty() || self.paths.is_some() {
+            self.count_arms(origin, arms, batch.len());
+        }
+    }
+
+    #[inline(never)]
+    fn count_arms(&mut self, origin: Origin, arms: Arms<'_>, successors: usize) {
+        let arms = arms.to_set();
+        arms.iter().for_each(|arm| self.tally.arms[arm] += 1);
+        if let Some(paths) = &mut self.paths {
+            paths.push(TakenPath {
+                origin,
+                arms,
+                successors,
+            });
+        }
     }
 
     /// Checks a step that changes the state, and says whether its target is to be explored.

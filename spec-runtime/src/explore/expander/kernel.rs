@@ -8,7 +8,7 @@ use crate::machine::{State, Step};
 use crate::model::footprint::Untraced;
 use crate::model::slots::{Layout, Loaded};
 use crate::model::step::in_place::{InPlace, Visitor};
-use crate::model::step::path::PathStore;
+use crate::model::step::path::{Arms, PathStore};
 use crate::model::step::stepper::Origin;
 use crate::search::{Batch, Finding};
 use crate::value::Repr;
@@ -97,8 +97,8 @@ impl<M: Model> Visitor<M> for Successors<'_, '_> {
     type Tracer = Untraced;
 
     #[inline(always)]
-    fn taken(&mut self, origin: Origin) {
-        self.encoder.count(origin);
+    fn taken(&mut self, origin: Origin, arms: Arms<'_>) {
+        self.encoder.count(origin, arms, self.batch);
     }
 
     fn name(&mut self, step: &dyn Fn() -> M::Step) {

@@ -4,8 +4,10 @@ mod again;
 mod encoder;
 mod kernel;
 mod packing;
+mod survey;
 
 pub(crate) use kernel::{NewKernel, new_kernel};
+pub(crate) use survey::Surveyor;
 
 use super::Exploration;
 use super::audit::Schedule;

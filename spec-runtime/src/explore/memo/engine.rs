@@ -10,6 +10,7 @@ use super::runner::Runner;
 use super::steps::{BLOCK, Steps};
 use super::{Context, Detour, Expansions, Pause};
 use crate::guard::fault::guard;
+use crate::search::Tally;
 use crate::search::packed::{Form, PackedBatch, Width, identity, resized};
 
 /// A block has about this many successors at most.
@@ -264,8 +265,8 @@ impl<const W: usize> Expansions for Engine<W> {
         }
     }
 
-    fn drain_uses(&mut self, taken: &mut [u64]) {
-        self.steps.outcomes.drain_uses(taken);
+    fn drain_uses(&mut self, tally: &mut Tally) {
+        self.steps.outcomes.drain_uses(tally);
     }
 
     fn size(&self) -> usize {

@@ -8,7 +8,7 @@ use crate::explore::Exploration;
 use crate::machine::{AnyValue, Step};
 use crate::model::footprint::marks::Marked;
 use crate::model::step::in_place::{InPlace, Visitor};
-use crate::model::step::path::PathStore;
+use crate::model::step::path::{Arms, PathStore};
 use crate::model::step::stepper::Origin;
 use crate::value::Repr;
 use crate::value::codec::unshared;
@@ -28,7 +28,7 @@ pub(crate) trait Observer {
     fn wants_choice(&mut self, value: &dyn Stored) -> bool;
 
     /// A step was taken, whether or not it changed anything.
-    fn taken(&mut self, origin: Origin);
+    fn taken(&mut self, origin: Origin, arms: Arms<'_>);
 
     /// The next successor is of this step.
     fn name(&mut self, step: Step);
@@ -164,8 +164,8 @@ impl<M: Model> Visitor<M> for Observed<'_, M> {
     }
 
     #[inline(always)]
-    fn taken(&mut self, origin: Origin) {
-        self.observer.taken(origin);
+    fn taken(&mut self, origin: Origin, arms: Arms<'_>) {
+        self.observer.taken(origin, arms);
     }
 
     fn name(&mut self, step: &dyn Fn() -> M::Step) {

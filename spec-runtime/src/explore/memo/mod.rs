@@ -106,7 +106,7 @@ trait Expansions: Send {
     /// Takes in any bits that the numbering has gained.
     fn refresh(&mut self, runner: &Runner<'_>);
 
-    fn drain_uses(&mut self, taken: &mut [u64]);
+    fn drain_uses(&mut self, tally: &mut Tally);
 
     fn size(&self) -> usize;
 }
@@ -165,7 +165,7 @@ impl<'a> Memo<'a> {
 
     /// Adds the steps that were taken from memory to the tally.
     pub(super) fn count_steps(&mut self, tally: &mut Tally) {
-        (self.engine.iter_mut()).for_each(|engine| engine.drain_uses(&mut tally.taken));
+        (self.engine.iter_mut()).for_each(|engine| engine.drain_uses(tally));
     }
 
     pub(super) fn pack(&mut self, state: &dyn AnyValue) -> Words {

@@ -2,6 +2,7 @@
 
 use super::runner::Run;
 use crate::explore::liveness::Recorder;
+use crate::search::Tally;
 use crate::search::packed::TOP_BIT;
 use crate::tables::vec_bytes;
 
@@ -30,7 +31,7 @@ pub(super) struct Outcomes<const W: usize> {
     /// A move is the bits that it flips. It also has the top bit if a constraint excludes it.
     words: Vec<u64>,
     details: Vec<Detail>,
-    /// An outcome, a kind of step, and how often the outcome takes that kind.
+    /// An outcome, a kind of step or an arm, and how often the outcome takes that.
     taken: Vec<[u32; 3]>,
 }
 
@@ -119,20 +120,22 @@ impl<const W: usize> Outcomes<W> {
         self.words[outcome as usize] += 1;
     }
 
-    /// Adds to `taken` the steps of one outcome.
+    /// Adds to `taken` the steps of one outcome, without their arms.
     pub(super) fn add_steps(&self, outcome: u32, taken: &mut [u64]) {
         let from_it = &self.taken[self.taken.partition_point(|it| it[0] < outcome)..];
         for [_, kind, times] in from_it.iter().take_while(|it| it[0] == outcome) {
-            taken[*kind as usize] += u64::from(*times);
+            if let Some(sum) = taken.get_mut(*kind as usize) {
+                *sum += u64::from(*times);
+            }
         }
     }
 
-    /// Adds to `taken` the steps of the uses that have been counted since the last call.
-    pub(super) fn drain_uses(&mut self, taken: &mut [u64]) {
+    /// Adds to the tally the steps of the uses that have been counted since the last call.
+    pub(super) fn drain_uses(&mut self, tally: &mut Tally) {
         for steps in self.taken.chunk_by(|a, b| a[0] == b[0]) {
             let uses = std::mem::take(&mut self.words[steps[0][0] as usize]);
             for [_, kind, times] in steps {
-                taken[*kind as usize] += uses * u64::from(*times);
+                *tally.counter(*kind as usize) += uses * u64::from(*times);
             }
         }
     }

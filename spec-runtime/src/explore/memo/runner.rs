@@ -11,6 +11,7 @@ use crate::guard::fault::{Fault, guard};
 use crate::machine::{AnyValue, Selection, Step};
 use crate::model::footprint::marks::marking;
 use crate::model::info::SpecInfo;
+use crate::model::step::path::Arms;
 use crate::model::step::stepper::Origin;
 use crate::search::packed::Words;
 use crate::value::stored::Stored;
@@ -42,11 +43,22 @@ pub(super) struct Move {
 #[derive(Default)]
 pub(super) struct Run {
     pub(super) moves: Vec<Move>,
-    /// How often each kind of step was taken.
+    /// How often each kind of step and each arm was taken, by their numbers in a `Tally`.
     pub(super) taken: Vec<(u32, u32)>,
     pub(super) touched: SlotSet,
     /// Whether a step breaks a transition property.
     pub(super) is_broken: bool,
+}
+
+impl Run {
+    #[inline]
+    fn count(&mut self, counter: u32) {
+        let is_it = |it: &&mut (u32, u32)| it.0 == counter && it.1 < u32::MAX;
+        match self.taken.iter_mut().rfind(is_it) {
+            Some((_, times)) => *times += 1,
+            None => self.taken.push((counter, 1)),
+        }
+    }
 }
 
 pub(super) struct Runner<'a> {
@@ -146,6 +158,7 @@ impl<'a> Runner<'a> {
         (run.touched, run.is_broken) = (SlotSet::default(), false);
         let mut observer = Collector {
             group,
+            kinds: self.info.steps.len(),
             constraints,
             transitions: &self.selection.transitions,
             codec: &mut self.codec,
@@ -222,6 +235,8 @@ impl<'a> Runner<'a> {
 
 struct Collector<'r, 'a> {
     group: &'r Group,
+    /// How many kinds of step the spec has.
+    kinds: usize,
     constraints: &'r [usize],
     transitions: &'r [usize],
     codec: &'r mut Codec<'a>,
@@ -245,11 +260,11 @@ impl Observer for Collector<'_, '_> {
         self.group.choice.as_ref() == Some(&self.choice)
     }
 
-    fn taken(&mut self, Origin { kind, .. }: Origin) {
+    fn taken(&mut self, Origin { kind, .. }: Origin, arms: Arms<'_>) {
         branch(kind as usize);
-        match self.run.taken.last_mut() {
-            Some((last, times)) if *last == kind && *times < u32::MAX => *times += 1,
-            _ => self.run.taken.push((kind, 1)),
+        self.run.count(kind);
+        if !arms.is_empty() {
+            (arms.to_set().iter()).for_each(|arm| self.run.count((self.kinds + arm) as u32));
         }
     }
 

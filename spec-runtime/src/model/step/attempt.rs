@@ -13,6 +13,7 @@ use crate::model::footprint::reasons::Why;
 use crate::model::footprint::{Footprint, Tracer, Untraced};
 use crate::model::info::Site;
 use crate::parts::traffic::Traffic;
+use crate::tables::SmallSet;
 use crate::value::datum::Datum;
 
 /// Which steps to try.
@@ -37,6 +38,8 @@ pub(crate) struct Attempt<Step, State> {
     pub(crate) choices: Vec<Chosen>,
     /// What the path did with networks, which is also noted only when explaining.
     pub(crate) traffic: Vec<Traffic>,
+    /// The arms that the path passed through.
+    pub(crate) arms: SmallSet,
     pub(crate) outcome: Outcome<State>,
     /// If the attempt is traced, what the path read and wrote. The reads include those of its
     /// process's `pc` and of its arguments' choices.

@@ -282,6 +282,7 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
                 *why = heard.map(Box::new);
             }
             notes.traffic = listener.finish();
+            notes.arms = path.take_arms().to_set();
             let can_go_on = matches!(flow, Ok(_) | Err(Fault::Panic(_)));
             let untouched = path.take_written() == 0 && notes.refusal.is_none();
             if !(untouched && matches!(flow, Ok(Err(_)))) {
@@ -325,6 +326,7 @@ impl<'a, M: Model, T: Tracer> Detailed<'a, M, T> {
             origin,
             choices: notes.choices,
             traffic: notes.traffic,
+            arms: notes.arms,
             outcome,
             footprint,
         };

@@ -2,7 +2,7 @@
 //! visitor, and then undoes the step.
 
 use super::instances::Instances;
-use super::path::{Flow, Path, PathStore};
+use super::path::{Arms, Flow, Path, PathStore};
 use super::stepper::{Origin, Stepper};
 use crate::model::footprint::Tracer;
 use crate::value::Repr;
@@ -31,7 +31,7 @@ pub(crate) trait Visitor<M: Model> {
     }
 
     /// A step was taken, whether or not it changed anything.
-    fn taken(&mut self, origin: Origin);
+    fn taken(&mut self, origin: Origin, arms: Arms<'_>);
 
     /// The next successor is of this step. It is called only if the spec names steps.
     fn name(&mut self, step: &dyn Fn() -> M::Step);
@@ -94,9 +94,9 @@ impl<'a, M: Model, V: Visitor<M>> Stepper<'a, M> for InPlace<'a, M, V> {
         let mut path = Path::first(self.paths, false);
         loop {
             let reached = body(self.state, &path).is_ok();
-            let written = path.take_written();
+            let (written, arms) = (path.take_written(), path.take_arms());
             if reached {
-                self.visitor.taken(origin);
+                self.visitor.taken(origin, arms);
                 let changed = M::changed(self.old, self.state, origin, written);
                 if changed != 0 {
                     if const { M::INFO.names_steps } {

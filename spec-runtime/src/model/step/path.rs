@@ -14,6 +14,7 @@ use crate::guard::limits::limits;
 use crate::guard::watchdog::tick;
 use crate::model::info::Site;
 use crate::parts::traffic::Traffic;
+use crate::tables::SmallSet;
 use crate::text::Debugged;
 use crate::value::Repr;
 use crate::value::choice::Choice;
@@ -31,6 +32,8 @@ pub(crate) struct Notes {
     pub(crate) choices: Vec<Chosen>,
     pub(crate) refusal: Option<Refusal>,
     pub(crate) traffic: Vec<Traffic>,
+    /// These are noted even when it isn't explaining.
+    pub(crate) arms: SmallSet,
 }
 
 /// The part of a [`Path`] that needs the heap. It is reused from step to step.
@@ -44,14 +47,44 @@ pub(crate) struct PathStore {
     /// has no fixed order.
     choices: RefCell<Vec<Vec<Box<dyn Any + Send>>>>,
     notes: RefCell<Notes>,
+    /// The arms from [`LATER_ARMS`] on that the path has passed.
+    later_arms: RefCell<SmallSet>,
 }
 
-/// The choices of the path being run, and the variables that it may have written.
+/// This bit of a path's arms stands for all the arms that have no bit of their own.
+const LATER_ARMS: u32 = 63;
+
+/// The arms that a path has passed. They can be listed until the next path runs.
+#[derive(Clone, Copy)]
+pub(crate) struct Arms<'a> {
+    bits: u64,
+    store: &'a PathStore,
+}
+
+impl Arms<'_> {
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        self.bits == 0
+    }
+
+    #[inline]
+    pub(crate) fn to_set(self) -> SmallSet {
+        let mut set = SmallSet::of_bits(self.bits & !(1 << LATER_ARMS));
+        if self.bits >> LATER_ARMS == 1 {
+            set.extend(self.store.later_arms.borrow().iter());
+        }
+        set
+    }
+}
+
+/// The choices of the path being run, the arms that it has passed, and the variables that it may
+/// have written.
 ///
 /// Its methods are all inlined, and pass only its store to other functions. That lets the optimiser
 /// keep a path in registers.
 pub struct Path<'a> {
     written: Cell<u64>,
+    arms: Cell<u64>,
     forks: Forks<'a>,
     is_explaining: bool,
     store: &'a PathStore,
@@ -63,6 +96,7 @@ impl<'a> Path<'a> {
     pub(crate) fn first(store: &'a PathStore, is_explaining: bool) -> Self {
         Self {
             written: Cell::new(0),
+            arms: Cell::new(0),
             forks: Forks::new(&store.forks),
             is_explaining,
             store,
@@ -84,6 +118,23 @@ impl<'a> Path<'a> {
     #[inline(always)]
     pub(crate) fn take_written(&mut self) -> u64 {
         self.written.replace(0)
+    }
+
+    /// Notes that the path passes through the arm of this number.
+    #[inline(always)]
+    pub fn pass(&self, arm: u32) {
+        let before = self
+            .arms
+            .replace(self.arms.get() | 1 << if arm < LATER_ARMS { arm } else { LATER_ARMS });
+        if arm >= LATER_ARMS {
+            self.store.pass(arm, before >> LATER_ARMS == 0);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn take_arms(&mut self) -> Arms<'a> {
+        let (bits, store) = (self.arms.replace(0), self.store);
+        Arms { bits, store }
     }
 
     pub(crate) fn take_notes(&mut self) -> Notes {
@@ -186,6 +237,14 @@ impl<'a> Path<'a> {
 }
 
 impl PathStore {
+    fn pass(&self, arm: u32, is_first: bool) {
+        let mut arms = self.later_arms.borrow_mut();
+        if is_first {
+            *arms = SmallSet::default();
+        }
+        arms.insert(arm as usize);
+    }
+
     /// Keeps the choices of the `with` at this position, and counts them.
     #[inline]
     fn keep<T: Repr>(

@@ -59,7 +59,8 @@ impl CheckSummary {
             Tone::Pass => "in the search",
             _ => "before the run ended",
         };
-        page.coverage = Coverage::if_counted(spec, &self.taken, scope);
+        page.coverage =
+            Coverage::if_counted(&self.coverage, scope).map(Coverage::without_reachables);
         let found = self.refutations().chain(&self.witness);
         page.walkthroughs = found.map(|it| walkthrough(spec, it)).collect();
         if let Verdict::Violated(name) = self.verdict

@@ -1,20 +1,29 @@
-//! How often each label and action was taken, as bars.
+//! How often each label, action and arm was taken, as bars.
 
 use askama::Template;
 
-use crate::model::info::SpecInfo;
-use crate::text::Count;
+use crate::machine;
+use crate::text::{Count, Excerpt};
 
 #[derive(Template)]
 #[template(path = "coverage.html")]
 pub(super) struct Coverage {
     /// What the counts are of, such as `in the search`.
     scope: &'static str,
-    steps: Vec<Step>,
+    /// The labels and actions, and then the arms.
+    tables: [Table; 2],
+    reachables: Vec<(&'static str, bool)>,
+}
+
+struct Table {
+    title: &'static str,
+    /// What the rows are, such as `arms`.
+    subject: &'static str,
+    rows: Vec<Row>,
     taken: usize,
 }
 
-struct Step {
+struct Row {
     name: String,
     line: String,
     count: Count,
@@ -22,24 +31,51 @@ struct Step {
     percent: u128,
 }
 
-impl Coverage {
-    /// Returns `None` if every count is zero, since the run may have ended before counting.
-    pub(super) fn if_counted(spec: &SpecInfo, counts: &[u64], scope: &'static str) -> Option<Self> {
-        Some(Self::new(spec, counts, scope)).filter(|coverage| coverage.taken > 0)
-    }
-
-    pub(super) fn new(spec: &SpecInfo, counts: &[u64], scope: &'static str) -> Self {
-        let highest = counts.iter().copied().fold(1, u64::max);
-        let steps = spec.steps.iter().zip(counts).map(|(step, &count)| Step {
-            name: step.full_name(spec),
-            line: spec.line(step.line),
+impl Table {
+    /// Each row is a name, a line and a count.
+    fn new(title: &'static str, subject: &'static str, rows: Vec<(String, String, u64)>) -> Self {
+        let highest = rows.iter().map(|(_, _, count)| *count).fold(1, u64::max);
+        let rows = Vec::from_iter(rows.into_iter().map(|(name, line, count)| Row {
+            name,
+            line,
             count: Count(count),
             percent: (100 * u128::from(count)).div_ceil(highest.into()),
-        });
+        }));
+        let taken = rows.iter().filter(|row| row.percent > 0).count();
+        Self {
+            title,
+            subject,
+            rows,
+            taken,
+        }
+    }
+}
+
+impl Coverage {
+    /// Returns `None` if every count is zero, since the run may have ended before counting.
+    pub(super) fn if_counted(counts: &machine::Coverage, scope: &'static str) -> Option<Self> {
+        (counts.total() > 0).then(|| Self::new(counts, scope))
+    }
+
+    pub(super) fn new(counts: &machine::Coverage, scope: &'static str) -> Self {
+        let spec = counts.spec;
+        let steps = (counts.named_steps().zip(spec.steps))
+            .map(|((name, count), step)| (name, spec.line(step.line), count));
+        let arms = (counts.arms_by_line().into_iter())
+            .map(|(line, text, count)| (Excerpt(text).to_string(), spec.line(line), count));
         Self {
             scope,
-            steps: steps.collect(),
-            taken: counts.iter().filter(|count| **count > 0).count(),
+            tables: [
+                Table::new("Coverage", "labels and actions", steps.collect()),
+                Table::new("Arms", "arms", arms.collect()),
+            ],
+            reachables: counts.reachables().collect(),
         }
+    }
+
+    /// Leaves out the `reachable`s, for a page that has them among its properties.
+    pub(super) fn without_reachables(self) -> Self {
+        let reachables = Vec::new();
+        Self { reachables, ..self }
     }
 }

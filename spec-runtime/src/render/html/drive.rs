@@ -38,7 +38,7 @@ impl DriveSummary {
             None => self.followed.as_ref().map(|it| self.walkthrough(title, it)),
         };
         page.walkthroughs.extend(walkthrough);
-        page.coverage = Coverage::if_counted(spec, &self.tally.taken, scope);
+        page.coverage = Coverage::if_counted(&self.tally.coverage, scope);
         page.source = Snippet::whole(spec);
         page.finish()
     }
@@ -110,6 +110,7 @@ impl DriveSummary {
             Cause::Unexplained { .. } => "can't be explained",
             Cause::NotTaken { .. } => "wasn't taken",
             Cause::Panic(Some(_), _) => "panicked",
+            Cause::Stuck(Some(_), _) => "didn't end",
             Cause::Blocked(..) => "no longer applies",
             _ => return None,
         };

@@ -41,8 +41,8 @@ impl LogReport {
                 finding.state = state(self);
             }
         }
-        if let Conclusion::Accepted(taken) = &self.conclusion {
-            page.coverage = Some(Coverage::new(self.spec, taken, "in explaining the log"));
+        if let Conclusion::Accepted(coverage) = &self.conclusion {
+            page.coverage = Some(Coverage::new(coverage, "in explaining the log"));
         }
         page.source = Snippet::whole(self.spec);
         page.finish()

@@ -65,6 +65,7 @@ enum SentLimit {
     InitialStates(u64),
     Transitions(u64),
     Ambiguous(usize),
+    Hang(Duration),
     Untested(String),
     Unjudged(String),
     Explanations,

@@ -43,8 +43,8 @@ pub(super) fn verify(saved: &Checkpoint, folder: &Folder) -> Result<(), CheckErr
 
     let tally = &position.tally;
     let ids = saved.listed();
-    let mut counts =
-        (tally.taken.iter().chain(&ids)).chain([&tally.bytes_written, &tally.bytes_sent]);
+    let mut counts = (tally.taken.iter().chain(&tally.arms).chain(&ids))
+        .chain([&tally.bytes_written, &tally.bytes_sent]);
     require(
         counts.all(|count| *count < MAX_COUNT),
         "a count is too large",
