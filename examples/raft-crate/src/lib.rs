@@ -1,0 +1,6 @@
+//! The `raft` crate, tested from a spec. docs/raft-crate.md walks through it.
+
+pub mod bench;
+pub mod cluster;
+pub mod protocol;
+pub mod recording;
