@@ -45,10 +45,14 @@ impl Build {
         })
     }
 
+    pub fn target(&self) -> PathBuf {
+        self.scratch.join("target")
+    }
+
     pub fn cargo(&self, folder: &Path, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO"));
         command.args(arguments.split(' ')).current_dir(folder);
-        command.env("CARGO_TARGET_DIR", self.scratch.join("target"));
+        command.env("CARGO_TARGET_DIR", self.target());
         command
     }
 
@@ -92,6 +96,6 @@ impl Build {
             &format!("build --profile {}", profile.0),
         )?;
         let folder = profile.0.replace("dev", "debug");
-        Ok(self.scratch.join("target").join(folder).join("timed"))
+        Ok(self.target().join(folder).join("timed"))
     }
 }

@@ -18,6 +18,7 @@ mod stateright;
 mod streams;
 mod unoptimised;
 mod versions;
+mod walks;
 
 use anyhow::{Result, bail};
 
@@ -37,6 +38,7 @@ const SECTIONS: &[Section] = &[
     ("edit", unoptimised::edit),
     ("versions", versions::checking),
     ("compiling", versions::compiling),
+    ("walks", walks::run),
 ];
 
 fn main() -> Result<()> {

@@ -10,7 +10,7 @@ use crate::process::{self, geometric_mean, in_turns};
 use crate::{baselines, large};
 
 /// Ours and the other, if there is another.
-fn versions() -> Result<Option<[Build; 2]>> {
+pub fn versions() -> Result<Option<[Build; 2]>> {
     let Some(other) = std::env::var_os("OTHER_VERSION") else {
         println!("Not run: `OTHER_VERSION` must name a checkout to compare with.");
         return Ok(None);
