@@ -91,6 +91,7 @@ mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod collections;
+mod components;
 mod control;
 mod drive;
 mod explore;

@@ -65,6 +65,10 @@ impl Interner {
         Err(hash)
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.spans.len()
+    }
+
     pub(crate) fn find(&self, bytes: &[u8]) -> Option<u32> {
         self.search(bytes).ok()
     }
@@ -90,6 +94,38 @@ impl Interner {
 
     pub(crate) fn bytes(&self) -> usize {
         vec_bytes(&self.bytes) + vec_bytes(&self.spans) + map_bytes(&self.ids)
+    }
+}
+
+/// Items in numbered groups. Within a group they keep the order in which they came.
+pub(crate) struct Groups<T> {
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy + Default> Groups<T> {
+    pub(crate) fn new(groups: usize, items: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        let mut starts = vec![0; groups + 2];
+        for (group, _) in items.clone() {
+            starts[group as usize + 2] += 1;
+        }
+        for group in 2..starts.len() {
+            starts[group] += starts[group - 1];
+        }
+        let mut placed = vec![T::default(); starts[groups + 1] as usize];
+        for (group, item) in items {
+            let next = &mut starts[group as usize + 1];
+            placed[*next as usize] = item;
+            *next += 1;
+        }
+        let items = placed;
+        Self { starts, items }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, group: u32) -> &[T] {
+        let group = group as usize;
+        &self.items[self.starts[group] as usize..self.starts[group + 1] as usize]
     }
 }
 

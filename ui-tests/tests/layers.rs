@@ -14,7 +14,7 @@ const COMPILER: &[&str] = &[
 ];
 
 const RUNTIME: &[&str] = &[
-    "text tables",
+    "text tables components",
     "control",
     "guard",
     "value",

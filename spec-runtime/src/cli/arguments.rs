@@ -9,10 +9,11 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, Subcommand};
 
 use super::explore::ExploreArguments;
+use super::histories::{IsolationArguments, WorkloadArguments};
 use super::linearize::LinearizeArguments;
 use crate::text::Plain;
 
-/// Checks specs, validates logs against them, and checks histories for linearizability.
+/// Checks specs, validates logs against them, and checks histories.
 #[derive(Parser)]
 #[command(
     after_help = "Exit status: 0 holds or accepted, 1 violated or rejected, \
@@ -58,6 +59,10 @@ pub(super) enum Command {
     Validate(ValidateArguments),
     /// Decide whether histories of calls and returns are linearizable
     Linearize(LinearizeArguments),
+    /// Decide which isolation levels histories of transactions fit
+    Isolation(IsolationArguments),
+    /// Check histories of Jepsen's set, counter, unique-ids, bank or total-queue tests
+    Workload(WorkloadArguments),
 }
 
 /// What every command that explores a spec takes.
@@ -186,11 +191,11 @@ pub(super) struct SimulateArguments {
     pub(super) depth: Option<usize>,
 
     /// Make a label or action this many times as likely, or with 0 leave it out; may be repeated
-    #[arg(long, value_name = "STEP=WEIGHT", value_parser = numbered::<f64>)]
+    #[arg(long, value_name = "STEP=WEIGHT", value_parser = named::<f64>)]
     pub(super) weight: Vec<(String, f64)>,
 
     /// Take at most N of these steps in a behaviour, as in lose,restart=3; may be repeated
-    #[arg(long, value_name = "STEPS=N", value_parser = numbered::<u32>)]
+    #[arg(long, value_name = "STEPS=N", value_parser = named::<u32>)]
     pub(super) faults: Vec<(String, u32)>,
 
     /// Begin every walk with this saved behaviour, whose constants are then the defaults
@@ -288,11 +293,11 @@ pub(super) fn size(text: &str) -> Result<u64, parse_size::Error> {
     parse_size::Config::new().with_binary().parse_size(text)
 }
 
-fn numbered<N: FromStr<Err: ToString>>(text: &str) -> Result<(String, N), String> {
-    let (name, number) = text.split_once('=').ok_or("it has no `=`")?;
-    let number = number
+pub(super) fn named<N: FromStr<Err: ToString>>(text: &str) -> Result<(String, N), String> {
+    let (name, value) = text.split_once('=').ok_or("it has no `=`")?;
+    let value = value
         .trim()
         .parse()
         .map_err(|cause: N::Err| cause.to_string())?;
-    Ok((name.trim().to_owned(), number))
+    Ok((name.trim().to_owned(), value))
 }

@@ -13,6 +13,7 @@ use std::slice::from_ref;
 use same_file::Handle;
 
 use super::arguments::{Command, RunArguments};
+use super::histories::Inputs;
 use super::output::{Output, Status};
 use super::validate::is_stdin;
 use crate::DotError;
@@ -86,6 +87,7 @@ impl<'a> Files<'a> {
         use Format::{Dot, Html, Itf, Saved, Shiviz};
         let of_run =
             |run: &'a RunArguments| vec![(Html, &run.html), (Saved, &run.save), (Itf, &run.itf)];
+        let of_histories = |it: &'a Inputs| (vec![(Html, &it.html)], &it.histories[..]);
         let (flags, inputs): (_, &[PathBuf]) = match command {
             Command::List | Command::Explore(_) => (Vec::new(), &[]),
             Command::Check(it) if it.scale.is_follower() => (Vec::new(), &[]),
@@ -96,7 +98,9 @@ impl<'a> Files<'a> {
                 vec![(Html, &it.html), (Dot, &it.dot), (Shiviz, &it.shiviz)],
                 &it.logs,
             ),
-            Command::Linearize(it) => (vec![(Html, &it.html)], &it.histories),
+            Command::Linearize(it) => of_histories(&it.inputs),
+            Command::Isolation(it) => of_histories(&it.inputs),
+            Command::Workload(it) => of_histories(&it.inputs),
         };
         let target = |(format, path): (Format, &'a Option<PathBuf>)| {
             Some(Target {

@@ -5,12 +5,19 @@ use std::collections::BTreeMap;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::objects::{Literal, Parsed, tuple};
+use super::objects::{Literal, Parsed};
 use crate::history::evidence::Touch;
-use crate::history::{Field, Form, Object, Record};
+use crate::history::{Field, Form, Hint, Object, Record, Replayed, Values};
 
-/// A copy of the object for each key.
-pub(super) struct Independent<O>(pub(super) O);
+/// A copy of the object for each key. The second field is its initial state.
+pub(super) struct Independent<O: Object>(pub(super) O, O::State);
+
+impl<O: Object> Independent<O> {
+    pub(super) fn new(object: O) -> Self {
+        let initial = object.initial();
+        Self(object, initial)
+    }
+}
 
 impl<O: Object> Object for Independent<O> {
     type Op = (Literal, O::Op);
@@ -29,12 +36,12 @@ impl<O: Object> Object for Independent<O> {
         ret: Option<&O::Ret>,
         next: &mut Vec<Self::State>,
     ) {
-        let (initial, mut reached) = (self.0.initial(), Vec::new());
+        let mut reached = Vec::new();
         self.0
-            .step(states.get(key).unwrap_or(&initial), op, ret, &mut reached);
+            .step(states.get(key).unwrap_or(&self.1), op, ret, &mut reached);
         next.extend(reached.into_iter().map(|state| {
             let mut states = states.clone();
-            match state == initial {
+            match state == self.1 {
                 true => states.remove(key),
                 false => states.insert(key.clone(), state),
             };
@@ -54,6 +61,32 @@ impl<O: Object> Object for Independent<O> {
         Some(xxh3_64(key.text().as_bytes()))
     }
 
+    fn hint<'a>(
+        &self,
+        _: &Self::State,
+        (key, op): &'a Self::Op,
+        ret: Option<&'a O::Ret>,
+        values: &mut Values,
+    ) -> Option<Hint<'a>> {
+        values.only_of(key)?;
+        self.0.hint(&self.1, op, ret, values)
+    }
+
+    fn replay(
+        &self,
+        mut states: Self::State,
+        ops: &[Replayed<'_, Self::Op, O::Ret>],
+    ) -> Option<Self::State> {
+        for run in ops.chunk_by(|one, next| one.0.0 == next.0.0) {
+            let key = &run[0].0.0;
+            let state = states.remove(key).unwrap_or_else(|| self.1.clone());
+            let inner = Vec::from_iter(run.iter().map(|((_, op), ret)| (op, *ret)));
+            let state = self.0.replay(state, &inner)?;
+            states.extend((state != self.1).then(|| (key.clone(), state)));
+        }
+        Some(states)
+    }
+
     fn touches(&self, (key, op): &Self::Op, ret: Option<&O::Ret>) -> Vec<Touch> {
         let touches = self.0.touches(op, ret).into_iter();
         touches.map(|touch| touch.at(key)).collect()
@@ -68,7 +101,7 @@ pub(super) fn keyed<T>(
     if !record.key.is_nil() {
         return Ok((Literal::new(&record.key), parse(record)?));
     }
-    let Some([key, value]) = tuple(record.form()?) else {
+    let Some([key, value]) = record.form()?.tuple() else {
         return Err(format!(
             "with --independent, `{}` needs a `key`, or a value such as [key value]",
             record.f()
@@ -107,7 +140,7 @@ impl OneKey {
         let sign = if !call.key.is_nil() && *self.0.get_or_init(|| call.key.clone()) != call.key {
             "this call has another `key` than an earlier one"
         } else if call.f() == "read"
-            && matches!(call.form().ok().and_then(tuple), Some([_, Form::Nil]))
+            && matches!(call.form().ok().and_then(Form::tuple), Some([_, Form::Nil]))
         {
             "this `read` has a [key nil] tuple"
         } else {

@@ -19,6 +19,7 @@ mod arguments;
 mod explore;
 mod files;
 mod follow;
+mod histories;
 mod independent;
 mod linearize;
 mod objects;
@@ -157,6 +158,8 @@ impl Cli {
                 explore::run(self.find(&it.spec)?, own.map(|(_, it)| it), it, output)
             }
             Command::Linearize(arguments) => linearize::run(arguments, output, files),
+            Command::Isolation(arguments) => arguments.run(output, files),
+            Command::Workload(arguments) => arguments.run(output, files),
             Command::Validate(arguments) => {
                 let own = self.validators.iter().find(|it| it.0 == arguments.spec);
                 let of_steps;

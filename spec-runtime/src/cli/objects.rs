@@ -37,24 +37,6 @@ fn unknown<T>(call: &Record, known: &str) -> Parsed<T> {
     ))
 }
 
-fn expected(record: &Record, what: &str, found: &Form) -> String {
-    let found = Literal::new(found);
-    record.wrong("value", format_args!("expected {what}, not {found:?}"))
-}
-
-/// The items of an array, a vector or a list. A set has no order, so it gives `None`.
-pub(super) fn list(form: &Form) -> Option<&[Form]> {
-    match form {
-        Form::List(items) => Some(items),
-        Form::Tagged(_, form) => list(form),
-        _ => None,
-    }
-}
-
-pub(super) fn tuple<const N: usize>(form: &Form) -> Option<&[Form; N]> {
-    list(form)?.try_into().ok()
-}
-
 /// Refuses nil as an element, since nil is what taking from an empty collection returns.
 pub(super) fn non_nil(form: &Form) -> Option<Literal> {
     (!form.is_nil()).then(|| Literal::new(form))
@@ -62,18 +44,6 @@ pub(super) fn non_nil(form: &Form) -> Option<Literal> {
 
 fn element(call: &Record) -> Parsed<Literal> {
     non_nil(call.form()?).ok_or_else(|| format!("`{}` needs a value other than nil", call.f()))
-}
-
-/// Requires a completion to have a result. If the field were misspelt, every result would be nil,
-/// and what was really returned would go unchecked.
-fn answered(done: &Record) -> Parsed<&Record> {
-    match done.value.is_missing() {
-        true => Err(format!(
-            "`{}` completes with neither a `result` nor a `value`; write one even if it is nil",
-            done.f()
-        )),
-        false => Ok(done),
-    }
 }
 
 /// Checks the completion of an operation that returns nothing. Any value but its argument, nil or a
@@ -103,9 +73,9 @@ pub(super) fn cas_register_op(call: &Record) -> Parsed<RegisterOp<Literal>> {
         // With the field misspelt, every write and read would be of nil, and so accepted.
         "write" if call.value.is_missing() => Err("`write` needs a `value`".to_owned()),
         "write" => Ok(RegisterOp::Write(Literal::new(call.form()?))),
-        "cas" => match tuple(call.form()?) {
+        "cas" => match call.form()?.tuple() {
             Some([old, new]) => Ok(RegisterOp::Cas(Literal::new(old), Literal::new(new))),
-            None => Err(expected(call, "[old new]", call.form()?)),
+            None => Err(call.expected("[old new]", call.form()?)),
         },
         _ => unknown(call, "read, write and cas"),
     }
@@ -113,7 +83,7 @@ pub(super) fn cas_register_op(call: &Record) -> Parsed<RegisterOp<Literal>> {
 
 pub(super) fn register_ret(op: &RegisterOp<Literal>, done: &Record) -> Parsed<Option<Literal>> {
     match op {
-        RegisterOp::Read => Ok(Some(Literal::new(answered(done)?.form()?))),
+        RegisterOp::Read => Ok(Some(Literal::new(done.answered()?.form()?))),
         RegisterOp::Write(new) => no_result(done, new),
         RegisterOp::Cas(old, new) => no_result(done, &Literal(format!("[{},{}]", old.0, new.0))),
     }
@@ -125,13 +95,12 @@ type Txn = Vec<Access<Literal, Literal>>;
 fn accesses(record: &Record) -> Parsed<(Txn, Vec<Literal>)> {
     let (mut txn, mut read) = (Vec::new(), Vec::new());
     let all = record.form()?;
-    for access in list(all).ok_or_else(|| expected(record, "a list of accesses", all))? {
-        let Some([Form::Text(kind), key, value]) = tuple(access) else {
-            return Err(expected(
-                record,
-                "[read key value] or [write key value]",
-                access,
-            ));
+    for access in all
+        .list()
+        .ok_or_else(|| record.expected("a list of accesses", all))?
+    {
+        let Some([Form::Text(kind), key, value]) = access.tuple() else {
+            return Err(record.expected("[read key value] or [write key value]", access));
         };
         let (key, value) = (Literal::new(key), Literal::new(value));
         txn.push(match kind.as_str() {
@@ -154,7 +123,7 @@ pub(super) fn multi_register_op(call: &Record) -> Parsed<Txn> {
 }
 
 pub(super) fn multi_register_ret(op: &Txn, done: &Record) -> Parsed<Vec<Literal>> {
-    let (txn, read) = accesses(answered(done)?)?;
+    let (txn, read) = accesses(done.answered()?)?;
     (txn == *op)
         .then_some(read)
         .ok_or_else(|| "the completion has other accesses than its call".to_owned())
@@ -176,7 +145,8 @@ pub(super) fn kv_op(call: &Record) -> Parsed<KvOp> {
 
 pub(super) fn kv_ret(op: &KvOp, done: &Record) -> Parsed<Option<String>> {
     match op {
-        KvOp::Get(_) => answered(done)?
+        KvOp::Get(_) => done
+            .answered()?
             .value()
             .map(Option::unwrap_or_default)
             .map(Some),
@@ -197,7 +167,7 @@ pub(super) fn queue_op(call: &Record) -> Parsed<QueueOp<Literal>> {
 pub(super) fn queue_ret(op: &QueueOp<Literal>, done: &Record) -> Parsed<Option<Literal>> {
     match op {
         QueueOp::Enqueue(item) => no_result(done, item),
-        QueueOp::Dequeue => Ok(non_nil(answered(done)?.form()?)),
+        QueueOp::Dequeue => Ok(non_nil(done.answered()?.form()?)),
     }
 }
 
@@ -212,7 +182,7 @@ pub(super) fn stack_op(call: &Record) -> Parsed<StackOp<Literal>> {
 pub(super) fn stack_ret(op: &StackOp<Literal>, done: &Record) -> Parsed<Option<Literal>> {
     match op {
         StackOp::Push(item) => no_result(done, item),
-        StackOp::Pop => Ok(non_nil(answered(done)?.form()?)),
+        StackOp::Pop => Ok(non_nil(done.answered()?.form()?)),
     }
 }
 
@@ -228,14 +198,14 @@ pub(super) fn set_op(call: &Record) -> Parsed<SetOp<Literal>> {
 
 pub(super) fn set_ret(op: &SetOp<Literal>, done: &Record) -> Parsed<SetRet<Literal>> {
     match op {
-        SetOp::Read => Ok(SetRet::Elements(match answered(done)?.form()? {
-            Form::Set(items) => items.iter().map(Literal::new).collect(),
-            other => {
-                let items = list(other).ok_or_else(|| expected(done, "all elements", other))?;
-                items.iter().map(Literal::new).collect()
-            }
-        })),
-        SetOp::Contains(_) => answered(done)?.value().map(SetRet::Answer),
+        SetOp::Read => {
+            let all = done.answered()?.form()?;
+            let items = (all.elements()).ok_or_else(|| done.expected("all elements", all))?;
+            Ok(SetRet::Elements(
+                items.into_iter().map(Literal::new).collect(),
+            ))
+        }
+        SetOp::Contains(_) => done.answered()?.value().map(SetRet::Answer),
         // Jepsen's completions repeat the element.
         SetOp::Add(item) | SetOp::Remove(item) if Literal::new(done.form()?) == *item => {
             Ok(SetRet::Done)
@@ -259,10 +229,10 @@ pub(super) fn counter_ret(op: &CounterOp, done: &Record) -> Parsed<Option<i128>>
     match op {
         CounterOp::Add(amount) => no_result(done, &Literal(amount.to_string())),
         CounterOp::Increment | CounterOp::Read => {
-            let count = answered(done)?.form()?;
+            let count = done.answered()?.form()?;
             let whole = count
                 .whole()
-                .ok_or_else(|| expected(done, "a whole number", count));
+                .ok_or_else(|| done.expected("a whole number", count));
             whole.map(Some)
         }
     }

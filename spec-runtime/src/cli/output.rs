@@ -11,7 +11,7 @@ use super::registry::Entry;
 use super::terminal;
 use crate::drive::report::DriveSummary;
 use crate::explore::CheckSummary;
-use crate::history::{HistoryReport, HistoryVerdict};
+use crate::history::{AnomalyReport, HistoryReport, HistoryVerdict};
 use crate::render::Text;
 use crate::render::batch::Tally;
 use crate::render::coverage::CoverageTable;
@@ -46,6 +46,16 @@ impl From<LogVerdict> for Status {
             LogVerdict::Violated | LogVerdict::Rejected => Self::Failed,
             LogVerdict::Incomplete => Self::Incomplete,
             LogVerdict::Error => Self::Unusable,
+        }
+    }
+}
+
+impl From<&HistoryVerdict> for Status {
+    fn from(verdict: &HistoryVerdict) -> Self {
+        match verdict {
+            HistoryVerdict::Accepted => Self::Passed,
+            HistoryVerdict::Rejected => Self::Failed,
+            HistoryVerdict::Incomplete(_) => Self::Incomplete,
         }
     }
 }
@@ -192,11 +202,7 @@ impl Output {
         report: &HistoryReport,
         orders: Option<Result<u64, Limit>>,
     ) -> Status {
-        let status = match report.verdict() {
-            HistoryVerdict::Accepted => Status::Passed,
-            HistoryVerdict::Rejected => Status::Failed,
-            HistoryVerdict::Incomplete(_) => Status::Incomplete,
-        };
+        let status = report.verdict().into();
         if self.json {
             let mut object = report.to_json();
             if let Some(Ok(count)) = orders {
@@ -211,6 +217,13 @@ impl Output {
             None => {}
         }
         self.print_report(text, status)
+    }
+
+    pub(super) fn anomalies(self, report: &AnomalyReport) -> Status {
+        match self.json {
+            true => self.print_json(report.to_json(), report.verdict().into()),
+            false => self.print_report(report.text(), report.verdict().into()),
+        }
     }
 
     pub(super) fn log_coverage(self, batch: &LogBatch) -> Status {

@@ -53,6 +53,8 @@ pub enum Warning {
     NoStepTaken,
     /// No operation of the history returned, so any object would accept it.
     NothingReturned,
+    /// No transaction that committed read anything, so any isolation level would accept them.
+    NothingRead,
     /// The log is several files that no clock or timestamp put in order.
     JoinedEndToEnd,
     /// The log's clocks count events of these nodes, which have none in it.
@@ -107,6 +109,7 @@ impl Display for Warning {
                 "The mapping took no step of the spec, so only the starting state was checked.",
             ),
             Self::NothingReturned => f.write_str("no operation returned, so nothing was checked"),
+            Self::NothingRead => f.write_str("no read returned, so nothing was checked"),
             Self::JoinedEndToEnd => {
                 f.write_str("The files were joined end to end: no clock or timestamp ordered them.")
             }

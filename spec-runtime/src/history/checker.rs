@@ -1,22 +1,19 @@
 //! The options of a check, and running it.
 
 use std::fmt::{self, Debug, Formatter};
-use std::sync::LazyLock;
 use std::time::Duration;
 
+use super::allowance::{Allowance, default_limits, limit_setters};
 use super::report::Entry;
-use super::search::{Allowance, Condition, Decision, Search, Strategies, Stuck};
+use super::search::{Condition, Decision, Search, Strategies, Stuck};
 use super::{History, HistoryReport, HistoryVerdict, Object, Rejection, keys, orders, shrink};
 use crate::Limit;
-use crate::control::{Limits, budget_setters, memory};
+use crate::control::Limits;
 use crate::text::Debugged;
 
 /// How many operations of the longest order, and of the cut-down history, a report describes.
 const ORDER_SHOWN: usize = 5;
 const CORE_SHOWN: usize = 24;
-
-/// The default memory limit. It is found once, since a spec may check a history in every state.
-static DEFAULT_MEMORY: LazyLock<u64> = LazyLock::new(|| memory::free().min(2 << 30));
 
 /// Checks a [`History`] against an [`Object`]. [`History::checker`] makes one.
 #[must_use = "a checker does nothing until it is run"]
@@ -38,10 +35,7 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
         Self {
             search,
             threads: 0,
-            limits: Limits {
-                memory: Some(*DEFAULT_MEMORY),
-                ..Limits::default()
-            },
+            limits: default_limits(),
             shrink: true,
         }
     }
@@ -62,14 +56,7 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
         self
     }
 
-    budget_setters!(limits);
-
-    /// Stops before it needs more bytes than this, beside the history itself. The default is
-    /// 2 GiB, or what is free if that is less.
-    pub fn max_memory(mut self, bytes: u64) -> Self {
-        self.limits.memory = Some(memory::within_hard_limits(bytes, 0));
-        self
-    }
+    limit_setters!();
 
     /// Whether to cut a rejected history down, which often takes longer than the verdict. On by
     /// default.
@@ -106,6 +93,7 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
             elapsed: Duration::ZERO,
             witness: None,
             rejection: None,
+            stopped_at: None,
             window: Default::default(),
         };
         match outcome {
@@ -113,7 +101,8 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
             Decision::Rejected(stuck) => {
                 report.rejection = Some(self.explain(stuck, part, allowance))
             }
-            Decision::Stopped(_) | Decision::Undecided => {}
+            Decision::Stopped(_, overdue) => report.stopped_at = overdue.map(|op| self.entry(op)),
+            Decision::Undecided => {}
         }
         let entry = |index| self.entry(index);
         report.window = super::window::Window::new(&history.operations, &report, part, entry);
@@ -184,23 +173,12 @@ impl<'a, O: Object> HistoryChecker<'a, O> {
 
     fn entry(&self, index: usize) -> Entry {
         let history = self.search.history;
-        let operation = &history.operations[index];
-        let lines = |index: usize| history.source.as_ref()?.lines.get(index).copied();
-        let line = |index| lines(index).map(|(call, _)| call);
+        let op = &history.operations[index].op;
         Entry {
-            index,
-            client: operation.client,
-            op: Debugged(&operation.op).to_string(),
-            call: operation.call,
-            end: operation
-                .end
-                .as_ref()
-                .map(|(end, ret)| (*end, Debugged(ret).to_string())),
-            has_no_result: self.search.object.has_no_result(&operation.op),
-            lines: lines(index),
-            shares_line: [index.wrapping_sub(1), index + 1]
-                .map(line)
-                .contains(&line(index)),
+            has_no_result: self.search.object.has_no_result(op),
+            ..history.entry(index, Debugged(op).to_string(), |ret| {
+                Debugged(ret).to_string()
+            })
         }
     }
 }
@@ -209,7 +187,7 @@ fn verdict_of<S>(outcome: &Decision<S>) -> HistoryVerdict {
     match outcome {
         Decision::Accepted(_) => HistoryVerdict::Accepted,
         Decision::Rejected(_) => HistoryVerdict::Rejected,
-        Decision::Stopped(limit) => HistoryVerdict::Incomplete(limit.clone()),
+        Decision::Stopped(limit, _) => HistoryVerdict::Incomplete(limit.clone()),
         Decision::Undecided => HistoryVerdict::Incomplete(Limit::Interrupted),
     }
 }

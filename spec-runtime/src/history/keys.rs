@@ -106,7 +106,7 @@ fn in_rounds<'p, O: Object>(
     };
     let mut timed = Vec::new();
     let mut stopped = None;
-    let mut effort = 1_000_u64;
+    let mut effort = 64_u64;
     while !undecided.is_empty() || whole.is_some() {
         let threads = threads.min(undecided.len());
         let work = |part: &[usize], is_alone| match is_alone {
@@ -132,7 +132,7 @@ fn in_rounds<'p, O: Object>(
                     Some((*time, op))
                 })),
                 Decision::Rejected(stuck) => rejections.push((stuck, part)),
-                Decision::Stopped(limit) => stopped = Some(limit),
+                limit @ Decision::Stopped(..) => stopped = Some(limit),
                 Decision::Undecided => undecided.push(part),
             }
         }
@@ -144,7 +144,7 @@ fn in_rounds<'p, O: Object>(
         if let Some(all) = whole {
             match search.decide(all, allowance, &mut work(all, undecided.is_empty())) {
                 Decision::Undecided if !undecided.is_empty() => {}
-                Decision::Stopped(limit) => (whole, stopped) = (None, Some(limit)),
+                limit @ Decision::Stopped(..) => (whole, stopped) = (None, Some(limit)),
                 rejected @ Decision::Rejected(_) => return (rejected, all),
                 outcome => return (outcome, &[]),
             }
@@ -153,6 +153,5 @@ fn in_rounds<'p, O: Object>(
     }
     timed.sort_by_key(|(time, _)| *time);
     let order = timed.into_iter().map(|(_, op)| op).collect();
-    let decision = stopped.map_or(Decision::Accepted(order), Decision::Stopped);
-    (decision, &[])
+    (stopped.unwrap_or(Decision::Accepted(order)), &[])
 }

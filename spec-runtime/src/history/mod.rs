@@ -1,4 +1,5 @@
-//! Linearizability and sequential consistency of histories of calls and returns.
+//! Histories of calls and returns: their linearizability and sequential consistency, the
+//! [isolation](Isolation) of transactions, and Jepsen's other [workloads](Workload).
 //!
 //! ```
 //! use spec_runtime::history::History;
@@ -16,10 +17,14 @@
 //! println!("{}", history.checker(&Queue::new()).run());
 //! ```
 
+mod allowance;
+pub(crate) mod anomalies;
 mod checker;
 pub(crate) mod evidence;
 mod intervals;
+pub(crate) mod isolation;
 mod keys;
+mod monitors;
 mod object;
 pub mod objects;
 mod operations;
@@ -33,14 +38,21 @@ mod spec_object;
 #[cfg(test)]
 mod tests;
 pub(crate) mod window;
+pub(crate) mod workloads;
 
+pub use anomalies::{Anomaly, AnomalyReport};
 pub use checker::HistoryChecker;
 pub use intervals::{Interval, IntervalError};
+pub use isolation::{Isolation, IsolationChecker, MicroOp, Transactions};
 pub use object::Object;
+pub(crate) use object::Replayed;
 pub use operations::{History, Operation};
 pub use read::Record;
 #[cfg(feature = "cli")]
 pub(crate) use read::{Field, Form};
 pub use recorder::{HistoryRecorder, OpenCall};
 pub use report::{HistoryReport, HistoryVerdict, Rejection};
+#[cfg(feature = "cli")]
+pub(crate) use search::{Hint, Values};
 pub use spec_object::SpecObject;
+pub use workloads::{Workload, WorkloadChecker};

@@ -1,8 +1,11 @@
 //! What a history is checked against.
 
 use super::evidence::Touch;
-use super::search::Hint;
+use super::search::{Hint, Values};
 use crate::{Limit, Value};
+
+/// A call, with its result unless it is indeterminate.
+pub(crate) type Replayed<'a, Op, Ret> = (&'a Op, Option<&'a Ret>);
 
 /// A sequential object: what each operation does when it runs alone.
 ///
@@ -90,8 +93,25 @@ pub trait Object: Sync {
         _initial: &Self::State,
         _op: &'a Self::Op,
         _ret: Option<&'a Self::Ret>,
+        _values: &mut Values,
     ) -> Option<Hint<'a>> {
         None
+    }
+
+    /// The state after some operations in turn, if they are legal. It is only for a deterministic
+    /// object. A built-in collection does it without copying its state at each step.
+    #[doc(hidden)]
+    fn replay(
+        &self,
+        mut state: Self::State,
+        ops: &[Replayed<'_, Self::Op, Self::Ret>],
+    ) -> Option<Self::State> {
+        let mut next = Vec::new();
+        for (op, ret) in ops {
+            self.try_step(&state, op, *ret, &mut next).ok()?;
+            state = next.drain(..).next()?;
+        }
+        Some(state)
     }
 
     /// The values that an operation of a built-in object reads and writes, so that a cut-down

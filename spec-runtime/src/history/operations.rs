@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::report::Entry;
 use super::{HistoryChecker, HistoryVerdict, Object};
 use crate::Value;
+use crate::log::Place;
 
 /// Calls and returns by clients, in the order in which they happened.
 ///
@@ -59,6 +61,11 @@ impl<Op, Ret> Operation<Op, Ret> {
     /// Whether it is known to have had no effect.
     pub fn is_failed(&self) -> bool {
         self.failed
+    }
+
+    /// When it returned, or the greatest time if it didn't.
+    pub(super) fn end_time(&self) -> usize {
+        self.end.as_ref().map_or(usize::MAX, |(end, _)| *end)
     }
 }
 
@@ -155,6 +162,39 @@ impl<Op, Ret> History<Op, Ret> {
     #[track_caller]
     pub fn is_sequentially_consistent<O: Object<Op = Op, Ret = Ret>>(&self, object: &O) -> bool {
         is_accepted(self.checker(object).sequential(true))
+    }
+
+    /// Where an operation is called, for a message.
+    pub(super) fn place(&self, index: usize) -> Place {
+        let source = self.source.as_ref();
+        Place {
+            file: source.map(|it| it.file.as_str().into()),
+            line: Some(
+                source
+                    .and_then(|it| it.lines.get(index))
+                    .map_or(index + 1, |it| it.0),
+            ),
+        }
+    }
+
+    /// The operation as a report shows it, given the text of its call and of its result.
+    pub(super) fn entry(&self, index: usize, op: String, ret: impl Fn(&Ret) -> String) -> Entry {
+        let operation = &self.operations[index];
+        let lines = |index: usize| self.source.as_ref()?.lines.get(index).copied();
+        let line = |index| lines(index).map(|(call, _)| call);
+        Entry {
+            index,
+            client: operation.client,
+            op,
+            call: operation.call,
+            end: operation.end.as_ref().map(|(end, it)| (*end, ret(it))),
+            is_failed: operation.failed,
+            has_no_result: false,
+            lines: lines(index),
+            shares_line: [index.wrapping_sub(1), index + 1]
+                .map(line)
+                .contains(&line(index)),
+        }
     }
 
     /// The history as it stood just after this operation had returned.

@@ -17,6 +17,22 @@ pub enum HistoryVerdict {
     Incomplete(Limit),
 }
 
+impl HistoryVerdict {
+    pub(super) fn limit(&self) -> Option<&Limit> {
+        match self {
+            Self::Incomplete(limit) => Some(limit),
+            _ => None,
+        }
+    }
+
+    /// Makes an acceptance incomplete.
+    pub(crate) fn withhold(&mut self, reason: Limit) {
+        if *self == Self::Accepted {
+            *self = Self::Incomplete(reason);
+        }
+    }
+}
+
 /// The result of [`HistoryChecker::run`](super::HistoryChecker::run). Print it for people.
 ///
 /// Operations are given by their index in [`History::operations`](super::History::operations).
@@ -36,6 +52,8 @@ pub struct HistoryReport {
     pub(crate) elapsed: Duration,
     pub(crate) witness: Option<Vec<usize>>,
     pub(crate) rejection: Option<Rejection>,
+    /// If a limit stopped the search, the first return that no order had explained by then.
+    pub(crate) stopped_at: Option<Entry>,
     pub(crate) window: super::window::Window,
 }
 
@@ -48,10 +66,7 @@ impl HistoryReport {
     /// If the verdict is incomplete, the limit that was reached. A history that can't be read has
     /// no report, so there is no error to ask for.
     pub fn limit(&self) -> Option<&Limit> {
-        match &self.verdict {
-            HistoryVerdict::Incomplete(limit) => Some(limit),
-            _ => None,
-        }
+        self.verdict.limit()
     }
 
     /// How long the check took, without reading the history.
@@ -88,10 +103,8 @@ impl HistoryReport {
 
     /// Makes an acceptance incomplete.
     pub(crate) fn withheld(mut self, reason: Limit) -> Self {
-        if self.verdict == HistoryVerdict::Accepted {
-            self.verdict = HistoryVerdict::Incomplete(reason);
-            self.witness = None;
-        }
+        self.verdict.withhold(reason);
+        self.witness = None;
         self
     }
 
@@ -172,6 +185,7 @@ pub(crate) struct Entry {
     pub(crate) op: String,
     pub(crate) call: usize,
     pub(crate) end: Option<(usize, String)>,
+    pub(crate) is_failed: bool,
     /// Whether it should return `None`, whatever happens.
     pub(crate) has_no_result: bool,
     pub(crate) lines: Option<(usize, usize)>,

@@ -6,10 +6,14 @@ use super::Object;
 use super::evidence::Evidence;
 use super::search::{Allowance, Condition, Decision, Search, Stuck};
 use crate::control::Cuts;
+use crate::value::codec::encoded;
 use crate::value::comparison::sort_distinct;
 
 /// How many more operations a cut may remove because they depended on the removed operations.
 const MAX_REPAIRS: usize = 40;
+
+/// A history of more operations than this is long.
+const LONG: usize = 1_000;
 
 /// A history that has been cut down.
 pub(super) struct Core {
@@ -69,16 +73,25 @@ pub(super) fn shrink<O: Object>(
         pinned: evidence.needs.reach(&[stuck.culprit], |_| true),
         evidence,
         support: Support::None,
+        last_tried: Vec::new(),
         allowance,
         work: 20_000_000 + 1_000 * ops.len() as u64,
     };
     shrinker.support = shrinker.support(&kept, &stuck.order);
+    // Each try at a long history is dear, so the writes that may never have happened go in one.
+    let is_idle = |op: &&usize| {
+        let operation = &search.history.operations[**op];
+        operation.end.is_none()
+            && !search.object.touches(&operation.op, None).is_empty()
+            && shrinker.evidence.needed_by.reach(&[**op], |_| true).len() == 1
+    };
+    if kept.len() > LONG {
+        let unwanted = Vec::from_iter(kept.iter().filter(is_idle).copied());
+        kept = shrinker.cut(&kept, &unwanted).unwrap_or(kept);
+    }
     let mut cuts = Cuts::disjoint(kept.len());
     while let Some(cut) = cuts.next(kept.len()).filter(|_| shrinker.work > 0) {
-        let fewer = shrinker.without(&kept, &kept[cut]);
-        if let Some(fewer) = fewer.and_then(|fewer| shrinker.still_failing(fewer)) {
-            kept = fewer;
-        }
+        kept = shrinker.cut(&kept, &kept[cut]).unwrap_or(kept);
     }
     Core {
         ops: kept,
@@ -105,11 +118,22 @@ struct Shrinker<'a, O: Object> {
     evidence: Evidence,
     /// The support in the whole history, which a cut must keep.
     support: Support,
+    /// Where nearly all is pinned, many cuts in a row leave the same operations.
+    last_tried: Vec<usize>,
     allowance: Allowance<'a>,
     work: u64,
 }
 
 impl<O: Object> Shrinker<'_, O> {
+    /// What is left without the `unwanted` operations, if that fails for the same reason.
+    fn cut(&mut self, ops: &[usize], unwanted: &[usize]) -> Option<Vec<usize>> {
+        let fewer = self
+            .without(ops, unwanted)
+            .filter(|fewer| *fewer != self.last_tried)?;
+        self.last_tried.clone_from(&fewer);
+        self.still_failing(fewer)
+    }
+
     /// Removes the unpinned `unwanted` operations and their dependents. `None` if all are pinned.
     fn without(&self, ops: &[usize], unwanted: &[usize]) -> Option<Vec<usize>> {
         let unpinned = unwanted.iter().filter(|op| !self.pinned.contains(op));
@@ -137,7 +161,7 @@ impl<O: Object> Shrinker<'_, O> {
                             || self.support(&ops, &stuck.order) >= self.support);
                     return is_same.then_some(ops);
                 }
-                Decision::Stopped(_) => {
+                Decision::Stopped(..) => {
                     self.work = 0;
                     break;
                 }
@@ -150,6 +174,8 @@ impl<O: Object> Shrinker<'_, O> {
     fn support(&self, ops: &[usize], order: &[usize]) -> Support {
         /// A nondeterministic object is followed in no more states than this.
         const MAX_STATES: usize = 64;
+        /// Each step copies the state, so a large collection is followed only part of the way.
+        const MAX_BYTES: usize = 1 << 21;
         let Search {
             history, object, ..
         } = self.search;
@@ -171,8 +197,10 @@ impl<O: Object> Shrinker<'_, O> {
         let enables =
             |op: usize, is_placed| after(&initial, op, is_placed).is_some_and(|it| fits(&it));
         let mut rest = order.iter();
+        let mut bytes = 0;
         let mut along = std::iter::successors(Some(initial.clone()), |states| {
-            after(states, *rest.next()?, true)
+            bytes += encoded(states).len();
+            after(states, *rest.next().filter(|_| bytes < MAX_BYTES)?, true)
         });
         if order.iter().rev().any(|op| enables(*op, true)) || along.any(|states| fits(&states)) {
             Support::Placed

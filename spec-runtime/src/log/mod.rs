@@ -36,6 +36,7 @@ pub(crate) use holdback::Holdback;
 pub use layer::RecorderLayer;
 pub(crate) use numbering::{Numbering, Reading};
 pub use read::LogReader;
+pub(crate) use read::open;
 pub use recorder::Recorder;
 pub use stamp::Clock;
 pub(crate) use tail::Tail;

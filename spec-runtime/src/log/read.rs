@@ -76,9 +76,7 @@ impl LogReader {
 
     /// As [`Log::read`].
     pub fn read<E: DeserializeOwned>(&self, path: impl AsRef<Path>) -> Result<Log<E>, LogError> {
-        let name = path.as_ref().to_string_lossy();
-        let unreadable = |cause| LogError::in_file(&name, None, LogCause::Io(cause));
-        let file = File::open(&path).map_err(unreadable)?;
+        let (name, file) = open(path.as_ref())?;
         self.read_from(&name, BufReader::with_capacity(BUFFER_BYTES, file))
     }
 
@@ -90,6 +88,32 @@ impl LogReader {
     ) -> Result<Log<E>, LogError> {
         let mut lines = Lines::new(self, name, reader);
         Log::gather(Some(Arc::from(name)), || lines.next())
+    }
+
+    /// Gives `add` each event with its line, and keeps none.
+    pub(crate) fn for_each<E: DeserializeOwned>(
+        &self,
+        name: &str,
+        reader: impl BufRead,
+        mut add: impl FnMut(usize, E) -> Result<(), LogError>,
+    ) -> Result<(), LogError> {
+        let mut lines = Lines::new(self, name, reader);
+        loop {
+            match lines.next()? {
+                Next::Event(event, line) => add(line, event)?,
+                Next::Skipped | Next::Idle => {}
+                Next::End => return Ok(()),
+            }
+        }
+    }
+}
+
+/// Opens a file, and gives the name that reports have for it.
+pub(crate) fn open(path: &Path) -> Result<(String, File), LogError> {
+    let name = path.to_string_lossy().into_owned();
+    match File::open(path) {
+        Ok(file) => Ok((name, file)),
+        Err(cause) => Err(LogError::in_file(&name, None, LogCause::Io(cause))),
     }
 }
 

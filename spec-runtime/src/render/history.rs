@@ -36,10 +36,21 @@ impl HistoryReport {
                 out,
                 self.warnings().iter().map(|it| format!("  warning: {it}")),
             )?;
+            write_lines(out, self.progress().map(|it| format!("  {it}")))?;
             self.rejection
                 .iter()
                 .try_for_each(|rejection| explain(out, rejection))
         })
+    }
+
+    /// How far an incomplete check got.
+    pub(super) fn progress(&self) -> Option<String> {
+        let entry = self.stopped_at.as_ref()?;
+        let key = if self.keys > 1 { " on its key" } else { "" };
+        Some(format!(
+            "an order was found for all that returned{key} before client {}, {entry}",
+            entry.client
+        ))
     }
 
     pub(super) fn extent(&self) -> String {
@@ -168,6 +179,7 @@ impl Display for Entry {
         match &self.end {
             Some(_) if self.returns_nothing() => {}
             Some((_, ret)) => write!(f, " -> {}", Excerpt(ret))?,
+            None if self.is_failed => f.write_str(", failed")?,
             None => f.write_str(", indeterminate")?,
         }
         write!(f, " ({})", self.place(""))

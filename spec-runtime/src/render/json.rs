@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 
+use super::examples::paragraphs;
 use crate::drive::report::{DriveSummary, Mode};
 use crate::explore::CheckSummary;
-use crate::history::{HistoryReport, Rejection};
+use crate::history::anomalies::Subject;
+use crate::history::report::Entry;
+use crate::history::{Anomaly, AnomalyReport, HistoryReport, Rejection};
 use crate::machine::{Arm, Refutation};
 use crate::{CheckReport, DriveReport, LogBatch, LogReport, LogVerdict, Model, Verdict, Warning};
 
@@ -143,6 +146,46 @@ impl HistoryReport {
             "warnings": sentences(self.warnings()),
         }))
     }
+}
+
+impl AnomalyReport {
+    /// The report's facts, as `isolation --json` and `workload --json` print them.
+    pub fn to_json(&self) -> Json {
+        let (model, workload) = match self.subject {
+            Subject::Model(model) => (Some(model.name()), None),
+            Subject::Workload(workload) => (None, Some(workload.name())),
+        };
+        let models = |fit| model.map(|_| self.models_that(fit));
+        applicable(json!({
+            "verdict": self.verdict().to_string(),
+            "file": self.file,
+            "operations": self.operations,
+            "model": model,
+            "workload": workload,
+            "anomalies": Vec::from_iter(self.anomalies.iter().map(Anomaly::name)),
+            "examples": Vec::from_iter(self.anomalies.iter().map(example)),
+            "fits": models(Some(true)),
+            "violates": models(Some(false)),
+            "undecided": models(None),
+            "counts": workload.map(|_| BTreeMap::from_iter(self.counts.iter().copied())),
+            "limit": self.limit().map(ToString::to_string),
+            "seconds": self.elapsed().as_secs_f64(),
+            "warnings": sentences(self.warnings()),
+        }))
+    }
+}
+
+fn example(anomaly: &Anomaly) -> Json {
+    let names = anomaly.names();
+    let operation = |it: &Entry| {
+        applicable(json!({"name": names[&it.index], "index": it.index, "lines": it.lines}))
+    };
+    let paragraphs = paragraphs(anomaly).into_iter();
+    json!({
+        "anomaly": anomaly.name,
+        "operations": Vec::from_iter(anomaly.operations.iter().map(operation)),
+        "sentences": Vec::from_iter(paragraphs.flat_map(|it| [it.lead].into_iter().chain(it.sentences))),
+    })
 }
 
 fn arms(counted: impl Iterator<Item = (Arm, u64)>) -> Json {

@@ -3,11 +3,13 @@
 //! The file for each kind of report words its parts as sentences. Text and pages both lay those
 //! out, and neither reads the other's output.
 
+mod anomalies;
 pub(crate) mod batch;
 mod check;
 mod counterexample;
 pub(crate) mod coverage;
 mod drive;
+mod examples;
 mod formats;
 mod history;
 #[cfg(feature = "html")]

@@ -8,7 +8,7 @@ static NAMES_FLAGS: AtomicBool = AtomicBool::new(false);
 
 /// The methods that have a flag of the same name.
 const FLAGS: &str = "bounded_liveness delay deny_warnings exact full_audit max_depth max_memory \
-    max_state_growth max_states max_time merge nodes only peer_timeout prefix remember_steps resume \
+    max_state_growth max_states max_time merge nodes only operation peer_timeout prefix remember_steps resume \
     skip_text weight witness work_dir";
 
 /// From now on, every [`Advice`] names flags.

@@ -68,9 +68,9 @@ fn assert_hung(report: &DriveReport<lossy::Spec>) {
     let steps = report.steps();
     let (last, earlier) = steps.split_last().unwrap();
     let mut queue = Vec::new();
-    earlier
-        .iter()
-        .for_each(|step| drop(apply(&mut queue, step)));
+    for step in earlier {
+        apply(&mut queue, step);
+    }
     assert!(hangs(&queue, last));
 }
 

@@ -108,7 +108,8 @@ fn a_queue_that_starts_with_elements_is_no_harder() {
 #[test]
 fn budgets_end_a_hopeless_search() {
     let mut history = History::new();
-    (0..30).for_each(|client| history.call(client, StackOp::Push(client)));
+    // One element is pushed twice, so there is no monitor.
+    (0..30).for_each(|client| history.call(client, StackOp::Push(client % 29)));
     (0..30).for_each(|client| history.returned(client, None));
     history.call(0, StackOp::Pop);
     history.returned(0, Some(99));

@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::evidence::lines_kept;
 use crate::linearize;
 
-fn shared(path: &str) -> PathBuf {
+pub fn shared(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../../shared")
         .join(path)

@@ -70,3 +70,11 @@ struct CommandLine;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/walks.md")]
 struct Walks;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/transactions.md")]
+struct Transactions;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/workloads.md")]
+struct Workloads;

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use super::counter::{WideCounter, amount};
 use crate::cli::independent::Independent;
-use crate::cli::objects::{Literal, list, non_nil};
+use crate::cli::objects::{Literal, non_nil};
 use crate::history::objects::{
     KvOp, MultiRegister, Mutex, Queue, QueueOp, Register, RegisterOp, SetObject, SetOp, SetRet,
     Stack, StackOp, StartingAt, Strings,
@@ -213,7 +213,7 @@ impl<O: Initial> Initial for Independent<O> {
     const DEFAULT: &str = O::DEFAULT;
 
     fn starting(value: &Form) -> Result<Self, &'static str> {
-        O::starting(value).map(Self)
+        O::starting(value).map(Self::new)
     }
 
     fn guesses<'a>(clue: &Clue<'a, Self>) -> Vec<String> {
@@ -231,7 +231,9 @@ impl<O: Initial> Initial for Independent<O> {
 }
 
 fn elements(value: &Form) -> Result<Vec<Literal>, &'static str> {
-    let items = list(value).and_then(|items| items.iter().map(non_nil).collect());
+    let items = value
+        .list()
+        .and_then(|items| items.iter().map(non_nil).collect());
     items.ok_or("an array of elements other than null")
 }
 

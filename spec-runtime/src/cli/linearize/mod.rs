@@ -5,19 +5,19 @@ mod initial;
 mod other_start;
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 
-use super::arguments::size;
 use super::files::{Files, Format};
+use super::histories::{HistoryLimits, Inputs, read};
 use super::independent::{Independent, OneKey, keyed, on_key};
 use super::objects::{self as spelt, Literal, Parsed};
 use super::output::{Output, Status};
-use super::signals::{cancel_on_interrupt, reading_stdin};
+use super::signals::cancel_on_interrupt;
 use super::usage::UsageError;
-use super::validate::{is_stdin, read_stdin_once};
+use super::validate::read_stdin_once;
 use crate::history::objects::{
     MultiRegister, Mutex, Queue, Register, SetObject, Stack, StartingAt, Strings,
 };
@@ -31,9 +31,8 @@ pub(super) struct LinearizeArguments {
     /// The sequential object
     pub(super) object: ObjectName,
 
-    /// Files of Jepsen's records, as EDN, JSON or a text log, or of intervals; - is standard input
-    #[arg(required = true, value_name = "HISTORY")]
-    pub(super) histories: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(super) inputs: Inputs,
 
     /// What the object starts with, or each of its keys, such as 0, null or [1,2]
     #[arg(long, value_name = "JSON", allow_negative_numbers = true)]
@@ -51,25 +50,12 @@ pub(super) struct LinearizeArguments {
     #[arg(long)]
     pub(super) count_orders: bool,
 
-    /// Accept a history in which no operation returned; else it is incomplete
-    #[arg(long)]
-    pub(super) allow_empty: bool,
-
     /// How many keys to check at a time [default: one for each core]
     #[arg(long, value_name = "N")]
     pub(super) threads: Option<NonZeroUsize>,
 
-    /// Write the report as a page for a browser
-    #[arg(long, value_name = "FILE", help_heading = "Files")]
-    pub(super) html: Option<PathBuf>,
-
-    /// Give up on a history after this long, such as 30s or 10m
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, help_heading = "Limits")]
-    pub(super) max_time: Option<Duration>,
-
-    /// Give up on a history at this much memory, such as 512M [default: 2G]
-    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
-    pub(super) max_memory: Option<u64>,
+    #[command(flatten)]
+    pub(super) limits: HistoryLimits,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -90,7 +76,7 @@ pub(super) fn run(
     output: Output,
     files: &Files,
 ) -> Result<Status, UsageError> {
-    read_stdin_once(&arguments.histories)?;
+    read_stdin_once(&arguments.inputs.histories)?;
     let run = Run {
         arguments,
         output,
@@ -136,10 +122,10 @@ impl Run<'_> {
             .sequential(self.arguments.sequential)
             .cancel_with(&self.cancel)
             .threads(self.arguments.threads.map_or(0, usize::from));
-        if let Some(time) = self.arguments.max_time {
+        if let Some(time) = self.arguments.limits.max_time {
             checker = checker.max_time(time.saturating_sub(spent));
         }
-        if let Some(bytes) = self.arguments.max_memory {
+        if let Some(bytes) = self.arguments.limits.max_memory {
             checker = checker.max_memory(bytes);
         }
         checker
@@ -156,7 +142,7 @@ impl Run<'_> {
             Err(error) => return self.output.error(&error),
         };
         let has_own_keys = matches!(self.arguments.object, ObjectName::Kv);
-        let check = |path: &PathBuf| {
+        let check = |path: &Path| {
             if self.arguments.independent {
                 return self.file(
                     path,
@@ -172,11 +158,7 @@ impl Run<'_> {
             };
             self.file(path, &independent.0, op, &ret)
         };
-        let histories = &self.arguments.histories;
-        let read = histories.iter().take_while(|_| !self.cancel.is_cancelled());
-        let statuses = Vec::from_iter(read.map(check));
-        let unread = self.output.unread(histories.len() - statuses.len());
-        statuses.into_iter().fold(unread, Status::max)
+        (self.arguments.inputs).each(self.output, &self.cancel, check)
     }
 
     fn file<O: Initial>(
@@ -186,11 +168,9 @@ impl Run<'_> {
         op: impl Fn(&Record) -> Parsed<O::Op>,
         ret: impl Fn(&O::Op, &Record) -> Parsed<O::Ret>,
     ) -> Status {
-        let read = match is_stdin(path) {
-            true => reading_stdin(|it| History::from_reader("standard input", it, op, ret)),
-            false => History::read(path, op, ret),
-        };
-        match read {
+        match read(path, |name, input| {
+            History::from_reader(name, input, op, ret)
+        }) {
             Ok(history) => self.one(object, &history),
             Err(error) => self.output.error(&error),
         }
@@ -204,7 +184,7 @@ impl Run<'_> {
             ..
         } = self;
         // The JSON report has neither a cut-down history nor advice, so it needs no explanation.
-        let is_explained = !output.json || arguments.html.is_some();
+        let is_explained = !output.json || arguments.inputs.html.is_some();
         let checker = self
             .checker(history, object, Duration::ZERO)
             .shrink(is_explained);
@@ -213,7 +193,7 @@ impl Run<'_> {
         if let Some(rejection) = report.rejection.as_mut().filter(|_| is_explained) {
             rejection.other_start = other_start::find::<O>(history, rejection, self, start);
         }
-        if report.is_vacuous && !arguments.allow_empty {
+        if report.is_vacuous && !arguments.inputs.allow_empty {
             report = report.withheld(Limit::NothingChecked);
         }
         let mut report = output.judged(report, HistoryReport::deny_warnings);

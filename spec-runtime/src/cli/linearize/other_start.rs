@@ -36,7 +36,7 @@ pub(super) fn find<O: Initial>(
     let memory = (32 << 20) + 1_000 * operations.len() as u64;
     let is_accepted = |history: &History<O::Op, O::Ret>, object: &O| {
         let checker = run.checker(history, object, start.elapsed());
-        let memory = memory.min(run.arguments.max_memory.unwrap_or(memory));
+        let memory = memory.min(run.arguments.limits.max_memory.unwrap_or(memory));
         checker.max_memory(memory).verdict() == HistoryVerdict::Accepted
     };
     // Without real time, a later operation may come before the one at fault.

@@ -10,8 +10,8 @@
 
 use std::collections::HashMap;
 
-use super::components::{Successors, Tarjan};
 use super::graph::Graph;
+use crate::components::{Successors, Tarjan};
 use crate::model::formula::Formula;
 
 /// The limits on a formula's size, beside the 128 temporal operators that a set can hold.

@@ -6,7 +6,6 @@
 
 mod automaton;
 mod bits;
-mod components;
 mod graph;
 mod lasso;
 mod obligations;

@@ -4,8 +4,8 @@
 
 use super::automaton::{Automaton, Owed};
 use super::bits;
-use super::components::{Successors, Tarjan};
 use super::graph::{CUT_OFF, Graph};
+use crate::components::{Successors, Tarjan};
 use crate::search::monitor::Monitor;
 
 const UNREACHED: u32 = u32::MAX;

@@ -1,12 +1,13 @@
 //! Queues and stacks.
 
+use std::collections::VecDeque;
 use std::marker::PhantomData;
 
-use super::{encoded, fits};
+use super::fits;
 use crate::Value;
-use crate::history::Object;
 use crate::history::evidence::{Touch, Use};
-use crate::history::search::{Hint, Role};
+use crate::history::search::{Hint, Role, Values};
+use crate::history::{Object, Replayed};
 
 /// A FIFO queue that starts empty. It is checked much faster if no element is enqueued twice.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,15 @@ pub enum QueueOp<T> {
     Enqueue(T),
     /// Removes and returns the oldest element, if there is one.
     Dequeue,
+}
+
+impl<T> QueueOp<T> {
+    fn item(&self) -> Option<&T> {
+        match self {
+            Self::Enqueue(item) => Some(item),
+            Self::Dequeue => None,
+        }
+    }
 }
 
 impl<T: Value> Object for Queue<T> {
@@ -60,18 +70,14 @@ impl<T: Value> Object for Queue<T> {
         initial: &Vec<T>,
         op: &'a Self::Op,
         ret: Option<&'a Option<T>>,
+        values: &mut Values,
     ) -> Option<Hint<'a>> {
-        let role = match (op, ret) {
-            (QueueOp::Enqueue(item), _) if initial.contains(item) => None,
-            (QueueOp::Dequeue, Some(Some(item))) if initial.contains(item) => {
-                Some(Role::TakeInitial)
-            }
-            (QueueOp::Enqueue(item), _) => fits(ret, None).then(|| Role::Put(encoded(item))),
-            (QueueOp::Dequeue, Some(Some(item))) => Some(Role::Take(encoded(item))),
-            (QueueOp::Dequeue, Some(None)) => Some(Role::FindEmpty),
-            (QueueOp::Dequeue, None) => Some(Role::MaybeTake),
-        };
-        role.map(Hint::Fifo)
+        role(initial, op.item(), ret, values).map(Hint::Fifo)
+    }
+
+    fn replay(&self, items: Vec<T>, ops: &[Replayed<'_, Self::Op, Self::Ret>]) -> Option<Vec<T>> {
+        let ops = ops.iter().map(|(op, ret)| (op.item(), *ret));
+        replay(items, ops, VecDeque::pop_front)
     }
 
     fn touches(&self, op: &Self::Op, ret: Option<&Option<T>>) -> Vec<Touch> {
@@ -84,7 +90,7 @@ impl<T: Value> Object for Queue<T> {
     }
 }
 
-/// A stack that starts empty.
+/// A stack that starts empty. It is checked much faster if no element is pushed twice.
 #[derive(Clone, Debug, Default)]
 pub struct Stack<T>(PhantomData<T>);
 
@@ -103,6 +109,15 @@ pub enum StackOp<T> {
     Push(T),
     /// Removes and returns the newest element, if there is one.
     Pop,
+}
+
+impl<T> StackOp<T> {
+    fn item(&self) -> Option<&T> {
+        match self {
+            Self::Push(item) => Some(item),
+            Self::Pop => None,
+        }
+    }
 }
 
 impl<T: Value> Object for Stack<T> {
@@ -131,6 +146,21 @@ impl<T: Value> Object for Stack<T> {
         matches!(op, StackOp::Push(_))
     }
 
+    fn hint<'a>(
+        &self,
+        initial: &Vec<T>,
+        op: &'a Self::Op,
+        ret: Option<&'a Option<T>>,
+        values: &mut Values,
+    ) -> Option<Hint<'a>> {
+        role(initial, op.item(), ret, values).map(Hint::Lifo)
+    }
+
+    fn replay(&self, items: Vec<T>, ops: &[Replayed<'_, Self::Op, Self::Ret>]) -> Option<Vec<T>> {
+        let ops = ops.iter().map(|(op, ret)| (op.item(), *ret));
+        replay(items, ops, VecDeque::pop_back)
+    }
+
     fn touches(&self, op: &Self::Op, ret: Option<&Option<T>>) -> Vec<Touch> {
         match op {
             StackOp::Push(item) => vec![Use::Writes.of(item)],
@@ -143,4 +173,34 @@ impl<T: Value> Object for Stack<T> {
 
 fn with<T: Clone>(items: &[T], last: &T) -> Vec<T> {
     items.iter().chain([last]).cloned().collect()
+}
+
+/// The role of an operation that puts this `item` in, or else takes one out.
+fn role<T: Value>(
+    initial: &[T],
+    item: Option<&T>,
+    ret: Option<&Option<T>>,
+    values: &mut Values,
+) -> Option<Role> {
+    values.start_with(initial)?;
+    Some(match (item, ret) {
+        (Some(item), _) => Role::Put(values.written(0, item).filter(|_| fits(ret, None))?),
+        (None, Some(Some(item))) => Role::Take(values.number(item)),
+        (None, Some(None)) => Role::FindEmpty,
+        (None, None) => Role::MaybeTake,
+    })
+}
+
+fn replay<'a, T: Value>(
+    items: Vec<T>,
+    mut ops: impl Iterator<Item = (Option<&'a T>, Option<&'a Option<T>>)>,
+    take: fn(&mut VecDeque<T>) -> Option<T>,
+) -> Option<Vec<T>> {
+    let mut items = VecDeque::from(items);
+    let is_legal = ops.all(|(item, ret)| {
+        let taken = item.is_none().then(|| take(&mut items)).flatten();
+        items.extend(item.cloned());
+        fits(ret, taken.as_ref())
+    });
+    is_legal.then(|| items.into())
 }

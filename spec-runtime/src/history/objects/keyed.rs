@@ -7,8 +7,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::encoded;
 use crate::Value;
-use crate::history::Object;
 use crate::history::evidence::{Touch, Use};
+use crate::history::search::{Hint, SetRole, Values};
+use crate::history::{MicroOp, Object, Replayed};
 
 /// Registers by key. An operation is a list of accesses that happen at once, and returns the
 /// values that it read, in order.
@@ -48,15 +49,52 @@ impl<K: Value, T: Value> Object for MultiRegister<K, T> {
         ret: Option<&Vec<T>>,
         next: &mut Vec<Self::State>,
     ) {
-        let mut values = values.clone();
-        let mut read = Vec::new();
-        for access in op {
-            match access {
-                Access::Read(key) => read.push(values.get(key).unwrap_or(&self.0).clone()),
-                Access::Write(key, value) => drop(values.insert(key.clone(), value.clone())),
+        next.extend(self.replay(values.clone(), &[(op, ret)]));
+    }
+
+    fn replay(
+        &self,
+        mut values: Self::State,
+        ops: &[Replayed<'_, Self::Op, Vec<T>>],
+    ) -> Option<Self::State> {
+        for (op, ret) in ops {
+            let mut read = Vec::new();
+            for access in *op {
+                match access {
+                    Access::Read(key) => read.push(values.get(key).unwrap_or(&self.0).clone()),
+                    Access::Write(key, value) => drop(values.insert(key.clone(), value.clone())),
+                }
+            }
+            if ret.is_some_and(|ret| *ret != read) {
+                return None;
             }
         }
-        next.extend(ret.is_none_or(|ret| *ret == read).then_some(values));
+        Some(values)
+    }
+
+    fn hint<'a>(
+        &self,
+        initial: &Self::State,
+        op: &'a Self::Op,
+        ret: Option<&'a Vec<T>>,
+        values: &mut Values,
+    ) -> Option<Hint<'a>> {
+        let (mut steps, mut results) = (Vec::new(), Vec::new());
+        let mut read = ret.into_iter().flatten();
+        for access in op {
+            let (Access::Read(key) | Access::Write(key, _)) = access;
+            let (first, key) = (initial.get(key).unwrap_or(&self.0), values.number(key));
+            steps.push(match access {
+                Access::Write(_, new) => {
+                    MicroOp::Write(key, values.written(key, new).filter(|_| new != first)?)
+                }
+                Access::Read(_) => {
+                    results.extend(read.next().map(|value| values.seen(value, first)));
+                    MicroOp::Read(key)
+                }
+            });
+        }
+        (read.next().is_none()).then(|| Hint::Registers(steps, ret.map(|_| results)))
     }
 
     fn is_read_only(&self, op: &Self::Op, _: Option<&Vec<T>>) -> bool {
@@ -143,23 +181,55 @@ impl<T: Value> Object for SetObject<T> {
         ret: Option<&SetRet<T>>,
         next: &mut Vec<BTreeSet<T>>,
     ) {
-        let mut after = set.clone();
-        let answer = match op {
-            SetOp::Add(item) => Some(after.insert(item.clone())),
-            SetOp::Remove(item) => Some(after.remove(item)),
-            SetOp::Contains(item) => Some(set.contains(item)),
-            SetOp::Read => None,
-        };
-        let is_possible = ret.is_none_or(|ret| match ret {
-            SetRet::Done => matches!(op, SetOp::Add(_) | SetOp::Remove(_)),
-            SetRet::Answer(given) => answer == Some(*given),
-            SetRet::Elements(items) => {
-                answer.is_none()
-                    && items.len() == set.len()
-                    && BTreeSet::from_iter(items).into_iter().eq(set)
-            }
+        next.extend(self.replay(set.clone(), &[(op, ret)]));
+    }
+
+    fn replay(
+        &self,
+        mut set: BTreeSet<T>,
+        ops: &[Replayed<'_, SetOp<T>, SetRet<T>>],
+    ) -> Option<BTreeSet<T>> {
+        let is_legal = ops.iter().all(|(op, ret)| {
+            let answer = match op {
+                SetOp::Add(item) => Some(set.insert(item.clone())),
+                SetOp::Remove(item) => Some(set.remove(item)),
+                SetOp::Contains(item) => Some(set.contains(item)),
+                SetOp::Read => None,
+            };
+            ret.is_none_or(|ret| match ret {
+                SetRet::Done => matches!(op, SetOp::Add(_) | SetOp::Remove(_)),
+                SetRet::Answer(given) => answer == Some(*given),
+                SetRet::Elements(items) => {
+                    answer.is_none()
+                        && items.len() == set.len()
+                        && BTreeSet::from_iter(items).into_iter().eq(&set)
+                }
+            })
         });
-        next.extend(is_possible.then_some(after));
+        is_legal.then_some(set)
+    }
+
+    fn hint<'a>(
+        &self,
+        initial: &BTreeSet<T>,
+        op: &'a SetOp<T>,
+        ret: Option<&'a SetRet<T>>,
+        values: &mut Values,
+    ) -> Option<Hint<'a>> {
+        use {SetOp::*, SetRet::*};
+        values.start_with(initial)?;
+        Some(Hint::Set(match (op, ret) {
+            (Add(item), None | Some(Done | Answer(true))) => SetRole::Add(values.written(0, item)?),
+            (Add(item), Some(Answer(false))) | (Contains(item), Some(Answer(true))) => {
+                SetRole::Has(values.number(item))
+            }
+            (Contains(item), Some(Answer(false))) => SetRole::Lacks(values.number(item)),
+            (Read, Some(Elements(items))) => {
+                SetRole::HasOnly(items.iter().map(|item| values.number(item)).collect())
+            }
+            (Read | Contains(_), None) => SetRole::Nothing,
+            _ => return None,
+        }))
     }
 
     fn is_read_only(&self, op: &SetOp<T>, ret: Option<&SetRet<T>>) -> bool {

@@ -2,8 +2,9 @@
 
 use super::fits;
 use crate::Value;
-use crate::history::Object;
 use crate::history::evidence::{Touch, Use};
+use crate::history::search::{Hint, Values};
+use crate::history::{MicroOp, Object};
 use crate::value::comparison::same;
 
 /// One value that can be read, written and compared-and-swapped.
@@ -57,6 +58,31 @@ impl<T: Value> Object for Register<T> {
 
     fn has_no_result(&self, op: &Self::Op) -> bool {
         !matches!(op, RegisterOp::Read)
+    }
+
+    fn hint<'a>(
+        &self,
+        initial: &T,
+        op: &'a Self::Op,
+        ret: Option<&'a Option<T>>,
+        values: &mut Values,
+    ) -> Option<Hint<'a>> {
+        let (read, written) = match (op, ret) {
+            (RegisterOp::Read, Some(value)) => (Some(value.as_ref()?), None),
+            (RegisterOp::Read, None) => (None, None),
+            _ if !fits(ret, None) => return None,
+            (RegisterOp::Write(new), _) => (None, Some(new)),
+            (RegisterOp::Cas(old, new), _) => (Some(old), Some(new)),
+        };
+        let mut steps = Vec::from_iter(read.map(|_| MicroOp::Read(0)));
+        if let Some(new) = written {
+            steps.push(MicroOp::Write(
+                0,
+                values.written(0, new).filter(|_| new != initial)?,
+            ));
+        }
+        let results = Vec::from_iter(read.map(|value| values.seen(value, initial)));
+        Some(Hint::Registers(steps, Some(results)))
     }
 
     fn touches(&self, op: &Self::Op, ret: Option<&Option<T>>) -> Vec<Touch> {

@@ -1,9 +1,9 @@
 //! Any object, with another initial state.
 
 use crate::Limit;
-use crate::history::Object;
 use crate::history::evidence::Touch;
-use crate::history::search::Hint;
+use crate::history::search::{Hint, Values};
+use crate::history::{Object, Replayed};
 
 /// An object that starts in a given state, such as a queue that already holds elements.
 ///
@@ -70,8 +70,13 @@ impl<O: Object> Object for StartingAt<O> {
         initial: &O::State,
         op: &'a O::Op,
         ret: Option<&'a O::Ret>,
+        values: &mut Values,
     ) -> Option<Hint<'a>> {
-        self.object.hint(initial, op, ret)
+        self.object.hint(initial, op, ret, values)
+    }
+
+    fn replay(&self, state: O::State, ops: &[Replayed<'_, O::Op, O::Ret>]) -> Option<O::State> {
+        self.object.replay(state, ops)
     }
 
     fn touches(&self, op: &O::Op, ret: Option<&O::Ret>) -> Vec<Touch> {

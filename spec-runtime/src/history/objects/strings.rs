@@ -8,7 +8,7 @@ use super::fits;
 use crate::Value;
 use crate::history::Object;
 use crate::history::evidence::{Touch, Use};
-use crate::history::search::{Hint, TextRole};
+use crate::history::search::{Hint, TextRole, Values};
 
 /// Strings by key. Every key starts with the empty string.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,8 +66,14 @@ impl Object for Kv {
         EMPTY.key(op)
     }
 
-    fn hint<'a>(&self, initial: &State, op: &'a KvOp, ret: Option<&'a Ret>) -> Option<Hint<'a>> {
-        EMPTY.hint(initial, op, ret)
+    fn hint<'a>(
+        &self,
+        initial: &State,
+        op: &'a KvOp,
+        ret: Option<&'a Ret>,
+        values: &mut Values,
+    ) -> Option<Hint<'a>> {
+        EMPTY.hint(initial, op, ret, values)
     }
 
     fn touches(&self, op: &KvOp, ret: Option<&Ret>) -> Vec<Touch> {
@@ -109,7 +115,13 @@ impl Object for Strings {
         Some(xxh3_64(op.key().as_bytes()))
     }
 
-    fn hint<'a>(&self, initial: &State, op: &'a KvOp, ret: Option<&'a Ret>) -> Option<Hint<'a>> {
+    fn hint<'a>(
+        &self,
+        initial: &State,
+        op: &'a KvOp,
+        ret: Option<&'a Ret>,
+        _: &mut Values,
+    ) -> Option<Hint<'a>> {
         let start = initial.get(op.key()).unwrap_or(&self.0);
         let text = match op {
             KvOp::Get(_) => ret

@@ -37,13 +37,34 @@ pub(super) fn deeper(depth: usize) -> Result<usize, String> {
 
 impl Form {
     pub(crate) fn is_nil(&self) -> bool {
-        *self == Self::Nil
+        matches!(self, Self::Nil)
     }
 
     pub(crate) fn text(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
             _ => None,
+        }
+    }
+
+    /// The items of an array, a vector or a list. A set has no order, so it gives `None`.
+    pub(crate) fn list(&self) -> Option<&[Self]> {
+        match self {
+            Self::List(items) => Some(items),
+            Self::Tagged(_, form) => form.list(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn tuple<const N: usize>(&self) -> Option<&[Self; N]> {
+        self.list()?.try_into().ok()
+    }
+
+    /// The members of a set or a list.
+    pub(crate) fn elements(&self) -> Option<Vec<&Self>> {
+        match self {
+            Self::Set(items) => Some(items.iter().collect()),
+            other => Some(other.list()?.iter().collect()),
         }
     }
 

@@ -50,6 +50,15 @@ impl Form {
 /// Collections are taken apart as raw text, since `serde_json` would round their numbers.
 fn form(json: &RawValue, depth: usize) -> Result<Form, String> {
     let text = json.get();
+    // Most of a long history is lists of small numbers, which need only one pass.
+    if let [b'[', b'0'..=b'9', ..] = text.as_bytes()
+        && let Ok(numbers) = serde_json::from_str::<Vec<i64>>(text)
+    {
+        let items = numbers
+            .into_iter()
+            .map(|it| Form::Number(Number::Small(it)));
+        return deeper(depth).map(|_| Form::List(items.collect()));
+    }
     let inner = |item| form(item, deeper(depth)?);
     Ok(match text.as_bytes().first() {
         Some(b'n') => Form::Nil,

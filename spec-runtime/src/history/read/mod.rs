@@ -1,6 +1,7 @@
 //! Reading histories from files.
 
 mod assemble;
+mod datum;
 mod form;
 #[cfg(feature = "edn")]
 mod jepsen;
@@ -8,17 +9,18 @@ mod json;
 mod number;
 mod record;
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+pub(crate) use datum::Datum;
 pub(crate) use form::Form;
 #[cfg(feature = "cli")]
 pub(crate) use record::Field;
 pub use record::Record;
 
 use super::History;
-use crate::{Log, LogCause, LogError};
+use crate::log::open;
+use crate::{LogCause, LogError, LogReader};
 use assemble::Assembler;
 
 /// A line number, and what is wrong on that line.
@@ -53,9 +55,7 @@ impl<Op, Ret> History<Op, Ret> {
         op: impl Fn(&Record) -> Result<Op, String>,
         ret: impl Fn(&Op, &Record) -> Result<Ret, String>,
     ) -> Result<Self, LogError> {
-        let name = path.as_ref().to_string_lossy();
-        let unreadable = |cause| LogError::in_file(&name, None, LogCause::Io(cause));
-        let file = File::open(&path).map_err(unreadable)?;
+        let (name, file) = open(path.as_ref())?;
         Self::from_reader(&name, file, op, ret)
     }
 
@@ -87,11 +87,8 @@ impl<Op, Ret> History<Op, Ret> {
         match [start.next(), start.next(), start.next()] {
             [None, ..] => {}
             [Some('{'), Some('"'), _] => {
-                let log = Log::<record::Fields>::from_reader(name, text.as_bytes())?;
-                for (index, fields) in log.iter().enumerate() {
-                    let line = log.place(index).line.unwrap_or(0);
-                    assembler.add(line, fields.clone()).map_err(invalid)?;
-                }
+                let add = |line, fields| assembler.add(line, fields).map_err(invalid);
+                LogReader::new().for_each(name, text.as_bytes(), add)?;
             }
             [Some('['), Some('{'), Some('"')] | [Some('['), Some(']'), None] => {
                 json::read_array(text, |line, fields| assembler.add(line, fields))

@@ -6,9 +6,68 @@ use std::fmt::{self, Display, Formatter};
 /// A number whose point is further than this from its first digit is written with an exponent.
 const MAX_PLAIN: i64 = 40;
 
-/// A decimal number. However it was spelt, it has one representation, so `7.0` equals `7`.
+/// A number. However it was spelt, it has one representation, so `7.0` equals `7`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Number {
+    /// Nearly all numbers are of this kind, which needs no allocation.
+    Small(i64),
+    Other(Box<Decimal>),
+}
+
+impl Number {
+    /// Parses a sign, digits, a fraction and an exponent. Only the digits are required.
+    pub(super) fn parse(text: &str) -> Option<Self> {
+        text.parse().ok().map(Self::Small).or_else(|| {
+            let decimal = Decimal::parse(text)?;
+            let small = decimal.whole().map(Self::Small);
+            small.or_else(|| Some(Self::Other(Box::new(decimal))))
+        })
+    }
+
+    /// The number, if it is whole and fits a `T`.
+    pub(crate) fn whole<T: TryFrom<i128>>(&self) -> Option<T> {
+        match self {
+            Self::Small(small) => T::try_from(i128::from(*small)).ok(),
+            Self::Other(decimal) => decimal.whole(),
+        }
+    }
+
+    fn decimal(&self) -> Decimal {
+        match self {
+            Self::Small(small) => Decimal::parse(&small.to_string()).unwrap_or_default(),
+            Self::Other(decimal) => Decimal::clone(decimal),
+        }
+    }
+}
+
+impl Ord for Number {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Small(own), Self::Small(other)) => own.cmp(other),
+            (Self::Other(own), Self::Other(other)) => own.compare(other),
+            _ => self.decimal().compare(&other.decimal()),
+        }
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// Writes JSON, and different text for different numbers.
+impl Display for Number {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Small(small) => write!(f, "{small}"),
+            Self::Other(decimal) => decimal.fmt(f),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Number {
+pub(crate) struct Decimal {
     is_negative: bool,
     /// There is no zero at either end, so the number 0 has no digits.
     digits: String,
@@ -16,9 +75,8 @@ pub(crate) struct Number {
     point: i64,
 }
 
-impl Number {
-    /// Parses a sign, digits, a fraction and an exponent. Only the digits are required.
-    pub(super) fn parse(text: &str) -> Option<Self> {
+impl Decimal {
+    fn parse(text: &str) -> Option<Self> {
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
         let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
@@ -37,8 +95,7 @@ impl Number {
         })
     }
 
-    /// The number, if it is whole and fits a `T`.
-    pub(crate) fn whole<T: TryFrom<i128>>(&self) -> Option<T> {
+    fn whole<T: TryFrom<i128>>(&self) -> Option<T> {
         let zeros = u32::try_from(self.point - self.digits.len() as i64).ok()?;
         let digits = match self.digits.as_str() {
             "" => 0,
@@ -51,10 +108,8 @@ impl Number {
     fn size(&self) -> (bool, i64, &str) {
         (!self.digits.is_empty(), self.point, &self.digits)
     }
-}
 
-impl Ord for Number {
-    fn cmp(&self, other: &Self) -> Ordering {
+    fn compare(&self, other: &Self) -> Ordering {
         match (self.is_negative, other.is_negative) {
             (false, false) => self.size().cmp(&other.size()),
             (true, true) => other.size().cmp(&self.size()),
@@ -64,14 +119,7 @@ impl Ord for Number {
     }
 }
 
-impl PartialOrd for Number {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-/// Writes JSON, and different text for different numbers.
-impl Display for Number {
+impl Display for Decimal {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { digits, point, .. } = self;
         let sign = if self.is_negative { "-" } else { "" };

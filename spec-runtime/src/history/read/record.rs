@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::Form;
+use super::{Datum, Form};
 
 /// The fields of a record that a check uses.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -123,6 +123,23 @@ impl Record {
 
     pub(crate) fn wrong(&self, field: &str, cause: impl Display) -> String {
         format!("the {field} of `{}` is wrong: {cause}", self.f)
+    }
+
+    pub(crate) fn expected(&self, what: &str, found: &Form) -> String {
+        let found = Datum::from(found);
+        self.wrong("value", format_args!("expected {what}, not {found:?}"))
+    }
+
+    /// Requires a completion to have a result. If the field were misspelt, every result would be
+    /// nil, and what was really returned would go unchecked.
+    pub(crate) fn answered(&self) -> Result<&Self, String> {
+        match self.value.is_missing() {
+            true => Err(format!(
+                "`{}` completes with neither a `result` nor a `value`; write one even if it is nil",
+                self.f
+            )),
+            false => Ok(self),
+        }
     }
 
     /// The record as a completion: a `result` takes the place of its value.

@@ -1,25 +1,12 @@
-//! A monitor for FIFO queues whose elements are distinct.
+//! A guide to an order for a FIFO queue whose elements are distinct, where its monitor has none.
 //!
 //! A search learns that two enqueues are in the wrong order only when they get to the head, by when
-//! it has exponentially many later choices to undo. Looking ahead to the dequeues avoids that. The
-//! monitor accepts nothing itself: it proves rejections, and guides a search to an order.
+//! it has exponentially many later choices to undo. Looking ahead to the dequeues avoids that.
 
 use std::collections::HashMap;
 
+use super::Role;
 use super::plan::{NEVER, Shape};
-
-/// What an operation does to a queue. Elements are encoded.
-#[derive(Debug)]
-pub enum Role {
-    Put(Vec<u8>),
-    Take(Vec<u8>),
-    /// Dequeues an element that the queue started with. Initial elements are ahead of all others,
-    /// so what the monitor proves of the others holds whatever happens to the initial elements.
-    TakeInitial,
-    FindEmpty,
-    /// An indeterminate dequeue.
-    MaybeTake,
-}
 
 /// The operations on one element.
 struct Element {
@@ -31,97 +18,29 @@ struct Element {
 pub(super) struct Fifo<'a> {
     shapes: &'a [Shape],
     elements: Vec<Element>,
-    /// The dequeues that returned an element which was never enqueued.
-    never_enqueued: Vec<usize>,
-    empties: Vec<usize>,
-    first_maybe_take: usize,
 }
 
 impl<'a> Fifo<'a> {
-    /// Returns `None` if an element is enqueued twice.
-    pub(super) fn new(shapes: &'a [Shape], roles: &[Role]) -> Option<Self> {
-        let mut fifo = Self {
-            shapes,
-            elements: Vec::new(),
-            never_enqueued: Vec::new(),
-            empties: Vec::new(),
-            first_maybe_take: NEVER,
-        };
-        let mut numbers = HashMap::new();
+    pub(super) fn new(shapes: &'a [Shape], roles: &[Role]) -> Self {
+        let (mut elements, mut numbers) = (Vec::new(), HashMap::new());
         for (put, role) in roles.iter().enumerate() {
             if let Role::Put(value) = role {
-                if numbers.insert(value, fifo.elements.len()).is_some() {
-                    return None;
-                }
-                fifo.elements.push(Element {
-                    put,
-                    takes: Vec::new(),
-                });
+                numbers.insert(value, elements.len());
+                let takes = Vec::new();
+                elements.push(Element { put, takes });
             }
         }
         for (op, role) in roles.iter().enumerate() {
-            match role {
-                Role::Put(_) | Role::TakeInitial => {}
-                Role::Take(value) => match numbers.get(value) {
-                    Some(number) => fifo.elements[*number].takes.push(op),
-                    None => fifo.never_enqueued.push(op),
-                },
-                Role::FindEmpty => fifo.empties.push(op),
-                Role::MaybeTake => {
-                    fifo.first_maybe_take = fifo.first_maybe_take.min(shapes[op].call)
-                }
+            if let Role::Take(value) = role
+                && let Some(number) = numbers.get(value)
+            {
+                elements[*number].takes.push(op);
             }
         }
-        for element in &mut fifo.elements {
+        for element in &mut elements {
             element.takes.sort_by_key(|op| shapes[*op].end);
         }
-        Some(fifo)
-    }
-
-    /// Finds the first dequeue that plainly no order can explain together with all earlier returns.
-    pub(super) fn refute(&self) -> Option<usize> {
-        let shapes = self.shapes;
-        // An element is surely in the queue from its enqueue's return until the first call that
-        // could remove it.
-        let stay = |element: &Element| {
-            let calls = element.takes.iter().map(|op| shapes[*op].call);
-            let first_take = calls.fold(self.first_maybe_take, usize::min);
-            (shapes[element.put].end, first_take)
-        };
-        let stays = self.elements.iter().map(stay);
-        let mut stays = Vec::from_iter(stays.filter(|(from, to)| from < to));
-        stays.sort_unstable();
-        // Each stay's end becomes the latest end so far. Overlapping stays merge into one period.
-        let mut periods = Vec::<(usize, usize)>::new();
-        let mut latest = 0;
-        for (from, to) in &mut stays {
-            latest = latest.max(*to);
-            *to = latest;
-            match periods.last_mut() {
-                Some(period) if *from < period.1 => period.1 = latest,
-                _ => periods.push((*from, latest)),
-            }
-        }
-        let spans = |list: &[(usize, usize)], from: usize, to: usize| {
-            let begun = list.partition_point(|(start, _)| *start < from);
-            list[..begun].last().is_some_and(|(_, end)| *end > to)
-        };
-
-        let mut refuted = self.never_enqueued.clone();
-        // A dequeue can't find the queue empty within such a period.
-        let is_within = |op: &&usize| spans(&periods, shapes[**op].call, shapes[**op].end);
-        refuted.extend(self.empties.iter().filter(is_within));
-        for Element { put, takes } in &self.elements {
-            // An element leaves once, not before it enters, and not while an older element remains.
-            let called = shapes[*put].call;
-            refuted.extend(takes.get(1));
-            refuted.extend(
-                takes.first().filter(|op| {
-                    shapes[**op].end < called || spans(&stays, called, shapes[**op].end)
-                }),
-            );
-        }
-        refuted.into_iter().min_by_key(|op| shapes[*op].end)
+        Self { shapes, elements }
     }
 
     /// Builds a guide for the returns before `refuted` returns, and adjusts the shapes: an

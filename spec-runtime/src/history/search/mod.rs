@@ -3,10 +3,10 @@
 //! No one search is best for both verdicts, so several take turns. Each may conclude only what its
 //! [`Style`] can prove.
 
-mod allowance;
 mod appends;
 mod fifo;
 mod hint;
+mod pieces;
 mod plan;
 mod race;
 mod states;
@@ -15,17 +15,18 @@ mod walk;
 
 use std::collections::HashMap;
 
-pub(crate) use allowance::Allowance;
+pub(super) use super::allowance::Allowance;
 pub use appends::TextRole;
-pub use fifo::Role;
-pub use hint::Hint;
+pub use hint::{Hint, Role, SetRole, Values};
+pub(super) use plan::{NEVER, Shape};
 
-use super::{History, Object};
+use super::monitors::{Conclusion, Monitor};
+use super::{History, Object, Replayed};
 use crate::Limit;
 use crate::tables::{Interner, NONE};
 use crate::value::Repr;
 use fifo::Fifo;
-use plan::{NEVER, Plan, Shape};
+use plan::Plan;
 use race::Race;
 use states::States;
 use walk::{Guide, Style, Walk};
@@ -36,14 +37,21 @@ pub(crate) enum Condition {
     Sequential,
 }
 
+/// A search is quicker than a monitor on fewer operations than this.
+const MONITORED_FROM: usize = 8;
+
+/// With more operations than this, no search is made just to improve on a monitor's explanation.
+const SEARCHED_UP_TO: usize = 2_000;
+
 /// A call with its result.
-type Class<'a, O> = (&'a <O as Object>::Op, Option<&'a <O as Object>::Ret>);
+type Class<'a, O> = Replayed<'a, <O as Object>::Op, <O as Object>::Ret>;
 
 /// The result of a search. An operation is identified by its index in the history.
 pub(super) enum Decision<S> {
     Accepted(Vec<usize>),
     Rejected(Stuck<S>),
-    Stopped(Limit),
+    /// It has the first return that no order had explained by then, if the search had begun.
+    Stopped(Limit, Option<usize>),
     /// The search used up its work without reaching a verdict.
     Undecided,
 }
@@ -98,7 +106,7 @@ impl<'a, O: Object> Search<'a, O> {
         work: &mut u64,
     ) -> Decision<O::State> {
         self.try_to_decide(ops, allowance, work)
-            .unwrap_or_else(Decision::Stopped)
+            .unwrap_or_else(|limit| Decision::Stopped(limit, None))
     }
 
     fn try_to_decide(
@@ -117,26 +125,63 @@ impl<'a, O: Object> Search<'a, O> {
         let is_linear = self.condition == Condition::Linearizable;
 
         let initial = self.object.initial();
+        let mut values = Values::default();
         let hint = |shape: &Shape| {
             let (op, ret) = classes[shape.class as usize];
-            self.object
-                .hint(&initial, op, ret)
-                .filter(|_| strategies.monitor)
+            self.object.hint(&initial, op, ret, &mut values)
         };
-        let roles = shapes.iter().map(|shape| hint(shape)?.fifo());
-        let fifo = roles
-            .collect::<Option<Vec<_>>>()
-            .and_then(|roles| Fifo::new(&shapes, &roles));
-        let refuted = fifo.as_ref().and_then(Fifo::refute);
-        let by_dequeues = fifo.map(|fifo| fifo.guide(refuted));
-        let guided = by_dequeues
-            .map(|(guide, shapes)| (Guide::Fifo(guide), shapes))
-            .or_else(|| {
-                let roles = shapes.iter().map(|shape| hint(shape)?.text());
-                let (guide, shapes) =
-                    appends::AppendGuide::new(&shapes, &roles.collect::<Option<Vec<_>>>()?)?;
-                Some((Guide::Appends(guide), shapes))
-            });
+        let hints = strategies
+            .monitor
+            .then(|| shapes.iter().map(hint).collect::<Option<Vec<_>>>());
+        let hints = hints.flatten().unwrap_or_default();
+        let monitor = (ops.len() >= MONITORED_FROM || !strategies.deepest)
+            .then(|| Monitor::new(&shapes, &hints, &values));
+        let Conclusion {
+            refuted,
+            order,
+            falls_short,
+        } = match monitor.flatten() {
+            Some(monitor) => match monitor.conclude(is_linear, allowance, work) {
+                // A search may need less.
+                Err(Limit::Memory(_)) => Conclusion::default(),
+                concluded => concluded?,
+            },
+            None => Conclusion::default(),
+        };
+        // Only the object itself can say that an order is legal.
+        let replayed = order.and_then(|order| {
+            let calls = order.iter().map(|op| classes[shapes[*op].class as usize]);
+            let state = self
+                .object
+                .replay(initial.clone(), &Vec::from_iter(calls))?;
+            Some((order.into_iter().map(|op| ops[op]).collect(), state))
+        });
+        match (replayed, refuted) {
+            (Some((order, _)), None) => return Ok(Decision::Accepted(order)),
+            (Some((order, state)), Some(op)) if !falls_short || ops.len() > SEARCHED_UP_TO => {
+                return Ok(Decision::Rejected(Stuck {
+                    culprit: ops[op],
+                    order,
+                    state,
+                    is_longest: !falls_short,
+                }));
+            }
+            _ => {}
+        }
+
+        let guided = if hints.is_empty() {
+            None
+        } else if let Some(roles) = hints.iter().map(Hint::fifo).collect::<Option<Vec<_>>>() {
+            let (guide, shapes) = Fifo::new(&shapes, &roles).guide(refuted);
+            Some((Guide::Fifo(guide), shapes))
+        } else {
+            let roles = hints
+                .into_iter()
+                .map(Hint::text)
+                .collect::<Option<Vec<_>>>();
+            let guide = roles.and_then(|roles| appends::AppendGuide::new(&shapes, &roles));
+            guide.map(|(guide, shapes)| (Guide::Appends(guide), shapes))
+        };
         // A linearization keeps each client's order too, and is much easier to find.
         let (guide, shortcut) = match guided {
             Some((guide, shapes)) => (Some(guide), Some(shapes)),
@@ -169,7 +214,7 @@ impl<'a, O: Object> Search<'a, O> {
             plan: &plan,
             ops,
             walks: walks.into_iter().flatten().map(start).collect(),
-            refuted: refuted.filter(|_| is_linear).map(|op| op as u32),
+            refuted: refuted.map(|op| op as u32),
             best: (0, Vec::new(), initial),
         };
         race.run(allowance, work)
@@ -207,7 +252,7 @@ impl<'a, O: Object> Search<'a, O> {
             shapes.push(Shape {
                 client: operation.client,
                 call: operation.call,
-                end: operation.end.as_ref().map_or(NEVER, |(end, _)| *end),
+                end: operation.end_time(),
                 class,
                 read_only: self.object.is_read_only(op, ret),
                 after: after.unwrap_or(NONE),

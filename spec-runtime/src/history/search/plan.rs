@@ -7,19 +7,19 @@ use crate::Limit;
 use crate::tables::{NONE, vec_bytes};
 
 /// The end of an indeterminate operation.
-pub(super) const NEVER: usize = usize::MAX;
+pub(crate) const NEVER: usize = usize::MAX;
 
 /// What the search knows of an operation.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
-    pub(super) client: usize,
-    pub(super) call: usize,
-    pub(super) end: usize,
+pub(crate) struct Shape {
+    pub(crate) client: usize,
+    pub(crate) call: usize,
+    pub(crate) end: usize,
     /// Operations with the same call and the same result have the same class.
-    pub(super) class: u32,
-    pub(super) read_only: bool,
+    pub(crate) class: u32,
+    pub(crate) read_only: bool,
     /// The same client's last operation that returned before this operation, or `NONE`.
-    pub(super) after: u32,
+    pub(crate) after: u32,
 }
 
 /// Which of the operations that returned are done.

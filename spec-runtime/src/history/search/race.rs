@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::plan::Plan;
 use super::walk::{Progress, Style, Walk};
-use super::{Allowance, Decision, Stuck};
+use super::{Allowance, Condition, Decision, Stuck};
 use crate::Limit;
 use crate::history::Object;
 
@@ -78,9 +78,10 @@ impl<'a, O: Object> Race<'a, O> {
         }
 
         let Some(culprit) = self.refuted else {
-            return limit
-                .filter(|_| self.walks.is_empty())
-                .map_or(Ok(Decision::Undecided), Err);
+            return Ok(match limit.filter(|_| self.walks.is_empty()) {
+                Some(limit) => Decision::Stopped(limit, self.overdue()),
+                None => Decision::Undecided,
+            });
         };
         while let Some(walk) = self.walks.pop_front() {
             self.retire(walk)?;
@@ -95,6 +96,14 @@ impl<'a, O: Object> Race<'a, O> {
             self.best = (time, order, state);
         }
         Ok(())
+    }
+
+    /// The first return that no linearization so far has explained.
+    fn overdue(&self) -> Option<usize> {
+        let is_linear = self.plan.condition == Condition::Linearizable;
+        let mut returns = self.plan.returns.iter().filter(|_| is_linear);
+        let overdue = returns.find(|op| self.plan.shape(**op).end >= self.best.0)?;
+        Some(self.ops[*overdue as usize])
     }
 
     fn rejected(

@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
+use super::pieces::Pieces;
 use super::{Allowance, Class};
 use crate::Limit;
 use crate::history::Object;
-use crate::tables::{Interner, WordMap, map_bytes, vec_bytes};
+use crate::tables::{WordMap, map_bytes, vec_bytes};
 use crate::value::Repr;
 
 pub(super) struct States<'a, O: Object> {
     object: &'a O,
     classes: &'a [Class<'a, O>],
-    interner: Interner,
+    interner: Pieces,
     /// Maps a state and a class to a range of `targets`.
     steps: WordMap<(u32, u32)>,
     pub(super) targets: Vec<u32>,
@@ -34,9 +35,9 @@ impl<'a, O: Object> States<'a, O> {
     ) -> Self {
         let initial = object.initial();
         let mut encoding = Vec::new();
-        let mut interner = Interner::default();
+        let mut interner = Pieces::default();
         initial.encode(&mut encoding);
-        interner.intern(&encoding);
+        interner.intern(&mut encoding);
         Self {
             object,
             classes,
@@ -71,7 +72,7 @@ impl<'a, O: Object> States<'a, O> {
         self.allowance.check(self.bytes())?;
         if self.loaded.0 != state {
             self.loaded.0 = state;
-            self.loaded.1.decode_into(&mut self.interner.get(state));
+            self.loaded.1.decode_into(&mut &*self.interner.get(state));
         }
         let (op, ret) = self.classes[class as usize];
         self.object
@@ -81,13 +82,13 @@ impl<'a, O: Object> States<'a, O> {
             self.encoding.clear();
             next.encode(&mut self.encoding);
             self.work += self.encoding.len() as u64 / 32;
-            self.targets.push(self.interner.intern(&self.encoding));
+            self.targets.push(self.interner.intern(&mut self.encoding));
         }
         Ok((start, self.targets.len() as u32))
     }
 
     pub(super) fn get(&self, state: u32) -> O::State {
-        O::State::decode(&mut self.interner.get(state))
+        O::State::decode(&mut &*self.interner.get(state))
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -4,7 +4,7 @@ use oorandom::Rand32;
 
 use crate::history::{History, Interval, Object};
 
-pub(super) fn below(random: &mut Rand32, bound: usize) -> usize {
+pub(crate) fn below(random: &mut Rand32, bound: usize) -> usize {
     random.rand_range(0..bound as u32) as usize
 }
 

@@ -2,7 +2,8 @@
 
 mod brute_force;
 mod evidence;
-mod generate;
+pub(super) mod generate;
+mod monitors;
 
 use oorandom::Rand32;
 
@@ -119,7 +120,7 @@ fn compare<O: Object>(history: &History<O::Op, O::Ret>, object: &O, sequential: 
                 orders.is_empty() && is_placed_right && beginnings.contains(&stuck.order)
             }
             Decision::Undecided => !is_exact,
-            Decision::Stopped(_) => false,
+            Decision::Stopped(..) => false,
         };
         assert!(is_right, "{condition:?}, {strategies:?}: {history:?}");
     }
@@ -278,40 +279,6 @@ fn objects_that_start_in_another_state() {
         pick(&ops),
         &options(["", "a", "b", "ab", "abb"].map(String::from)),
     );
-}
-
-/// Compares the monitor with the plain search, on histories too long for brute force.
-#[test]
-fn the_queue_monitor_agrees_with_the_plain_search() {
-    let object = Queue::new();
-    let rets = options(0..16);
-    for seed in 0..3 * HISTORIES {
-        let history = generate::history(
-            &mut Rand32::new(seed),
-            &object,
-            8 + seed as usize % 9,
-            &distinct,
-            &rets,
-        );
-        let culprit = |strategies| {
-            let search = Search {
-                history: &history,
-                object: &object,
-                condition: Condition::Linearizable,
-                strategies,
-            };
-            match search.decide(
-                &search.everything(),
-                Allowance::whole(&Limits::default().start()),
-                &mut { u64::MAX },
-            ) {
-                Decision::Rejected(stuck) => Some(stuck.culprit),
-                Decision::Accepted(_) => None,
-                _ => panic!("no verdict"),
-            }
-        };
-        assert_eq!(culprit(Strategies::ALL), culprit(ALONE[0].0), "{history:?}");
-    }
 }
 
 #[test]

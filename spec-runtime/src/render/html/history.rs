@@ -28,6 +28,7 @@ impl HistoryReport {
         page.extent = Some(self.extent());
         let warnings = self.warnings().iter();
         page.caveats.extend(warnings.map(ToString::to_string));
+        page.caveats.extend(self.progress());
         page.walkthroughs
             .extend((!self.window.operations.is_empty()).then(|| walkthrough(self)));
         page.finish()

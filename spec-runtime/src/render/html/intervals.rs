@@ -41,8 +41,17 @@ pub(super) struct Chart {
     bars: Vec<Bar>,
     /// The linearization points, in order.
     points: Vec<Point>,
+    arrows: Vec<Arrow>,
     width: usize,
     height: usize,
+}
+
+struct Arrow {
+    /// An SVG path, with the arrow's head.
+    path: String,
+    word: &'static str,
+    x: usize,
+    y: usize,
 }
 
 struct Bar {
@@ -72,6 +81,7 @@ impl Item<'_> {
         match &self.entry.end {
             Some(_) if self.entry.returns_nothing() => op,
             Some((_, ret)) => format!("{op} → {}", clipped(ret, MAX_LABEL_BYTES)),
+            None if self.entry.is_failed => format!("{op} → failed"),
             None => format!("{op} → ?"),
         }
     }
@@ -105,6 +115,7 @@ impl Chart {
             clients: Vec::new(),
             bars: Vec::new(),
             points: Vec::new(),
+            arrows: Vec::new(),
             width: right + TICK,
             height: 0,
         };
@@ -139,6 +150,21 @@ impl Chart {
         chart
     }
 
+    /// Adds arrows between the bars of these frames, each with a word beside it.
+    pub(super) fn with_arrows(
+        mut self,
+        arrows: impl Iterator<Item = (usize, usize, &'static str)>,
+    ) -> Self {
+        // The rows are moved apart to make room.
+        self.height *= 2;
+        self.clients.iter_mut().for_each(|(_, height)| *height *= 2);
+        (self.bars.iter_mut()).for_each(|bar| bar.top = 2 * bar.top - BAR_TOP + ROW_HEIGHT / 2);
+        let bar = |step| self.bars.iter().find(|bar| bar.step == step);
+        let arrow = |(from, to, word)| Some(Arrow::new(bar(from)?, bar(to)?, word));
+        self.arrows = arrows.filter_map(arrow).collect();
+        self
+    }
+
     /// An SVG path through the points, with a gap wherever a point of the order isn't shown.
     fn thread(&self) -> String {
         let mut previous = None;
@@ -147,6 +173,26 @@ impl Chart {
             format!("{}{x} {y}", if is_next { 'L' } else { 'M' })
         };
         self.points.iter().map(segment).collect()
+    }
+}
+
+impl Arrow {
+    fn new(from: &Bar, to: &Bar, word: &'static str) -> Self {
+        // Those that go down and those that go up keep to different thirds, so they don't overlap.
+        let is_down = (from.top, from.left) < (to.top, to.left);
+        let x = |bar: &Bar| (bar.left + bar.width * if is_down { 2 } else { 1 } / 3) as f64;
+        let y = |bar: &Bar, is_bottom| (bar.top + if is_bottom { BAR_HEIGHT } else { 0 }) as f64;
+        let (x1, y1) = (x(from), y(from, is_down));
+        let (x2, y2) = (x(to), y(to, is_down == (from.top == to.top)));
+        let angle = (y1 - y2).atan2(x1 - x2);
+        let [left, right] = [angle - 0.45, angle + 0.45]
+            .map(|barb| format!("{:.0} {:.0}", x2 + 8.0 * barb.cos(), y2 + 8.0 * barb.sin()));
+        Self {
+            path: format!("M{x1} {y1}L{x2} {y2}M{left}L{x2} {y2}L{right}"),
+            word,
+            x: x1.midpoint(x2) as usize + 14,
+            y: y1.midpoint(y2) as usize + 4,
+        }
     }
 }
 

@@ -7,11 +7,12 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `check`, `log`, `history`, `drive` | From each kind of report to a [`Page`](page::Page) |
+//! | `check`, `log`, `history`, `anomalies`, `drive` | From each kind of report to a [`Page`](page::Page) |
 //! | `explorer` | The pages that the explorer serves, from the same parts |
 //! | `behaviour`, `events`, `intervals` | The pictures. The first two are each a `timeline` |
 //! | `page`, `walkthrough`, `finding`, `tree`, `source`, `coverage`, `lanes` | What they share |
 
+mod anomalies;
 mod behaviour;
 mod check;
 mod coverage;

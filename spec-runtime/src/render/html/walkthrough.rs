@@ -30,6 +30,8 @@ pub(super) struct Walkthrough {
 pub(super) enum Picture {
     Timeline(Timeline),
     Intervals(Vec<Chart>),
+    /// The operations of an anomaly, which are in no order.
+    Example(Vec<Chart>),
 }
 
 #[derive(Default, Template)]

@@ -24,7 +24,13 @@ fn form(tokens: &mut Tokens<'_>, depth: usize) -> Result<Form, String> {
         Token::Open("{") => map(tokens, None, deeper(depth)?),
         Token::Open(open) => {
             let mut items = Vec::new();
-            while !tokens.closes(closer(open))? {
+            loop {
+                for word in tokens.plain_words().split_ascii_whitespace() {
+                    items.push(deeper(depth).and_then(|_| atom(word))?);
+                }
+                if tokens.closes(closer(open))? {
+                    break;
+                }
                 items.push(form(tokens, deeper(depth)?)?);
             }
             if open != "#{" {

@@ -49,6 +49,11 @@ pub(super) fn is_blank(char: char) -> bool {
     char.is_whitespace() || char == ','
 }
 
+#[inline]
+fn is_plain(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b':'
+}
+
 impl<'a> Tokens<'a> {
     /// The first character of the next form or closing bracket, if there is one.
     pub(super) fn peek(&mut self) -> Result<Option<char>, SyntaxError> {
@@ -88,6 +93,9 @@ impl<'a> Tokens<'a> {
         let mut closers = Vec::new();
         let mut forms = 1_usize;
         while forms > 0 {
+            if !closers.is_empty() {
+                self.plain_words();
+            }
             match self.token()? {
                 Token::Open(open) => closers.push(closer(open)),
                 Token::Close(close) if closers.pop() != Some(close) => {
@@ -100,6 +108,21 @@ impl<'a> Tokens<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Takes the words of only letters, digits and colons that come next, each with a space after
+    /// it. Most of a long history is such words, and they need no tokens.
+    #[inline]
+    pub(super) fn plain_words(&mut self) -> &'a str {
+        let mut end = 0;
+        for (at, byte) in self.rest.bytes().enumerate() {
+            match byte {
+                b' ' => end = at + 1,
+                _ if is_plain(byte) => {}
+                _ => break,
+            }
+        }
+        self.take(end)
     }
 
     fn token(&mut self) -> Result<Token<'a>, SyntaxError> {
@@ -139,11 +162,17 @@ impl<'a> Tokens<'a> {
         })
     }
 
+    #[inline]
     fn skip_blanks(&mut self) {
-        self.rest = self.rest.trim_start_matches(is_blank);
-        while self.rest.starts_with(';') {
-            self.take(self.rest.find('\n').unwrap_or(self.rest.len()));
-            self.rest = self.rest.trim_start_matches(is_blank);
+        loop {
+            match self.rest.as_bytes().first() {
+                Some(b' ' | b',' | b'\t'..=b'\r') => self.rest = &self.rest[1..],
+                Some(b';') => _ = self.take(self.rest.find('\n').unwrap_or(self.rest.len())),
+                Some(0x80..) if self.rest.starts_with(is_blank) => {
+                    self.rest = self.rest.trim_start();
+                }
+                _ => return,
+            }
         }
     }
 
@@ -153,7 +182,15 @@ impl<'a> Tokens<'a> {
         taken
     }
 
-    fn end_of_word(&self, from: usize) -> usize {
+    #[inline]
+    fn end_of_word(&self, mut from: usize) -> usize {
+        from += self.rest[from..]
+            .bytes()
+            .take_while(|byte| is_plain(*byte))
+            .count();
+        if let Some(b' ' | b',' | b']') = self.rest.as_bytes().get(from) {
+            return from;
+        }
         let ends =
             |char| is_blank(char) || matches!(char, '(' | ')' | '[' | ']' | '{' | '}' | '"' | ';');
         self.rest[from..]

@@ -1,6 +1,33 @@
-//! The share of a check's memory that one part of it may take.
+//! The limits of a history's check, and the share of its memory that one part of it may take.
 
-use crate::control::{Budget, Limit};
+use std::sync::LazyLock;
+
+use crate::control::{Budget, Limit, Limits, memory};
+
+pub(super) fn default_limits() -> Limits {
+    /// This is found once, since a spec may check a history in every state.
+    static MEMORY: LazyLock<u64> = LazyLock::new(|| memory::free().min(2 << 30));
+    Limits {
+        memory: Some(*MEMORY),
+        ..Limits::default()
+    }
+}
+
+/// The setters of a checker that has `limits`.
+macro_rules! limit_setters {
+    () => {
+        $crate::control::budget_setters!(limits);
+
+        /// Stops before it needs more bytes than this, beside the history itself. The default is
+        /// 2 GiB, or what is free if that is less.
+        pub fn max_memory(mut self, bytes: u64) -> Self {
+            self.limits.memory = Some($crate::control::memory::within_hard_limits(bytes, 0));
+            self
+        }
+    };
+}
+
+pub(super) use limit_setters;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Allowance<'a> {

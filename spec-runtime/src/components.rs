@@ -1,6 +1,6 @@
 //! Strongly connected components, by Tarjan's algorithm without recursion.
 
-pub(super) trait Successors {
+pub(crate) trait Successors {
     fn push_successors(&self, node: u32, out: &mut Vec<u32>);
 }
 
@@ -17,20 +17,20 @@ struct Frame {
     successors: usize,
 }
 
-pub(super) struct Tarjan {
+pub(crate) struct Tarjan {
     /// For each node, the earliest visit that it is known to reach.
     lowest: Vec<u32>,
 }
 
 impl Tarjan {
-    pub(super) fn new(nodes: usize) -> Self {
+    pub(crate) fn new(nodes: usize) -> Self {
         Self {
             lowest: vec![FINISHED; nodes],
         }
     }
 
     /// Gives `found` each component of the subgraph on `nodes`.
-    pub(super) fn components(
+    pub(crate) fn components(
         &mut self,
         nodes: &[u32],
         graph: &impl Successors,
@@ -41,7 +41,7 @@ impl Tarjan {
 
     /// As [`Self::components`], for those that `roots` reach. If that leaves some out, later calls
     /// may go through them too.
-    pub(super) fn components_from(
+    pub(crate) fn components_from(
         &mut self,
         roots: Vec<u32>,
         nodes: impl Iterator<Item = u32>,
