@@ -16,6 +16,7 @@ mod resources;
 mod scaling;
 mod stateright;
 mod streams;
+mod transactions;
 mod unoptimised;
 mod versions;
 mod walks;
@@ -34,6 +35,7 @@ const SECTIONS: &[Section] = &[
     ("streams", streams::run),
     ("orders", orders::run),
     ("histories", histories::run),
+    ("transactions", transactions::run),
     ("profiles", unoptimised::profiles),
     ("edit", unoptimised::edit),
     ("versions", versions::checking),
