@@ -139,9 +139,7 @@ impl OneKey {
     pub(super) fn admit(&self, call: &Record) -> Parsed<()> {
         let sign = if !call.key.is_nil() && *self.0.get_or_init(|| call.key.clone()) != call.key {
             "this call has another `key` than an earlier one"
-        } else if call.f() == "read"
-            && matches!(call.form().ok().and_then(Form::tuple), Some([_, Form::Nil]))
-        {
+        } else if call.f() == "read" && call.has_only_a_key() {
             "this `read` has a [key nil] tuple"
         } else {
             return Ok(());

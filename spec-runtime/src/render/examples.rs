@@ -7,7 +7,7 @@ use crate::history::Anomaly;
 use crate::history::anomalies::{Example, ShownStep};
 use crate::history::isolation::proof::{BadRead, Basis, Cycle, Dependency, Flaw, Proof, Site};
 use crate::history::workloads::{Absence, Breach};
-use crate::text::{Commas, Excerpt};
+use crate::text::Excerpt;
 
 /// A longer list is shown by its two ends.
 const MAX_ELEMENTS: usize = 40;
@@ -288,11 +288,11 @@ fn breach(breach: &Breach, names: &BTreeMap<usize, String>) -> String {
             expected,
             like,
         } => {
-            let like = Vec::from_iter(like.map(|it| format!(" as those of {} do", names[&it])));
+            let like = like.map(|it| format!(" as those of {} do", names[&it]));
             format!(
                 "The balances of {} sum to {total}, and not to {expected}{}.",
                 names[read],
-                Commas(&like)
+                like.unwrap_or_default()
             )
         }
         Breach::Negative { read, account } => {

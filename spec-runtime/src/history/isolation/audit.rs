@@ -40,12 +40,12 @@ impl<'a, K: Eq, V: Eq> Audit<'a, K, V> {
             && cover_all_orders(&Vec::from_iter(cycles.iter().map(assumptions)), allowance)?)
     }
 
-    pub(super) fn step(&self, site: Site) -> Option<&'a MicroOp<K, V>> {
+    fn step(&self, site: Site) -> Option<&'a MicroOp<K, V>> {
         self.0.operations.get(site.txn)?.op.get(site.step)
     }
 
     /// What a read returned.
-    pub(super) fn result(&self, read: Site) -> Option<&'a [V]> {
+    fn result(&self, read: Site) -> Option<&'a [V]> {
         let operation = self.0.operations.get(read.txn)?;
         let is_read = |step: &&MicroOp<K, V>| step.written().is_none();
         self.step(read).filter(is_read)?;

@@ -28,7 +28,7 @@ pub(super) struct Verdicts {
     /// The smallest proof of each name that rules out the same models.
     pub(super) findings: BTreeMap<(String, Vec<Isolation>), Finding>,
     accepted: Vec<Isolation>,
-    /// Tests skip the first attempts, which decide every small history.
+    /// How many attempts a search leaves out. It always makes the last.
     pub(super) skipped_attempts: usize,
     /// The transactions in the order of their commits, for the last model that was searched.
     order: Vec<usize>,
@@ -123,6 +123,8 @@ impl Verdicts {
                 Err(limit) => return Err(limit),
             }
         }
+        // The bounded attempts would only end as they just did.
+        self.skipped_attempts = usize::MAX;
         self.search(&dependencies, wanted, allowance, u64::MAX)
     }
 

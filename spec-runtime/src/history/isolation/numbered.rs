@@ -35,7 +35,6 @@ pub(crate) enum Unfit {
     TooLong(usize),
 }
 
-#[derive(Clone)]
 pub(crate) struct Txn {
     pub(super) client: usize,
     pub(crate) call: usize,
@@ -59,7 +58,6 @@ pub(super) struct Step {
     seen: Option<(u32, u32)>,
 }
 
-#[derive(Clone)]
 pub(crate) struct Numbered {
     pub(crate) has_lists: bool,
     /// These are in the order of their calls.

@@ -142,6 +142,11 @@ impl Record {
         }
     }
 
+    /// Whether the value is `[key nil]`, as Jepsen's independent tests call what has no argument.
+    pub(crate) fn has_only_a_key(&self) -> bool {
+        matches!(self.form().ok().and_then(Form::tuple), Some([_, Form::Nil]))
+    }
+
     /// The record as a completion: a `result` takes the place of its value.
     pub(super) fn with_result(mut self, result: Field) -> Self {
         if !result.is_nil() || self.value.is_missing() {

@@ -118,7 +118,7 @@ pub(super) fn anomaly(history: &History<Call, Reply>, breach: Breach) -> Anomaly
     let reply = |reply: &Reply| match reply {
         Reply::Nothing => "()".to_owned(),
         Reply::Number(number) => number.to_string(),
-        Reply::Element([element]) => format!("{element:?}"),
+        Reply::Element(element) => format!("{element:?}"),
         Reply::Elements(elements) => clipped(format_args!("{elements:?}"), MAX_BYTES),
         Reply::Balances(balances) => {
             let shown = |(account, balance): &(String, Option<i64>)| {

@@ -7,10 +7,7 @@ use crate::text::{Advice, Commas};
 
 impl WorkloadChecker {
     pub(super) fn call(&self, call: &Record) -> Result<Call, String> {
-        // Jepsen's independent tests call an operation that has no argument with `[key nil]`.
-        if !call.key.is_nil()
-            || matches!(call.form().ok().and_then(Form::tuple), Some([_, Form::Nil]))
-        {
+        if !call.key.is_nil() || call.has_only_a_key() {
             return Err("this call is on a key, but a workload has one object; check each key's records apart".to_owned());
         }
         let known = self.workload.operations();
@@ -52,7 +49,7 @@ impl WorkloadChecker {
             (Workload::Bank, _) => Reply::Balances(bank::balances(done, form)?),
             (Workload::UniqueIds, _) if form.is_nil() => return Err(done.expected("an id", form)),
             _ if form.is_nil() => Reply::Elements(Vec::new()),
-            (_, Request::Take) => Reply::Element([form.into()]),
+            (_, Request::Take) => Reply::Element(form.into()),
             _ => {
                 let all = form
                     .elements()
@@ -82,7 +79,7 @@ pub(super) enum Request {
 pub(super) enum Reply {
     Nothing,
     Number(i64),
-    Element([Datum; 1]),
+    Element(Datum),
     Elements(Vec<Datum>),
     Balances(Vec<(String, Option<i64>)>),
 }
@@ -95,7 +92,7 @@ pub(super) fn elements_returned(
 ) -> impl Iterator<Item = (usize, &[Datum])> {
     let each = operations.iter().enumerate();
     each.filter_map(|(index, operation)| match operation.ret()? {
-        Reply::Element(element) => Some((index, &element[..])),
+        Reply::Element(element) => Some((index, std::slice::from_ref(element))),
         Reply::Elements(elements) => Some((index, &elements[..])),
         _ => None,
     })
