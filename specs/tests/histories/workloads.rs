@@ -120,6 +120,7 @@ fn bank() {
         &["nil-balance", "wrong-total"],
     );
     assert_ends("bank", "ok read [5 5]", INCOMPLETE, &[]);
+    assert_ends("bank", "ok read {}; ok read {}", INCOMPLETE, &[]);
 }
 
 #[test]
@@ -159,6 +160,7 @@ fn what_would_be_misread_is_refused() {
         REFUSED,
         &[],
     );
+    assert_ends("counter", "ok increment 5; ok read 5", REFUSED, &[]);
     assert_ends("unique-ids", "ok generate nil", REFUSED, &[]);
     assert_ends("bank", "ok read {0 1.5}", REFUSED, &[]);
 }

@@ -93,8 +93,13 @@ impl Rules {
                 findings.add(Breach::Negative { read, account });
             }
         }
-        let reads = reads.count();
-        findings.checked("reads", reads, "no read returned, so nothing was checked");
+        // Reads of no accounts agree with each other, and show nothing.
+        let reads = reads.filter(|(_, balances)| !balances.is_empty()).count();
+        findings.checked(
+            "reads",
+            reads,
+            "no balance was read, so nothing was checked",
+        );
         if reads == 1 && self.total.is_none() {
             findings.gap = Some(
                 "one read can't show that the total stays the same, unless the total is given",

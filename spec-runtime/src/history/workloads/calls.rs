@@ -26,6 +26,9 @@ impl WorkloadChecker {
                 Form::Nil => return Err(format!("`{}` needs a value other than nil", call.f())),
                 element => Request::Insert(element.into()),
             },
+            "increment" if call.value::<Option<i64>>()?.is_some_and(|it| it != 1) => {
+                return Err(call.wrong("value", "an increment adds 1; take other amounts as `add`"));
+            }
             "increment" => Request::Change(1),
             "transfer" => Request::Other,
             "dequeue" | "generate" => Request::Take,
