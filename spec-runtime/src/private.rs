@@ -21,7 +21,7 @@ pub use crate::model::footprint::recording::{
 };
 pub use crate::model::footprint::variable::{AccessKind, Variable, noted};
 pub use crate::model::footprint::{Traced, Tracer, Untraced, conjuncts};
-pub use crate::model::formula::{Claim, Formula, predicate, quantified};
+pub use crate::model::formula::{Claim, Formula, Lookahead, predicate, quantified};
 pub use crate::model::info::{
     ConstantInfo, FairnessInfo, Parameter, PropertyInfo, PropertyKind, Signature, Site, SourceInfo,
     SpecInfo, StepInfo, VariableInfo,

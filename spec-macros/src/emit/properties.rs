@@ -128,7 +128,12 @@ impl Emitter<'_> {
         match formula {
             Formula::Invalid(mistake) => mistake.to_token_stream(),
             Formula::Predicate { text, condition } => {
-                let is_of_step = self.analysis[*condition].uses_taken;
+                let effects = &self.analysis[*condition];
+                let (lookahead, states) = match (effects.uses_old, effects.uses_taken) {
+                    (true, _) => (code!(Target), code!(old, state)),
+                    (_, true) => (code!(Step), code!(state, _)),
+                    _ => (code!(None), code!(state, _)),
+                };
                 let is_used = |name: &&Ident| self.program.tree.uses(*condition, name);
                 let shown = shown(bound.iter().filter(is_used));
                 let condition = self.writer.with_storage(Storage::State).expr(*condition);
@@ -136,7 +141,7 @@ impl Emitter<'_> {
                 let names = Vec::from_iter(visible.chain(bound));
                 code!({
                     let __arguments = (#(#names.copy_of_variable(),)*);
-                    __rt::predicate::<Self>(#text, &[#shown], #is_of_step, move |env, state, step| {
+                    __rt::predicate::<Self>(#text, &[#shown], __rt::Lookahead::#lookahead, move |env, #states, step| {
                         #[allow(unused_variables)]
                         let (#(#names,)*) = __arguments.copy_of_variable();
                         #condition

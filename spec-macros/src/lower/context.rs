@@ -31,10 +31,15 @@ impl Context {
         matches!(self, Self::Labelled | Self::Action | Self::Macro)
     }
 
-    /// Whether the code is a condition on a pair of states, and so may use `old!`.
-    pub fn is_about_steps(self) -> bool {
+    /// Whether the code is a condition on a pair of states.
+    fn is_about_steps(self) -> bool {
         use PropertyKind::{Constraint, Transition};
         matches!(self, Self::Property(Transition | Constraint))
+    }
+
+    /// Whether the code may use `old!`.
+    pub fn has_old_state(self) -> bool {
+        self.is_about_steps() || self == Self::Property(PropertyKind::Temporal)
     }
 
     /// Whether the code is a condition on one state, and so may use `enabled!`.

@@ -89,7 +89,7 @@ fn subformula(expr: &Expr, lowerer: &mut Lowerer<'_>, errors: &Errors) -> Formul
     if let Some((quantifier, written)) = temporal_quantifier(expr) {
         return lowerer.scoped(|lowerer| Formula::Quantified {
             quantifier,
-            binders: lowerer.binders(written.binders),
+            binders: lowerer.without_old(|it| it.binders(written.binders)),
             body: Box::new(subformula(&written.condition, lowerer, errors)),
         });
     }

@@ -29,6 +29,10 @@ impl<'a, M: Model> Checker<'a, M> {
         }
     }
 
+    pub(crate) fn into_check(self) -> Check<'a> {
+        self.check
+    }
+
     option_setters!(check.subject.options);
 
     /// Counts states that differ only in the names of their `symmetric!` ids as one. Each state

@@ -22,7 +22,7 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
-    pub(super) fn is_used(&self) -> bool {
+    pub(crate) fn is_used(&self) -> bool {
         self.work_dir.is_some() || self.cluster.is_some() || self.saving.is_asked_for()
     }
 

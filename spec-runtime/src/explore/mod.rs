@@ -140,8 +140,10 @@ impl<'a> Exploration<'a> {
         let refinements = abstractions.map(Refinement::new);
         let refinements = refinements.collect::<Result<Vec<_>, _>>()?;
         // These need each successor as a whole value, which costs more than taking the step.
-        let needs_values =
-            subject.symmetry.is_some() || subject.view.is_some() || !refinements.is_empty();
+        let needs_values = subject.symmetry.is_some()
+            || subject.view.is_some()
+            || !refinements.is_empty()
+            || machine.claims.reads_targets();
         let may_remember = !needs_values && subject.remembers != Some(false);
         let obligations = Obligations::new(&machine, &refinements);
         Ok(Self {

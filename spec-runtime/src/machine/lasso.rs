@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use super::fairness::{Fairness, Label, conditions};
+use super::program::Next;
 use super::temporal::{Claim, Claims};
 use super::{ASSERTION, Machine, State, Step, Trace};
 use crate::control::Stop;
@@ -45,7 +46,10 @@ impl Machine {
         let Claim { title, formula, .. } = claim;
         let subject = format!("{title}, which is {}", claims.text(formula));
         let states = distinct_states(trace, start).into_iter().enumerate();
-        let states = Vec::from_iter(states.map(|(index, it)| (it, change_after(trace, index))));
+        let states = Vec::from_iter(states.map(|(index, state)| {
+            let target = trace.transitions.get(index).map_or(state, |it| &it.target);
+            (state, (change_after(trace, index), target.value()))
+        }));
         Ok(match guard(|| judge(claims, formula, &states, start))? {
             Judgement::Holds => None,
             Judgement::False => Some(Refuted {
@@ -126,7 +130,7 @@ enum Judgement {
 fn judge(
     claims: &Claims,
     formula: &Formula<usize>,
-    states: &[(&State, Option<&Step>)],
+    states: &[(&State, Next<'_>)],
     start: usize,
 ) -> Judgement {
     let mut atoms = Vec::new();
@@ -136,9 +140,9 @@ fn judge(
         atoms.push(atom);
         atoms.len() - 1
     });
-    for (index, (state, step)) in states.iter().enumerate() {
+    for (index, (state, next)) in states.iter().enumerate() {
         values.push(Vec::from_iter(atoms.iter().map(|atom| {
-            claims.value(*atom, state.value(), *step).map_err(|panic| {
+            claims.value(*atom, state.value(), *next).map_err(|panic| {
                 panics.push((*atom, index, panic));
                 panics.len() - 1
             })

@@ -32,7 +32,7 @@ pub use coverage::Arm;
 pub(crate) use coverage::Coverage;
 pub(crate) use erased::{AnyValue, State, Step};
 pub(crate) use explain::{Standstill, Wait};
-pub(crate) use program::{Attempt, Outcome, Program, Select, Spec, StepFilter};
+pub(crate) use program::{Attempt, Next, Outcome, Program, Select, Spec, StepFilter};
 pub use public::{Blocked, PropertyValue, StateMachine};
 pub(crate) use readings::Reading;
 pub(crate) use selection::{Checks, Selection};

@@ -13,7 +13,7 @@ use crate::Model;
 use crate::control::{CheckError, Stop};
 use crate::guard::fault::Fault;
 use crate::model::footprint::{Traced, Tracer, Untraced};
-use crate::model::formula::Formula;
+use crate::model::formula::{Formula, Lookahead};
 use crate::model::info::{Site, SpecInfo};
 use crate::model::slots::store;
 use crate::model::step::attempt::{self, Refusal};
@@ -96,13 +96,15 @@ pub(crate) enum Select<'a> {
 pub(crate) type Attempt = attempt::Attempt<Step, State>;
 pub(crate) type Outcome = attempt::Outcome<State>;
 
-type Test = dyn Fn(&dyn AnyValue, Option<&Step>) -> bool + Send + Sync;
+/// The step that changes a state next, and the state that it leads to.
+pub(crate) type Next<'a> = (Option<&'a Step>, &'a dyn AnyValue);
+
+type Test = dyn Fn(&dyn AnyValue, Next<'_>) -> bool + Send + Sync;
 
 /// A condition within a temporal formula. It is given a state, and the step that changes it next.
 pub(crate) struct Predicate {
     pub(crate) text: String,
-    /// Whether it looks at the step.
-    pub(crate) is_of_step: bool,
+    pub(crate) lookahead: Lookahead,
     pub(crate) test: Box<Test>,
 }
 
@@ -239,9 +241,10 @@ impl<M: Model, T: Tracer> Program for Typed<M, T> {
                     let env = Arc::clone(&self.0);
                     Predicate {
                         text: predicate.text,
-                        is_of_step: predicate.is_of_step,
-                        test: Box::new(move |state, step| {
-                            (predicate.test)(&env, state.typed(), step.map(|it| it.value().typed()))
+                        lookahead: predicate.lookahead,
+                        test: Box::new(move |state, (step, target)| {
+                            let step = step.map(|it| it.value().typed());
+                            (predicate.test)(&env, state.typed(), target.typed(), step)
                         }),
                     }
                 });

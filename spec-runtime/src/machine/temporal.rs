@@ -1,10 +1,10 @@
 //! Temporal properties with their arguments chosen, as formulas over numbered atoms.
 
-use super::program::Predicate;
-use super::{AnyValue, During, Program, Step, Violation};
+use super::program::{Next, Predicate};
+use super::{AnyValue, During, Program, Violation};
 use crate::control::{CheckError, Stop};
 use crate::guard::fault::{Fault, Panic, guard, raise};
-use crate::model::formula::Formula;
+use crate::model::formula::{Formula, Lookahead};
 use crate::model::info::SpecInfo;
 use crate::text;
 
@@ -67,7 +67,7 @@ impl Claims {
             self.predicates.len() - 1
         });
         let mut literals = Vec::new();
-        let is_of_step = |atom: usize| self.predicates[atom].is_of_step;
+        let is_of_step = |atom: usize| self.predicates[atom].lookahead != Lookahead::None;
         let is_invariant = formula.invariants(&mut literals)
             && !(first_atom..self.predicates.len()).any(is_of_step);
         literals.retain(|(atom, _)| !is_of_step(**atom));
@@ -89,8 +89,14 @@ impl Claims {
     pub(crate) fn of_steps(&self) -> Vec<usize> {
         let atoms = self.recorded.iter().copied();
         atoms
-            .filter(|atom| self.predicates[*atom].is_of_step)
+            .filter(|atom| self.predicates[*atom].lookahead != Lookahead::None)
             .collect()
+    }
+
+    /// Whether some atom reads the state after the next step.
+    pub(crate) fn reads_targets(&self) -> bool {
+        let mut predicates = self.predicates.iter();
+        predicates.any(|it| it.lookahead == Lookahead::Target)
     }
 
     /// Whether single states decide this property.
@@ -100,7 +106,7 @@ impl Claims {
     }
 
     fn keeps(&self, invariant: &Invariant, state: &dyn AnyValue) -> bool {
-        (self.predicates[invariant.atom].test)(state, None) == invariant.value
+        (self.predicates[invariant.atom].test)(state, (None, state)) == invariant.value
     }
 
     /// The index of the first property that this state alone breaks. It may panic.
@@ -142,9 +148,9 @@ impl Claims {
         &self,
         atom: usize,
         state: &dyn AnyValue,
-        step: Option<&Step>,
+        next: Next<'_>,
     ) -> Result<bool, Panic> {
-        guard(|| (self.predicates[atom].test)(state, step)).map_err(|fault| match fault {
+        guard(|| (self.predicates[atom].test)(state, next)).map_err(|fault| match fault {
             Fault::Panic(panic) => panic,
             other => raise(other),
         })

@@ -14,14 +14,32 @@ pub struct Claim<M: Model> {
     pub formula: Formula<Predicate<M>>,
 }
 
-type Test<M> = dyn Fn(&<M as Model>::Env, &<M as Model>::State, Option<&<M as Model>::Step>) -> bool
+/// Its arguments are a state, the state that follows it, and the step between them. If no step
+/// changes the state again, it follows itself.
+type Test<M> = dyn Fn(
+        &<M as Model>::Env,
+        &<M as Model>::State,
+        &<M as Model>::State,
+        Option<&<M as Model>::Step>,
+    ) -> bool
     + Send
     + Sync;
+
+/// How far beyond one state a condition looks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lookahead {
+    /// It reads the state alone.
+    None,
+    /// It asks which step changes the state next.
+    Step,
+    /// It reads the state that this step leads to.
+    Target,
+}
 
 /// A condition on one state, and perhaps on the step that changes it next.
 pub struct Predicate<M: Model> {
     pub(crate) text: String,
-    pub(crate) is_of_step: bool,
+    pub(crate) lookahead: Lookahead,
     pub(crate) test: Box<Test<M>>,
 }
 
@@ -30,12 +48,12 @@ pub struct Predicate<M: Model> {
 pub fn predicate<M: Model>(
     text: &str,
     bound: &[(&'static str, Datum)],
-    is_of_step: bool,
-    test: impl Fn(&M::Env, &M::State, Option<&M::Step>) -> bool + Send + Sync + 'static,
+    lookahead: Lookahead,
+    test: impl Fn(&M::Env, &M::State, &M::State, Option<&M::Step>) -> bool + Send + Sync + 'static,
 ) -> Formula<Predicate<M>> {
     Formula::Atom(Predicate {
         text: with_values(text, bound),
-        is_of_step,
+        lookahead,
         test: Box::new(test),
     })
 }
@@ -53,7 +71,8 @@ pub fn quantified<M: Model>(
     mut formulas: Vec<Formula<Predicate<M>>>,
 ) -> Formula<Predicate<M>> {
     if formulas.len() < 2 {
-        let constant = || predicate::<M>(&is_all.to_string(), &[], false, move |_, _, _| is_all);
+        let text = is_all.to_string();
+        let constant = || predicate::<M>(&text, &[], Lookahead::None, move |_, _, _, _| is_all);
         return formulas.pop().unwrap_or_else(constant);
     }
     // Halving keeps the formula shallow, however many there are.

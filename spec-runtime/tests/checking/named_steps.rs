@@ -1,4 +1,4 @@
-//! `taken!` and fairness for `each` argument, against a spec that spells both out.
+//! `taken!`, `old!` in a property and fairness for `each` argument, against a spec that spells them out.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
@@ -34,6 +34,9 @@ spec! {
         property answers: leads_to(taken!(weak(1)), taken!(strong(2)));
         property forced: always(implies!(at == 2, taken!(weak)));
         property one_stops: exists!(label in 0..2u8 => eventually(always(!taken!(weak(label)))));
+        property climbs: always(eventually(at == old!(at) + 1));
+        property falls_last: eventually(always(at <= old!(at)));
+        property returns: leads_to(at == 0 && old!(at) == 1, at > old!(at));
     }
 }
 
@@ -60,18 +63,24 @@ spec! {
         property forced: always(!matches!(last, (2 | 3, 2)) && !(at == 2 && is_stuck()));
         property one_stops: eventually(is_stuck())
             || eventually(always(last.0 != 0)) || eventually(always(last.0 != 1));
+        property climbs: always(eventually(at == last.1 + 1)) && always(!is_stuck());
+        property falls_last: eventually(is_stuck()) || eventually(always(at <= last.1));
+        property returns: leads_to(at == 0 && last.1 == 1, at > last.1);
 
         fn is_stuck() -> bool { forall!((from, _, to) in edges => from != at || to == at) }
     }
 }
 
-const PROPERTIES: [&str; 6] = [
+const PROPERTIES: [&str; 9] = [
     "recurs",
     "happens",
     "never",
     "answers",
     "forced",
     "one_stops",
+    "climbs",
+    "falls_last",
+    "returns",
 ];
 
 #[test]

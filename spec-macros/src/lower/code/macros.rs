@@ -95,14 +95,19 @@ impl Lowerer<'_> {
 
     fn old(&mut self, expr: &Expr, span: Span) -> Result<Node, Reported> {
         if !self.sees_old {
-            let message = "`old!` stands only in a `transition` or `constraint`, \
+            let message = "`old!` stands only in a `transition`, `constraint` or `property`, \
                 and not within another `old!` or a `move` closure";
             return Err(self.errors.at(span, message));
         }
-        self.sees_old = false;
-        let value = self.value(expr);
-        self.sees_old = true;
-        Ok(Node::Old(value))
+        Ok(Node::Old(self.without_old(|it| it.value(expr))))
+    }
+
+    /// Lowers code in which `old!` would mean nothing.
+    pub(in crate::lower) fn without_old<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let saw_old = std::mem::replace(&mut self.sees_old, false);
+        let lowered = lower(self);
+        self.sees_old = saw_old;
+        lowered
     }
 
     fn matches(&mut self, tokens: TokenStream) -> Vec<Piece> {

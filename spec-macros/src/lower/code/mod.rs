@@ -79,7 +79,7 @@ impl<'a> Lowerer<'a> {
             enclosure: None,
             in_loop: false,
             in_choices: false,
-            sees_old: context.is_about_steps(),
+            sees_old: context.has_old_state(),
         }
     }
 

@@ -160,7 +160,7 @@ impl Lowerer<'_> {
                 "`{name}` stands only in a `property`, under `!`, `&&`, `||`, `implies!`, \
                  `forall!`, `exists!` or another temporal operator"
             )
-        } else if (name == "old" && self.context.is_about_steps())
+        } else if (name == "old" && self.context.has_old_state())
             || (name == "enabled" && takes_process())
         {
             format!("write `{name}!(..)`, with a `!`")

@@ -180,7 +180,8 @@ fn judge_states(claims: &Claims, trace: &Trace) -> Result<Option<Cause>, Stop> {
         }
     }
     for atom in &claims.recorded {
-        guard(|| (claims.predicates[*atom].test)(trace.last().value(), None))?;
+        let last = trace.last().value();
+        guard(|| (claims.predicates[*atom].test)(last, (None, last)))?;
     }
     Ok(None)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::bits::{self, Rows};
 use crate::explore::Exploration;
 use crate::machine::fairness::Label;
-use crate::machine::{AnyValue, Step};
+use crate::machine::{AnyValue, Next, Step};
 use crate::model::step::stepper::Origin;
 
 /// About what a label takes, with its step and its fields.
@@ -122,7 +122,7 @@ impl Recorder {
             exploration,
             &exploration.machine.claims.recorded,
             state,
-            None,
+            (None, state),
             row,
         );
         mark_abstract_moves(
@@ -145,13 +145,13 @@ impl Recorder {
         target: Option<u64>,
     ) {
         let label = self.label(origin, step);
-        self.labelled_edge(exploration, old, label, target);
+        self.push_edge(exploration, (old, state), label, target);
         if exploration.obligations.marks > 0 {
             mark_abstract_moves(exploration, old, Some(state), self.marks.push(), 0);
         }
     }
 
-    /// As [`Self::edge`], if no refinement is checked.
+    /// As [`Self::edge`], if neither a refinement nor an atom reads the state that it leads to.
     #[inline]
     pub(crate) fn labelled_edge(
         &mut self,
@@ -160,12 +160,23 @@ impl Recorder {
         label: u32,
         target: Option<u64>,
     ) {
+        self.push_edge(exploration, (old, old), label, target);
+    }
+
+    #[inline]
+    fn push_edge(
+        &mut self,
+        exploration: &Exploration<'_>,
+        (old, state): (&dyn AnyValue, &dyn AnyValue),
+        label: u32,
+        target: Option<u64>,
+    ) {
         self.edges.push((target.unwrap_or(0), label));
         if !self.step_atoms.is_empty() {
             let row = self.edge_atoms.push();
             row.copy_from_slice(self.atoms.row(self.nodes.len() - 1));
             let step = self.labels[label as usize].step.as_ref();
-            evaluate(exploration, &self.step_atoms, old, step, row);
+            evaluate(exploration, &self.step_atoms, old, (step, state), row);
         }
     }
 
@@ -196,11 +207,11 @@ fn evaluate(
     exploration: &Exploration<'_>,
     atoms: &[usize],
     state: &dyn AnyValue,
-    step: Option<&Step>,
+    next: Next<'_>,
     row: &mut [u64],
 ) {
     for atom in atoms {
-        let value = exploration.machine.claims.value(*atom, state, step).ok();
+        let value = exploration.machine.claims.value(*atom, state, next).ok();
         let panicked = exploration.obligations.panic_atom(*atom);
         bits::set(row, *atom, value == Some(true));
         bits::set(row, panicked, value.is_none());
