@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -34,10 +35,12 @@ pub(super) struct Arguments {
 
 impl Arguments {
     /// Parses the program's arguments. A mistake in them, or a request for help, ends the program.
-    pub(super) fn of_program() -> Self {
-        Self::try_parse().unwrap_or_else(|error| {
+    pub(super) fn of(words: &[OsString]) -> Self {
+        Self::try_parse_from(words).unwrap_or_else(|error| {
             // clap quotes a wrong argument verbatim, so parse again with control codes escaped.
-            let plain = std::env::args_os().map(|word| Plain(&word.to_string_lossy()).to_string());
+            let plain = words
+                .iter()
+                .map(|word| Plain(&word.to_string_lossy()).to_string());
             Self::try_parse_from(plain).err().unwrap_or(error).exit()
         })
     }

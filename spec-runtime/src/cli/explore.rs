@@ -49,12 +49,11 @@ pub(super) fn run(
     arguments: &ExploreArguments,
     output: Output,
 ) -> Result<Status, UsageError> {
-    let mut plan = Plan::new(
-        entry.configured((entry.defaults)(), &arguments.set)?,
-        entry.code,
-    );
+    let spec = entry.configured((entry.defaults)(), &arguments.set)?;
+    let deadlock = entry.minds_deadlock(&spec) && !arguments.no_deadlock;
+    let mut plan = Plan::new(spec, entry.code);
     plan.port = arguments.port.unwrap_or(0);
-    plan.deadlock = !arguments.no_deadlock;
+    plan.deadlock = deadlock;
     if let Some(path) = &arguments.open {
         plan.opened = Some(open(entry, mapping, arguments, path)?);
     }

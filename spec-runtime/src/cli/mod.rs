@@ -35,12 +35,13 @@ mod usage;
 mod validate;
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use serde::de::DeserializeOwned;
 
 use crate::text::name_flags;
-use crate::{Log, LogError, LogReport, LogStream, Model};
+use crate::{Checker, Log, LogError, LogReport, LogStream, Model};
 use arguments::{Arguments, Command};
 use files::Files;
 use output::{Output, Status};
@@ -66,8 +67,19 @@ impl Cli {
     /// Offers the spec `M` under this name, which no other spec may have. `validate` takes its
     /// [step logs](crate::StepLine), unless the name has a [validator](Self::validator) too and
     /// `--steps` isn't given.
-    pub fn spec<M: Model>(mut self, name: &'static str) -> Self {
-        self.entries.push(Entry::new::<M>(name));
+    pub fn spec<M: Model>(self, name: &'static str) -> Self {
+        self.spec_with::<M>(name, |spec| spec.checker())
+    }
+
+    /// As [`spec`](Self::spec), but `check` begins with the options of this checker, such as a view
+    /// or a refinement, and its flags add to them. `simulate` and `explore` take from it only
+    /// whether to look for deadlock.
+    pub fn spec_with<M: Model>(
+        mut self,
+        name: &'static str,
+        checker: fn(M) -> Checker<'static, M>,
+    ) -> Self {
+        self.entries.push(Entry::new::<M>(name, checker));
         self
     }
 
@@ -115,8 +127,15 @@ impl Cli {
     /// violated or rejected, 2 for bad usage or unreadable input, and 3 for incomplete.
     #[must_use = "return this from `main`, or a violation will look like a pass"]
     pub fn run(self) -> ExitCode {
+        self.run_from(std::env::args_os())
+    }
+
+    /// As [`run`](Self::run), with these arguments. The first is the program's name.
+    #[must_use = "return this from `main`, or a violation will look like a pass"]
+    pub fn run_from(self, arguments: impl IntoIterator<Item: Into<OsString>>) -> ExitCode {
         name_flags();
-        self.run_with(Arguments::of_program()).into()
+        let words = Vec::from_iter(arguments.into_iter().map(Into::into));
+        self.run_with(Arguments::of(&words)).into()
     }
 
     fn run_with(&self, arguments: Arguments) -> Status {

@@ -17,7 +17,7 @@ use crate::render::state_graph;
 use crate::simulator::simulate;
 use crate::validate::step_log::registered::StepTypes;
 use crate::walk::WalkPlan;
-use crate::{Behaviour, DotError, Model};
+use crate::{Behaviour, Checker, DotError, Model};
 
 /// A registered spec. Code that needs its types is behind pointers, so commands compile once.
 pub(super) struct Entry {
@@ -26,17 +26,22 @@ pub(super) struct Entry {
     pub(super) defaults: fn() -> Spec,
     pub(super) code: Code,
     renamer: NewRenamer,
+    /// The options that a check of these constants begins with.
+    checker: Box<dyn Fn(&Spec) -> Check<'static> + Sync>,
     pub(super) step_types: StepTypes,
 }
 
 impl Entry {
-    pub(super) fn new<M: Model>(name: &'static str) -> Self {
+    pub(super) fn new<M: Model>(name: &'static str, checker: fn(M) -> Checker<'static, M>) -> Self {
         Self {
             name,
             info: M::INFO,
             defaults: || Spec::of(&M::defaults()),
             code: Code::of::<M>(),
             renamer: new_renamer::<M>,
+            checker: Box::new(move |spec| {
+                checker(spec.constants.typed::<M>().clone()).into_check()
+            }),
             step_types: StepTypes::of::<M>(),
         }
     }
@@ -56,31 +61,9 @@ impl Entry {
         Ok(spec)
     }
 
-    /// The spec with the flags that a check and a simulation both have.
-    fn subject(
-        &self,
-        spec: Spec,
-        run: &RunArguments,
-        can_save: bool,
-    ) -> Result<Subject<'static>, UsageError> {
-        let spec = self.configured(spec, &run.set)?;
-        let mut limits = Limits {
-            time: run.max_time,
-            cancels: vec![cancel_on_interrupt(can_save)],
-            ..Limits::default()
-        };
-        limits.step.loop_turns = run.max_loop_turns.unwrap_or(limits.step.loop_turns);
-        limits.step.paths = run.max_paths.unwrap_or(limits.step.paths);
-        let options = Options {
-            threads: run.threads.map_or(0, usize::from),
-            only: Some(run.only.clone()).filter(|only| !only.is_empty()),
-            deadlock: !run.no_deadlock,
-            limits,
-        };
-        Ok(Subject {
-            options,
-            ..Subject::new(spec, self.code.kernel)
-        })
+    /// Whether the spec's own checker looks for deadlock.
+    pub(super) fn minds_deadlock(&self, spec: &Spec) -> bool {
+        (self.checker)(spec).subject.options.deadlock
     }
 
     pub(super) fn check(
@@ -89,36 +72,36 @@ impl Entry {
         output: Output,
         files: &Files,
     ) -> Result<Status, UsageError> {
-        let mut subject = self.subject(
-            (self.defaults)(),
-            &arguments.run,
-            arguments.scale.has_work_dir(),
-        )?;
+        let mut check = (self.checker)(&self.configured((self.defaults)(), &arguments.run.set)?);
+        let subject = &mut check.subject;
+        let can_save = arguments.scale.has_work_dir();
+        apply(&arguments.run, can_save, &mut subject.options);
         // A model that is too large to draw is refused before it has been checked at length.
         let graph = match arguments.dot.as_ref().map(|_| state_graph(&subject.spec)) {
             Some(Err(error @ DotError::TooLarge { .. })) => return Err(error.into()),
             graph => graph,
         };
-        subject.symmetry = arguments.symmetry.then_some(self.renamer);
-        subject.exact = arguments.exact;
-        subject.marked_kernel = Some(self.code.marked_kernel);
-        subject.remembers = arguments.remember_steps;
+        subject.symmetry = subject
+            .symmetry
+            .or(arguments.symmetry.then_some(self.renamer));
+        subject.exact |= arguments.exact;
+        subject.remembers = arguments.remember_steps.or(subject.remembers);
         let limits = &mut subject.options.limits;
-        limits.memory = arguments.max_memory;
-        limits.may_spill = arguments.scale.has_work_dir();
+        limits.memory = arguments.max_memory.or(limits.memory);
+        limits.may_spill |= can_save;
         limits.states = arguments.max_states.unwrap_or(limits.states);
         limits.depth = arguments.max_depth.unwrap_or(limits.depth);
         if let Some(bytes) = arguments.max_state_growth {
             limits.state_growth = bytes.try_into().unwrap_or(usize::MAX);
         }
-        let check = Check {
-            subject,
-            full_audit: arguments.full_audit,
-            bounded_liveness: arguments.bounded_liveness,
-            continues: arguments.continues,
-            witness: arguments.witness.clone(),
-            scale: arguments.scale.scale()?,
-        };
+        check.full_audit |= arguments.full_audit;
+        check.bounded_liveness |= arguments.bounded_liveness;
+        check.continues |= arguments.continues;
+        check.witness = arguments.witness.clone().or(check.witness);
+        let scale = arguments.scale.scale()?;
+        if scale.is_used() || !check.scale.is_used() {
+            check.scale = scale;
+        }
         let summary = output.judged(check.run(), CheckSummary::deny_warnings);
         if arguments.scale.is_follower() {
             return Ok(output.check_status(&summary));
@@ -155,11 +138,11 @@ impl Entry {
             Some(prefix) => (self.code.constants.saved)(prefix)?,
             None => (self.defaults)(),
         };
-        let summary = simulate(
-            &self.subject(spec, &arguments.run, false)?,
-            &plan,
-            prefix.as_ref(),
-        );
+        let mut subject =
+            Subject::new(self.configured(spec, &arguments.run.set)?, self.code.kernel);
+        subject.options.deadlock = self.minds_deadlock(&subject.spec);
+        apply(&arguments.run, false, &mut subject.options);
+        let summary = simulate(&subject, &plan, prefix.as_ref());
         let summary = output.judged(summary, CheckSummary::deny_warnings);
         Ok(conclude(&summary, &arguments.run, output, files))
     }
@@ -180,6 +163,20 @@ impl Entry {
             summary.to_itf().ok_or("nothing was replayed")
         });
         Ok(status)
+    }
+}
+
+/// Applies the flags that a check and a simulation both have.
+fn apply(run: &RunArguments, can_save: bool, options: &mut Options) {
+    let limits = &mut options.limits;
+    limits.time = run.max_time.or(limits.time);
+    limits.cancels.push(cancel_on_interrupt(can_save));
+    limits.step.loop_turns = run.max_loop_turns.unwrap_or(limits.step.loop_turns);
+    limits.step.paths = run.max_paths.unwrap_or(limits.step.paths);
+    options.threads = run.threads.map_or(options.threads, usize::from);
+    options.deadlock &= !run.no_deadlock;
+    if !run.only.is_empty() {
+        options.only = Some(run.only.clone());
     }
 }
 

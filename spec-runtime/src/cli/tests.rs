@@ -75,3 +75,23 @@ fn flags_given_as_an_argument_reach_no_other_validator() {
         3
     );
 }
+
+#[test]
+fn flags_add_to_the_options_of_a_registered_checker() {
+    let lenient = Cli::new().spec_with("a", |spec: rising::Spec| spec.checker().deadlock(false));
+    assert_eq!(status(&lenient, &["check", "a", "--json"]), 0);
+    assert_eq!(
+        status(&lenient, &["simulate", "a", "--json", "--walks", "5"]),
+        3
+    );
+    assert_eq!(
+        status(&lenient, &["check", "a", "--json", "--max-states", "2"]),
+        3
+    );
+    // Under this view there are two states: before the first step, and after it.
+    let viewed = Cli::new().spec_with("a", |spec: rising::Spec| {
+        spec.checker().view(|it| it.last > 0)
+    });
+    let check = ["check", "a", "--json", "--no-deadlock", "--max-states", "2"];
+    assert_eq!(status(&viewed, &check), 0);
+}
