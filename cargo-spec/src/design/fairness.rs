@@ -1,0 +1,255 @@
+//! `WF` and `SF`, as attributes of actions.
+//!
+//! An attribute counts the steps that were taken as its action, where TLA+ counts every step that
+//! the action allows. That is the same, since a step that two actions allow can be taken as each in turn.
+
+use super::Actions;
+use super::steps::{Step, split};
+use crate::tree::{Expr, Local, Model, Op, Strength, Variables};
+
+/// How many pairs of formulas may be compared to show that one action is a part of another.
+const EFFORT: usize = 5000;
+
+/// Returns false if the condition can only be assumed by each temporal property.
+pub(super) fn attach(
+    model: &mut Model,
+    condition: &Expr,
+    next: &Expr,
+    actions: &mut Actions,
+    has_liveness: bool,
+) -> bool {
+    let (mut each, mut core) = (Vec::new(), condition);
+    while let Op::Forall(local) = core.op {
+        each.push((local, core.args[0].clone()));
+        core = &core.args[1];
+    }
+    if let Op::Fair(strength, _) = core.op {
+        let action = &core.args[0];
+        let subscript = model.effects(&core.args[1]).keeps;
+        let sees_every_change =
+            model.effects(action).writes.is_subset(&subscript) && is_complete(model, action);
+        if sees_every_change
+            && each.is_empty()
+            && actions.fairness == Strength::Unfair
+            && actions.steps.len() > 1
+            && model.fingerprint(action, &[]) == model.fingerprint(next, &[])
+        {
+            actions.fairness = strength;
+            return true;
+        }
+        if sees_every_change && mark(model, action, &each, strength, &mut actions.steps) {
+            return true;
+        }
+        if has_liveness
+            && (Prover {
+                model,
+                effort: EFFORT,
+            })
+            .entails(action, next, &each)
+        {
+            let body = if sees_every_change {
+                action.clone()
+            } else {
+                action.to(Op::Angle, &core.args[1])
+            };
+            actions.steps.push(extra(model, body, each, strength));
+            return true;
+        }
+    }
+    if !has_liveness {
+        leave_out(model, core);
+    }
+    !has_liveness
+}
+
+pub(super) fn leave_out(model: &mut Model, condition: &Expr) {
+    model.problems.note(
+        condition.span,
+        "this fairness condition is left out, as no property that is checked depends on it",
+    );
+}
+
+fn is_complete(model: &Model, action: &Expr) -> bool {
+    model.effects(action).primes
+        == Variables::from_iter((0..model.variables.len()).map(crate::tree::Variable))
+}
+
+/// Marks the step that is just this action, if there is one.
+fn mark(
+    model: &mut Model,
+    action: &Expr,
+    each: &[(Local, Expr)],
+    strength: Strength,
+    steps: &mut [Step],
+) -> bool {
+    let quantified = each.iter().rfold(action.clone(), |body, (local, set)| {
+        set.to(Op::Exists(*local), &body)
+    });
+    let Ok([own]) = <[Step; 1]>::try_from(split(model, &quantified)) else {
+        return false;
+    };
+    let (text, names) = outline(model, &own);
+    for step in steps
+        .iter_mut()
+        .filter(|it| it.fairness == Strength::Unfair)
+    {
+        let (other_text, other_names) = outline(model, step);
+        let counterpart = |(local, _): &(Local, Expr)| {
+            other_names
+                .get(names.iter().position(|it| it == local)?)
+                .copied()
+        };
+        if let Some(each) = each
+            .iter()
+            .map(counterpart)
+            .collect::<Option<_>>()
+            .filter(|_| text == other_text)
+        {
+            (step.fairness, step.each) = (strength, each);
+            return true;
+        }
+    }
+    false
+}
+
+/// A text that is the same for steps that differ only in their arguments' names, and those names.
+fn outline(model: &Model, step: &Step) -> (Vec<String>, Vec<Local>) {
+    let mut names = step.body.free_locals();
+    names.extend(Vec::from_iter(
+        step.parameters
+            .iter()
+            .map(|it| it.0)
+            .filter(|it| !names.contains(it)),
+    ));
+    let choices = names
+        .iter()
+        .filter_map(|name| step.parameters.iter().find(|it| it.0 == *name))
+        .map(|it| &it.1);
+    (
+        choices
+            .chain([&step.body])
+            .map(|it| model.fingerprint(it, &names))
+            .collect(),
+        names,
+    )
+}
+
+fn extra(model: &Model, body: Expr, parameters: Vec<(Local, Expr)>, fairness: Strength) -> Step {
+    let mut name = None;
+    body.each(&mut |it| match it.op {
+        Op::Call(callee) if name.is_none() && model[callee].effects.is_action() => {
+            name = Some(&model[callee].name)
+        }
+        _ => {}
+    });
+    Step {
+        name: format!("fair {}", name.map_or("step", String::as_str)),
+        doc: Some(
+            "Other actions take these steps too. This one states a fairness condition over them."
+                .into(),
+        ),
+        each: parameters.iter().map(|it| it.0).collect(),
+        parameters,
+        body,
+        fairness,
+    }
+}
+
+/// Shows from how they are written that every step of one action is a step of another.
+struct Prover<'a> {
+    model: &'a mut Model,
+    effort: usize,
+}
+
+impl Prover<'_> {
+    /// `known` has the names that are bound round `part`, with their sets.
+    fn entails(&mut self, part: &Expr, whole: &Expr, known: &[(Local, Expr)]) -> bool {
+        let Some(effort) = self.effort.checked_sub(1) else {
+            return false;
+        };
+        self.effort = effort;
+        match (&part.op, &whole.op) {
+            _ if part == whole => true,
+            (Op::Or, _) => part.args.iter().all(|it| self.entails(it, whole, known)),
+            (Op::Exists(local), _) => self.entails(
+                &part.args[1],
+                whole,
+                &[known, &[(*local, part.args[0].clone())]].concat(),
+            ),
+            (_, Op::And) if whole.args.iter().all(|it| self.entails(part, it, known)) => true,
+            (_, Op::Or) if whole.args.iter().any(|it| self.entails(part, it, known)) => true,
+            (_, Op::Exists(local)) if self.has_witness(part, *local, whole, known) => true,
+            (_, Op::Call(_))
+                if self
+                    .through(whole)
+                    .is_some_and(|whole| self.entails(part, &whole, known)) =>
+            {
+                true
+            }
+            (Op::And, _) if part.args.iter().any(|it| self.entails(it, whole, known)) => true,
+            (Op::Call(_), _) => self
+                .through(part)
+                .is_some_and(|part| self.entails(&part, whole, known)),
+            (Op::If | Op::Let(_) | Op::And, _) => {
+                part.op.binders().len() == whole.op.binders().len()
+                    && self.model.fingerprint(part, &[]) == self.model.fingerprint(whole, &[])
+            }
+            _ => false,
+        }
+    }
+
+    fn has_witness(
+        &mut self,
+        part: &Expr,
+        local: Local,
+        whole: &Expr,
+        known: &[(Local, Expr)],
+    ) -> bool {
+        let is_within = |set: &Expr| self.model.is_plainly_subset(set, &whole.args[0]);
+        let mut fits = Vec::from_iter(
+            known
+                .iter()
+                .filter(|(_, set)| is_within(set))
+                .map(|it| part.span.local(it.0)),
+        );
+        let guards = guards(self.model, part).into_iter();
+        fits.extend(
+            guards
+                .filter(|it| {
+                    it.op == Op::In && self.model.is_plainly_subset(&it.args[1], &whole.args[0])
+                })
+                .map(|it| it.args[0].clone()),
+        );
+        fits.into_iter().any(|witness| {
+            let body = self.model.substitute(&whole.args[1], &[(local, witness)]);
+            self.entails(part, &body, known)
+        })
+    }
+
+    /// The body of an action that is made of other actions.
+    fn through(&mut self, call: &Expr) -> Option<Expr> {
+        let Op::Call(operator) = call.op else {
+            return None;
+        };
+        let model = &*self.model;
+        let is_action = |it: &Expr| matches!(it.op, Op::Call(callee) if model[callee].effects.writes.len() + model[callee].effects.keeps.len() > 1);
+        (model.can_inline(call) && model[operator].body.any(&mut |it| is_action(it)))
+            .then(|| self.model.inlined_by_name(call))
+    }
+}
+
+/// The conjuncts of an action, through the operators that it calls.
+fn guards(model: &mut Model, action: &Expr) -> Vec<Expr> {
+    match action.op {
+        Op::And => action
+            .args
+            .iter()
+            .flat_map(|it| guards(model, it))
+            .collect(),
+        Op::Call(it) if model[it].effects.is_action() && model.can_inline(action) => {
+            let body = model.inlined_by_name(action);
+            guards(model, &body)
+        }
+        _ => vec![action.clone()],
+    }
+}

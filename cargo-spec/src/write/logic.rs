@@ -1,0 +1,248 @@
+//! Boolean operators, comparisons and quantifiers.
+
+use super::Writer;
+use super::code::{Code, Form, Level};
+use super::format::note;
+use super::scope::Scope;
+use crate::tree::{Expr, Op};
+use crate::types::Layout;
+
+/// Joins conditions with `&&` or `||`, without those that are known to be true or false.
+pub(super) fn junction(level: Level, items: Vec<Code>) -> Code {
+    let (operator, neutral) = if level == Level::And {
+        (" && ", "true")
+    } else {
+        (" || ", "false")
+    };
+    let mut items = Vec::from_iter(items.into_iter().filter(|it| it.text != neutral));
+    match items.len() {
+        0 => Code::test(neutral),
+        1 => items.remove(0),
+        _ => {
+            // Rust needs no parentheses round an `&&` within an `||`, but a reader does.
+            let operand = |it: &Code| {
+                if it.level == level {
+                    it.text.clone()
+                } else {
+                    it.at(Level::Compare)
+                }
+            };
+            Code::value(
+                Vec::from_iter(items.iter().map(operand)).join(operator),
+                &Layout::Bool,
+                level,
+            )
+        }
+    }
+}
+
+/// A comparison, which needs no casts if it is between counts.
+fn compared(left: &Code, operator: &str, right: &Code) -> Code {
+    let count = |it: &Code| {
+        it.text
+            .strip_suffix(" as i64")
+            .filter(|_| it.level == Level::Cast)
+            .map(Code::test)
+    };
+    let number = |it: &Code| it.text.parse::<u32>().ok();
+    let collection = count(left).and_then(|it| {
+        it.text
+            .strip_suffix(".len()")
+            .map(|it| Code::test(format!("{it}.is_empty()")))
+    });
+    match (collection, operator, number(right), number(left)) {
+        (_, "==", Some(right), Some(left)) => Code::test((left == right).to_string()),
+        (Some(is_empty), "==", Some(0), _) => is_empty,
+        (Some(is_empty), ">" | "!=", Some(0), _) => is_empty.negated(),
+        (.., positive, _) => match (
+            count(left),
+            count(right).or(positive.filter(|it| *it > 0).map(|_| right.clone())),
+        ) {
+            (Some(left), Some(right)) => {
+                left.binary(operator, &right, Level::Compare, &Layout::Bool)
+            }
+            _ => left.binary(operator, right, Level::Compare, &Layout::Bool),
+        },
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn condition(&mut self, expr: &Expr, scope: &Scope) -> Code {
+        self.value(expr, &Layout::Bool, scope).operand()
+    }
+
+    pub(super) fn logic(&mut self, expr: &Expr, scope: &Scope) -> Code {
+        let args = expr.args.as_slice();
+        let operator = match expr.op {
+            Op::And | Op::Or => return self.connected(expr, scope),
+            Op::Not if args[0].op == Op::Equal => return self.equality(&args[0], false, scope),
+            Op::Not
+                if args[0].op == Op::In
+                    && args[0].args[1].op == Op::Set
+                    && args[0].args[1].args.len() == 1 =>
+            {
+                return self.equality(
+                    &args[0].with([args[0].args[0].clone(), args[0].args[1].args[0].clone()]),
+                    false,
+                    scope,
+                );
+            }
+            Op::Not => return self.condition(&args[0], scope).negated(),
+            Op::Equal => return self.equality(expr, true, scope),
+            Op::Unchanged => {
+                return self.equality(
+                    &args[0].under(Op::Prime).to(Op::Equal, &args[0]),
+                    true,
+                    scope,
+                );
+            }
+            Op::Square => return self.condition(&args[1].to(Op::Or, &args[0]), scope),
+            Op::Angle => {
+                return self.condition(&args[1].under(Op::Not).to(Op::And, &args[0]), scope);
+            }
+            Op::Forall(_) | Op::Exists(_) => return self.quantified(expr, scope, Self::condition),
+            Op::Implies => {
+                let (premise, mut scope) = (self.condition(&args[0], scope), scope.clone());
+                self.learn(&args[0], Some(true), &mut scope);
+                return Code::test(format!(
+                    "implies!({}, {})",
+                    premise.text,
+                    self.noted(&args[1], &scope)
+                ));
+            }
+            Op::Less => "<",
+            Op::AtMost => "<=",
+            Op::Greater => ">",
+            _ => ">=",
+        };
+        compared(
+            &self.int(&args[0], scope),
+            operator,
+            &self.int(&args[1], scope),
+        )
+    }
+
+    fn noted(&mut self, expr: &Expr, scope: &Scope) -> String {
+        note(
+            expr.comment
+                .as_deref()
+                .filter(|_| !matches!(expr.op, Op::And | Op::Or)),
+        ) + &self.condition(expr, scope).text
+    }
+
+    fn connected(&mut self, expr: &Expr, scope: &Scope) -> Code {
+        let (level, decisive) = if expr.op == Op::And {
+            (Level::And, "false")
+        } else {
+            (Level::Or, "true")
+        };
+        let (mut items, mut scope) = (Vec::new(), scope.clone());
+        for item in expr.operands(&expr.op) {
+            let mut code = self.condition(&item.recommented(None), &scope);
+            let is_last = code.text == decisive;
+            if item.comment.is_some() && !["true", "false"].contains(&code.text.as_str()) {
+                code = Code {
+                    text: note(item.comment.as_deref()) + &code.at(Level::Compare),
+                    level: Level::Compare,
+                    ..code
+                };
+            }
+            items.push(code);
+            if is_last {
+                break;
+            }
+            self.learn(&item, Some(expr.op == Op::And), &mut scope);
+        }
+        junction(level, items)
+    }
+
+    fn equality(&mut self, expr: &Expr, holds: bool, scope: &Scope) -> Code {
+        let [left, right] = [&expr.args[0], &expr.args[1]];
+        let joined = self.type_of(left, scope).join(&self.type_of(right, scope));
+        let layout = self.layout(&joined);
+        let test = match (&layout, &right.op) {
+            (Layout::Never, _) => {
+                [left, right]
+                    .into_iter()
+                    .for_each(|it| drop(self.natural(it, scope)));
+                self.undefined(&Layout::Bool, expr.span, "these have no values to compare")
+            }
+            (Layout::Set(_), Op::Set) | (Layout::Seq(_) | Layout::Map(..), Op::Tuple)
+                if right.args.is_empty() =>
+            {
+                self.natural(left, scope)
+                    .method("is_empty()", &Layout::Bool)
+            }
+            (Layout::Bool, Op::Bool(value)) => {
+                let test = self.condition(left, scope);
+                if *value { test } else { test.negated() }
+            }
+            _ if left.op == Op::Domain && self.is_for_each(&left.args[0], right) => {
+                Code::test("true")
+            }
+            (Layout::Set(element), _) if left.op == Op::Domain && right.op != Op::Set => {
+                let [keys, others] = [left, right].map(|it| self.ascending(it, element, scope));
+                let uncopied = |items: &str| {
+                    items
+                        .strip_suffix(".copied()")
+                        .or(items.strip_suffix(".cloned()"))
+                        .map(str::to_owned)
+                };
+                let (keys, others) = uncopied(&keys)
+                    .zip(uncopied(&others))
+                    .unwrap_or((keys, others));
+                Code::test(format!("{keys}.eq({others})"))
+            }
+            _ => {
+                let [left, right] = [left, right].map(|it| self.value(it, &layout, scope));
+                if right.text != "None" {
+                    return compared(&left, if holds { "==" } else { "!=" }, &right);
+                }
+                return left.method(if holds { "is_none()" } else { "is_some()" }, &Layout::Bool);
+            }
+        };
+        if holds { test } else { test.negated() }
+    }
+
+    /// `forall!` or `exists!`, with one list of names for all those that are directly within it.
+    pub(super) fn quantified(
+        &mut self,
+        expr: &Expr,
+        scope: &Scope,
+        write: fn(&mut Self, &Expr, &Scope) -> Code,
+    ) -> Code {
+        let is_all = matches!(expr.op, Op::Forall(_));
+        let (mut binders, mut body, mut scope) = (Vec::new(), expr.clone(), scope.clone());
+        while if is_all {
+            matches!(body.op, Op::Forall(_))
+        } else {
+            matches!(body.op, Op::Exists(_))
+        } {
+            let choices = self.choices(&body.args[0], &scope);
+            let binder = self.binder(&body, &choices.layout, Form::Place, &scope);
+            (body, scope) = (binder.body.clone(), binder.scope.clone());
+            binders.push((binder, choices.text));
+        }
+        let comment = note(
+            body.comment
+                .as_deref()
+                .filter(|_| !matches!(body.op, Op::And | Op::Or)),
+        );
+        let test = write(self, &body, &scope).text;
+        if test == is_all.to_string() && binders.iter().all(|it| !it.1.contains("undefined")) {
+            return Code::test(test);
+        }
+        let mut text = format!(" => {comment}{test}");
+        for (index, (binder, choices)) in binders.iter().enumerate().rev() {
+            text = format!(
+                "{}{} in {choices}{text}",
+                if index > 0 { ", " } else { "" },
+                binder.pattern(&text)
+            );
+        }
+        Code::test(format!(
+            "{}!({text})",
+            if is_all { "forall" } else { "exists" }
+        ))
+    }
+}

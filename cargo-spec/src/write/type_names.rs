@@ -1,0 +1,411 @@
+//! Names for the enums and structs, from the sets, variables and fields that have their values.
+
+use std::collections::BTreeSet;
+
+use super::Writer;
+use super::format::GLUE;
+use super::names::{Names, camel, field, is_reserved_type, singular};
+use crate::tree::{Atom, Constant, Expr, Op, Operator, Variable};
+use crate::types::{Annotation, Layout, Shape, Variant};
+
+impl Writer<'_> {
+    /// The type as Rust spells it. An enum or a struct is declared once it has been spelt.
+    pub(super) fn type_name(&mut self, layout: &Layout) -> String {
+        let parts = |this: &mut Self| {
+            Vec::from_iter(layout.parts().into_iter().map(|it| this.type_name(it)))
+                .join(&format!(",{GLUE}"))
+        };
+        match layout {
+            Layout::Never => "()".to_owned(),
+            Layout::Bool => "bool".to_owned(),
+            Layout::Int => "i64".to_owned(),
+            Layout::Set(_) => format!("Set<{}>", parts(self)),
+            Layout::Seq(_) => format!("Seq<{}>", parts(self)),
+            Layout::Map(..) => format!("Map<{}>", parts(self)),
+            Layout::Tuple(_) => format!("({})", parts(self)),
+            _ => match self.types.as_option(self.model, layout) {
+                Some((_, some)) => format!("Option<{}>", self.type_name(some)),
+                None => {
+                    self.suggest(layout, "");
+                    if !self.page.spelt.contains(layout) {
+                        self.page.spelt.push(layout.clone());
+                    }
+                    self.page.type_names[layout].clone()
+                }
+            },
+        }
+    }
+
+    /// Names the types, each after the best thing that there is to name it after.
+    pub(super) fn name_types(&mut self) {
+        let variables = Vec::from_iter(
+            (0..self.model.variables.len())
+                .map(Variable)
+                .map(|it| (self.model[it].clone(), self.types.of_variable(it))),
+        );
+        let mut declared = Vec::from_iter(
+            variables
+                .into_iter()
+                .map(|(declared, values)| (declared, self.layout(&values))),
+        );
+        let constants = Vec::from_iter((0..self.model.constants.len()).map(Constant));
+        for &constant in constants
+            .iter()
+            .filter(|it| self.last_constants.contains(it))
+            .collect::<Vec<_>>()
+        {
+            let own = self.model[constant].0.clone();
+            let layout =
+                self.layout_of(&own.span.leaf(Op::Constant(constant)), &Default::default());
+            declared.push((own, layout));
+        }
+        for (declared, layout) in &declared {
+            Annotation::of(declared, self.model)
+                .into_iter()
+                .for_each(|it| self.name_as_annotated(layout, &it));
+        }
+        let sets = constants
+            .iter()
+            .map(|it| (self.model[*it].0.name.clone(), self.model[*it].1.clone()));
+        let definitions = (0..self.model.operators.len())
+            .map(Operator)
+            .map(|it| &self.model[it])
+            .filter(|it| it.parameters.is_empty());
+        let sets = Vec::from_iter(
+            sets.chain(
+                definitions
+                    .filter(|it| it.name != "ids" && it.name != "initial")
+                    .map(|it| (it.name.clone(), it.body.clone())),
+            ),
+        );
+        for must_be_whole in [true, false] {
+            for (name, set) in &sets {
+                self.described_by(set, must_be_whole)
+                    .into_iter()
+                    .for_each(|it| self.give_name(&it, &singular(name)));
+            }
+        }
+        // The variable that holds a value most directly is most likely to be named after it.
+        declared.sort_by_key(|(declared, layout)| (declared.name.len() < 3, depth(layout)));
+        for (declared, layout) in &declared {
+            self.suggest(layout, &declared.name);
+        }
+    }
+
+    fn name_as_annotated(&mut self, layout: &Layout, annotation: &Annotation) {
+        let parts: Vec<&Annotation> = match (annotation, layout) {
+            (Annotation::Named(name, _), Layout::Atoms(_) | Layout::Record(_)) => {
+                return self.give_name(layout, name);
+            }
+            (Annotation::Named(_, meaning), _) => return self.name_as_annotated(layout, meaning),
+            (Annotation::Set(part), Layout::Set(_)) | (Annotation::Seq(part), Layout::Seq(_)) => {
+                vec![part]
+            }
+            (Annotation::Map(key, value), Layout::Map(..)) => vec![key, value],
+            (Annotation::Tuple(items), Layout::Tuple(_)) => items.iter().collect(),
+            _ => Vec::new(),
+        };
+        layout
+            .parts()
+            .into_iter()
+            .zip(parts)
+            .for_each(|(layout, annotation)| self.name_as_annotated(layout, annotation));
+    }
+
+    /// The enum or struct whose values are all in this set, or else most of them, as far as its form shows.
+    fn described_by(&self, set: &Expr, must_be_whole: bool) -> Option<Layout> {
+        if let Some(atoms) = self.model.atoms_of(set).map(BTreeSet::from_iter) {
+            let group = self
+                .types
+                .group_of(*atoms.iter().find(|it| !self.model[**it].is_sentinel)?);
+            let (within, without): (Vec<_>, Vec<_>) = self
+                .types
+                .group(self.model, group)
+                .into_iter()
+                .partition(|it| atoms.contains(it));
+            return (without.is_empty() || !must_be_whole && within.len() > without.len())
+                .then_some(Layout::Atoms(group));
+        }
+        let (mut shapes, mut pending) = (Vec::new(), vec![set.clone()]);
+        while let Some(part) = pending
+            .pop()
+            .map(|it| self.model.unfolded(&it))
+            .filter(|_| !self.model.is_exhausted_by(1))
+        {
+            match &part.op {
+                Op::Union => pending.extend(part.args.iter().cloned()),
+                Op::Records(fields) => shapes.extend(self.types.known_shape(fields)),
+                _ => return None,
+            }
+        }
+        let family = self.types.family_of(*shapes.first()?);
+        self.types
+            .family(self.model, family)
+            .iter()
+            .all(|it| shapes.contains(it))
+            .then_some(Layout::Record(family))
+    }
+
+    pub(super) fn give_name(&mut self, layout: &Layout, wish: &str) {
+        if self.page.type_names.contains_key(layout) {
+            return;
+        }
+        let suffix = match layout {
+            Layout::Atoms(group) if self.model[*group].is_string => "Kind",
+            Layout::Atoms(_) => "Id",
+            Layout::Record(_) => "Record",
+            _ => "Any",
+        };
+        let name = camel(wish, suffix);
+        let wishes = [name.clone(), name + suffix];
+        let name = self
+            .page
+            .names
+            .take(&wishes[usize::from(is_reserved_type(&wishes[0]))..]);
+        self.page.type_names.insert(layout.clone(), name);
+    }
+
+    /// Names the types within a layout that have no name yet, after what holds it.
+    fn suggest(&mut self, layout: &Layout, holder: &str) {
+        match layout {
+            Layout::Map(key, value) => {
+                self.suggest(value, holder);
+                self.suggest(
+                    key,
+                    &if holder.is_empty() {
+                        String::new()
+                    } else {
+                        format!("{holder} key")
+                    },
+                );
+            }
+            Layout::Set(item) | Layout::Seq(item)
+                if holder.is_empty() || singular(holder) != holder =>
+            {
+                self.suggest(item, &singular(holder))
+            }
+            Layout::Set(item) | Layout::Seq(item) => self.suggest(item, &format!("{holder} item")),
+            Layout::Tuple(items) => items.iter().for_each(|it| self.suggest(it, holder)),
+            Layout::Sum(members) => {
+                let is_option = self.types.as_option(self.model, layout).is_some();
+                if !is_option && !self.page.type_names.contains_key(layout) {
+                    let names =
+                        Vec::from_iter(members.iter().take(3).map(|it| self.member_wish(it)));
+                    self.give_name(
+                        layout,
+                        &if holder.is_empty()
+                            || members.len() == 2
+                                && names.iter().all(|it| it != "Name" && it != "Record")
+                        {
+                            names.join(" or ")
+                        } else {
+                            holder.to_owned()
+                        },
+                    );
+                }
+                members
+                    .iter()
+                    .filter(|it| !self.types.is_unit(self.model, it))
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .for_each(|it| self.suggest(it, holder));
+            }
+            Layout::Atoms(group) => {
+                let first = self
+                    .types
+                    .group(self.model, *group)
+                    .first()
+                    .copied()
+                    .unwrap_or(*group);
+                let own = self.model[first].text.clone();
+                self.give_name(
+                    layout,
+                    if holder.is_empty()
+                        || self.types.is_unit(self.model, layout) && !self.model[first].is_string
+                    {
+                        &own
+                    } else {
+                        holder
+                    },
+                );
+            }
+            Layout::Record(family) if self.page.visited.insert(*family) => {
+                let fields = self.types.family_fields(self.model, *family);
+                let names = Vec::from_iter(fields.iter().map(|it| self.model[it.0].text.clone()));
+                self.give_name(
+                    layout,
+                    &if holder.is_empty() {
+                        names[..names.len().min(2)].join(" ")
+                    } else {
+                        holder.to_owned()
+                    },
+                );
+                for ((_, own), name) in fields.iter().zip(names) {
+                    let is_vague = ["type", "kind", "tag", "op", "mtype"].contains(&name.as_str());
+                    self.suggest(
+                        own,
+                        &if is_vague {
+                            format!("{} {name}", self.page.type_names[layout])
+                        } else {
+                            name
+                        },
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn member_wish(&mut self, member: &Layout) -> String {
+        match member {
+            Layout::Atoms(atom) if self.types.is_unit(self.model, member) => {
+                camel(&self.model[*atom].text, "Text")
+            }
+            Layout::Seq(_) if self.types.is_unit(self.model, member) => "Empty".to_owned(),
+            Layout::Atoms(_) | Layout::Record(_) => self
+                .page
+                .type_names
+                .get(member)
+                .cloned()
+                .unwrap_or_else(|| {
+                    if let Layout::Atoms(_) = member {
+                        "Name"
+                    } else {
+                        "Record"
+                    }
+                    .to_owned()
+                }),
+            _ => format!("{member:?}")
+                .chars()
+                .take_while(char::is_ascii_alphabetic)
+                .collect(),
+        }
+    }
+
+    pub(super) fn member_name(&mut self, sum: &Layout, member: &Layout) -> String {
+        self.suggest(sum, "");
+        let wishes = Vec::from_iter(sum.members().iter().map(|it| self.member_wish(it)));
+        distinct(wishes, sum.members().iter().position(|it| it == member))
+    }
+
+    pub(super) fn atom_name(&mut self, atom: Atom) -> String {
+        let group = self.types.group(self.model, atom);
+        let prefix = if self
+            .page
+            .type_names
+            .get(&Layout::Atoms(self.types.group_of(atom)))
+            .is_some_and(|it| it.ends_with("Type"))
+        {
+            "Type"
+        } else {
+            "Text"
+        };
+        let wish = |it: &Atom| {
+            self.page
+                .labels
+                .get(it)
+                .cloned()
+                .unwrap_or_else(|| camel(&self.model[*it].text, prefix))
+        };
+        distinct(
+            group.iter().map(wish).collect(),
+            group.iter().position(|it| *it == atom),
+        )
+    }
+
+    pub(super) fn atom_path(&mut self, atom: Atom) -> String {
+        let group = self.types.group_of(atom);
+        let name = self.type_name(&Layout::Atoms(group));
+        match self
+            .types
+            .group(self.model, group)
+            .iter()
+            .position(|it| *it == atom)
+        {
+            Some(index) if self.types.is_symmetric(group) => format!("{name}::new({index})"),
+            _ => format!("{name}::{}", self.atom_name(atom)),
+        }
+    }
+
+    pub(super) fn field_name(&mut self, family: Shape, own: Atom) -> String {
+        let fields = self.types.family_fields(self.model, family);
+        distinct(
+            fields
+                .iter()
+                .map(|it| field(&self.model[it.0].text))
+                .collect(),
+            fields.iter().position(|it| it.0 == own),
+        )
+    }
+
+    pub(super) fn variant_name(&mut self, family: Shape, variant: &Variant) -> String {
+        let (all, tag) = (
+            self.types.variants(self.model, family),
+            self.types.tag(self.model, family),
+        );
+        let mut wishes = Vec::new();
+        for Variant { shape, tag: own } in &all {
+            let tags = own.map_or_else(
+                || {
+                    Vec::from_iter(
+                        tag.iter()
+                            .flat_map(|it| self.types.field([shape], *it).atoms),
+                    )
+                },
+                |it| vec![it.1],
+            );
+            let fields = self.types.fields_of(*shape);
+            let is_rare = |field: &&Atom| {
+                !all.iter()
+                    .all(|it| self.types.fields_of(it.shape).contains(field))
+            };
+            let rare = Vec::from_iter(
+                fields
+                    .iter()
+                    .filter(is_rare)
+                    .take(2)
+                    .map(|it| self.model[*it].text.as_str()),
+            );
+            let by_fields = if rare.is_empty() {
+                "Plain".to_owned()
+            } else {
+                camel(&format!("with {}", rare.join(" ")), "")
+            };
+            wishes.push(if (1..=2).contains(&tags.len()) {
+                Vec::from_iter(tags.iter().map(|it| self.atom_name(*it))).join("Or")
+            } else {
+                by_fields
+            });
+        }
+        distinct(
+            wishes,
+            all.iter()
+                .position(|it| it.shape == variant.shape && it.tag == variant.tag),
+        )
+    }
+
+    /// The name of a struct, or the path of an enum's variant.
+    pub(super) fn variant_path(&mut self, family: Shape, variant: &Variant) -> String {
+        let name = self.type_name(&Layout::Record(family));
+        match self.types.variants(self.model, family).len() {
+            1 => name,
+            _ => format!("{name}::{}", self.variant_name(family, variant)),
+        }
+    }
+}
+
+/// The name at this position, once each of the wishes has been made different from those before it.
+fn distinct(wishes: Vec<String>, position: Option<usize>) -> String {
+    let mut names = Names::default();
+    let mut all = wishes.into_iter().map(|it| names.take(&[it]));
+    position.and_then(|it| all.nth(it)).unwrap_or_default()
+}
+
+/// How many collections lie round a layout's innermost values. A map's keys don't count.
+fn depth(layout: &Layout) -> usize {
+    match layout {
+        Layout::Set(item) | Layout::Seq(item) => 2 + depth(item),
+        Layout::Map(_, value) => 1 + depth(value),
+        _ => 0,
+    }
+}
