@@ -32,6 +32,16 @@ const RUNTIME: &[&str] = &[
     "prelude private",
 ];
 
+const CARGO_SPEC: &[&str] = &[
+    "tree",
+    "read rewrite types pluscal",
+    "resolve",
+    "design",
+    "write",
+    "import runner",
+    "command",
+];
+
 /// `Model`'s entry points are the only names of a higher layer.
 const ENTRY_POINTS: &str = "model/mod.rs";
 
@@ -46,6 +56,11 @@ fn no_stage_of_the_compiler_imports_a_later_one() {
 #[test]
 fn no_folder_of_the_runtime_imports_a_higher_one_or_a_sibling() {
     assert_eq!(faults("spec-runtime", RUNTIME), [""; 0]);
+}
+
+#[test]
+fn no_stage_of_the_importer_imports_a_later_one() {
+    assert_eq!(faults("cargo-spec", CARGO_SPEC), [""; 0]);
 }
 
 #[test]
@@ -66,7 +81,12 @@ fn every_form_of_import_is_seen() {
 /// Each import in a crate that its layers forbid.
 fn faults(package: &str, layers: &[&str]) -> Vec<String> {
     let source = Path::new("..").join(package).join("src");
-    let exported = re_exports(&source.join("lib.rs"));
+    let root = if source.join("lib.rs").exists() {
+        "lib"
+    } else {
+        "main"
+    };
+    let exported = re_exports(&source.join(root).with_extension("rs"));
     let layer = |name: &str| {
         layers
             .iter()
@@ -79,7 +99,7 @@ fn faults(package: &str, layers: &[&str]) -> Vec<String> {
         let module = path.with_extension("");
         let names = module.iter().map(|name| name.to_str().unwrap());
         let names = Vec::from_iter(names.filter(|name| *name != "mod"));
-        if names == ["lib"] || names.contains(&"tests") || path == Path::new(ENTRY_POINTS) {
+        if names == [root] || names.contains(&"tests") || path == Path::new(ENTRY_POINTS) {
             continue;
         }
         let own = layer(names[0]).unwrap_or_else(|| panic!("`{}` has no layer", names[0]));
@@ -91,7 +111,7 @@ fn faults(package: &str, layers: &[&str]) -> Vec<String> {
             }
         }
     }
-    assert!(seen > 100, "only {seen} imports were found");
+    assert!(seen > 50, "only {seen} imports were found");
     faults.into_iter().collect()
 }
 

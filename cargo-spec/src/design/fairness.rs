@@ -4,7 +4,7 @@
 //! the action allows. That is the same, since a step that two actions allow can be taken as each in turn.
 
 use super::Actions;
-use super::steps::{Step, split};
+use super::steps::{Call, Step, split};
 use crate::tree::{Expr, Local, Model, Op, Strength, Variables};
 
 /// How many pairs of formulas may be compared to show that one action is a part of another.
@@ -38,6 +38,19 @@ pub(super) fn attach(
             return true;
         }
         if sees_every_change && mark(model, action, &each, strength, &mut actions.steps) {
+            return true;
+        }
+        if has_liveness
+            && sees_every_change
+            && let Some(calls) = calls(model, action, &each, &actions.steps)
+        {
+            let step = extra(model, action.clone(), each, strength);
+            let body = action.span.leaf(Op::Bool(true));
+            actions.steps.push(Step {
+                body,
+                calls,
+                ..step
+            });
             return true;
         }
         if has_liveness
@@ -82,10 +95,7 @@ fn mark(
     strength: Strength,
     steps: &mut [Step],
 ) -> bool {
-    let quantified = each.iter().rfold(action.clone(), |body, (local, set)| {
-        set.to(Op::Exists(*local), &body)
-    });
-    let Ok([own]) = <[Step; 1]>::try_from(split(model, &quantified)) else {
+    let Ok([own]) = <[Step; 1]>::try_from(pieces(model, action, each)) else {
         return false;
     };
     let (text, names) = outline(model, &own);
@@ -110,6 +120,49 @@ fn mark(
         }
     }
     false
+}
+
+fn pieces(model: &mut Model, action: &Expr, each: &[(Local, Expr)]) -> Vec<Step> {
+    let quantified = each.iter().rfold(action.clone(), |body, (local, set)| {
+        set.to(Op::Exists(*local), &body)
+    });
+    split(model, &quantified)
+}
+
+/// The action as calls of these steps, if each of its disjuncts is just one of them.
+fn calls(
+    model: &mut Model,
+    action: &Expr,
+    each: &[(Local, Expr)],
+    steps: &[Step],
+) -> Option<Vec<Call>> {
+    let pieces = pieces(model, action, each);
+    let outlines = Vec::from_iter(steps.iter().map(|it| outline(model, it)));
+    let call = |piece: Step| {
+        let (text, names) = outline(model, &piece);
+        let step =
+            (0..steps.len()).find(|it| steps[*it].calls.is_empty() && outlines[*it].0 == text)?;
+        let own = |(local, _): &(Local, Expr)| {
+            names
+                .get(outlines[step].1.iter().position(|it| it == local)?)
+                .copied()
+        };
+        let is_new = |(local, _): &(Local, Expr)| each.iter().all(|it| it.0 != *local);
+        Some(Call {
+            step,
+            arguments: steps[step]
+                .parameters
+                .iter()
+                .map(own)
+                .collect::<Option<_>>()?,
+            choices: piece.parameters.into_iter().filter(is_new).collect(),
+        })
+    };
+    pieces
+        .into_iter()
+        .map(call)
+        .collect::<Option<Vec<_>>>()
+        .filter(|it| !it.is_empty())
 }
 
 /// A text that is the same for steps that differ only in their arguments' names, and those names.
@@ -152,6 +205,7 @@ fn extra(model: &Model, body: Expr, parameters: Vec<(Local, Expr)>, fairness: St
         parameters,
         body,
         fairness,
+        calls: Vec::new(),
     }
 }
 

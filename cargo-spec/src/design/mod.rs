@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 pub use initial::Initial;
 pub use properties::{Property, PropertyKind};
-pub use steps::Step;
+pub use steps::{Call, Step};
 
 use crate::pluscal::{Structure, Translation, structure};
 use crate::read::Config;

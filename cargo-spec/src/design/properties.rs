@@ -87,20 +87,32 @@ fn parts(model: &mut Model, name: &Name, formula: &Expr, init: &Expr) -> Vec<Pro
         first = vec![is_initial.to(Op::Implies, &name.span.junction(Op::And, first))];
     }
     let all = [
-        (first, PropertyKind::Invariant, "initially"),
-        (states, PropertyKind::Invariant, "always"),
-        (steps, PropertyKind::Transition, "steps"),
-        (future, PropertyKind::Temporal, "liveness"),
+        (
+            first,
+            PropertyKind::Invariant,
+            "initially",
+            "initial states",
+        ),
+        (states, PropertyKind::Invariant, "always", "every state"),
+        (steps, PropertyKind::Transition, "steps", "every step"),
+        (
+            future,
+            PropertyKind::Temporal,
+            "liveness",
+            "whole behaviours, with any WF or SF spelt out",
+        ),
     ];
     let has_several = all.iter().filter(|it| !it.0.is_empty()).count() > 1;
     let mut doc = doc_of(model, formula);
-    let property = |(items, kind, suffix): (Vec<Expr>, _, _)| Property {
+    let property = |(items, kind, suffix, subject): (Vec<Expr>, _, _, _)| Property {
         name: if has_several {
             format!("{} {suffix}", name.text)
         } else {
             name.text.clone()
         },
-        doc: doc.take(),
+        doc: doc.take().or_else(|| {
+            has_several.then(|| format!("What `{}` says of {subject}.", name.text).into())
+        }),
         kind,
         formula: name.span.junction(Op::And, items),
     };

@@ -15,6 +15,17 @@ pub struct Step {
     pub fairness: Strength,
     /// The arguments for each of whose values it is fair.
     pub each: Vec<Local>,
+    /// If there are any, the step is a choice among these, and its body is unused.
+    pub calls: Vec<Call>,
+}
+
+/// A call of another step.
+#[derive(Clone)]
+pub struct Call {
+    pub step: usize,
+    /// The arguments that the caller doesn't have yet, with their choices.
+    pub choices: Vec<(Local, Expr)>,
+    pub arguments: Vec<Local>,
 }
 
 /// The disjuncts of an action, through its quantifiers and the definitions that only list others.
@@ -118,6 +129,7 @@ fn step(model: &Model, action: &Expr, outer_name: &str, bound: &[(Local, Expr)])
         body,
         fairness: Strength::Unfair,
         each: Vec::new(),
+        calls: Vec::new(),
     }
 }
 

@@ -32,12 +32,19 @@ pub(super) fn comments(tree: &Tree, text: &str) -> Vec<Comment> {
             "block_comment" => !has_algorithm(),
             _ => false,
         };
-        nodes.extend(is_comment.then_some(node));
+        // A line after an algorithm only says that the comment round it ends there.
+        let closes_algorithm = || {
+            node.prev_sibling()
+                .is_some_and(|it| it.kind() == "pcal_algorithm")
+                && without_frame(&text[node.byte_range()]).lines().count() <= 1
+        };
+        nodes.extend((is_comment && !closes_algorithm()).then_some(node));
         !is_comment
     });
     let tokens = tokens(tree);
     let mut found: Vec<Comment> = Vec::new();
     let mut previous: Option<Node<'_>> = None;
+    let mut headed_list = None;
     for node in nodes {
         let next = tokens.partition_point(|it| it.start_byte() < node.start_byte());
         let follows_comment = previous.is_some_and(|it| {
@@ -46,17 +53,18 @@ pub(super) fn comments(tree: &Tree, text: &str) -> Vec<Comment> {
         });
         let anchor = match found.last().filter(|_| follows_comment) {
             Some(last) => last.anchor,
+            None if heads_item(node, &tokens, next, &mut headed_list) => tokens[next].start_byte(),
             None => anchor(node, &tokens, next, text),
         };
         found.push(Comment {
             anchor,
             start: node.start_byte(),
-            text: without_frame(&text[node.byte_range()]),
+            text: without_tex(without_frame(&text[node.byte_range()])),
         });
         previous = Some(node);
     }
     found.retain(|it| {
-        !it.text.is_empty()
+        it.text.contains(char::is_alphanumeric)
             && !it.text.contains(" TRANSLATION")
             && !it.text.starts_with("algorithm ")
     });
@@ -66,6 +74,40 @@ pub(super) fn comments(tree: &Tree, text: &str) -> Vec<Comment> {
 
 fn is_adjacent(text: &str, gap: Range<usize>) -> bool {
     text[gap.clone()].trim().is_empty() && text[gap].matches('\n').count() <= 1
+}
+
+/// Whether the comment stands above an item of a list whose first item has one too. `known` is
+/// where the last such list stands.
+fn heads_item(
+    comment: Node<'_>,
+    tokens: &[Node<'_>],
+    next: usize,
+    known: &mut Option<Range<usize>>,
+) -> bool {
+    let item = tokens.get(next).and_then(|it| {
+        std::iter::successors(it.parent(), Node::parent)
+            .take(2)
+            .find(|item| {
+                matches!(item.kind(), "conj_item" | "disj_item")
+                    && item.start_byte() == it.start_byte()
+            })
+    });
+    let (Some(item), Some(last)) = (item, tokens[..next].last()) else {
+        return false;
+    };
+    let position = comment.start_position();
+    if last.end_position().row == position.row || position.column <= item.start_position().column {
+        return false;
+    }
+    let list = item.parent().map(|it| it.byte_range());
+    if list
+        .as_ref()
+        .is_some_and(|it| it.start == item.start_byte())
+        && known.as_ref().is_none_or(|it| it.end <= item.start_byte())
+    {
+        known.clone_from(&list);
+    }
+    *known == list
 }
 
 /// `next` is the index of the first token after the comment.
@@ -149,4 +191,26 @@ fn without_frame(comment: &str) -> String {
         .to_owned();
     }
     lines.join("\n").trim_matches('\n').to_owned()
+}
+
+/// Without the commonest marks that are meant for TLA+'s typesetter. In a type, `$` names an alias.
+fn without_tex(comment: String) -> String {
+    if comment.contains("@type") {
+        return comment;
+    }
+    let line = |line: &str| {
+        let spacing = line
+            .split_once("\\vspace{")
+            .and_then(|(before, rest)| Some([before, rest.split_once('}')?.1].concat()));
+        let line = spacing.as_deref().unwrap_or(line).replace("\\@", "");
+        let line = line
+            .trim_end_matches(" `.")
+            .trim_end_matches(" .'")
+            .trim_end();
+        match line.matches('$').count() % 2 {
+            0 if !line.contains("$$") => line.replace('$', "`"),
+            _ => line.to_owned(),
+        }
+    };
+    Vec::from_iter(comment.lines().map(line)).join("\n")
 }

@@ -8,4 +8,4 @@ mod source;
 
 pub use config::{Assigned, Assignment, Config, Literal, Name};
 pub use modules::Modules;
-pub use source::{Source, children, parts};
+pub use source::{Source, children, extent, parts};

@@ -27,7 +27,10 @@ pub(super) fn semicolons(text: &str, tree: &Tree) -> String {
     for pair in tokens(tree).windows(2) {
         let [word, next] = [pair[0], pair[1]].map(|it| text[it.byte_range()].trim());
         if word == ";" && matches!(next, "else" | "or") {
-            repaired.replace_range(pair[0].byte_range(), &" ".repeat(pair[0].byte_range().len()));
+            repaired.replace_range(
+                pair[0].byte_range(),
+                &" ".repeat(pair[0].byte_range().len()),
+            );
         }
     }
     repaired

@@ -190,6 +190,12 @@ pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
         .collect()
 }
 
+/// Where a node stands, without the comments that the parser has put at its end.
+pub fn extent(node: Node<'_>) -> std::ops::Range<usize> {
+    let last = std::iter::successors(Some(node), |it| children(*it).pop()).last();
+    node.start_byte()..last.unwrap_or(node).end_byte()
+}
+
 /// A node's children, without comments, keywords and punctuation.
 pub fn parts(node: Node<'_>) -> Vec<Node<'_>> {
     const PUNCTUATION: &str = "def_eq set_in gets all_map_to maps_to langle_bracket rangle_bracket \

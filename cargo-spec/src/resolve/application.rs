@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::Resolver;
 use super::scope::{Binding, Env, Written, parameters};
-use crate::read::parts;
+use crate::read::{extent, parts};
 use crate::tree::{Expr, Local, Op, Operator, Span};
 
 /// A recursion that passes itself a new `LAMBDA` each time would be resolved without end.
@@ -193,7 +193,7 @@ impl<'a> Resolver<'a> {
             true => self.function(node, &env),
             false => self.expr(written.body, &env),
         };
-        let docs = [written.doc, heading, self.comment(node.byte_range(), &env)];
+        let docs = [written.doc, heading, self.comment(extent(node), &env)];
         let docs = Vec::from_iter(docs.into_iter().flatten());
         let instance = self.contexts[self.scopes[env.scope].context].name.clone();
         let definition = &mut self.model[operator];

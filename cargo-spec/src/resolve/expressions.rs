@@ -7,7 +7,7 @@ use tree_sitter::Node;
 use super::Resolver;
 use super::application::lets;
 use super::scope::{Binding, Env};
-use crate::read::{children, parts};
+use crate::read::{children, extent, parts};
 use crate::tree::{Atom, Expr, Local, Op, Span, Strength};
 
 /// A bound name, its set, and the names that are taken from it if it is a tuple.
@@ -184,7 +184,7 @@ impl<'a> Resolver<'a> {
         let mut items = Vec::new();
         for item in parts(node) {
             let expr = self.expr(parts(item)[0], env);
-            items.push(expr.commented(self.comment(item.byte_range(), env)));
+            items.push(expr.commented(self.comment(extent(item), env)));
         }
         if items.len() == 1 {
             items.remove(0)

@@ -17,7 +17,7 @@ use std::rc::Rc;
 
 use tree_sitter::Node;
 
-use crate::read::{Config, Modules, Name, children};
+use crate::read::{Config, Modules, Name, children, extent};
 use crate::tree::{Algorithm, Expr, Local, Model, Operator, Problems, Span};
 use configuration::Override;
 use scope::{Binding, Context, Env, Instance, Scope, Written};
@@ -31,7 +31,7 @@ pub struct Roots {
     named: HashMap<String, Expr>,
     /// The algorithms without a translation, and any that the root module may be about.
     pub algorithms: Vec<Algorithm>,
-    /// The root module's definitions that nothing leads to.
+    /// The definitions that nothing leads to, in the root module and those that it extends.
     pub unused: Vec<String>,
 }
 
@@ -126,8 +126,12 @@ impl<'a> Resolver<'a> {
             .filter_map(|(node, env)| self.assumption(node, &env))
             .collect();
         let algorithms = self.algorithms();
-        let is_unused =
-            |it: &&Written<'a>| it.env.scope == root && it.is_top_level && it.resolved.is_empty();
+        let is_unused = |it: &&Written<'a>| {
+            self.scopes[it.env.scope].context == 0
+                && !it.env.source.is_library
+                && it.is_top_level
+                && it.resolved.is_empty()
+        };
         let unused = self
             .definitions
             .iter()
@@ -162,7 +166,7 @@ impl<'a> Resolver<'a> {
         }
         let body = self.expr(*children(node).last()?, env);
         let operator = self.model.define("assumption", Vec::new(), body);
-        self.model[operator].doc = self.comment(node.byte_range(), env);
+        self.model[operator].doc = self.comment(extent(node), env);
         Some(operator)
     }
 

@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::Resolver;
 use super::algorithm_names::algorithm_in;
-use crate::read::{Source, parts};
+use crate::read::{Source, extent, parts};
 use crate::tree::{Declared, Expr, Local, Op, Operator, Span, Variable};
 
 const MOST_SCOPES: usize = 2000;
@@ -204,7 +204,7 @@ impl<'a> Resolver<'a> {
             "constant_declaration" | "variable_declaration" => {
                 let mut start = unit.start_byte();
                 for item in parts(unit) {
-                    let doc = self.comment(start..item.end_byte(), env);
+                    let doc = self.comment(start..extent(item).end, env);
                     let declared = Declared {
                         name: env.name(item),
                         doc,

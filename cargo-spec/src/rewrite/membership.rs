@@ -30,6 +30,9 @@ impl Membership {
             Op::Naturals => all(vec![is(Kind::Int), value.to(Op::AtLeast, &number(0))]),
             Op::Union => span.node(Op::Or, args.iter().map(within)),
             Op::Intersection => all(args.iter().map(within).collect()),
+            Op::Difference if args[0].op == Op::Naturals && args[1] == number(0).under(Op::Set) => {
+                all(vec![is(Kind::Int), value.to(Op::Greater, &number(0))])
+            }
             Op::Difference => all(vec![within(&args[0]), within(&args[1]).under(Op::Not)]),
             Op::Filter(name) => all(vec![within(&args[0]), value.to(Op::Let(*name), &args[1])]),
             Op::If => set.with([args[0].clone(), within(&args[1]), within(&args[2])]),
@@ -40,7 +43,13 @@ impl Membership {
                 value.under(Op::Values).to(Op::Subset, &args[0]),
             ]),
             Op::Functions => {
-                let key = model.local("key");
+                let depth = value
+                    .path()
+                    .1
+                    .iter()
+                    .filter(|it| matches!(it.op, Op::Local(_)))
+                    .count();
+                let key = model.local(["i", "j", "k"][depth.min(2)]);
                 let each = args[0].to(
                     Op::Forall(key),
                     &value.to(Op::Apply, &span.local(key)).to(Op::In, &args[1]),

@@ -52,7 +52,7 @@ pub struct Model {
     pub atoms: Vec<AtomInfo>,
     /// Every comment that may define one of Apalache's type aliases.
     pub type_aliases: Vec<Rc<str>>,
-    locals: Vec<Rc<str>>,
+    pub locals: Vec<Rc<str>>,
     atom_ids: HashMap<(String, bool), Atom>,
     /// The order in which TLC first reads each word.
     pub ranks: HashMap<String, usize>,

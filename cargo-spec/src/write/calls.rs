@@ -56,20 +56,21 @@ impl Writer<'_> {
             })
     }
 
-    fn operator_name(&mut self, operator: Operator, suffix: &str) -> String {
+    fn operator_name(&mut self, operator: Operator, suffix: &str, layout: &Layout) -> String {
         let definition = &self.model[operator];
-        let name = format!("{} {suffix}", definition.name);
-        let (plain, qualified) = (
-            snake(&name),
-            snake(&format!("{} {name}", definition.instance)),
-        );
-        let is_set = definition.parameters.is_empty()
-            && self.model.atoms_of(&definition.body).is_some()
-            || definition.body.op == Op::Range;
-        let as_set = is_set.then(|| snake(&format!("{name} set")));
-        self.page
-            .names
-            .take(&[vec![plain], Vec::from_iter(as_set), vec![qualified]].concat())
+        let name = format!("{} {} {suffix}", definition.instance, definition.name);
+        let wishes = self.wishes(&name, matches!(layout, Layout::Set(_)));
+        self.page.names.take(&wishes)
+    }
+
+    /// A set leaves its name to the bindings that have it too, as in `rm \in RM`.
+    pub(super) fn wishes(&self, name: &str, is_set: bool) -> Vec<String> {
+        let (plain, as_set) = (snake(name), snake(&format!("{name} set")));
+        match is_set {
+            true if self.bound_names.contains(&plain) => vec![as_set],
+            true => vec![plain, as_set],
+            false => vec![plain],
+        }
     }
 
     pub(super) fn call(
@@ -135,7 +136,7 @@ impl Writer<'_> {
         };
         if !self.page.instances.contains_key(&instance) {
             self.note_use(operator);
-            let name = self.operator_name(operator, "");
+            let name = self.operator_name(operator, "", &layout);
             self.page.instances.insert(instance.clone(), name.clone());
             let value = self.owned_value(&definition.body, &layout, &scope);
             let text = format!(
@@ -248,7 +249,12 @@ impl Writer<'_> {
     fn define(&mut self, instance: &Instance, types: Vec<Type>, result: &Layout) {
         let definition = self.model[instance.operator].clone();
         self.note_use(instance.operator);
-        let is_of_the_past = !instance.olds.is_empty() && definition.effects.is_of_one_state();
+        if instance.olds.is_empty() && self.of_the_present.insert(instance.operator) {
+            self.types.grow();
+        }
+        let is_of_the_past = !instance.olds.is_empty()
+            && self.of_the_present.contains(&instance.operator)
+            && definition.effects.is_of_one_state();
         let is_taken = instance.is_macro && self.page.names.has(&snake(&definition.name));
         let name = self.operator_name(
             instance.operator,
@@ -259,6 +265,7 @@ impl Writer<'_> {
             } else {
                 ""
             },
+            result,
         );
         self.page.instances.insert(instance.clone(), name.clone());
         let mut scope = Scope::default();

@@ -277,7 +277,7 @@ impl Page {
                     let is_short = inner.is_empty()
                         || is_type
                         || flat(inner, 16).is_some_and(|it| !it.contains(['|', ',']))
-                            && index + 1 < pieces.len();
+                            && (index + 1 < pieces.len() || *open == '[');
                     // A list of parameters is broken if the result's type doesn't fit after it.
                     let has_result = matches!(pieces.get(index + 1), Some(Piece::Text(text)) if text.starts_with(" -> "));
                     let end = if has_result { pieces.len() } else { index + 1 };

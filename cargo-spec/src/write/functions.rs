@@ -405,12 +405,39 @@ impl Writer<'_> {
         if layout == Layout::Never {
             return self.without_value(expr, &layout, scope);
         }
+        if let Some(code) = self.one_update(expr, &layout, scope) {
+            return code;
+        }
         let (lines, copy) = self.updated_copy(expr, &layout, scope);
         Code::value(
             block(&[lines, vec![copy.text]].concat()),
             &layout,
             Level::Block,
         )
+    }
+
+    /// The simplest `EXCEPT` is a call, unless its value could fail where the key is missing.
+    fn one_update(&mut self, expr: &Expr, layout: &Layout, scope: &Scope) -> Option<Code> {
+        let (Layout::Map(keys, values), [function, key, value]) = (layout, &expr.args[..]) else {
+            return None;
+        };
+        let is_simple = matches!(function.op, Op::Variable(_) | Op::Local(_))
+            && !value.mentions(expr.op.binders()[0])
+            && self.layout_of(function, scope) == *layout
+            && self.layout_of(key, scope).fits(keys)
+            && self.layout_of(value, scope).fits(values)
+            && self.is_total(value, scope);
+        is_simple.then(|| {
+            let function = self.value(function, layout, scope).borrowed();
+            let (key, value) = (
+                self.owned_value(key, keys, scope),
+                self.owned_value(value, values, scope),
+            );
+            Code::simple(
+                format!("{}({function}, {key}, {value})", self.helper("except")),
+                layout,
+            )
+        })
     }
 
     pub(super) fn updated_copy(

@@ -1,7 +1,16 @@
 //! The operators of TLA+ that Rust lacks. The output has a copy of each that it uses.
 
 /// Each function's name and text.
-pub(super) const HELPERS: [(&str, &str); 10] = [
+pub(super) const HELPERS: [(&str, &str); 11] = [
+    (
+        "except",
+        "/// `EXCEPT`, which adds no key.
+fn except<K: Value, V: Clone>(function: &Map<K, V>, key: K, value: V) -> Map<K, V> {
+    let mut updated = function.clone();
+    updated.entry(key).and_modify(|it| *it = value);
+    updated
+}",
+    ),
     (
         "pairs",
         "/// `\\X`.

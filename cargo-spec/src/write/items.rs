@@ -6,7 +6,7 @@ use super::logic::junction;
 use super::names::snake;
 use super::scope::Scope;
 use super::{Section, Writer};
-use crate::design::{Actions, Initial, Property, PropertyKind, Step};
+use crate::design::{Actions, Call, Initial, Property, PropertyKind, Step};
 use crate::tree::{Expr, Op, Operator, Span, Strength};
 use crate::types::Layout;
 
@@ -40,8 +40,8 @@ impl Writer<'_> {
         actions
             .steps
             .iter()
-            .zip(names)
-            .for_each(|(step, name)| self.action(step, &name));
+            .zip(&names)
+            .for_each(|(step, name)| self.action(step, name, &names));
     }
 
     fn initial(&mut self, initial: &Initial) {
@@ -107,7 +107,38 @@ impl Writer<'_> {
         )
     }
 
-    fn action(&mut self, step: &Step, name: &str) {
+    /// A choice among calls of the actions that have these names.
+    fn calls(&mut self, calls: &[Call], names: &[String], scope: &Scope) -> Vec<String> {
+        let mut branches = Vec::new();
+        for call in calls {
+            let (mut lines, mut scope) = (Vec::new(), scope.clone());
+            for (local, set) in &call.choices {
+                let (choices, values) = (
+                    self.choices(set, &scope),
+                    self.type_of(set, &scope).element(),
+                );
+                let (name, inner) = self.bind(*local, values, &choices.layout, Form::Place, &scope);
+                lines.push(format!("with {name} in {};", choices.text));
+                scope = inner;
+            }
+            let arguments = Vec::from_iter(
+                call.arguments
+                    .iter()
+                    .map(|it| self.owned(&scope.codes[it]).text),
+            );
+            lines.push(format!("{}({});", names[call.step], arguments.join(", ")));
+            branches.push(lines);
+        }
+        match <[_; 1]>::try_from(branches) {
+            Ok([only]) => only,
+            Err(all) => vec![format!(
+                "either {}",
+                Vec::from_iter(all.iter().map(|it| statements(it))).join(" or ")
+            )],
+        }
+    }
+
+    fn action(&mut self, step: &Step, name: &str, names: &[String]) {
         let (mut scope, mut parameters) = (Scope::default(), Vec::new());
         for (local, set) in &step.parameters {
             if !self.model.effects(set).is_of_one_state() {
@@ -133,7 +164,10 @@ impl Writer<'_> {
                 format!("{} in {}", self.type_name(&choices.layout), choices.text),
             ));
         }
-        let body = statements(&self.step(&step.body, &scope));
+        let body = statements(&match &step.calls[..] {
+            [] => self.step(&step.body, &scope),
+            calls => self.calls(calls, names, &scope),
+        });
         let later =
             body.clone() + &Vec::from_iter(parameters.iter().map(|it| it.2.as_str())).join(" ");
         let each = Vec::from_iter(

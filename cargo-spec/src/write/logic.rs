@@ -15,6 +15,7 @@ pub(super) fn junction(level: Level, items: Vec<Code>) -> Code {
         (" || ", "false")
     };
     let mut items = Vec::from_iter(items.into_iter().filter(|it| it.text != neutral));
+    items.dedup_by(|a, b| a.text == b.text);
     match items.len() {
         0 => Code::test(neutral),
         1 => items.remove(0),
@@ -141,9 +142,14 @@ impl Writer<'_> {
             let mut code = self.condition(&item.recommented(None), &scope);
             let is_last = code.text == decisive;
             if item.comment.is_some() && !["true", "false"].contains(&code.text.as_str()) {
+                let own = if code.level == level {
+                    level
+                } else {
+                    Level::Compare
+                };
                 code = Code {
-                    text: note(item.comment.as_deref()) + &code.at(Level::Compare),
-                    level: Level::Compare,
+                    text: note(item.comment.as_deref()) + &code.at(own),
+                    level: own,
                     ..code
                 };
             }
@@ -158,6 +164,9 @@ impl Writer<'_> {
 
     fn equality(&mut self, expr: &Expr, holds: bool, scope: &Scope) -> Code {
         let [left, right] = [&expr.args[0], &expr.args[1]];
+        if let Some(test) = self.has_tag(left, &expr.args[1..], scope) {
+            return if holds { test } else { test.negated() };
+        }
         let joined = self.type_of(left, scope).join(&self.type_of(right, scope));
         let layout = self.layout(&joined);
         let test = match (&layout, &right.op) {
@@ -191,6 +200,12 @@ impl Writer<'_> {
                 let (keys, others) = uncopied(&keys)
                     .zip(uncopied(&others))
                     .unwrap_or((keys, others));
+                let range = self.choices(right, scope);
+                let others = if range.is_range && range.items == others {
+                    range.text
+                } else {
+                    others
+                };
                 Code::test(format!("{keys}.eq({others})"))
             }
             _ => {

@@ -5,7 +5,7 @@ use super::code::{Code, Level, with_fields};
 use super::logic::junction;
 use super::scope::Scope;
 use crate::tree::{Atom, Expr, Kind, Op};
-use crate::types::{Layout, Shape};
+use crate::types::{Layout, Shape, Variant};
 
 impl Writer<'_> {
     pub(super) fn membership(&mut self, expr: &Expr, scope: &Scope) -> Code {
@@ -61,15 +61,26 @@ impl Writer<'_> {
             _ if !self.is_built(set) => {
                 return self.contains(value, &self.model.unfolded(set), scope);
             }
+            _ if self.is_whole_enum(value, set, scope) => return Code::test("true"),
             (Op::Set, []) => return Code::test("false"),
             (Op::Set, [only]) => return self.condition(&value.to(Op::Equal, only), scope),
             (Op::Set, _) => {
+                if let Some(test) = self.has_tag(value, args, scope) {
+                    return test;
+                }
                 let joined = self
                     .type_of(value, scope)
                     .join(&self.type_of(set, scope).element());
                 let layout = self.layout(&joined);
                 let items =
                     Vec::from_iter(args.iter().map(|it| self.owned_value(it, &layout, scope)));
+                if matches!(layout, Layout::Atoms(group) if !self.types.is_symmetric(group))
+                    && args.iter().all(|it| matches!(it.op, Op::Atom(_)))
+                    && self.layout_of(value, scope) == layout
+                {
+                    let value = self.value(value, &layout, scope).text;
+                    return Code::test(format!("matches!({value}, {})", items.join(" | ")));
+                }
                 return Code::test(format!(
                     "[{}].contains({})",
                     items.join(", "),
@@ -115,6 +126,47 @@ impl Writer<'_> {
             &element,
             scope,
         )
+    }
+
+    /// Whether the set lists every variant of the value's enum, so that its type has made the test.
+    fn is_whole_enum(&mut self, value: &Expr, set: &Expr, scope: &Scope) -> bool {
+        let set = self.model.unfolded(set);
+        let (Op::Set, Layout::Atoms(group)) = (&set.op, self.layout_of(value, scope)) else {
+            return false;
+        };
+        let is_listed = |atom: &Atom| {
+            !self.page.labels.contains_key(atom)
+                && set.args.iter().any(|it| it.op == Op::Atom(*atom))
+        };
+        set.args.len() > 1
+            && set.args.iter().all(|it| matches!(it.op, Op::Atom(_)))
+            && self.types.group(self.model, group).iter().all(is_listed)
+            && self.is_total(value, scope)
+    }
+
+    /// `m.type \in {"a", "b"}` as a test of `m`'s variant, if that field is what tells them apart.
+    pub(super) fn has_tag(&mut self, value: &Expr, tags: &[Expr], scope: &Scope) -> Option<Code> {
+        let (Op::Apply, [record, key]) = (&value.op, &value.args[..]) else {
+            return None;
+        };
+        let (&Op::Atom(field), Layout::Record(family)) = (&key.op, self.layout_of(record, scope))
+        else {
+            return None;
+        };
+        let all = self.types.variants(self.model, family);
+        let is_tagged = all
+            .iter()
+            .all(|it| it.tag.is_some_and(|(own, _)| own == field));
+        let is_wanted = |it: &&Variant| {
+            it.tag
+                .is_some_and(|(_, own)| tags.iter().any(|it| it.op == Op::Atom(own)))
+        };
+        let passing = Vec::from_iter(all.iter().filter(is_wanted));
+        if !is_tagged || passing.is_empty() || !tags.iter().all(|it| matches!(it.op, Op::Atom(_))) {
+            return None;
+        }
+        let record = self.value(record, &Layout::Record(family), scope);
+        Some(self.is_variant(&record, family, &passing))
     }
 
     /// Calls `method` on the value, if that can be given as a `key`.
@@ -239,11 +291,16 @@ impl Writer<'_> {
         if passing.is_empty() || passing.len() == all.len() {
             return Code::test((!passing.is_empty()).to_string());
         }
-        let patterns = Vec::from_iter(
-            passing
-                .iter()
-                .map(|it| with_fields(&self.variant_path(family, it), &["..".to_owned()])),
-        );
+        self.is_variant(record, family, &passing)
+    }
+
+    fn is_variant(&mut self, record: &Code, family: Shape, variants: &[&Variant]) -> Code {
+        let pattern = |it: &&Variant| {
+            let has_fields = self.types.fields_of(it.shape).len() > usize::from(it.tag.is_some());
+            let rest = Vec::from_iter(has_fields.then(|| "..".to_owned()));
+            with_fields(&self.variant_path(family, it), &rest)
+        };
+        let patterns = Vec::from_iter(variants.iter().map(pattern));
         Code::test(format!(
             "matches!({}, {})",
             record.text,

@@ -33,7 +33,7 @@ use crate::design::{Behaviour, Design};
 use crate::pluscal::{Structure, Translation};
 use crate::resolve::Roots;
 use crate::rewrite::Membership;
-use crate::tree::{Atom, Constant, Model, Operator, Span};
+use crate::tree::{Atom, Constant, Model, Op, Operator, Span};
 use crate::types::{Layout, Shape, Type, Types};
 use names::Names;
 
@@ -65,6 +65,10 @@ struct Writer<'a> {
     signatures: BTreeMap<String, Vec<Vec<Type>>>,
     /// The operators that some round has needed as items of their own.
     built: BTreeSet<Operator>,
+    /// Those that it has needed for the variables as they now are.
+    of_the_present: BTreeSet<Operator>,
+    /// The names that the source binds, in Rust's case.
+    bound_names: BTreeSet<String>,
     /// The names of the round before. A binding must avoid the items that are written after it.
     last_names: Names,
     last_constants: BTreeSet<Constant>,
@@ -107,6 +111,8 @@ pub fn write(model: &mut Model, roots: &Roots, design: &Design<'_>, origin: &str
         },
         span: roots.span,
         types: Types::new(model, &design.symmetric),
+        of_the_present: BTreeSet::new(),
+        bound_names: model.locals.iter().map(|it| snake(it)).collect(),
         model,
         membership: Membership::default(),
         signatures: BTreeMap::new(),
@@ -156,13 +162,11 @@ impl Writer<'_> {
                 .map(|it| self.page.names.take(&[snake(&it.name)]))
                 .collect();
         }
-        let wishes = |name: &str| [snake(name), snake(&format!("{name} const"))];
-        self.page.constants = self
-            .model
-            .constants
-            .iter()
-            .map(|it| self.page.names.take(&wishes(&it.0.name)))
-            .collect();
+        for (declared, value) in &self.model.constants {
+            let mut wishes = self.wishes(&declared.name, value.op == Op::Set);
+            wishes.push(snake(&format!("{} const", declared.name)));
+            self.page.constants.push(self.page.names.take(&wishes));
+        }
         self.name_types();
         match &design.behaviour {
             Behaviour::Actions(actions) => self.actions(actions),

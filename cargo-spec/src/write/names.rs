@@ -11,7 +11,7 @@ const RUST: &str = "as async await box break const continue crate do dyn else en
 /// The words of `spec!`, and those that the output uses for its own ends.
 const SPEC: &str = "action always assume call calls constraint crash done either eventually extends goto \
     initially invariant leads_to me or procedure process property reachable sample skip transition var \
-    watch with it append concat divide merge modulo pairs power sub_seq to_seq undefined";
+    watch with it append concat divide except merge modulo pairs power sub_seq to_seq undefined";
 
 const TYPES: &str = "Self Spec State Step Set Seq Map Bag Log Value Model Matched Matcher Option Some \
     None Ok Err Result Box Vec String Checker LazyCell Deref Copy Clone Default Iterator From Into Send Sync Drop Eq Ord";

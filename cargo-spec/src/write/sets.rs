@@ -29,7 +29,7 @@ impl Choices {
         }
     }
 
-    fn range(low: &Code, high: &Code) -> Self {
+    fn range(low: &Code, dots: &str, high: &Code) -> Self {
         // Rust would take a range of two plain numbers for one of `i32`.
         let is_plain = |it: &Code| !it.text.contains(char::is_alphabetic);
         let suffix = if is_plain(low) && is_plain(high) && low.level >= Level::Prefix {
@@ -37,7 +37,11 @@ impl Choices {
         } else {
             ""
         };
-        let text = format!("{}{suffix}..={}", low.at(Level::Cast), high.at(Level::Add));
+        let text = format!(
+            "{}{suffix}{dots}{}",
+            low.at(Level::Cast),
+            high.at(Level::Add)
+        );
         Self {
             items: format!("({text})"),
             text,
@@ -115,7 +119,13 @@ impl Writer<'_> {
     pub(super) fn choices(&mut self, set: &Expr, scope: &Scope) -> Choices {
         let args = set.args.as_slice();
         match set.op {
-            Op::Range => Choices::range(&self.int(&args[0], scope), &self.int(&args[1], scope)),
+            Op::Range => {
+                let (dots, high) = match (&args[1].op, &args[1].args[..]) {
+                    (Op::Subtract, [end, one]) if one.op == Op::Int(1) => ("..", end),
+                    _ => ("..=", &args[1]),
+                };
+                Choices::range(&self.int(&args[0], scope), dots, &self.int(high, scope))
+            }
             Op::Set if !args.is_empty() => {
                 let element = self.type_of(set, scope).element();
                 let layout = self.layout(&element);
@@ -187,6 +197,7 @@ impl Writer<'_> {
         if is_sequence && set.op == Op::Domain {
             return Choices::range(
                 &Code::simple("1", &Layout::Int),
+                "..=",
                 &self.int(&set.args[0].under(Op::Len), scope),
             );
         } else if is_sequence {
@@ -273,6 +284,9 @@ impl Writer<'_> {
                     choices.items,
                     self.closure(&args[0], &choices.layout, &layout, scope)
                 )
+            }
+            Op::Flatten if args[0] == expr.span.leaf(Op::Set) => {
+                return self.value(&args[0], &layout, scope);
             }
             Op::Flatten => format!(
                 "Set::from_iter({}.flatten())",

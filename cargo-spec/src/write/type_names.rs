@@ -1,11 +1,11 @@
 //! Names for the enums and structs, from the sets, variables and fields that have their values.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Writer;
 use super::format::GLUE;
 use super::names::{Names, camel, field, is_reserved_type, singular};
-use crate::tree::{Atom, Constant, Expr, Op, Operator, Variable};
+use crate::tree::{Atom, Constant, Declared, Expr, Op, Operator, Variable};
 use crate::types::{Annotation, Layout, Shape, Variant};
 
 impl Writer<'_> {
@@ -85,10 +85,50 @@ impl Writer<'_> {
                     .for_each(|it| self.give_name(&it, &singular(name)));
             }
         }
+        self.name_after_built_sets();
+        self.name_shared_enums(&declared);
         // The variable that holds a value most directly is most likely to be named after it.
         declared.sort_by_key(|(declared, layout)| (declared.name.len() < 3, depth(layout)));
         for (declared, layout) in &declared {
             self.suggest(layout, &declared.name);
+        }
+    }
+
+    /// A constant set of records, however it is written, gives them its name.
+    fn name_after_built_sets(&mut self) {
+        for operator in self.built.clone() {
+            let definition = self.model[operator].clone();
+            if definition.parameters.is_empty()
+                && definition.effects.is_constant()
+                && let Layout::Set(element) = self.layout_of(
+                    &definition.span.leaf(Op::Call(operator)),
+                    &Default::default(),
+                )
+                && matches!(*element, Layout::Record(_))
+            {
+                self.give_name(&element, &singular(&definition.name));
+            }
+        }
+    }
+
+    /// One enum for `rm_state` and `tm_state` is named after the word that they share.
+    fn name_shared_enums(&mut self, declared: &[(Declared, Layout)]) {
+        let mut holders = BTreeMap::<_, Vec<String>>::new();
+        for (declared, layout) in declared {
+            let value = if let Layout::Map(_, value) = layout {
+                value
+            } else {
+                layout
+            };
+            if matches!(value, Layout::Atoms(_)) {
+                let last = field(&declared.name).rsplit('_').next().map(str::to_owned);
+                holders.entry(value).or_default().extend(last);
+            }
+        }
+        for (layout, words) in holders {
+            if words.len() > 1 && words[0].len() > 2 && words.iter().all(|it| *it == words[0]) {
+                self.give_name(layout, &words[0]);
+            }
         }
     }
 
@@ -169,7 +209,15 @@ impl Writer<'_> {
     fn suggest(&mut self, layout: &Layout, holder: &str) {
         match layout {
             Layout::Map(key, value) => {
-                self.suggest(value, holder);
+                let is_record = matches!(**value, Layout::Record(_));
+                self.suggest(
+                    value,
+                    &if is_record {
+                        singular(holder)
+                    } else {
+                        holder.to_owned()
+                    },
+                );
                 self.suggest(
                     key,
                     &if holder.is_empty() {

@@ -1,5 +1,6 @@
 //! Runs each checker on a model, and insists that it finds the expected number of states.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -115,20 +116,36 @@ pub fn spin(case: &Case, size: u8) -> Result<Option<Run>> {
     .map(Some)
 }
 
-/// `None` unless `TLA2TOOLS` names `tla2tools.jar`. Translating PlusCal isn't timed.
-pub fn tlc(case: &Case) -> Result<Option<Run>> {
-    let Some(jar) = env::var_os("TLA2TOOLS") else {
-        return Ok(None);
-    };
-    let jar = std::path::absolute(jar)?;
-    let ((module, configuration), folder) = (case.tla, tempfile::tempdir()?);
-    let java = |arguments: &str| {
+/// The class path of TLC and the PlusCal translator.
+pub struct TlaTools(OsString);
+
+impl TlaTools {
+    /// `None` unless `TLA2TOOLS` names `tla2tools.jar`. The community modules may follow it.
+    pub fn find() -> Result<Option<Self>> {
+        let Some(paths) = env::var_os("TLA2TOOLS") else {
+            return Ok(None);
+        };
+        let paths: Result<Vec<_>, _> = env::split_paths(&paths).map(std::path::absolute).collect();
+        Ok(Some(Self(env::join_paths(paths?)?)))
+    }
+
+    pub fn command(&self, arguments: &str, folder: &Path) -> Command {
         let mut command = Command::new("java");
         command
             .args(["-XX:+UseParallelGC", "-Xmx8g", "-cp"])
-            .arg(&jar);
-        run(command.args(arguments.split(' ')).current_dir(&folder))
+            .arg(&self.0);
+        command.args(arguments.split(' ')).current_dir(folder);
+        command
+    }
+}
+
+/// `None` unless `TLA2TOOLS` names `tla2tools.jar`. Translating PlusCal isn't timed.
+pub fn tlc(case: &Case) -> Result<Option<Run>> {
+    let Some(tools) = TlaTools::find()? else {
+        return Ok(None);
     };
+    let ((module, configuration), folder) = (case.tla, tempfile::tempdir()?);
+    let java = |arguments: &str| run(&mut tools.command(arguments, folder.path()));
     let file = format!("{module}.tla");
     fs::copy(model_file(&file), folder.path().join(&file))?;
     fs::write(

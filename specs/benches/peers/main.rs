@@ -6,6 +6,7 @@ mod baselines;
 mod builds;
 mod checkers;
 mod histories;
+mod imports;
 mod large;
 mod logs;
 mod orders;
@@ -41,6 +42,9 @@ const SECTIONS: &[Section] = &[
     ("versions", versions::checking),
     ("compiling", versions::compiling),
     ("walks", walks::run),
+    ("conformance", imports::conformance),
+    ("examples", imports::examples),
+    ("largest", imports::largest),
 ];
 
 fn main() -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Seek};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::thread;
 use std::time::Instant;
 
@@ -25,6 +25,17 @@ pub fn run(command: &mut Command) -> Result<Run> {
 
 /// Runs a program that must end with this status.
 pub fn run_expecting(command: &mut Command, status: i32) -> Result<Run> {
+    let (run, ended) = run_to_end(command)?;
+    ensure!(
+        ended.code() == Some(status),
+        "{command:?} ended with {ended}:\n{}",
+        run.output
+    );
+    Ok(run)
+}
+
+/// Runs a program, however it ends.
+pub fn run_to_end(command: &mut Command) -> Result<(Run, ExitStatus)> {
     let mut printed = tempfile::tempfile()?;
     command
         .stdout(printed.try_clone()?)
@@ -35,17 +46,13 @@ pub fn run_expecting(command: &mut Command, status: i32) -> Result<Run> {
         .with_context(|| format!("can't start {command:?}"))?;
     let ended = child.wait4()?;
     let (seconds, output) = (start.elapsed().as_secs_f64(), contents(&mut printed)?);
-    ensure!(
-        ended.status.code() == Some(status),
-        "{command:?} ended with {}:\n{output}",
-        ended.status
-    );
-    Ok(Run {
+    let run = Run {
         seconds,
         cpu_seconds: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
         peak_bytes: ended.rusage.maxrss,
         output,
-    })
+    };
+    Ok((run, ended.status))
 }
 
 /// The middle one, by time, of several runs.

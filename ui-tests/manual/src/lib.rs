@@ -78,3 +78,11 @@ struct Transactions;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/workloads.md")]
 struct Workloads;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/cargo-spec.md")]
+struct OneFile;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/importing.md")]
+struct Importing;

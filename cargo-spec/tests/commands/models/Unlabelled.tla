@@ -1,6 +1,6 @@
 ---- MODULE Unlabelled ----
 \* The translator adds labels, and allows a semicolon before `else`.
-EXTENDS Naturals
+EXTENDS Naturals, TLC
 (* --algorithm Unlabelled {
   variables a \in 1..4, b = 6, steps = [big |-> 0, small |-> 0];
   {

@@ -6,7 +6,7 @@ VARIABLES n, mixed
 
 Fruit == {"pear", "apple", "fig"}
 Pick(set) == CHOOSE item \in set : TRUE
-Numbers == /\ <<n \div 2, n % 3, 7 \div (n + 5), n ^ 2, -n \div 2>> = <<-4, 2, -4, 49, 3>>
+Numbers == /\ <<n \div 2, n % 3, 7 \div (n + 5), n ^ 2, -n \div 2>> = <<-4, 2, -4, 49, 4>>
            /\ 10 - 3 - 2 = 5 /\ 2 * 3 % 4 = 2 /\ \h1F + \b11 = 34
 Choices == /\ Pick(Fruit) = "pear" /\ Pick(Fruit \ {"pear"}) = "apple"
            /\ Pick({{1, 2}, {3}}) = {3} /\ Pick({<<1, 1>>, <<2>>}) = <<2>>

@@ -1,0 +1,129 @@
+//! What an import keeps of the original.
+
+use std::fs;
+
+use crate::{Folder, Outcome, model};
+
+fn import(module: &str) -> Outcome {
+    Folder::new().run(&["import", model(module).to_str().unwrap()])
+}
+
+/// Without its layout.
+fn words(source: &str) -> String {
+    Vec::from_iter(source.split_whitespace()).join(" ")
+}
+
+#[test]
+fn an_algorithm_keeps_its_processes_labels_macros_and_procedures() {
+    let parts = [
+        "process teller(me: i64 in tellers)",
+        "'leave:",
+        "macro acquire",
+        "procedure withdraw(",
+        "#[fair(strong)]",
+    ];
+    import("Bank.tla").expect(0, &parts);
+}
+
+#[test]
+fn plain_tla_becomes_actions_over_enums_with_its_comments_and_a_test() {
+    let parts = [
+        "/// Clients ask a server for a lease, and give it back.",
+        "enum Phase { Idle, Waiting, Holding }",
+        "Grant { to: Client, epoch: i64 }",
+        "/// The server grants the lease only while it is free.\n        action grant(",
+        "await matches!(message, Message::Ask { .. });",
+        "#[test]",
+    ];
+    import("Lease.tla").expect(0, &parts);
+}
+
+#[test]
+fn a_comment_above_a_conjunct_stays_above_it() {
+    let source = words(&import("Relay.tla").expect(0, &[]).out);
+    assert!(
+        source.contains("// The track has three legs. && leg.keys()"),
+        "{source}"
+    );
+}
+
+#[test]
+fn fairness_of_several_actions_calls_them() {
+    let source = words(&import("Relay.tla").expect(0, &[]).out);
+    assert!(
+        source.contains("either { start(runner); } or { with by in"),
+        "{source}"
+    );
+}
+
+#[test]
+fn a_stale_translation_is_imported_with_a_note() {
+    import("Stale.tla").expect(
+        0,
+        &[
+            "note: ",
+            "Stale.tla:",
+            "the actions of its translation",
+            "count < 3",
+        ],
+    );
+}
+
+#[test]
+fn a_type_comment_settles_what_no_value_shows() {
+    let body = "VARIABLE\n\\* @type: Seq(Bool);\nx\nInit == x = <<>>\nNext == x' = x";
+    Folder::with_module(body, "INIT Init NEXT Next")
+        .import()
+        .expect(0, &["var x: Seq<bool>"]);
+}
+
+#[test]
+fn a_file_as_other_systems_save_it_gives_the_same_import() {
+    let import = |change: fn(String) -> String| {
+        let copy = |folder: Folder, name| {
+            folder.with(name, change(fs::read_to_string(model(name)).unwrap()))
+        };
+        let folder = ["Lease.tla", "Lease.cfg", "Register.tla"]
+            .into_iter()
+            .fold(Folder::new(), copy);
+        folder.run(&["import", "Lease.tla"]).expect(0, &[]).out
+    };
+    let clean = import(|it| it);
+    assert_eq!(import(|it| it.replace('\n', "\r\n")), clean);
+    assert_eq!(import(|it| format!("\u{feff}{it}")), clean);
+    assert_eq!(import(|it| it.trim_end().to_owned()), clean);
+}
+
+const HOSTILE: &str = "VARIABLE x \\* */ } \u{1b}[31m \u{202e} \u{2} compile_error!(\"a\");
+(* ```
+compile_error!(\"b\"); \u{1}
+``` *)
+Init == x = \"\\\"}); compile_error!(\\\"c\\\"); //\"
+Next == Assert(x # \"\", \"{x} \\\" \\n\") /\\ x' \\in {x, \"self\", \"*/\"}";
+
+#[test]
+fn text_from_the_source_stays_in_comments_and_strings() {
+    let source = Folder::with_module(HOSTILE, "INIT Init NEXT Next")
+        .import()
+        .expect(0, &[])
+        .out;
+    assert!(
+        !source.contains(|it: char| it != '\n' && it.is_control() || it == '\u{202e}'),
+        "{source}"
+    );
+    assert_eq!(source.matches("compile_error!").count(), 2, "{source}");
+    for line in source.lines().filter(|it| it.contains("compile_error!")) {
+        assert!(line.trim_start().starts_with("//"), "{line}");
+    }
+    assert!(!source.contains("/// ```"), "{source}");
+}
+
+#[test]
+#[ignore = "compiles a spec"]
+fn hostile_text_compiles() {
+    let folder = Folder::with_module(HOSTILE, "INIT Init NEXT Next");
+    assert_eq!(
+        folder.run(&["check", "M.tla", "--json"]).report()["distinct_states"],
+        3
+    );
+}
