@@ -5,7 +5,7 @@
 
 use super::Actions;
 use super::steps::{Call, Step, split};
-use crate::tree::{Expr, Local, Model, Op, Strength, Variables};
+use crate::tree::{Expr, Local, Model, Op, Span, Strength, Variables};
 
 /// How many pairs of formulas may be compared to show that one action is a part of another.
 const EFFORT: usize = 5000;
@@ -198,9 +198,11 @@ fn extra(model: &Model, body: Expr, parameters: Vec<(Local, Expr)>, fairness: St
     Step {
         name: format!("fair {}", name.map_or("step", String::as_str)),
         doc: Some(
-            "Other actions take these steps too. This one states a fairness condition over them."
+            "Other actions take these steps too. This one makes them fair as a group.\nTo `taken!`, it is a step of its own."
                 .into(),
         ),
+        // It stands after the actions that it is about.
+        span: Span { file: usize::MAX, line: 0 },
         each: parameters.iter().map(|it| it.0).collect(),
         parameters,
         body,

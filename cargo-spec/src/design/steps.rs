@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::tree::{Expr, Local, Model, Op, Strength};
+use crate::tree::{Expr, Local, Model, Op, Span, Strength};
 
 #[derive(Clone)]
 pub struct Step {
     pub name: String,
     pub doc: Option<Rc<str>>,
+    /// Where it is defined.
+    pub span: Span,
     /// Each argument, with its choices.
     pub parameters: Vec<(Local, Expr)>,
     pub body: Expr,
@@ -124,6 +126,7 @@ fn step(model: &Model, action: &Expr, outer_name: &str, bound: &[(Local, Expr)])
     }
     Step {
         name: called.map_or(outer_name, |it| &it.name).to_owned(),
+        span: called.map_or(action.span, |it| it.span),
         doc: called.and_then(|it| it.doc.clone()),
         parameters,
         body,

@@ -35,6 +35,10 @@ debug = false
 debug-assertions = false
 overflow-checks = true
 
+# The toolkit is never edited.
+[profile.dev.package."*"]
+incremental = false
+
 [profile.release]
 lto = "thin"
 

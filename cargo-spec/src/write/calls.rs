@@ -1,12 +1,17 @@
 //! Constants and operators, which are written when they are first needed.
 
-use super::code::{Code, Form, binding, statements};
-use super::format::doc;
+use super::code::{Code, Form, Level, binding, statements};
+use super::format::{doc, note};
 use super::names::snake;
 use super::scope::Scope;
 use super::{Section, Writer};
 use crate::tree::{Constant, Expr, Local, Op, Operator, Span, Variable, Variables};
 use crate::types::{Layout, Type};
+
+/// A `fn` can't use `old!`. One that would need more old values than this is written in place, if it
+/// has at most so many nodes.
+const MOST_OLDS: usize = 3;
+const MOST_INLINED: usize = 150;
 
 /// One `fn` or `macro` of the output. An operator has several if it is used in ways that differ.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,7 +110,42 @@ impl Writer<'_> {
                 .into_iter()
                 .filter(|it| scope.is_transition || scope.olds.contains_key(it)),
         );
+        if scope.is_transition && olds.len() > MOST_OLDS && self.is_small_action(call) {
+            let body = self.model.inlined(call).recommented(None);
+            let about = definition.doc.as_deref().map(|it| format!(": {it}"));
+            let heading = note(Some(&format!(
+                "`{}`{}",
+                definition.name,
+                about.unwrap_or_default()
+            )));
+            let code = self.value(&body, want, scope);
+            let is_known = ["true", "false"].contains(&code.text.as_str());
+            let is_headed = code.layout == Layout::Bool && !is_known && code.level != Level::Prefix;
+            return Code {
+                text: if is_headed {
+                    heading + &code.text
+                } else {
+                    code.text.clone()
+                },
+                ..code
+            };
+        }
         self.invoke(call, operator, olds, false, scope)
+    }
+
+    /// Whether this calls an action that is short, even with the actions that it calls put in.
+    fn is_small_action(&self, call: &Expr) -> bool {
+        let (mut pending, mut size) = (vec![call.clone()], 0);
+        while let Some(expr) = pending.pop().filter(|_| size <= MOST_INLINED) {
+            size += 1;
+            pending.extend(expr.args.iter().cloned());
+            if let Op::Call(it) = expr.op
+                && !self.model[it].effects.is_of_one_state()
+            {
+                pending.push(self.model[it].body.clone());
+            }
+        }
+        size <= MOST_INLINED && self.model.can_inline(call)
     }
 
     /// The arguments that could fail if they were computed before the call, where TLC wouldn't compute them.

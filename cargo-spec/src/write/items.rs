@@ -199,7 +199,7 @@ impl Writer<'_> {
             doc(step.doc.as_deref()),
             fairness(step.fairness, &each)
         );
-        self.add(Section::Steps, Span::default(), text);
+        self.add(Section::Steps, step.span, text);
     }
 
     pub(super) fn assumption(&mut self, assumption: Operator) {

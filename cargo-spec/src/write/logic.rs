@@ -163,8 +163,11 @@ impl Writer<'_> {
     }
 
     fn equality(&mut self, expr: &Expr, holds: bool, scope: &Scope) -> Code {
-        let [left, right] = [&expr.args[0], &expr.args[1]];
-        if let Some(test) = self.has_tag(left, &expr.args[1..], scope) {
+        let [left, right] = match &expr.args[..] {
+            [literal, other] if matches!(literal.op, Op::Bool(_)) => [other, literal],
+            args => [&args[0], &args[1]],
+        };
+        if let Some(test) = self.has_tag(left, std::slice::from_ref(right), scope) {
             return if holds { test } else { test.negated() };
         }
         let joined = self.type_of(left, scope).join(&self.type_of(right, scope));

@@ -60,6 +60,14 @@ impl Writer<'_> {
                     .into_iter()
                     .filter_map(|it| self.copy_old(it, item.span, &mut scope)),
             );
+            if let Some(copy) = own.first_mut() {
+                copy.insert_str(
+                    0,
+                    &note(Some(
+                        "Operators read the values from the start of the step.",
+                    )),
+                );
+            }
             own.extend(self.statement(item, &scope));
             match (&item.op, &item.args[..]) {
                 (Op::Statement(Statement::Await), [condition]) => {

@@ -277,7 +277,7 @@ impl Writer<'_> {
         let (local, value, body) = (expr.op.binders()[0], &expr.args[0], &expr.args[1]);
         if !body.mentions(local) {
             return body.clone();
-        } else if matches!(value.op, Op::Local(_)) {
+        } else if matches!(value.op, Op::Local(_) | Op::Bool(_)) {
             return self
                 .model
                 .without_let(expr)
