@@ -15,6 +15,8 @@ pub(super) enum Error {
     Usage(&'static str),
     #[error("{}: {source}", path.display())]
     File { path: PathBuf, source: io::Error },
+    #[error("{} exists already, and is left as it is", .0.display())]
+    Exists(PathBuf),
     #[error("{} has no `spec!` at its top level", .0.display())]
     NoSpec(PathBuf),
     #[error("{} has several specs, so name one after it: {}", .0.display(), .1.join(", "))]

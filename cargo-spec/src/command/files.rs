@@ -26,7 +26,10 @@ pub(super) fn new(name: &str) -> Result<u8, Error> {
         .replace("NAME", &snake(name));
     File::create_new(&path)
         .and_then(|mut it| it.write_all(text.as_bytes()))
-        .map_err(Error::at(&path))?;
+        .map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => Error::Exists(path.clone().into()),
+            _ => Error::at(&path)(error),
+        })?;
     eprintln!("Wrote {path}. To check it: cargo spec check {path}");
     Ok(0)
 }

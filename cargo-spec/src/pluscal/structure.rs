@@ -55,7 +55,9 @@ pub fn structure(
         || moves != own_moves
         || printer.print(init) != printer.print(own("Init"))
     {
-        return Err("what the configuration checks isn't just this algorithm's translation");
+        return Err(
+            "the configuration checks something other than this algorithm; if you have edited the algorithm, translate it again",
+        );
     }
     let own_fairness = own("Spec").operands(&Op::And);
     let [given, own_fairness] = [fairness, &own_fairness[2..]]

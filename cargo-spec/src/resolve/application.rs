@@ -13,6 +13,10 @@ use crate::tree::{Expr, Local, Op, Operator, Span};
 /// A recursion that passes itself a new `LAMBDA` each time would be resolved without end.
 const MOST_DEPTH: usize = 400;
 
+/// The operators of TLC's own modules that have no counterpart.
+const UNSUPPORTED: &str =
+    "Any JavaTime RandomElement RandomSubset RandomSetOfSubsets TLCGet TLCSet ToString";
+
 impl<'a> Resolver<'a> {
     pub(super) fn call(&mut self, name: Node<'a>, args: &[Node<'a>], env: &Env<'a>) -> Expr {
         match self.lookup(&env.name(name), env) {
@@ -22,10 +26,13 @@ impl<'a> Resolver<'a> {
     }
 
     fn unknown(&mut self, name: Node<'a>, env: &Env<'a>) -> Expr {
-        let cause = format!(
-            "`{}` isn't defined, or is an operator that can't be imported",
-            env.text(name)
-        );
+        let text = env.text(name);
+        let cause = match UNSUPPORTED.split(' ').any(|it| it == text) {
+            true => format!("`{text}` is an operator that can't be imported"),
+            false => {
+                format!("`{text}` isn't defined, or is a community operator that can't be imported")
+            }
+        };
         self.model.invalid(env.span(name), cause)
     }
 
@@ -206,11 +213,23 @@ impl<'a> Resolver<'a> {
     /// `A!B(x)!Op(y)`.
     pub(super) fn call_prefixed(&mut self, node: Node<'a>, env: &Env<'a>) -> Expr {
         match self.prefixed(node, env) {
+            Ok((Binding::Written(index), args, _)) if self.asks_of_instance(index, &args) => {
+                let cause =
+                    "an instance's own action can't be passed to its operator that uses ENABLED";
+                self.model.invalid(env.span(node), cause)
+            }
             Ok((binding, args, values)) => {
                 lets(values, self.apply(&binding, &args, env.span(node), env))
             }
             Err(invalid) => invalid,
         }
+    }
+
+    /// In `I!Can(I!A)`, `A` has had its substitutions, but `ENABLED` would take it as it was before them.
+    fn asks_of_instance(&self, definition: usize, args: &[Node<'a>]) -> bool {
+        let written = &self.definitions[definition];
+        args.iter().any(|it| it.kind() == "prefixed_op")
+            && written.env.source.text_of(written.body).contains("ENABLED")
     }
 
     /// What the last name means, its arguments, and the values of the instances' parameters.

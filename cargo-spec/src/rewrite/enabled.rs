@@ -50,7 +50,7 @@ impl Search<'_> {
             Op::Or | Op::Square => any(
                 action,
                 args.iter()
-                    .map(|it| self.can(&then(&[it.clone()]), given))
+                    .map(|it| self.can(&then(std::slice::from_ref(it)), given))
                     .collect(),
             ),
             Op::Angle => self.can(&then(&[args[0].clone(), args[1].under(Op::Not)]), given),

@@ -182,7 +182,7 @@ impl Writer<'_> {
             (Layout::Set(_), Op::Set) | (Layout::Seq(_) | Layout::Map(..), Op::Tuple)
                 if right.args.is_empty() =>
             {
-                self.natural(left, scope)
+                self.value(left, &layout, scope)
                     .method("is_empty()", &Layout::Bool)
             }
             (Layout::Bool, Op::Bool(value)) => {

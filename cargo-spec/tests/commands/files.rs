@@ -21,7 +21,9 @@ fn up_validate(log: Log<u8>) -> Result<LogReport, LogError> {
 #[test]
 fn new_replaces_no_file() {
     let folder = Folder::new().with("mine.rs", "mine");
-    folder.run(&["new", "mine"]).expect(2, &["mine.rs"]);
+    folder
+        .run(&["new", "mine"])
+        .expect(2, &["mine.rs exists already"]);
     folder
         .run(&["new", "../other"])
         .expect(2, &["a name begins with a letter"]);

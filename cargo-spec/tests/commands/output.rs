@@ -111,7 +111,7 @@ fn text_from_the_source_stays_in_comments_and_strings() {
         !source.contains(|it: char| it != '\n' && it.is_control() || it == '\u{202e}'),
         "{source}"
     );
-    assert_eq!(source.matches("compile_error!").count(), 2, "{source}");
+    assert_eq!(source.matches("compile_error!").count(), 3, "{source}");
     for line in source.lines().filter(|it| it.contains("compile_error!")) {
         assert!(line.trim_start().starts_with("//"), "{line}");
     }

@@ -103,3 +103,14 @@ fn the_output_never_replaces_an_input() {
         .expect(2, &["can't replace"]);
     assert_eq!(folder.read("M.cfg"), PLAIN);
 }
+
+#[test]
+fn enabled_of_an_action_that_has_left_its_instance_is_refused() {
+    let inner = "---- MODULE Pair ----\nVARIABLES a, b\nPart == a' = 0 /\\ b' = 1\nCan(A) == ENABLED A\n====";
+    let body = "VARIABLE x\nP == INSTANCE Pair WITH a <- x, b <- x\nInit == x = 0\nNext == x' = x\nStuck == ~P!Can(P!Part)";
+    let folder = Folder::with_module(body, "INIT Init NEXT Next INVARIANT Stuck");
+    folder
+        .with("Pair.tla", inner)
+        .import()
+        .expect(2, &["M.tla:7: ", "ENABLED"]);
+}

@@ -174,7 +174,7 @@ impl Model {
         let different = Vec::from_iter(self.counts.keys().filter(differs));
         Ok(match (self.has_verdict(&report), &different[..]) {
             (true, []) => Outcome::Same,
-            (true, [&"depth"]) if self.one_worker_finds(&report["depth"])? => {
+            (true, [only]) if **only == "depth" && self.one_worker_finds(&report["depth"])? => {
                 Outcome::SameAsOneWorker
             }
             _ => Outcome::Different(format!(

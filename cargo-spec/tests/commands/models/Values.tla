@@ -16,7 +16,7 @@ Choices == /\ Pick(Fruit) = "pear" /\ Pick(Fruit \ {"pear"}) = "apple"
            /\ Pick(Colours \cup {Nothing}) # Nothing /\ Pick({n, Nothing}) = Nothing
            /\ (CHOOSE map \in [1..2 -> 0..2] : map[1] + map[2] = 2) = <<0, 2>>
 Functions == /\ [index \in 1..2 |-> index * n] = <<-7, -14>> /\ (1 :> "a" @@ 2 :> "b") = <<"a", "b">>
-             /\ [key \in {"zeta"} |-> 1] = [zeta |-> 1] /\ [key \in {} |-> 1] = <<>>
+             /\ [key \in {"zeta"} |-> 1] = [zeta |-> 1] /\ [key \in {} |-> 1] = <<>> /\ <<n, 1>> # <<>>
              /\ DOMAIN [zeta |-> 1, alpha |-> 2] = {"alpha", "zeta"} /\ (0 :> 1 @@ 0 :> 2)[0] = 1
              /\ \A key \in {"zeta", "alpha"} : [[zeta |-> 1, alpha |-> 2] EXCEPT ![key] = 0][key] = 0
              /\ [a, b \in 1..2 |-> a - b][2, 1] = 1 /\ Len([index \in 1..3 |-> 0]) = 3
