@@ -82,7 +82,12 @@ pub fn design<'a>(
             model.problems.error(reduction.span, cause);
         }
     }
-    if let Some(constraint) = config.constraints.first().filter(|_| has_liveness) {
+    if let Some(constraint) = config
+        .constraints
+        .first()
+        .or(config.action_constraints.first())
+        .filter(|_| has_liveness)
+    {
         model.problems.note(constraint.span, "as in TLC, temporal properties say nothing of behaviours that this constraint cuts off");
     }
     Some(Design {

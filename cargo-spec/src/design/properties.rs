@@ -14,6 +14,7 @@ pub enum PropertyKind {
     Transition,
     Temporal,
     Constraint,
+    ActionConstraint,
 }
 
 pub struct Property {
@@ -33,6 +34,7 @@ pub(super) fn properties(
     for (names, kind) in [
         (&config.invariants, PropertyKind::Invariant),
         (&config.constraints, PropertyKind::Constraint),
+        (&config.action_constraints, PropertyKind::ActionConstraint),
     ] {
         for name in names {
             let formula = roots.get(name);

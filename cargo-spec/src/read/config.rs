@@ -21,8 +21,8 @@ pub struct Config {
     pub next: Option<Name>,
     pub invariants: Vec<Name>,
     pub properties: Vec<Name>,
-    /// The constraints on states, and those on steps.
     pub constraints: Vec<Name>,
+    pub action_constraints: Vec<Name>,
     pub symmetry: Option<Name>,
     pub view: Option<Name>,
     pub allows_deadlock: bool,
@@ -118,9 +118,8 @@ impl Parser {
         let list: fn(&mut Config) -> &mut Vec<Name> = match keyword.text.as_str() {
             "INVARIANT" | "INVARIANTS" => |it| &mut it.invariants,
             "PROPERTY" | "PROPERTIES" => |it| &mut it.properties,
-            "CONSTRAINT" | "CONSTRAINTS" | "ACTION_CONSTRAINT" | "ACTION_CONSTRAINTS" => {
-                |it| &mut it.constraints
-            }
+            "CONSTRAINT" | "CONSTRAINTS" => |it| &mut it.constraints,
+            "ACTION_CONSTRAINT" | "ACTION_CONSTRAINTS" => |it| &mut it.action_constraints,
             "CONSTANT" | "CONSTANTS" => return self.assignments(),
             "CHECK_DEADLOCK" => {
                 let Literal::Bool(checks) = self.literal(0)? else {

@@ -113,7 +113,12 @@ impl<'a> Resolver<'a> {
             &config.symmetry,
             &config.view,
         ];
-        let lists = [&config.invariants, &config.properties, &config.constraints];
+        let lists = [
+            &config.invariants,
+            &config.properties,
+            &config.constraints,
+            &config.action_constraints,
+        ];
         let names = single
             .into_iter()
             .flatten()

@@ -115,8 +115,9 @@ impl Writer<'_> {
                 .allows_deadlock
                 .then(|| ".deadlock(false)".to_owned()),
             (!design.symmetric.is_empty()).then(|| ".symmetry(true)".to_owned()),
-            (has(PropertyKind::Temporal) && has(PropertyKind::Constraint))
-                .then(|| ".bounded_liveness(true)".to_owned()),
+            (has(PropertyKind::Temporal)
+                && (has(PropertyKind::Constraint) || has(PropertyKind::ActionConstraint)))
+            .then(|| ".bounded_liveness(true)".to_owned()),
             self.page
                 .view
                 .as_ref()

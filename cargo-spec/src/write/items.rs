@@ -1,7 +1,7 @@
 //! The variables and actions of a spec without an algorithm, and the properties of any.
 
 use super::code::{Code, Form, Level, binding, statements, uses};
-use super::format::{doc, note};
+use super::format::{doc, note, without_notes};
 use super::logic::junction;
 use super::names::snake;
 use super::scope::Scope;
@@ -229,14 +229,25 @@ impl Writer<'_> {
         let name = self.page.property_names.take(&[snake(&property.name)]);
         let (keyword, formula) = match property.kind {
             PropertyKind::Invariant => ("invariant", self.unwrapped(&property.formula)),
-            PropertyKind::Constraint => ("constraint", self.unwrapped(&property.formula)),
+            PropertyKind::Constraint | PropertyKind::ActionConstraint => {
+                ("constraint", self.unwrapped(&property.formula))
+            }
             PropertyKind::Transition => ("transition", property.formula.clone()),
             PropertyKind::Temporal => ("property", property.formula.clone()),
         };
+        let mut scope = Scope::default();
+        scope.is_transition = property.kind == PropertyKind::ActionConstraint;
+        let mut code = self.formula(&formula, &scope);
+        if scope.is_transition && !without_notes(&code.text).contains("old!(") {
+            let about = note(Some(
+                "With `old!`, it bounds steps and leaves the initial states alone.",
+            ));
+            code = junction(Level::And, vec![Code::test(about + "old!(true)"), code]);
+        }
         let text = format!(
             "{}{keyword} {name}: {};",
             doc(property.doc.as_deref()),
-            self.formula(&formula, &Scope::default()).text
+            code.text
         );
         self.add(Section::Properties, Span::default(), text);
     }
@@ -259,7 +270,7 @@ impl Writer<'_> {
         let effects = self.model.effects(formula);
         if !effects.is_temporal {
             let mut scope = scope.clone();
-            scope.is_transition = !effects.primes.is_empty();
+            scope.is_transition |= !effects.primes.is_empty();
             return self.condition(formula, &scope);
         } else if matches!(formula.op, Op::Forall(_) | Op::Exists(_)) {
             return self.quantified(formula, scope, Self::formula);

@@ -17,6 +17,7 @@ fn check(module: &str, config: &str) -> serde_json::Value {
 fn models_that_hold_have_the_same_states_and_depth() {
     let models = [
         ("Bank", "Bank", 152, 16),
+        ("Bounded", "Bounded", 10, 5),
         ("Columns", "Columns", 16, 4),
         ("Laziness", "Laziness", 156, 11),
         ("Lease", "Lease", 16, 8),
