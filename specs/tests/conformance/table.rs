@@ -23,10 +23,13 @@ const MODELS: &str = include_str!("models.tsv");
 
 /// Unoptimised, running the largest rows on disk and on a cluster too would take too long.
 const MOST_STATES_AT_SCALE: u64 = if cfg!(debug_assertions) {
-    30_000
+    8_000
 } else {
     u64::MAX
 };
+
+/// Unoptimised, a row with more states than this isn't run again without remembered steps.
+const MOST_STATES_TWICE: u64 = MOST_STATES_AT_SCALE.saturating_mul(25);
 
 /// One run of TLC.
 pub struct Row {
@@ -167,7 +170,7 @@ impl Row {
         let states = remembered.distinct_states();
         let is_large = states > MOST_STATES_AT_SCALE;
         // No step is remembered under symmetry, so that run was the same search as the next.
-        if is_large && self.symmetry.is_some() {
+        if is_large && self.symmetry.is_some() || states > MOST_STATES_TWICE {
             return;
         }
         let plain = on_threads(1).remember_steps(false).run();
