@@ -21,10 +21,9 @@ pub(super) fn jumps(statement: &Expr) -> bool {
 
 /// Gives each label its name in the translation, and adds those that are needed.
 pub(super) fn complete(model: &mut Model, algorithm: &Algorithm) {
-    let is_label = |it: &Expr| matches!(it.op, Op::Statement(Statement::Label(..)));
     let has_labels = algorithm
         .bodies()
-        .any(|it| model[it.code].body.any(&mut |it| is_label(it)));
+        .any(|it| model[it.code].body.any(&mut |it| it.label().is_some()));
     let mut labeller = Labeller { added: Vec::new() };
     for body in algorithm.bodies() {
         let code = renamed(&model[body.code].body, &|name| {

@@ -37,8 +37,8 @@ impl Stepper<'_> {
                 self.step(item, label, *fairness, rest, after);
             }
             let end = match item.op {
-                Op::Statement(Statement::While) => label_of(&block.args[index.saturating_sub(1)]),
-                _ => rest.first().and_then(label_of),
+                Op::Statement(Statement::While) => block.args[index.saturating_sub(1)].label(),
+                _ => rest.first().and_then(Expr::label),
             };
             let blocks = item
                 .args
@@ -91,7 +91,7 @@ impl Stepper<'_> {
         let Op::Statement(statement) = &first.op else {
             return first.clone();
         };
-        let next = rest.first().map_or(after, label_of);
+        let next = rest.first().map_or(after, Expr::label);
         let action = match statement {
             Statement::Label(label, _) => return self.goto(label, span, written),
             Statement::Goto(label) => self.goto(label, span, written),
@@ -324,13 +324,7 @@ impl Stepper<'_> {
             )];
             items.push(self.assign_all(span, pairs, written));
         }
-        let first = self.model[callee.code]
-            .body
-            .args
-            .first()
-            .and_then(label_of)
-            .unwrap_or_default()
-            .to_owned();
+        let first = first_label(self.model, callee);
         items.push(self.goto(&first, span, written));
         self.current().targets.pop();
         span.junction(Op::And, items)
@@ -357,11 +351,10 @@ impl Stepper<'_> {
     }
 }
 
-pub(super) fn label_of(statement: &Expr) -> Option<&str> {
-    match &statement.op {
-        Op::Statement(Statement::Label(label, _)) => Some(label),
-        _ => None,
-    }
+/// The label at which a body begins.
+pub(super) fn first_label(model: &Model, body: &Body) -> String {
+    let first = model[body.code].body.args.first();
+    first.and_then(Expr::label).unwrap_or_default().to_owned()
 }
 
 /// A variable's current value is its old one, unless it has been written.

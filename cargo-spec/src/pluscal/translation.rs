@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::labels::complete;
-use super::steps::{Step, Stepper, label_of, unprimed};
+use super::steps::{Step, Stepper, first_label, unprimed};
 use crate::tree::{
     Algorithm, Body, Declaration, Expr, Ids, Model, Op, Operator, Process, Span, Strength,
 };
@@ -335,13 +335,7 @@ impl Translator<'_> {
             }
         }
         for process in algorithm.processes.iter().rev() {
-            let first = self.model[process.body.code]
-                .body
-                .args
-                .first()
-                .and_then(label_of)
-                .unwrap_or_default()
-                .to_owned();
+            let first = first_label(self.model, &process.body);
             let (first, me) = (self.model.string(&first, span), span.local(algorithm.me));
             pc = match process.ids {
                 Ids::One(id) if algorithm.processes.len() > 1 => {

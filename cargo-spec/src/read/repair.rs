@@ -22,7 +22,7 @@ pub(super) fn columns(text: &str) -> String {
 }
 
 /// In the syntax with braces, a `;` may stand before `else` and `or`.
-pub(super) fn semicolons(text: &str, tree: &Tree) -> String {
+pub(super) fn semicolons(text: &str, tree: &Tree) -> Option<String> {
     let mut repaired = text.to_owned();
     for pair in tokens(tree).windows(2) {
         let [word, next] = [pair[0], pair[1]].map(|it| text[it.byte_range()].trim());
@@ -33,7 +33,7 @@ pub(super) fn semicolons(text: &str, tree: &Tree) -> String {
             );
         }
     }
-    repaired
+    (repaired != text).then_some(repaired)
 }
 
 /// Makes the algorithm an ordinary comment, if the file has its translation too.

@@ -60,7 +60,7 @@ impl Source {
                     .filter(|it| !it.root_node().has_error())
                     .map(|it| (text, it))
             };
-            if let Some(repaired) = parsed(repair::semicolons(&text, &tree)) {
+            if let Some(repaired) = repair::semicolons(&text, &tree).and_then(parsed) {
                 (text, tree) = repaired;
             } else if let Some(repaired) = repair::without_algorithm(&text).and_then(parsed) {
                 problems.note(

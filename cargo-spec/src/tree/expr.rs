@@ -323,6 +323,14 @@ impl Expr {
         all
     }
 
+    /// Its name, if this is a label.
+    pub fn label(&self) -> Option<&str> {
+        match &self.op {
+            Op::Statement(Statement::Label(name, _)) => Some(name),
+            _ => None,
+        }
+    }
+
     /// The variable `x`, if this is `x'`.
     pub fn primed_variable(&self) -> Option<Variable> {
         match (&self.op, self.args.first().map(|it| &it.op)) {

@@ -17,6 +17,7 @@ mod logic;
 mod membership;
 mod names;
 mod places;
+mod process_state;
 mod processes;
 mod scope;
 mod sets;

@@ -14,10 +14,6 @@ use crate::pluscal::{assigned, updates};
 use crate::tree::{Expr, Local, Op, Statement, Strength, Variable, Variables};
 use crate::types::Type;
 
-fn is_label(statement: &Expr) -> bool {
-    matches!(statement.op, Op::Statement(Statement::Label(..)))
-}
-
 fn written(statement: &Expr) -> Variables {
     assigned(statement)
         .iter()
@@ -52,7 +48,7 @@ impl Writer<'_> {
             // An operator reads variables as they were at the start of the step.
             let later = items[index + 1..]
                 .iter()
-                .take_while(|it| !is_label(it))
+                .take_while(|it| it.label().is_none())
                 .filter(|_| item.op != Op::Statement(Statement::While));
             let needed = Variables::from_iter(later.flat_map(|it| self.model.effects(it).reads));
             let mut own = Vec::from_iter(
@@ -81,7 +77,7 @@ impl Writer<'_> {
             scope
                 .defined
                 .retain(|it| self.model.effects(it).primes.is_disjoint(&written(item)));
-            let is_alone = items.get(index + 1).is_none_or(is_label);
+            let is_alone = items.get(index + 1).is_none_or(|it| it.label().is_some());
             if own.iter().all(|it| is_only_notes(it)) && !label.is_empty() && is_alone {
                 own = vec![own.concat() + "skip;"];
             }
