@@ -98,6 +98,10 @@ pub(super) fn commands(request: &Request) -> Result<Vec<Command>, Error> {
         (BuildError::Compile(_), Some(_)) => Error::Miscompiled(file.to_owned()),
         (error, _) => error.into(),
     })?;
+    // A file that only the compiler could read has no known spec, and running none isn't a pass.
+    if contents.specs.is_empty() {
+        return Err(Error::NoSpec(file.to_owned()));
+    }
     if request.config.is_some() {
         eprintln!(
             "note: {} is {}",

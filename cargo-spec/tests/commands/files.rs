@@ -165,3 +165,13 @@ fn watch_runs_again_after_a_save() {
     assert!(first.contains("2 distinct states"), "{first}");
     assert!(second.contains("11 distinct states"), "{second}");
 }
+
+#[test]
+#[ignore = "compiles specs"]
+fn a_file_in_which_no_spec_was_found_is_no_pass() {
+    // The compiler skips this first line, which isn't made of Rust's tokens.
+    let folder = Folder::new().with("script.rs", format!("#!/bin/run \"\n{TWO_SPECS}"));
+    folder
+        .run(&["check", "script.rs"])
+        .expect(2, &["script.rs has no `spec!`"]);
+}
